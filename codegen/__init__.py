@@ -1,0 +1,1 @@
+"""Renders the pinned grammar into static Python. The runtime never imports this package."""

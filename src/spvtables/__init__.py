@@ -1,0 +1,125 @@
+"""SPIR-V for Python: enums, a lossless codec, an assembler and a disassembler.
+
+>>> import spvtables as spv
+>>> module = spv.decode(spv.assemble("%int = OpTypeInt 32 1"))
+>>> module[0].opcode is spv.Op.TypeInt, module[0].operands
+(True, (32, 1))
+
+Every name is loaded on first use, so importing the package costs almost nothing.
+"""
+
+__version__ = "0.1.0"
+
+# Annotated, or jedi takes it for a constant and completes nothing.
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from spvtables import edit as edit
+    from spvtables import enums as enums
+    from spvtables import ext as ext
+    from spvtables import grammar as grammar
+    from spvtables._binary.annotations import AppliedDecoration as AppliedDecoration
+    from spvtables._binary.c_array import to_c_array as to_c_array
+    from spvtables._binary.codec import decode as decode
+    from spvtables._binary.codec import encode as encode
+    from spvtables._binary.codec import iter_instructions as iter_instructions
+    from spvtables._binary.codec import read_header as read_header
+    from spvtables._binary.files import load as load
+    from spvtables._binary.files import save as save
+    from spvtables._binary.functions import Block as Block
+    from spvtables._binary.functions import Function as Function
+    from spvtables._binary.header import Header as Header
+    from spvtables._binary.instruction import Instruction as Instruction
+    from spvtables._binary.module import Module as Module
+    from spvtables._binary.search import find_modules as find_modules
+    from spvtables._core.descriptors import Field as Field
+    from spvtables._core.errors import AssemblyError as AssemblyError
+    from spvtables._core.errors import DecodeError as DecodeError
+    from spvtables._core.errors import EditError as EditError
+    from spvtables._core.errors import EncodeError as EncodeError
+    from spvtables._core.errors import SpirvError as SpirvError
+    from spvtables._core.errors import UnknownNameError as UnknownNameError
+    from spvtables._core.ids import Id as Id
+    from spvtables._program.builder import Builder as Builder
+    from spvtables._program.interface import DescriptorType as DescriptorType
+    from spvtables._program.interface import EntryPoint as EntryPoint
+    from spvtables._program.interface import Interface as Interface
+    from spvtables._program.interface import PushConstant as PushConstant
+    from spvtables._program.interface import Resource as Resource
+    from spvtables._program.interface import SpecConstant as SpecConstant
+    from spvtables._program.interface import StageVariable as StageVariable
+    from spvtables._program.reflection import reflect as reflect
+    from spvtables._program.requirements import Requirement as Requirement
+    from spvtables._program.requirements import Requirements as Requirements
+    from spvtables._program.requirements import requirements as requirements
+    from spvtables._program.types import Member as Member
+    from spvtables._program.types import Type as Type
+    from spvtables._text.assembler import assemble as assemble
+    from spvtables._text.disassembler import disassemble as disassemble
+    from spvtables.enums import *  # noqa: F403
+
+_HOMES = {
+    "edit": "edit",
+    "enums": "enums",
+    "ext": "ext",
+    "grammar": "grammar",
+    "_binary.annotations": "AppliedDecoration",
+    "_binary.c_array": "to_c_array",
+    "_binary.codec": "decode encode iter_instructions read_header",
+    "_binary.files": "load save",
+    "_binary.functions": "Block Function",
+    "_binary.header": "Header",
+    "_binary.instruction": "Instruction",
+    "_binary.module": "Module",
+    "_binary.search": "find_modules",
+    "_core.descriptors": "Field",
+    "_core.errors": "AssemblyError DecodeError EditError EncodeError SpirvError UnknownNameError",
+    "_core.ids": "Id",
+    "_program.builder": "Builder",
+    "_program.interface": (
+        "DescriptorType EntryPoint Interface PushConstant Resource SpecConstant StageVariable"
+    ),
+    "_program.reflection": "reflect",
+    "_program.requirements": "Requirement Requirements requirements",
+    "_program.types": "Member Type",
+    "_text.assembler": "assemble",
+    "_text.disassembler": "disassemble",
+}
+
+
+def _lazy_exports(
+    namespace: dict[str, object], homes: dict[str, str]
+) -> "tuple[Callable[[str], object], Callable[[], list[str]]]":
+    """A `__getattr__` and `__dir__` that import each name from its home on first use."""
+
+    def get(name: str) -> object:
+        if name not in homes:
+            raise AttributeError(f"module {namespace['__name__']!r} has no attribute {name!r}")
+        module = __import__(homes[name], fromlist=["__name__"])
+        is_submodule = homes[name] == f"{namespace['__name__']}.{name}"
+        value = namespace[name] = module if is_submodule else getattr(module, name)
+        return value
+
+    def names() -> list[str]:
+        return sorted({*homes, *(name for name in namespace if name.startswith("__"))})
+
+    return get, names
+
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+    _homes = {name: f"{__name__}.{home}" for home in _HOMES for name in _HOMES[home].split()}
+    _get, _names = _lazy_exports(globals(), _homes)
+
+    def _add_enums() -> None:
+        _homes.update(_get("enums")._MODULES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _homes:
+            _add_enums()
+        return sorted(_homes) if name == "__all__" else _get(name)
+
+    def __dir__() -> list[str]:
+        _add_enums()
+        return _names()

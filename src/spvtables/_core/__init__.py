@@ -1,0 +1,1 @@
+"""Leaves that generated code may import."""

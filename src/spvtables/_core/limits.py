@@ -1,0 +1,22 @@
+"""Every limit on input, with its reason. docs/limits.md lists the same."""
+
+# The format's own: a word has 32 bits, and an instruction's first word counts its words in 16.
+MAX_WORD = 0xFFFFFFFF
+MAX_INSTRUCTION_WORDS = 0xFFFF
+
+# A hundred times the largest real module that we know of, so that a wrong file or an endless
+# stream is refused before it fills memory. `max_size=` raises it.
+MAX_INPUT_SIZE = 256 * 1024 * 1024
+
+# A type's friendly name holds those of its parts, and could double with each level.
+MAX_FRIENDLY_NAME = 256
+
+# `nested_indent` stops growing at this level, or the text would be quadratic in the depth.
+# The specification allows 1,023 nested constructs, and each takes two levels.
+MAX_INDENT_LEVEL = 2046
+
+# Nested arrays multiply their lengths, so a descriptor count stops growing here.
+MAX_DESCRIPTOR_COUNT = 1 << 64
+
+# How much of a user's token or line an error message repeats.
+MAX_QUOTED = 100
