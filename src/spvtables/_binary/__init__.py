@@ -1,0 +1,1 @@
+"""The binary form: words, instructions and modules."""

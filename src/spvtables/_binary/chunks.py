@@ -1,0 +1,120 @@
+"""A list of distinct instructions that finds, inserts and removes by identity, quickly."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from itertools import accumulate, chain
+from operator import indexOf
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from spvtables._binary.instruction import Instruction
+
+    Chunk = list[Instruction]
+    # A chunk, and an index into it.
+    Place = tuple[Chunk, int]
+
+# Finding an anchor scans one chunk, which at this size takes about 4 us.
+_CHUNK_SIZE = 128
+
+
+class Chunks:
+    """Everything but `_chunks` is a cache, built when it is first needed."""
+
+    def __init__(self, items: list[Instruction]) -> None:
+        starts = range(0, len(items) or 1, _CHUNK_SIZE)
+        self._chunks = [items[start : start + _CHUNK_SIZE] for start in starts]
+        self._length = len(items)
+        self._snapshot: list[Instruction] | None = None
+        self._homes: dict[int, Chunk] | None = None
+        self._starts: list[int] | None = None
+        self._ranks: dict[int, int] | None = None
+
+    def __len__(self) -> int:
+        return self._length
+
+    def snapshot(self) -> list[Instruction]:
+        """All items. The list is never changed afterwards."""
+        if self._snapshot is None:
+            self._snapshot = list(chain.from_iterable(self._chunks))
+        return self._snapshot
+
+    def holds(self, item: object) -> bool:
+        return id(item) in self._home_of()
+
+    def place_of(self, item: Instruction) -> Place:
+        chunk = self._home_of()[id(item)]
+        return chunk, indexOf(map(id, chunk), id(item))
+
+    def place_at(self, position: int) -> Place:
+        """`position` may be the length, for the place after the last item."""
+        last = self._chunks[-1]
+        if position >= self._length - len(last):
+            return last, position - (self._length - len(last))
+        starts = self._start_of()
+        rank = bisect_right(starts, position) - 1
+        return self._chunks[rank], position - starts[rank]
+
+    def position(self, place: Place) -> int:
+        return self._start_of()[self._rank(place[0])] + place[1]
+
+    def neighbour(self, place: Place, step: int) -> Instruction | None:
+        chunk, index = place
+        if 0 <= index + step < len(chunk):
+            return chunk[index + step]
+        rank = self._rank(chunk) + step
+        return self._chunks[rank][min(step, 0)] if 0 <= rank < len(self._chunks) else None
+
+    def in_order(self, items: Iterable[Instruction]) -> list[Instruction]:
+        homes, wanted = self._home_of(), set(map(id, items))
+        ranks = sorted({self._rank(homes[key]) for key in wanted})
+        return [item for rank in ranks for item in self._chunks[rank] if id(item) in wanted]
+
+    def insert(self, place: Place, item: Instruction) -> None:
+        chunk, index = place
+        homes = self._home_of()
+        chunk.insert(index, item)
+        homes[id(item)] = chunk
+        if len(chunk) >= 2 * _CHUNK_SIZE:
+            upper = chunk[_CHUNK_SIZE:]
+            del chunk[_CHUNK_SIZE:]
+            self._chunks.insert(self._rank(chunk) + 1, upper)
+            homes.update(dict.fromkeys(map(id, upper), upper))
+            self._ranks = None
+        self._length += 1
+        self._snapshot = self._starts = None
+
+    def put(self, place: Place, item: Instruction) -> None:
+        chunk, index = place
+        homes = self._home_of()
+        del homes[id(chunk[index])]
+        chunk[index] = item
+        homes[id(item)] = chunk
+        self._snapshot = None
+
+    def delete(self, place: Place) -> None:
+        chunk, index = place
+        del self._home_of()[id(chunk[index])]
+        del chunk[index]
+        if not chunk and len(self._chunks) > 1:
+            del self._chunks[self._rank(chunk)]
+            self._ranks = None
+        self._length -= 1
+        self._snapshot = self._starts = None
+
+    def _home_of(self) -> dict[int, Chunk]:
+        if self._homes is None:
+            self._homes = {id(item): chunk for chunk in self._chunks for item in chunk}
+        return self._homes
+
+    def _start_of(self) -> list[int]:
+        if self._starts is None:
+            self._starts = list(accumulate(map(len, self._chunks), initial=0))
+        return self._starts
+
+    def _rank(self, chunk: Chunk) -> int:
+        if self._ranks is None:
+            self._ranks = dict(zip(map(id, self._chunks), range(len(self._chunks)), strict=True))
+        return self._ranks[id(chunk)]

@@ -1,0 +1,73 @@
+"""Binary floating-point formats, handled as bits so that NaN payloads survive."""
+
+from struct import pack, unpack
+
+
+class FloatFormat:
+    """A sign, an exponent and a fraction. Without infinities, only all ones is a NaN."""
+
+    def __init__(self, width: int, exponent_bits: int, has_infinity: bool = True) -> None:
+        self.width = width
+        self.has_infinity = has_infinity
+        self.fraction_bits = width - 1 - exponent_bits
+        self.bias = (1 << exponent_bits - 1) - 1
+        self.sign = 1 << width - 1
+        self.top_exponent = (1 << exponent_bits) - 1 << self.fraction_bits
+        self.largest = self.top_exponent - 1 if has_infinity else self.sign - 2
+
+    def split(self, bits: int) -> tuple[int, int]:
+        """The magnitude as (mantissa, exponent), taking the top exponent for an ordinary one."""
+        field, fraction = divmod(bits & self.sign - 1, 1 << self.fraction_bits)
+        mantissa = fraction | 1 << self.fraction_bits if field else fraction
+        return mantissa, max(field, 1) - self.bias - self.fraction_bits
+
+    def join(self, mantissa: int, exponent: int, *, nearest: bool) -> int:
+        """The bits of mantissa * 2**exponent, truncated or rounded; too large if it overflows."""
+        if not mantissa:
+            return 0
+        field = max(mantissa.bit_length() - 1 + exponent + self.bias, 1)
+        dropped = field - self.bias - self.fraction_bits - exponent
+        if dropped <= 0:
+            kept = mantissa << -dropped
+        else:
+            kept = mantissa >> dropped
+            half_or_more = nearest and mantissa >> dropped - 1 & 1
+            if half_or_more and (kept & 1 or mantissa & (1 << dropped - 1) - 1):
+                kept += 1
+        # The leading one of a normal number carries into the exponent field.
+        return (field - 1 << self.fraction_bits) + kept
+
+    def to_float(self, bits: int) -> float:
+        """The same value as a double. A NaN keeps its payload in the high bits."""
+        magnitude = bits & self.sign - 1
+        if magnitude > self.largest:
+            payload = magnitude - self.top_exponent << DOUBLE.fraction_bits - self.fraction_bits
+            wide = DOUBLE.top_exponent | payload
+        else:
+            wide = DOUBLE.join(*self.split(bits), nearest=False)
+        value: float = unpack("<d", pack("<Q", wide | (DOUBLE.sign if bits & self.sign else 0)))[0]
+        return value
+
+    def from_float(self, value: float) -> int:
+        """The nearest value, ties to even. Raises OverflowError where there is none."""
+        wide: int = unpack("<Q", pack("<d", value))[0]
+        sign = self.sign if wide & DOUBLE.sign else 0
+        payload = (wide & DOUBLE.sign - 1) - DOUBLE.top_exponent
+        if payload < 0:
+            magnitude = self.join(*DOUBLE.split(wide), nearest=True)
+            if magnitude > self.largest:
+                raise OverflowError
+            return sign | magnitude
+        if not self.has_infinity:
+            if not payload:
+                raise OverflowError
+            return sign | self.sign - 1
+        narrow = payload >> DOUBLE.fraction_bits - self.fraction_bits
+        if payload and not narrow:
+            narrow = 1 << self.fraction_bits - 1
+        return sign | self.top_exponent | narrow
+
+
+HALF = FloatFormat(16, 5)
+SINGLE = FloatFormat(32, 8)
+DOUBLE = FloatFormat(64, 11)

@@ -1,0 +1,196 @@
+"""A module: a header and a mutable sequence of instructions, with look-ups by id."""
+
+from __future__ import annotations
+
+from spvtables._binary import index
+from spvtables._binary.context import Context, Source, find_context
+from spvtables._binary.header import Header
+from spvtables._binary.instruction import Instruction, construct
+from spvtables._binary.sequence import InstructionSequence, distinct
+from spvtables._binary.values import table_of
+from spvtables._core.errors import EditError, EncodeError, UnknownNameError
+from spvtables._core.ids import Id
+from spvtables._core.limits import MAX_WORD
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from spvtables._binary.annotations import AppliedDecoration
+    from spvtables._binary.functions import Function
+    from spvtables.enums import Op
+
+
+class Module(InstructionSequence):
+    """A header and a mutable sequence of instructions.
+
+    Many instructions are equal, so anchors, `index` and `remove` go by identity; `in`, `count`
+    and `==` go by value. A loop visits the instructions that were there when it began, whatever
+    it inserts, replaces or removes.
+    """
+
+    def __init__(
+        self, instructions: Iterable[Instruction] = (), *, header: Header | None = None
+    ) -> None:
+        super().__init__(distinct(instructions))
+        self._padding = 0
+        # Instructions of this source are covered by the header's bound, as far as it was right.
+        self._source: Source | None = None
+        # The input, for as long as nothing has changed.
+        self._input: bytes | None = None
+        self._next_id: int | None = None
+        self._needed_bound: int | None = None
+        self._friendly_names: dict[int, str] | None = None
+        self._section_ends: dict[int, Instruction] = {}
+        self.header = Header() if header is None else header
+
+    @property
+    def header(self) -> Header:
+        """The header as it will be encoded: its bound rises when new instructions need it."""
+        if self._needed_bound is None:
+            source = self._source
+            added = (each for each in self if each._form.source is not source)
+            self._needed_bound = max(map(_bound_for, added), default=0)
+        if self._needed_bound <= self._header.bound:
+            return self._header
+        if self._needed_bound > MAX_WORD:
+            raise EncodeError(f"no bound can be above the id {MAX_WORD}")
+        return self._header.replace(bound=self._needed_bound)
+
+    @header.setter
+    def header(self, header: Header) -> None:
+        if not isinstance(header, Header):
+            raise TypeError(f"expected a Header, not {type(header).__name__}")
+        self._header = header
+        self._input = None
+
+    def new_id(self) -> Id:
+        """An id that the module does not use, and that no earlier call returned."""
+        if self._next_id is None:
+            results = [result for each in self for result in index.by_result(each)]
+            self._next_id = max(self.header.bound, max(results, default=0) + 1)
+        new = max(self._next_id, self._header.bound)
+        if new >= MAX_WORD:
+            raise EditError("the module has run out of ids; edit.compact_ids() frees unused ones")
+        self._next_id = new + 1
+        return Id(new)
+
+    def make(
+        self,
+        opcode: Op | int,
+        operands: Iterable[object] = (),
+        *,
+        type_id: int | None = None,
+        result_id: int | None = None,
+    ) -> Instruction:
+        """Like `Instruction(...)`, but looks up a constant's type, a selector or a set here.
+
+        The instruction is not added to the module.
+        """
+        return construct(opcode, operands, type_id, result_id, self._find_context)
+
+    def find(self, *opcodes: Op | int) -> list[Instruction]:
+        """The instructions that have one of these opcodes, in order."""
+        for opcode in opcodes:
+            if not isinstance(opcode, int):
+                raise TypeError(f"an opcode is an Op or an int, not {type(opcode).__name__}")
+            if table_of(opcode) not in (None, "Op"):
+                raise UnknownNameError(f"expected an Op, not {opcode!r} of {table_of(opcode)}")
+        found = [
+            each for opcode in set(opcodes) for each in self._index(index.by_opcode).get(opcode)
+        ]
+        return self._items.in_order(found) if len(opcodes) > 1 else found
+
+    def definition(self, id: int) -> Instruction | None:
+        """The instruction whose result is `id`, or None."""
+        return self._index(index.by_result).first(id)
+
+    def type_of(self, id: int) -> Id | None:
+        """The result type of the definition of `id`, or None."""
+        definition = self.definition(id)
+        return None if definition is None else definition.type_id
+
+    def uses(self, id: int) -> list[Instruction]:
+        """The instructions that have `id` among their `ids`, names and decorations included."""
+        return self._index(index.by_used_id).get(id)
+
+    def name_of(self, id: int, *, member: int | None = None) -> str | None:
+        """What `OpName` calls `id`, or `OpMemberName` one of its members; None if nothing does."""
+        from spvtables._binary.annotations import names_of
+
+        return names_of(self, id).get(member)
+
+    def decorations(self, id: int) -> list[AppliedDecoration]:
+        """The decorations of `id` and of its members, those that come through a group included."""
+        from spvtables._binary.annotations import decorations_of
+
+        return decorations_of(self, id)
+
+    def functions(self) -> list[Function]:
+        """The functions with their blocks, as they are now."""
+        from spvtables._binary.functions import functions_of
+
+        return functions_of(self)
+
+    def format(self, instruction: Instruction) -> str:
+        """One line of assembly, with this module's friendly names."""
+        from spvtables._text.disassembler import format_in_module
+
+        return format_in_module(self, instruction)
+
+    def copy(self) -> Module:
+        """A module that can be edited apart from this one. The instructions are shared."""
+        twin = Module.__new__(Module)
+        vars(twin).update(vars(self), _section_ends={})
+        InstructionSequence.__init__(twin, list(self))
+        return twin
+
+    __copy__ = copy
+
+    def _find_context(self, opcode: int, anchor: int) -> Context:
+        def words_of(id: int) -> tuple[int, ...] | None:
+            definition = self.definition(id)
+            return None if definition is None else definition.words
+
+        return find_context(opcode, anchor, words_of)
+
+    def _changed(self, added: Iterable[Instruction]) -> None:
+        self._input = self._needed_bound = self._friendly_names = None
+        if self._next_id is not None:
+            new = (each for each in added if each._form.source is not self._source)
+            self._next_id = max([self._next_id, *map(_bound_for, new)])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Module):
+            return NotImplemented
+        return (self.header, self._padding, self[:]) == (other.header, other._padding, other[:])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickled, (self._input or self[:], self.header, self._padding, self._next_id)
+
+    def __repr__(self) -> str:
+        version = "{}.{}".format(*self._header.version)
+        return f"<Module: SPIR-V {version}, {len(self)} instructions, bound {self.header.bound}>"
+
+
+def _bound_for(instruction: Instruction) -> int:
+    return max((instruction.result_id or 0, *instruction.ids)) + 1
+
+
+def _unpickled(
+    content: bytes | list[Instruction], header: Header, padding: int, next_id: int | None
+) -> Module:
+    from spvtables._binary.codec import decode
+
+    if isinstance(content, bytes):
+        module = decode(content, max_size=len(content))
+    else:
+        module = Module(content, header=header)
+    module._padding, module._next_id = padding, next_id
+    return module
+
+
+def checked_module(module: Module) -> Module:
+    if not isinstance(module, Module):
+        raise TypeError(f"expected a Module, not {type(module).__name__}; see decode() and load()")
+    return module

@@ -1,0 +1,32 @@
+"""Literal strings: UTF-8, the first byte lowest in its word, ended and padded with zeros."""
+
+from __future__ import annotations
+
+from struct import pack, unpack
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+def string_end(words: Sequence[int], start: int) -> int:
+    """The index after the string that begins at `start`, or 0 if it never ends."""
+    length = pack(f"<{len(words) - start}I", *words[start:]).find(0)
+    return start + length // 4 + 1 if length >= 0 else 0
+
+
+def read_string(words: Sequence[int]) -> str:
+    # surrogateescape, because compilers split a character across OpSourceContinued.
+    return pack(f"<{len(words)}I", *words).partition(b"\0")[0].decode("utf-8", "surrogateescape")
+
+
+def string_words(text: str) -> tuple[int, ...]:
+    """Raises ValueError for text that a literal string cannot hold."""
+    if "\0" in text:
+        raise ValueError("it holds a NUL character")
+    try:
+        raw = text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        raise ValueError("it holds a lone surrogate") from None
+    count = len(raw) // 4 + 1
+    return unpack(f"<{count}I", raw.ljust(4 * count, b"\0"))

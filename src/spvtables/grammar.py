@@ -1,0 +1,171 @@
+"""What the pinned Khronos grammar says, by name, alias, number or enum member.
+
+>>> instruction("OpLoad").opcode
+<Op.Load: 61>
+>>> [operand.kind for operand in mask_operands("MemoryAccess", 0x3)]
+['LiteralInteger']
+"""
+
+from typing import Any
+
+from spvtables._binary.descriptions import descriptors_of
+from spvtables._binary.sets import SETS_BY_MODULE, ExtSet, find_set
+from spvtables._binary.values import enum_of, table_of
+from spvtables._binary.walker import set_bits
+from spvtables._core.descriptors import (
+    EnumerantInfo,
+    ExtInstructionInfo,
+    InstructionInfo,
+    OperandInfo,
+)
+from spvtables._core.errors import UnknownNameError, brief, suggestion
+from spvtables._core.limits import MAX_WORD
+from spvtables._generated.enumerants import ENUMERANTS
+from spvtables._generated.masks import MASKS
+from spvtables._generated.release import TAG
+
+__all__ = [
+    "TAG",
+    "EnumerantInfo",
+    "ExtInstructionInfo",
+    "InstructionInfo",
+    "OperandInfo",
+    "enumerant",
+    "enumerants",
+    "ext_instruction",
+    "ext_instructions",
+    "ext_sets",
+    "instruction",
+    "instructions",
+    "kinds",
+    "mask_operands",
+    "parse_mask",
+]
+
+
+def instruction(key: str | int) -> InstructionInfo:
+    """A core instruction. The name's "Op" may be left out."""
+    if isinstance(key, str) and f"Op{key}" in descriptors_of("Op"):
+        key = f"Op{key}"
+    info: InstructionInfo = _look_up("Op", key, "instruction")
+    return info
+
+
+def instructions() -> list[InstructionInfo]:
+    """Every core instruction, by opcode."""
+    return _all_of("Op")
+
+
+def enumerant(kind: str | type, key: str | int, *, ext_set: str | None = None) -> EnumerantInfo:
+    """A value or a mask bit. `kind` is a name or an enum; `ext_set` looks in that set first."""
+    table = _kind(kind, ext_set)
+    info: EnumerantInfo = _look_up(table, key, table.rpartition(".")[2])
+    return info
+
+
+def enumerants(kind: str | type, *, ext_set: str | None = None) -> list[EnumerantInfo]:
+    """Every value or mask bit of a kind, by value."""
+    return _all_of(_kind(kind, ext_set))
+
+
+def kinds(*, ext_set: str | None = None) -> list[str]:
+    """The names of the enum and mask kinds of the core grammar, or of one set."""
+    scope = "" if ext_set is None else _set(ext_set).module
+    keys = (key.rpartition(".") for key in (*ENUMERANTS, *MASKS))
+    return sorted(name for owner, _, name in keys if owner == scope)
+
+
+def ext_instruction(ext_set: str, key: str | int) -> ExtInstructionInfo:
+    """An instruction of the set that has this import name, or this name in `spvtables.ext`."""
+    info: ExtInstructionInfo = _look_up(_set(ext_set).table, key, f"{ext_set} instruction")
+    return info
+
+
+def ext_instructions(ext_set: str) -> list[ExtInstructionInfo]:
+    """Every instruction of a set, by number."""
+    return _all_of(_set(ext_set).table)
+
+
+def ext_sets() -> list[str]:
+    """The import names of the known sets, less any version that may vary."""
+    return list(dict.fromkeys(map(_set_name, SETS_BY_MODULE.values())))
+
+
+def parse_mask(kind: str | type, text: str, *, ext_set: str | None = None) -> Any:
+    """The flags that an expression such as "Bias|ConstOffset" names, as the kind's `IntFlag`."""
+    table = _mask_kind(kind, ext_set)
+    if not isinstance(text, str):
+        raise TypeError(f"expected a mask expression, not {type(text).__name__}")
+    value = 0
+    for name in text.split("|"):
+        value |= int(enumerant(kind, name.strip(), ext_set=ext_set).value)
+    return enum_of(table)(value)
+
+
+def mask_operands(
+    kind: str | type, mask: int, *, ext_set: str | None = None
+) -> tuple[OperandInfo, ...]:
+    """The operands that follow a mask, lowest bit first."""
+    table = _mask_kind(kind, ext_set)
+    _check_member(table, mask)
+    if not 0 <= mask <= MAX_WORD:
+        raise UnknownNameError(f"{brief(mask)} is not a 32-bit mask")
+    bits = (enumerant(kind, bit, ext_set=ext_set) for bit in set_bits(int(mask)))
+    return tuple(parameter for bit in bits for parameter in bit.parameters)
+
+
+def _check_member(table: str, key: object) -> None:
+    if not isinstance(key, (str, int)):
+        raise TypeError(f"expected a name or a number, not {type(key).__name__}")
+    # Members of different enums compare equal, so the number alone would find the wrong entry.
+    if table_of(key) not in (None, table):
+        raise UnknownNameError(f"{key!r} belongs to {table_of(key)}, not to {table}")
+
+
+def _look_up(table: str, key: str | int, what: str) -> Any:
+    _check_member(table, key)
+    found = descriptors_of(table)
+    if key in found:
+        return found[key]
+    names = (name for name in found if isinstance(name, str))
+    hint = suggestion(key, names) if isinstance(key, str) else ""
+    raise UnknownNameError(f"unknown {what} {brief(key)}{hint}")
+
+
+def _all_of(table: str) -> list[Any]:
+    found = descriptors_of(table)
+    return [found[number] for number in sorted(key for key in found if isinstance(key, int))]
+
+
+def _set_name(ext_set: ExtSet) -> str:
+    return ext_set.pattern.removesuffix("*").removesuffix(".")
+
+
+def _set(name: str) -> ExtSet:
+    if not isinstance(name, str):
+        raise TypeError(f"expected the name of a set, not {type(name).__name__}")
+    for found in (find_set(name), find_set(f"{name}."), SETS_BY_MODULE.get(name)):
+        if found and found.module:
+            return found
+    raise UnknownNameError(f"unknown set {brief(name)}{suggestion(name, ext_sets())}")
+
+
+def _kind(kind: str | type, ext_set: str | None) -> str:
+    if isinstance(kind, type):
+        package, _, module = kind.__module__.rpartition(".")
+        return _kind(kind.__name__, module if package == "spvtables.ext" else None)
+    if not isinstance(kind, str):
+        raise TypeError(f"expected the name of a kind or its enum, not {type(kind).__name__}")
+    for table in (kind,) if ext_set is None else (f"{_set(ext_set).module}.{kind}", kind):
+        if table in ENUMERANTS or table in MASKS:
+            return table
+    if any(key.endswith(f".{kind}") for key in (*ENUMERANTS, *MASKS)):
+        raise UnknownNameError(f"{kind} belongs to an extended set; say which with ext_set=")
+    raise UnknownNameError(f"unknown operand kind {brief(kind)}{suggestion(kind, kinds())}")
+
+
+def _mask_kind(kind: str | type, ext_set: str | None) -> str:
+    table = _kind(kind, ext_set)
+    if table not in MASKS:
+        raise UnknownNameError(f"{table} is not a mask")
+    return table
