@@ -1,0 +1,1 @@
+"""The text form: the assembler and the disassembler."""

@@ -1,0 +1,80 @@
+"""Prints so that the assembler gives back every word. What has no faithful text is left raw."""
+
+from __future__ import annotations
+
+from spvtables._binary.context import Context, anchor_of, number_type
+from spvtables._binary.numbers import FLOAT_FORMATS, read_number, split_words
+from spvtables._binary.strings import read_string, string_words
+from spvtables._binary.walker import Span, walk
+from spvtables._core.errors import printable
+from spvtables._core.slot import Slot
+from spvtables._generated import opcodes
+from spvtables._generated.roles import FLOAT_ENCODINGS
+from spvtables._text.line import operand_texts
+from spvtables._text.names import numeric_names
+from spvtables._text.number_text import immediates
+from spvtables._text.outline import Outline
+from spvtables._text.printer import Printer
+
+
+class ExactPrinter(Printer):
+    """`highest_id` is the highest in the text, once `lines` has run."""
+
+    def __init__(self, outline: Outline, *, indent: bool, color: bool) -> None:
+        names = numeric_names(outline)
+        self.highest_id = max(names, default=-1)
+        # The assembler refuses these definitions. Having no name sends them to the general path.
+        self._refused = dict.fromkeys(outline.redefinitions, "its result is already defined")
+        for at in outline.marked:
+            declared = number_type(outline.words_at(at))
+            if declared and declared[2] is not None:
+                known = FLOAT_ENCODINGS.get(declared[2])
+                if not known or known[1] != declared[1]:
+                    self._refused[at] = "its encoding is unknown, or has another width"
+        for at in self._refused:
+            for word in outline.words_at(at)[1:3]:
+                names.pop(word, None)
+        super().__init__(outline, names, indent=indent, color=color, handle_unknown=True)
+
+    def general_line(self, at: int) -> str:
+        words, context = self.outline.words_at(at), self.outline.context(at)
+        spans, problem = walk(words, context)
+        if reason := problem or self._refused.get(at) or self._doubt(words):
+            return f"{self.raw_line(at)}  ; {printable(reason)}"
+        self.highest_id = max([self.highest_id, *self.ids_in(words, spans)])
+        texts = operand_texts(words, spans, context, self.names)
+        for number, (slot, start, end) in enumerate(spans):
+            if not (texts[number] and _is_faithful(slot, words[start:end], context)):
+                if words[0] & 0xFFFF == opcodes.OpExtInstImport:
+                    return self.raw_line(at)
+                # After one immediate, the assembler reads no more names.
+                rest: Span = (slot, start, len(words))
+                texts[number:], spans[number:] = [immediates(words[start:])], [rest]
+                break
+        return self.join(words, spans, texts)
+
+    def comment_text(self, text: str) -> str:
+        return text if self.color else printable(text)
+
+    def _doubt(self, words: list[int]) -> str | None:
+        """Why the assembler might give the instruction another type or set than we do."""
+        anchor = anchor_of(words)
+        if anchor is not None and (
+            self.outline.redefinitions or self.outline.definitions.get(anchor) in self.raw
+        ):
+            return f"it depends on %{anchor}"
+        return None
+
+
+def _is_faithful(slot: Slot, words: list[int], context: Context) -> bool:
+    if slot.role == "string":
+        string = read_string(words)
+        # Stray bytes and carriage returns would not survive being stored as text.
+        is_text = "\r" not in string and string.encode("utf-8", "ignore").decode() == string
+        return is_text and list(string_words(string)) == words
+    if slot.role != "number" or not isinstance(context, tuple):
+        return True
+    kind, width, _ = context
+    if kind == "float":
+        return context in FLOAT_FORMATS and not words[0] >> width
+    return width <= 64 and split_words(int(read_number(words, context)), len(words)) == words

@@ -1,0 +1,139 @@
+"""The specialised path for assembling: text with one instruction on each line.
+
+It only ever succeeds or gives up. On anything unusual, errors included, the general path reads
+the whole text again, and so decides what it means.
+"""
+
+import re
+from collections.abc import Iterator
+
+from spvtables._binary.context import lead_of
+from spvtables._binary.numbers import UINT32
+from spvtables._generated import roles
+from spvtables._generated.encoders import ENCODERS
+from spvtables._generated.encoders import Encoder as Specialised
+from spvtables._generated.layouts import CHOICES, LAYOUTS
+from spvtables._generated.spellings import VERSION_LIMITS
+from spvtables._text.encoder import Encoder
+from spvtables._text.lexer import STRING, Refusal, line_end
+from spvtables._text.literals import number_words
+
+# opname -> number of tokens -> (encoder, first word, enumerants)
+_Table = dict[str, dict[int, tuple[Specialised, int, dict[str, int]]]]
+
+# str.split() takes these for white space, and the reference does not.
+_ODD_SPACES = "\v\f\x1c\x1d\x1e\x1f"
+_ID_CHARACTERS = re.compile(r"[%A-Za-z0-9_ ]*")
+
+
+def _tables() -> tuple[_Table, _Table]:
+    """For lines without a result, and with one. Types and versions need the general checks."""
+    values = {key: {text: n for n, text in texts.items()} for key, texts in CHOICES.items()}
+    tables: tuple[_Table, _Table] = ({}, {})
+    for head, (opname, shape, choice) in LAYOUTS.items():
+        if head & 0xFFFF not in roles.REFERENCE_TYPES and head & 0xFFFF not in VERSION_LIMITS:
+            has_result = lead_of(head) > 0
+            by_length = tables[has_result].setdefault(opname, {})
+            by_length[(head >> 16) + has_result] = (ENCODERS[shape], head, values[choice])
+    return tables
+
+
+_PLAIN, _WITH_RESULT = _tables()
+
+
+class _Literals(dict[str, int]):
+    def __missing__(self, token: str) -> int:
+        (self[token],) = number_words(token, UINT32)
+        return self[token]
+
+
+class LineEncoder(Encoder):
+    def __init__(self, ids: dict[str, int], version: tuple[int, int] | None, tag: str) -> None:
+        super().__init__(ids, version, tag)
+        self._scanned = 0
+        self._value_types_so_far: dict[int, int] = {}
+
+    def encode_text(self, text: str) -> bool:
+        """False if the general path must take over."""
+        plain, strings = without_strings_and_comments(text)
+        if not plain.isascii() or any(space in plain for space in _ODD_SPACES):
+            return False
+        try:
+            self._encode_lines(_lines(plain), strings)
+        except Refusal:
+            return False
+        return not self.warnings and _all_are_ids(self.ids)
+
+    def _encode_lines(self, lines: Iterator[list[str]], strings: dict[str, str]) -> None:
+        words, ids, literals = self.words, self.ids, _Literals()
+        for batch in lines:
+            for tokens in map(str.split, batch):
+                length = len(tokens)
+                try:
+                    if length > 2 and tokens[1] == "=":
+                        encoder, head, choices = _WITH_RESULT[tokens[2]][length]
+                    elif length:
+                        encoder, head, choices = _PLAIN[tokens[0]][length]
+                    else:
+                        continue
+                    words += encoder(tokens, head, ids, literals, choices)
+                except KeyError:
+                    self.encode([strings.get(token, token) for token in tokens])
+
+    def _raw_words(self) -> None:
+        raise Refusal("an immediate may belong to the line before")
+
+    def _unknown_instruction(self) -> None:
+        raise Refusal("OpUnknown need not leave the words framed")
+
+    def type_of_value(self, id: int) -> int | None:
+        """The generated encoders record nothing, so catch up on the words written so far."""
+        words, at, found = self.words, self._scanned, self._value_types_so_far
+        while at < len(words):
+            if lead_of(words[at]) == 2:
+                found.setdefault(words[at + 2], words[at + 1])
+            at += words[at] >> 16
+        self._scanned = at
+        return found.get(id, self.value_types.get(id))
+
+
+def _lines(plain: str) -> Iterator[list[str]]:
+    yield plain.split(line_end(plain))
+
+
+def _all_are_ids(names: dict[str, int]) -> bool:
+    """One check of all names together: 3 ms for libclc, against 25 ms one by one."""
+    joined = f" {' '.join(names)} "
+    return (
+        joined.count("%") == joined.count(" %") == len(names)
+        and "% " not in joined
+        and _ID_CHARACTERS.fullmatch(joined) is not None
+    )
+
+
+def without_strings_and_comments(text: str) -> tuple[str, dict[str, str]]:
+    """Each string gives way to a stand-in that has no spaces, and that is no valid token."""
+    parts: list[str] = []
+    strings: dict[str, str] = {}
+    end, position = line_end(text), 0
+    quote = comment = -1
+    while True:
+        # str.find runs over libclc's text in under 1 ms; a regular expression takes 30.
+        if quote < position:
+            quote = _find(text, '"', position)
+        if comment < position:
+            comment = _find(text, ";", position)
+        parts.append(text[position : min(quote, comment)])
+        if comment < quote:
+            position = _find(text, end, comment)
+        elif string := STRING.match(text, quote):
+            parts.append(f'"{len(strings)}?')
+            strings[parts[-1]] = string[0]
+            position = string.end()
+        else:
+            return "".join(parts), strings
+
+
+def _find(text: str, character: str, start: int) -> int:
+    found = text.find(character, start)
+    return len(text) if found < 0 else found

@@ -1,0 +1,140 @@
+"""Friendly names for ids, as the reference chooses them. An id keeps the first that it gets."""
+
+from __future__ import annotations
+
+from struct import pack
+
+from spvtables._binary.context import lead_of
+from spvtables._core.limits import MAX_FRIENDLY_NAME
+from spvtables._generated import opcodes
+from spvtables._generated.enumerants import ENUMERANTS
+from spvtables._generated.instructions import INSTRUCTIONS
+from spvtables._generated.roles import BUILT_IN_NAMES, FLOAT_ENCODINGS
+from spvtables._text.number_text import number_text
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from spvtables._text.outline import Outline
+
+# Each byte that an id cannot hold becomes "_", so a two-byte character becomes two.
+_SANITISED = bytes(byte if bytes([byte]).isalnum() else ord("_") for byte in range(256))
+_BUILT_IN = next(value for value, row in ENUMERANTS["Decoration"].items() if row[0] == "BuiltIn")
+_INTEGERS = {8: "char", 16: "short", 32: "int", 64: "long"}
+_FLOATS = {16: "half", 32: "float", 64: "double"}
+_STORAGE = ENUMERANTS["StorageClass"]
+
+
+def _string(words: list[int]) -> str:
+    return pack(f"<{len(words)}I", *words).partition(b"\0")[0].translate(_SANITISED).decode()
+
+
+def _integer_type(width: int, signed: int) -> str:
+    if width in _INTEGERS:
+        return _INTEGERS[width] if signed else f"u{_INTEGERS[width]}"
+    return f"{'i' if signed else 'u'}{width}"
+
+
+def _float_type(width: int, *encoding: int) -> str:
+    return FLOAT_ENCODINGS[encoding[0]][0] if encoding else _FLOATS.get(width, f"fp{width}")
+
+
+# From an instruction's words, and a way to name other ids, to the name that it suggests.
+_RULES: dict[str, Callable[[list[int], Callable[[int], str]], str]] = {
+    "OpName": lambda w, name: _string(w[2:]) or "_",
+    "OpTypeVoid": lambda w, name: "void",
+    "OpTypeBool": lambda w, name: "bool",
+    "OpTypeInt": lambda w, name: _integer_type(w[2], w[3]),
+    "OpTypeFloat": lambda w, name: _float_type(w[2], *w[3:]),
+    "OpTypeVector": lambda w, name: f"v{w[3]}{name(w[2])}",
+    "OpTypeMatrix": lambda w, name: f"mat{w[3]}{name(w[2])}",
+    "OpTypeArray": lambda w, name: f"_arr_{name(w[2])}_{name(w[3])}",
+    "OpTypeRuntimeArray": lambda w, name: f"_runtimearr_{name(w[2])}",
+    "OpTypeNodePayloadArrayAMDX": lambda w, name: f"_payloadarr_{name(w[2])}",
+    "OpTypePointer": lambda w, name: f"_ptr_{_STORAGE[w[2]][0]}_{name(w[3])}",
+    "OpTypeUntypedPointerKHR": lambda w, name: f"_ptr_{_STORAGE[w[2]][0]}",
+    "OpTypeStruct": lambda w, name: f"_struct_{w[1]}",
+    "OpTypeOpaque": lambda w, name: f"Opaque_{_string(w[2:]) or '_'}",
+    "OpTypePipe": lambda w, name: f"Pipe{ENUMERANTS['AccessQualifier'][w[2]][0]}",
+    "OpTypeEvent": lambda w, name: "Event",
+    "OpTypeDeviceEvent": lambda w, name: "DeviceEvent",
+    "OpTypeReserveId": lambda w, name: "ReserveId",
+    "OpTypeQueue": lambda w, name: "Queue",
+    "OpTypePipeStorage": lambda w, name: "PipeStorage",
+    "OpTypeNamedBarrier": lambda w, name: "NamedBarrier",
+    "OpConstantTrue": lambda w, name: "true",
+    "OpConstantFalse": lambda w, name: "false",
+}
+_RULE_OF = {opcode: _RULES[row[0]] for opcode, row in INSTRUCTIONS.items() if row[0] in _RULES}
+NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant, opcodes.OpDecorate}
+
+
+def numeric_names(outline: Outline) -> dict[int, str]:
+    return {id: f"%{id}" for id in outline.definitions}
+
+
+def choose_names(outline: Outline, *, skip_misfits: bool) -> dict[int, str]:
+    """The name, with its "%", of every id that is defined or named."""
+    namer = _Namer(outline, skip_misfits)
+    namer.visit(outline.marked)
+    if namer.met_number:
+        # A name such as "7" competes with the id 7, so now every result's turn matters.
+        namer = _Namer(outline, skip_misfits)
+        namer.visit(outline.starts)
+    names = numeric_names(outline)
+    names.update({id: f"%{name}" for id, name in namer.names.items()})
+    return names
+
+
+class _Namer:
+    def __init__(self, outline: Outline, skip_misfits: bool) -> None:
+        self._outline = outline
+        self._skip_misfits = skip_misfits
+        self.names: dict[int, str] = {}
+        self.met_number = False
+        # For each name in use, the suffix to try next: equal names take linear time.
+        self._suffixes: dict[str, int] = {}
+
+    def visit(self, starts: list[int]) -> None:
+        outline, words = self._outline, self._outline.words
+        for at in starts:
+            opcode = words[at] & 0xFFFF
+            try:
+                if opcode == opcodes.OpDecorate and words[at + 2] != _BUILT_IN:
+                    continue
+                if not self._skip_misfits or outline.fits(at):
+                    self._suggest(opcode, outline.words_at(at), at)
+            except LookupError:
+                pass  # It has no rule after all, or is malformed, which printing will report.
+
+    def _suggest(self, opcode: int, words: list[int], at: int) -> None:
+        if opcode == opcodes.OpConstant:
+            number_type = self._outline.context(at)
+            if isinstance(number_type, tuple) and len(words) > 3:
+                text = number_text(words[3:], number_type)
+                text = text.replace("-", "n").replace(".", "_").replace("+", "_")
+                self._give(words[2], f"{self._name(words[1])}_{text}")
+        elif opcode == opcodes.OpDecorate:
+            self._give(words[1], BUILT_IN_NAMES[words[3]])
+        elif opcode in _RULE_OF:
+            name = _RULE_OF[opcode](words, self._name)
+            self.met_number |= name.isdigit()
+            self._give(words[INSTRUCTIONS[opcode][1] or 1], name)
+        elif lead := lead_of(words[0]):
+            self._give(words[lead], str(words[lead]))
+
+    def _name(self, id: int) -> str:
+        return self.names.get(id) or str(id)
+
+    def _give(self, id: int, name: str) -> None:
+        if id in self.names:
+            return
+        if len(name) > MAX_FRIENDLY_NAME:
+            name = str(id)
+        suffixes, base = self._suffixes, name
+        while name in suffixes:
+            name = f"{base}_{suffixes[base]}"
+            suffixes[base] += 1
+        suffixes[name] = 0
+        self.names[id] = name

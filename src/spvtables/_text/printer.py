@@ -1,0 +1,100 @@
+"""Prints every instruction: by a generated printer where one fits, else by the general path."""
+
+from __future__ import annotations
+
+from spvtables._binary.context import lead_of
+from spvtables._binary.framing import fault_at
+from spvtables._binary.walker import UNPAIRED, Span, walk
+from spvtables._generated.instructions import INSTRUCTIONS
+from spvtables._generated.layouts import CHOICES, LAYOUTS
+from spvtables._generated.printers import PRINTERS
+from spvtables._text.line import INDENT, join_line, operand_texts, painted, raw_line
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from spvtables._generated.printers import Printer as Specialised
+    from spvtables._text.outline import Outline
+
+_UNKNOWN_NOTE = "  ; note: ID bound may be incorrect after reassembly"
+
+
+def _specialised(head: int) -> tuple[Specialised, str, dict[int, str]]:
+    opname, shape, choice = LAYOUTS[head]
+    return PRINTERS[shape], (" = " if lead_of(head) else INDENT) + opname, CHOICES[choice]
+
+
+class Printer:
+    """`raw` collects the starts of the instructions that were printed as OpUnknown."""
+
+    def __init__(
+        self,
+        outline: Outline,
+        names: dict[int, str],
+        *,
+        indent: bool,
+        color: bool,
+        handle_unknown: bool,
+    ) -> None:
+        self.outline = outline
+        self.names = names
+        self.indent = indent
+        self.color = color
+        self.raw: set[int] = set()
+        self._handle_unknown = handle_unknown
+        # Without a name, id 0 always reaches the general path, which knows what to do with it.
+        names.pop(0, None)
+
+    def lines(self) -> list[str]:
+        words, names, general = self.outline.words, self.names, self.general_line
+        if self.color:
+            return [general(at) for at in self.outline.starts]
+        printers = {head: _specialised(head) for head in self.outline.heads if head in LAYOUTS}
+        lines = []
+        for at in self.outline.starts:
+            try:
+                printer, op, choices = printers[words[at]]
+                lines.append(printer(words, at, names, op, choices))
+            except KeyError:
+                lines.append(general(at))
+        return lines if self.indent else [line.lstrip(" ") for line in lines]
+
+    def general_line(self, at: int) -> str:
+        words, context = self.outline.words_at(at), self.outline.context(at)
+        spans, problem = walk(words, context)
+        if 0 in words and 0 in self.ids_in(words, spans):
+            raise fault_at(
+                self.outline.words, at, f"{_opname(words)} has the id 0, which is invalid"
+            )
+        if problem in (None, UNPAIRED):
+            texts = operand_texts(words, spans, context, self.names)
+            return self.join(words, spans, texts)
+        if not self._handle_unknown:
+            raise fault_at(
+                self.outline.words,
+                at,
+                f"{_opname(words)}: {problem}; --handle-unknown-opcodes "
+                "(handle_unknown_opcodes=True) prints it as OpUnknown",
+            )
+        return self.raw_line(at) + _UNKNOWN_NOTE
+
+    def join(self, words: list[int], spans: list[Span], texts: list[str]) -> str:
+        texts = painted(spans, texts) if self.color else texts
+        return join_line(words, texts, self.names, indent=self.indent, color=self.color)
+
+    def raw_line(self, at: int) -> str:
+        self.raw.add(at)
+        return INDENT * self.indent + raw_line(self.outline.words_at(at))
+
+    def comment_text(self, text: str) -> str:
+        """How operands are repeated in a comment."""
+        return text
+
+    @staticmethod
+    def ids_in(words: list[int], spans: list[Span]) -> list[int]:
+        operands = [words[at] for slot, at, _ in spans if slot.role == "id"]
+        return words[1 : 1 + lead_of(words[0])] + operands
+
+
+def _opname(words: list[int]) -> str:
+    row = INSTRUCTIONS.get(words[0] & 0xFFFF)
+    return row[0] if row else "OpUnknown"
