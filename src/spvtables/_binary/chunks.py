@@ -8,7 +8,7 @@ from operator import indexOf
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Iterator
 
     from spvtables._binary.instruction import Instruction
 
@@ -66,6 +66,13 @@ class Chunks:
             return chunk[index + step]
         rank = self._rank(chunk) + step
         return self._chunks[rank][min(step, 0)] if 0 <= rank < len(self._chunks) else None
+
+    def following(self, item: Instruction | None) -> Iterator[Instruction]:
+        """The items after `item`, or all of them. No edit may come between two steps."""
+        chunk, index = (self._chunks[0], -1) if item is None else self.place_of(item)
+        yield from chunk[index + 1 :]
+        for rank in range(self._rank(chunk) + 1, len(self._chunks)):
+            yield from self._chunks[rank]
 
     def in_order(self, items: Iterable[Instruction]) -> list[Instruction]:
         homes, wanted = self._home_of(), set(map(id, items))

@@ -5,6 +5,7 @@ from spvtables._generated.ext_sets import EXT_SETS
 from spvtables._generated.roles import SETS_PRINTED_BY_NUMBER
 
 NON_SEMANTIC_PREFIX = "NonSemantic."
+NON_SEMANTIC_EXTENSION = "SPV_KHR_non_semantic_info"
 _ANY_IDS = (Slot("id", "IdRef", "*", ""),)
 
 

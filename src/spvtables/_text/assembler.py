@@ -9,6 +9,7 @@ from itertools import count, filterfalse
 from spvtables._binary.framing import MAGIC_BYTES
 from spvtables._binary.header import version_word
 from spvtables._binary.inputs import as_text
+from spvtables._binary.spellings import KNOWN_TAGS
 from spvtables._core.errors import AssemblyError, brief
 from spvtables._core.limits import MAX_INPUT_SIZE, MAX_WORD
 from spvtables._generated.release import GENERATORS, MAGIC, TAG
@@ -17,7 +18,6 @@ from spvtables._text.lexer import Refusal, leading_comments, locate, token_match
 from spvtables._text.line_encoder import LineEncoder, without_strings_and_comments
 from spvtables._text.literals import parse_unsigned
 from spvtables._text.targets import stated_version, target_version
-from spvtables._text.vocabulary import KNOWN_TAGS
 
 # The same bytes as the reference's means its generator word too.
 _GENERATOR = next(

@@ -5,6 +5,7 @@ import re
 from spvtables._binary.context import number_type
 from spvtables._binary.numbers import FLOAT32, INT32, UINT32, NumberType, read_number
 from spvtables._binary.sets import SETS_BY_MODULE, ExtSet, find_set
+from spvtables._binary.spellings import meanings
 from spvtables._binary.strings import string_words
 from spvtables._binary.walker import expect
 from spvtables._core.errors import brief, suggestion
@@ -14,7 +15,6 @@ from spvtables._generated import opcodes, roles
 from spvtables._generated.spellings import VERSION_LIMITS
 from spvtables._text.lexer import Refusal, unquote
 from spvtables._text.literals import is_misread, number_words, parse_unsigned
-from spvtables._text.vocabulary import meanings
 
 ID = re.compile(r"%[A-Za-z0-9_]+")
 _RESULT_TYPE = Slot("id", "IdResultType", "", "the result type")

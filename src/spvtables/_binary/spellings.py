@@ -1,4 +1,4 @@
-"""What each name means to the assembler: today, or in exact text from an earlier pin."""
+"""What each name means: today, or in exact text from an earlier pin."""
 
 from functools import cache
 

@@ -1,0 +1,54 @@
+"""Disassemble a module, as spirv-dis does."""
+
+import argparse
+import os
+import sys
+
+import spvtables
+from spvtables._cli import batch, streams
+from spvtables._cli.streams import STANDARD_STREAM
+
+_FLAGS = {
+    "--raw-id": "print ids as numbers, not as friendly names",
+    "--no-indent": "do not align the opcodes",
+    "--no-header": "leave out the header comments",
+    "--offsets": "show each instruction's byte offset",
+    "--comment": "add headings, and repeat decorations in comments",
+    "--nested-indent": "indent blocks by their structured control flow",
+    "--reorder-blocks": "print blocks in the order of their control flow",
+    "--color": "use colour (the default on a terminal, unless NO_COLOR is set)",
+    "--no-color": "use no colour, whatever --color says",
+    "--handle-unknown-opcodes": "print what does not fit the grammar as OpUnknown",
+    "--exact": "print text from which `as --exact` restores every byte",
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    batch.configure(parser, ".spv", "standard output")
+    for flag, meaning in _FLAGS.items():
+        parser.add_argument(flag, action="store_true", help=meaning)
+
+
+def run(options: argparse.Namespace) -> int:
+    to_stdout = options.out_dir is None and options.output in (None, STANDARD_STREAM)
+    by_default = bool(sys.stdout) and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    options.color = to_stdout and not options.no_color and (options.color or by_default)
+    return batch.run(options, _convert, (".spv", ".spvasm"), STANDARD_STREAM)
+
+
+def _convert(path: str, options: argparse.Namespace) -> tuple[str, list[str]]:
+    text = spvtables.disassemble(
+        streams.read_binary(path, options),
+        friendly_names=not options.raw_id,
+        header=not options.no_header,
+        indent=not options.no_indent,
+        color=options.color,
+        comment=options.comment,
+        offsets=options.offsets,
+        nested_indent=options.nested_indent,
+        reorder_blocks=options.reorder_blocks,
+        handle_unknown_opcodes=options.handle_unknown_opcodes,
+        exact=options.exact,
+        max_size=options.max_size,
+    )
+    return text, []

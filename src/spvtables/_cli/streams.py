@@ -1,0 +1,103 @@
+"""What the commands share: their input options, reading, writing and messages."""
+
+import argparse
+import errno
+import os
+import sys
+
+import spvtables
+from spvtables._binary.inputs import as_binary, read_input
+from spvtables._binary.output import write_file
+from spvtables._core.errors import AssemblyError, SpirvError, printable
+from spvtables._core.limits import MAX_INPUT_SIZE
+
+STANDARD_STREAM = "-"
+FAILURES = (SpirvError, OSError, MemoryError)
+
+
+class UsageError(Exception):
+    """A wrong call that argparse cannot see for itself."""
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError
+    return int(text)
+
+
+def encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError:
+        raise ValueError from None
+    return name
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding", type=encoding, default="utf-8", help="of input that is text (default: utf-8)"
+    )
+    parser.add_argument(
+        "--max-size",
+        type=positive,
+        default=MAX_INPUT_SIZE,
+        metavar="BYTES",
+        help="refuse larger input (default: 256 MiB)",
+    )
+
+
+def add_single_input(parser: argparse.ArgumentParser, what: str) -> None:
+    parser.add_argument(
+        "input", nargs="?", default=STANDARD_STREAM, help=f"{what}; - or none for standard input"
+    )
+    add_input_options(parser)
+
+
+def read(path: str, options: argparse.Namespace) -> bytes:
+    if path == STANDARD_STREAM and sys.stdin is None:
+        raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+    return read_input(sys.stdin.buffer if path == STANDARD_STREAM else path, options.max_size)
+
+
+def read_binary(path: str, options: argparse.Namespace) -> bytes:
+    return as_binary(read(path, options), options.encoding)
+
+
+def read_module(path: str, options: argparse.Namespace) -> "spvtables.Module":
+    return spvtables.decode(read_binary(path, options), max_size=options.max_size)
+
+
+def write(path: str, content: bytes | str) -> None:
+    """Text goes out as UTF-8 whatever the locale, with a string's stray bytes as they were."""
+    data = content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
+    if path != STANDARD_STREAM:
+        write_file(path, data)
+        return
+    try:
+        if sys.stdout is None:
+            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+        # Past the buffer, so that a failed write is not tried again at exit.
+        stream = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
+        rest = memoryview(data)
+        while rest:
+            rest = rest[stream.write(rest) or 0 :]
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, "<stdout>") from None
+
+
+def display_name(path: str) -> str:
+    return "<stdin>" if path == STANDARD_STREAM else printable(path)
+
+
+def describe_located(path: str, severity: str, error: AssemblyError) -> str:
+    place = f"{display_name(path)}:{error.line}:{error.column}"
+    return f"{place}: {severity}: {error.message}\n{error.excerpt}".rstrip("\n")
+
+
+def describe_failure(path: str | None, error: Exception) -> str:
+    if isinstance(error, AssemblyError) and path:
+        return describe_located(path, "error", error)
+    message = "out of memory" if isinstance(error, MemoryError) else str(error)
+    if isinstance(error, OSError) and error.strerror:
+        path, message = error.filename or path, error.strerror
+    return f"{display_name(str(path)) if path else 'spvtables'}: error: {message}"

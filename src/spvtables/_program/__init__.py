@@ -1,0 +1,1 @@
+"""What a module means: reflection, requirements, edits and the Builder."""
