@@ -48,8 +48,8 @@ class Pin:
                 raise CodegenError(f"grammar/{name} is in the pin, but is missing")
             if _sha256(path.read_bytes()) != digest:
                 raise CodegenError(
-                    f"grammar/{name} differs from the pin ({self.tag}). Restore it, or move the "
-                    "pin with `nox -s upgrade`; corrections belong in grammar/supplement.toml"
+                    f"grammar/{name} differs from the pin ({self.tag}). Restore it: corrections "
+                    "belong in grammar/supplement.toml, and `nox -s upgrade` moves the pin"
                 )
 
 

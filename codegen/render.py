@@ -8,6 +8,7 @@ from pathlib import Path
 
 import black
 import jinja2
+from black.mode import TargetVersion
 
 from codegen.layouts import Layouts
 from codegen.methods import builder_methods
@@ -17,7 +18,7 @@ from codegen.pin import CORE_FILE
 from codegen.slots import SlotNames
 from codegen.supplement import Supplement, select
 
-_MODE = black.Mode(line_length=100, target_versions={black.TargetVersion.PY311})
+_MODE = black.Mode(line_length=100, target_versions={TargetVersion.PY311})
 _WHOLE_GRAMMAR_MODULES = (
     "release",
     "opcodes",

@@ -1,0 +1,154 @@
+"""What differs between two grammars, in content rather than in schema."""
+
+from dataclasses import dataclass, field, replace
+
+from codegen.model import Entry, Grammar, Release, Table, Version
+
+
+@dataclass(frozen=True)
+class Change:
+    """`table` is a table's key. `before` and `after` are empty where they do not apply."""
+
+    table: str
+    name: str
+    before: str = ""
+    after: str = ""
+
+
+@dataclass
+class Changes:
+    """`meanings` holds the old meaning of every name that is gone or means something else."""
+
+    old_tag: str
+    new_tag: str
+    added_instructions: list[Change] = field(default_factory=list)
+    added_enumerants: list[Change] = field(default_factory=list)
+    added_aliases: list[Change] = field(default_factory=list)
+    added_kinds: list[Change] = field(default_factory=list)
+    added_sets: list[Change] = field(default_factory=list)
+    renamed: list[Change] = field(default_factory=list)
+    capabilities: list[Change] = field(default_factory=list)
+    extensions: list[Change] = field(default_factory=list)
+    versions: list[Change] = field(default_factory=list)
+    gone: list[Change] = field(default_factory=list)
+    renumbered: list[Change] = field(default_factory=list)
+    reused: list[Change] = field(default_factory=list)
+    operands: list[Change] = field(default_factory=list)
+    meanings: list[Table] = field(default_factory=list)
+    new_names: int = 0
+
+    @property
+    def is_breaking(self) -> bool:
+        return bool(self.meanings or self.reused)
+
+    def as_release(self) -> Release:
+        return Release(self.old_tag, tuple(self.meanings))
+
+
+def compare(old: Grammar, new: Grammar) -> Changes:
+    changes = Changes(old.tag, new.tag)
+    old_sets = {each.module for each in old.sets}
+    changes.added_sets = [
+        Change("", each.pattern, after=f"spvtables.ext.{each.module}")
+        for each in new.sets
+        if each.module not in old_sets
+    ]
+    capabilities = new.tables["Capability"].by_name()
+    for key in {**new.tables, **old.tables}:
+        either = new.tables.get(key) or old.tables[key]
+        empty = Table(key, either.flavour, ())
+        if key not in old.tables and either.flavour != "instructions":
+            changes.added_kinds.append(Change("", key))
+        before, after = old.tables.get(key, empty), new.tables.get(key, empty)
+        _find_additions(before, after, changes)
+        _find_breaks(before, after, changes)
+        successors = after.by_name()
+        for entry in before.entries:
+            if successor := successors.get(entry.name):
+                _compare_entries(key, entry, successor, capabilities, changes)
+    return changes
+
+
+def _find_additions(old: Table, new: Table, changes: Changes) -> None:
+    old_names = old.by_name()
+    old_owners = {entry.value: entry for entry in old.retired + old.entries}
+    is_instruction = new.flavour == "instructions"
+    for entry in new.entries:
+        fresh = [name for name in entry.names if name not in old_names]
+        known = [name for name in entry.names if name in old_names]
+        changes.new_names += len(fresh)
+        if not known:
+            added = changes.added_instructions if is_instruction else changes.added_enumerants
+            added.append(Change(new.key, fresh.pop(0), after=str(entry.value)))
+        elif all(old_names[name].name != entry.name for name in known):
+            former = old_names[known[0]].name
+            still_works = former if former in known else known[0]
+            changes.renamed.append(Change(new.key, entry.name, before=still_works))
+        changes.added_aliases += [
+            Change(new.key, name, after=entry.name) for name in fresh if name != entry.name
+        ]
+        owner = old_owners.get(entry.value)
+        is_newcomer = all(old_names[name].value != entry.value for name in known)
+        if owner and is_newcomer and set(owner.names).isdisjoint(entry.names):
+            changes.reused.append(Change(new.key, str(entry.value), owner.name, entry.name))
+
+
+def _find_breaks(old: Table, new: Table, changes: Changes) -> None:
+    new_names = new.by_name()
+    meanings = []
+    for entry in old.entries + old.retired:
+        reported: set[str] = set()
+        for name in entry.names:
+            now = new_names.get(name)
+            if now is None and entry in old.retired:
+                continue
+            if now and (now.value, now.signature) == (entry.value, entry.signature):
+                continue
+            meanings.append(Entry(name, entry.value, entry.operands))
+            if now is None:
+                changes.gone.append(Change(old.key, name, before=str(entry.value)))
+            elif now.name not in reported:
+                reported.add(now.name)
+                if now.value != entry.value:
+                    changes.renumbered.append(
+                        Change(old.key, name, str(entry.value), str(now.value))
+                    )
+                if now.signature != entry.signature:
+                    signatures = (_listed(each.signature) for each in (entry, now))
+                    changes.operands.append(Change(old.key, now.name, *signatures))
+    if meanings:
+        changes.meanings.append(replace(old, entries=tuple(meanings), retired=()))
+
+
+def _compare_entries(
+    key: str, old: Entry, new: Entry, capabilities: dict[str, Entry], changes: Changes
+) -> None:
+    # A capability that was only renamed is no change to those who need it.
+    needed = {
+        capabilities[name].name if name in capabilities else name for name in old.capabilities
+    }
+    if needed != set(new.capabilities):
+        lists = map(_listed, (old.capabilities, new.capabilities))
+        changes.capabilities.append(Change(key, new.name, *lists))
+    if set(old.extensions) != set(new.extensions):
+        changes.extensions.append(
+            Change(key, new.name, *map(_listed, (old.extensions, new.extensions)))
+        )
+    # Older files leave out the version where later ones write "1.0" or "None".
+    unstated = not (old.states_version and new.states_version)
+    same_start = old.version == new.version or (
+        unstated and {old.version, new.version} <= {None, (1, 0)}
+    )
+    if not same_start or old.last_version != new.last_version:
+        changes.versions.append(Change(key, new.name, _versions(old), _versions(new)))
+
+
+def _listed(names: tuple[str, ...]) -> str:
+    return ", ".join(names) or "none"
+
+
+def _versions(entry: Entry) -> str:
+    def text(version: Version | None) -> str:
+        return "{}.{}".format(*version) if version else "none"
+
+    return text(entry.version) + (f" to {text(entry.last_version)}" if entry.last_version else "")
