@@ -67,6 +67,7 @@ _RULES: dict[str, Callable[[list[int], Callable[[int], str]], str]] = {
     "OpConstantFalse": lambda w, name: "false",
 }
 _RULE_OF = {opcode: _RULES[row[0]] for opcode, row in INSTRUCTIONS.items() if row[0] in _RULES}
+_ANNOTATIONS = (opcodes.OpName, opcodes.OpDecorate)
 NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant, opcodes.OpDecorate}
 
 
@@ -115,6 +116,8 @@ class _Namer:
                 text = number_text(words[3:], number_type)
                 text = text.replace("-", "n").replace(".", "_").replace("+", "_")
                 self._give(words[2], f"{self._name(words[1])}_{text}")
+        elif opcode in _ANNOTATIONS and self._outline.definitions.get(words[1], at) < at:
+            pass  # Its definition has already named it, if only by its number.
         elif opcode == opcodes.OpDecorate:
             self._give(words[1], BUILT_IN_NAMES[words[3]])
         elif opcode in _RULE_OF:

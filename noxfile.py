@@ -1,0 +1,122 @@
+"""Every task of the project. `nox -l` lists them."""
+
+import os
+import shutil
+from pathlib import Path
+
+import nox
+
+nox.needs_version = ">=2025.2.9"
+nox.options.sessions = ["generate", "lint", "tests"]
+nox.options.reuse_venv = "yes"
+
+ROOT = Path(__file__).parent
+PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
+# The variable that names a prefix, and the conda-forge packages that it must hold.
+TOOLS = {
+    "SPIRV_TOOLS": ["spirv-tools=2026.2", "spirv-headers=1.4.350.0"],
+    "SPIRV_TOOLS_NEXT": ["spirv-tools=2026.3"],
+}
+
+
+def install(session: nox.Session, group: str) -> None:
+    session.install(*nox.project.dependency_groups(PROJECT, group))
+    session.env["PYTHONPATH"] = str(ROOT / "src")
+
+
+def arguments(session: nox.Session) -> list[str]:
+    """The arguments, with paths made absolute: nox itself runs in the project's folder."""
+    paths = [Path(session.invoked_from, each) for each in session.posargs]
+    return [
+        str(path) if path.exists() else each
+        for path, each in zip(paths, session.posargs, strict=True)
+    ]
+
+
+def provide_tools(session: nox.Session, *variables: str) -> None:
+    """Install Khronos's tools under .tools/. Without micromamba they must be on the PATH."""
+    for variable in variables:
+        prefix = ROOT / ".tools" / variable.lower()
+        if variable in os.environ:
+            continue
+        if not (prefix / "bin" / "spirv-dis").exists() and shutil.which("micromamba"):
+            command = ["micromamba", "create", "--quiet", "--yes", "--prefix", str(prefix)]
+            session.run(*command, "--channel", "conda-forge", *TOOLS[variable], external=True)
+        if prefix.exists():
+            session.env[variable] = str(prefix)
+
+
+@nox.session
+def generate(session: nox.Session) -> None:
+    """Render the tables from grammar/. With `-- --check`, only compare."""
+    install(session, "generate")
+    session.run("python", "-m", "codegen", "generate", *session.posargs)
+
+
+@nox.session
+def demo(session: nox.Session) -> None:
+    """Render the tables, then decode and disassemble the example shader."""
+    install(session, "generate")
+    session.run("python", "-m", "codegen", "generate")
+    session.run("python", "examples/round_trip.py", "examples/shaders/tint.spv")
+
+
+@nox.session
+def upgrade(session: nox.Session) -> None:
+    """Move the pin: `-- SOURCE`, which is a tag, an archive, or a folder with --tag."""
+    install(session, "generate")
+    session.run("python", "-m", "codegen", "upgrade", *arguments(session))
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """Run the tests, which need nothing but Python."""
+    install(session, "test")
+    session.run("pytest", "--numprocesses=auto", *session.posargs)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Run ruff, black and mypy."""
+    install(session, "lint")
+    session.run("ruff", "check", ".")
+    session.run("black", "--check", ".")
+    session.run("mypy", "--strict", "src", "codegen")
+
+
+@nox.session
+def conformance(session: nox.Session) -> None:
+    """Compare with Khronos's tools: `-- FOLDER...` of shaders or release archives."""
+    install(session, "conformance")
+    provide_tools(session, *TOOLS)
+    given = arguments(session)
+    inputs = [each for each in given if os.path.exists(each)]
+    options = [each for each in given if each not in inputs]
+    session.env["SPVTABLES_INPUTS"] = os.pathsep.join(inputs)
+    settings = ["--numprocesses=auto", "--quiet", "--override-ini=python_files=check_*.py"]
+    session.run("pytest", "tests/conformance", *settings, *options)
+
+
+@nox.session(reuse_venv=False)
+def bench(session: nox.Session) -> None:
+    """Measure against spirv-dis, spirv-as and loading the JSON: `-- [FOLDER...]` of shaders."""
+    session.install(".")
+    provide_tools(session, "SPIRV_TOOLS")
+    session.run("python", "-m", "benchmarks", *arguments(session))
+
+
+@nox.session
+def fuzz(session: nox.Session) -> None:
+    """Run atheris: `-- [SECONDS [TARGET...]]`, by default five minutes on every target."""
+    install(session, "fuzz")
+    seconds, *targets = session.posargs or ["300"]
+    for target in targets or ["decoder", "assembler", "listing"]:
+        session.run("python", "-m", "tests.fuzz", target, seconds)
+
+
+@nox.session
+def build(session: nox.Session) -> None:
+    """Render the tables, then build the sdist and the wheel into dist/."""
+    install(session, "build")
+    session.run("python", "-m", "codegen", "generate")
+    session.run("python", "-m", "build", *session.posargs)

@@ -1,0 +1,78 @@
+"""Walks a scratch copy of the project through the given release archives, oldest first."""
+
+import re
+
+import pytest
+
+from tests.conformance import reference
+from tests.conformance.comparing import assert_same_text
+from tests.support import EXAMPLE_SHADERS, ROOT, copy_project, run_python
+
+ARCHIVES = sorted(
+    reference.inputs("*.tar.gz"), key=lambda path: [int(n) for n in re.findall(r"\d+", path.name)]
+)
+# What the report must say when the walk goes from the first release to the second or later.
+KNOWN_CHANGES = {
+    ("1.3.268", "1.3.275"): [
+        "`Capability.LongConstantCompositeINTEL`, which was `6089`",
+        "`Decoration.HostAccessINTEL`: `6168` -> `6188`",
+        "| Numbers changed | 5 | yes |",
+    ],
+    ("1.3.296", "1.4.304"): [
+        "| Names gone | 4 | yes |",
+        "`Op 5090`: `OpInitializeNodePayloadsAMDX` -> `OpNodePayloadArrayLengthAMDX`",
+    ],
+    ("1.4.350", "1.4.357"): [
+        "New names in all: 43.",
+        "| Sets added | 2 | no |",
+        "| New primary names | 5 | no |",
+        "| Operand lists changed | 4 | yes |",
+    ],
+}
+DISASSEMBLE = """
+import sys, spvtables
+for path in sys.argv[1:]:
+    try:
+        text = spvtables.disassemble(open(path, "rb").read())
+    except spvtables.SpirvError:
+        continue
+    open(path + ".txt", "wb").write(text.encode("utf-8", "surrogateescape"))
+"""
+
+
+@pytest.mark.skipif(not ARCHIVES, reason="no release archives were given")
+def test_walk(tmp_path):
+    project = copy_project(tmp_path / "project", "codegen", "grammar", "src", "examples")
+
+    def run(*arguments):
+        result = run_python(*arguments, source=f"{project / 'src'}:{ROOT}", cwd=project, text=True)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    previous = None
+    for archive in ARCHIVES:
+        release = re.search(r"\d+\.\d+\.\d+", archive.name)[0]
+        flag = "--accept-breaking" if previous else "--reset-history"
+        report = run("-m", "codegen", "upgrade", archive, flag)
+        for expected in KNOWN_CHANGES.get((previous, release), ()):
+            assert expected in report
+        assert release in run("-m", "spvtables", "--version")
+        assert "OpImageSampleImplicitLod" in run(
+            "-m", "spvtables", "dis", EXAMPLE_SHADERS / "tint.spv"
+        )
+        run(ROOT / "tests" / "conformance" / "upgraded_probe.py", tmp_path / "state.json")
+        previous = release
+
+    if previous == "1.4.357":
+        binaries = {}
+        for number, path in enumerate(
+            reference.inputs("*.spv", own=False) + reference.inputs("*.spvasm", own=False)
+        ):
+            if data := reference.binary_of(path):
+                binaries[tmp_path / f"{number}.spv"] = path
+                (tmp_path / f"{number}.spv").write_bytes(data)
+        run("-c", DISASSEMBLE, *binaries)
+        for copy, path in binaries.items():
+            text = copy.with_suffix(".spv.txt")
+            theirs = reference.disassemble(copy.read_bytes(), release=reference.NEXT)
+            assert_same_text(reference.text_of(text) if text.exists() else None, theirs, path)
