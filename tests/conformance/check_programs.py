@@ -16,7 +16,7 @@ def assert_same_members(ours, theirs):
     """SPIRV-Reflect expands pointers too, so only what lies in the block itself is compared."""
     while ours.kind in ("array", "runtime_array"):
         ours = ours.element
-    if ours.kind != "struct":
+    if ours.kind != "struct" or theirs["members"] == [["forward pointer"]]:
         return
     members = theirs["members"] or []
     assert [(each.name or None, each.offset or 0) for each in ours.members] == [
