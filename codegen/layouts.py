@@ -63,6 +63,17 @@ class Layouts:
             if f"{kind}:{codes}" in used
         }
 
+    def id_counts(self, table: Table) -> dict[int, tuple[int, int]]:
+        """For each extended instruction that takes only ids: the fewest and the most."""
+        counts = {}
+        for entry in table.entries:
+            slots = self._slots(entry)
+            if all(slot.role == "id" and not slot.partner for slot in slots):
+                quantifiers = [slot.quantifier for slot in slots]
+                required = len("".join(each or "1" for each in quantifiers).rstrip("?*"))
+                counts[entry.value] = (required, 0xFFFF if "*" in quantifiers else len(slots))
+        return counts
+
     def _slots(self, entry: Entry) -> list[Slot]:
         return [slot_of(operand, self._grammar) for operand in entry.arguments]
 

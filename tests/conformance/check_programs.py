@@ -16,9 +16,11 @@ def assert_same_members(ours, theirs):
     """SPIRV-Reflect expands pointers too, so only what lies in the block itself is compared."""
     while ours.kind in ("array", "runtime_array"):
         ours = ours.element
-    if ours.kind != "struct" or theirs["members"] == [["forward pointer"]]:
+    if ours.kind != "struct":
         return
     members = theirs["members"] or []
+    if ["forward pointer"] in members:
+        return  # Its mark for a block that it has already expanded.
     assert [(each.name or None, each.offset or 0) for each in ours.members] == [
         (each["name"] or None, each["offset"]) for each in members
     ]

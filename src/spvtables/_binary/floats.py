@@ -40,11 +40,11 @@ class FloatFormat:
     def to_float(self, bits: int) -> float:
         """The same value as a double. A NaN keeps its payload in the high bits."""
         magnitude = bits & self.sign - 1
-        if magnitude > self.largest:
-            payload = magnitude - self.top_exponent << DOUBLE.fraction_bits - self.fraction_bits
-            wide = DOUBLE.top_exponent | payload
-        else:
-            wide = DOUBLE.join(*self.split(bits), nearest=False)
+        if magnitude <= self.largest:
+            mantissa, exponent = self.split(bits)
+            return mantissa * 2.0**exponent * (-1.0 if bits & self.sign else 1.0)
+        payload = magnitude - self.top_exponent << DOUBLE.fraction_bits - self.fraction_bits
+        wide = DOUBLE.top_exponent | payload
         value: float = unpack("<d", pack("<Q", wide | (DOUBLE.sign if bits & self.sign else 0)))[0]
         return value
 

@@ -44,5 +44,5 @@ class Form:
         from spvtables._binary.specialised import reader_for
 
         # `members` first: another thread may call the reader as soon as it is there.
-        self.members, self.reader = reader_for(self.count << 16 | self.number)
+        self.members, self.reader = reader_for(self.count << 16 | self.number, self.source)
         return self.reader

@@ -1,23 +1,39 @@
-"""Picks the generated reader for a first word."""
+"""Picks the specialised reader for a first word. A reader raises KeyError for what it cannot read.
+
+Most readers are generated. The three here serve the common instructions whose layout depends on
+more than the first word.
+"""
 
 from __future__ import annotations
 
+from functools import partial
+
+from spvtables._binary.numbers import read_number, word_count
+from spvtables._binary.sets import find_set
+from spvtables._binary.strings import whole_string
 from spvtables._binary.values import enum_of
+from spvtables._core.ids import Id
+from spvtables._generated import opcodes
 from spvtables._generated.layouts import CHOICES, LAYOUTS
 from spvtables._generated.readers import READERS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
+    from spvtables._binary.context import Context, Detached, Source
     from spvtables._generated.readers import Reader
+
+    Contexts = Callable[[int], Context]
+    Operands = tuple[object, ...]
 
 _MEMBERS: dict[str, dict[int, int]] = {"": {}}
 
 
-def reader_for(head: int) -> tuple[dict[int, int], Reader]:
+def reader_for(head: int, source: Source | Detached) -> tuple[dict[int, int], Reader]:
     if head not in LAYOUTS:
-        return _MEMBERS[""], _no_layout
+        read = _READERS.get(head & 0xFFFF, _no_reader)
+        return _MEMBERS[""], partial(read, source.context, head >> 16)
     _, shape, choice = LAYOUTS[head]
     if choice not in _MEMBERS:
         enum = enum_of(choice.partition(":")[0])
@@ -25,5 +41,33 @@ def reader_for(head: int) -> tuple[dict[int, int], Reader]:
     return _MEMBERS[choice], READERS[shape]
 
 
-def _no_layout(words: Sequence[int], at: int, members: dict[int, int]) -> tuple[int, ...]:
+def _constant(context: Contexts, count: int, words: Sequence[int], at: int, _: object) -> Operands:
+    number_type = context(at)
+    if not (isinstance(number_type, tuple) and 0 < word_count(number_type) == count - 3):
+        raise KeyError
+    return (read_number(words[at + 3 : at + count], number_type),)
+
+
+def _name(context: Contexts, count: int, words: Sequence[int], at: int, _: object) -> Operands:
+    name = whole_string(words[at + 2 : at + count])
+    return Id(words[at + 1]), name
+
+
+def _extended(context: Contexts, count: int, words: Sequence[int], at: int, _: object) -> Operands:
+    name = context(at)
+    ext_set = find_set(name) if count >= 5 and isinstance(name, str) else None
+    if not (ext_set and ext_set.name_for_ids(words[at + 4], count - 5)):
+        raise KeyError
+    member = enum_of(ext_set.table)(words[at + 4])
+    return Id(words[at + 3]), member, *map(Id, words[at + 5 : at + count])
+
+
+def _no_reader(*_: object) -> Operands:
     raise KeyError
+
+
+_READERS: dict[int, Callable[..., Operands]] = {
+    opcodes.OpConstant: _constant,
+    opcodes.OpName: _name,
+    opcodes.OpExtInst: _extended,
+}

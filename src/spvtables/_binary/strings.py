@@ -20,6 +20,14 @@ def read_string(words: Sequence[int]) -> str:
     return pack(f"<{len(words)}I", *words).partition(b"\0")[0].decode("utf-8", "surrogateescape")
 
 
+def whole_string(words: Sequence[int]) -> str:
+    """The string that fills these words, or KeyError, which hands over to the general path."""
+    raw, _, padding = pack(f"<{len(words)}I", *words).partition(b"\0")
+    if len(padding) > 3 or len(raw) == 4 * len(words):
+        raise KeyError
+    return raw.decode("utf-8", "surrogateescape")
+
+
 def string_words(text: str) -> tuple[int, ...]:
     """Raises ValueError for text that a literal string cannot hold."""
     if "\0" in text:

@@ -12,7 +12,7 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    Reader = Callable[[Sequence[int], int, dict[int, int]], tuple[int, ...]]
+    Reader = Callable[[Sequence[int], int, dict[int, int]], tuple[object, ...]]
 
 
 def plain_alone(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:

@@ -217,7 +217,7 @@ class Encoder:
         elif role == "number":
             self._typed_number(token, words)
         elif role == "string":
-            words += _string(token, slot)
+            words += string_token_words(token, slot)
             if words[0] == opcodes.OpExtInstImport:
                 self._declare_set(words[1], unquote(token) or "")
         elif role == "anything":
@@ -243,7 +243,7 @@ class Encoder:
         elif token[0] == "%":
             words.append(self._id(token))
         elif token[0] == '"':
-            words += _string(token, "a string")
+            words += string_token_words(token)
         elif token[0] in "+-.0123456789":
             words += number_words(
                 token, FLOAT32 if "." in token else INT32 if token[0] == "-" else UINT32
@@ -322,7 +322,7 @@ def _not_an_id(token: str) -> Refusal:
     return Refusal(f"{brief(token)} is not an id: after % come only letters, digits and _")
 
 
-def _string(token: str, expected: object) -> tuple[int, ...]:
+def string_token_words(token: str, expected: object = "a string") -> tuple[int, ...]:
     string = unquote(token)
     if string is None:
         if token[0] == '"':

@@ -16,6 +16,10 @@ from spvtables._text.number_text import immediates
 from spvtables._text.outline import Outline
 from spvtables._text.printer import Printer
 
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from spvtables._generated.printers import Printer as Specialised
+
 
 class ExactPrinter(Printer):
     """`highest_id` is the highest in the text, once `lines` has run."""
@@ -35,6 +39,9 @@ class ExactPrinter(Printer):
             for word in outline.words_at(at)[1:3]:
                 names.pop(word, None)
         super().__init__(outline, names, indent=indent, color=color, handle_unknown=True)
+
+    def shortcuts(self) -> "dict[int, Specialised]":
+        return {}  # Strings, constants and sets are just what needs a closer look here.
 
     def general_line(self, at: int) -> str:
         words, context = self.outline.words_at(at), self.outline.context(at)

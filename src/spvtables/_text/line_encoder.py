@@ -9,12 +9,15 @@ from collections.abc import Iterator
 
 from spvtables._binary.context import lead_of
 from spvtables._binary.numbers import UINT32
-from spvtables._generated import roles
+from spvtables._generated import opcodes, roles
+from spvtables._binary.spellings import meanings
+from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._generated.encoders import ENCODERS
 from spvtables._generated.encoders import Encoder as Specialised
 from spvtables._generated.layouts import CHOICES, LAYOUTS
+from spvtables._generated.release import TAG
 from spvtables._generated.spellings import VERSION_LIMITS
-from spvtables._text.encoder import Encoder
+from spvtables._text.encoder import Encoder, string_token_words
 from spvtables._text.lexer import STRING, Refusal, line_end
 from spvtables._text.literals import number_words
 
@@ -23,6 +26,7 @@ _Table = dict[str, dict[int, tuple[Specialised, int, dict[str, int]]]]
 
 # str.split() takes these for white space, and the reference does not.
 _ODD_SPACES = "\v\f\x1c\x1d\x1e\x1f"
+_BATCH_SIZE = 1 << 15
 _ID_CHARACTERS = re.compile(r"[%A-Za-z0-9_ ]*")
 
 
@@ -50,24 +54,25 @@ class _Literals(dict[str, int]):
 class LineEncoder(Encoder):
     def __init__(self, ids: dict[str, int], version: tuple[int, int] | None, tag: str) -> None:
         super().__init__(ids, version, tag)
+        self._strings: dict[str, str] = {}
         self._scanned = 0
         self._value_types_so_far: dict[int, int] = {}
 
     def encode_text(self, text: str) -> bool:
         """False if the general path must take over."""
-        plain, strings = without_strings_and_comments(text)
+        plain, self._strings = without_strings_and_comments(text)
         if not plain.isascii() or any(space in plain for space in _ODD_SPACES):
             return False
         try:
-            self._encode_lines(_lines(plain), strings)
+            self._encode_lines(plain)
         except Refusal:
             return False
         return not self.warnings and _all_are_ids(self.ids)
 
-    def _encode_lines(self, lines: Iterator[list[str]], strings: dict[str, str]) -> None:
+    def _encode_lines(self, plain: str) -> None:
         words, ids, literals = self.words, self.ids, _Literals()
-        for batch in lines:
-            for tokens in map(str.split, batch):
+        for lines in _batches(plain):
+            for tokens in map(str.split, lines):
                 length = len(tokens)
                 try:
                     if length > 2 and tokens[1] == "=":
@@ -78,7 +83,34 @@ class LineEncoder(Encoder):
                         continue
                     words += encoder(tokens, head, ids, literals, choices)
                 except KeyError:
-                    self.encode([strings.get(token, token) for token in tokens])
+                    self._other_line(tokens)
+
+    def _other_line(self, tokens: list[str]) -> None:
+        """Shortcuts for common lines that have no generated encoder, and then the general path."""
+        ids, words = self.ids, None
+        match tokens:
+            case [result, "=", "OpConstant", type, literal] if type in ids:
+                number_type = self.types.get(ids[type])
+                if number_type and number_type[2] is None and literal[0] != "!":
+                    words = [
+                        opcodes.OpConstant,
+                        ids[type],
+                        ids[result],
+                        *number_words(literal, number_type),
+                    ]
+            case [result, "=", "OpExtInst", type, imported, name, *operands] if imported in ids:
+                ext_set = self.sets.get(ids[imported])
+                meaning = meanings(ext_set.table, TAG).get(name) if ext_set else None
+                if ext_set and meaning and ext_set.name_for_ids(meaning[0], len(operands)) == name:
+                    words = [opcodes.OpExtInst, ids[type], ids[result], ids[imported], meaning[0]]
+                    words += map(ids.__getitem__, operands)
+            case ["OpName", target, string] if string in self._strings:
+                words = [opcodes.OpName, ids[target], *string_token_words(self._strings[string])]
+        if words and len(words) <= MAX_INSTRUCTION_WORDS:
+            words[0] |= len(words) << 16
+            self.words += words
+        else:
+            self.encode([self._strings.get(token, token) for token in tokens])
 
     def _raw_words(self) -> None:
         raise Refusal("an immediate may belong to the line before")
@@ -97,8 +129,13 @@ class LineEncoder(Encoder):
         return found.get(id, self.value_types.get(id))
 
 
-def _lines(plain: str) -> Iterator[list[str]]:
-    yield plain.split(line_end(plain))
+def _batches(plain: str) -> Iterator[list[str]]:
+    """The lines, a few at a time, so that they are still in the cache when they are split."""
+    end, start = line_end(plain), 0
+    while start < len(plain):
+        stop = _find(plain, end, start + _BATCH_SIZE)
+        yield plain[start:stop].split(end)
+        start = stop
 
 
 def _all_are_ids(names: dict[str, int]) -> bool:

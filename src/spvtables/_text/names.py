@@ -5,6 +5,7 @@ from __future__ import annotations
 from struct import pack
 
 from spvtables._binary.context import lead_of
+from spvtables._binary.numbers import word_count
 from spvtables._core.limits import MAX_FRIENDLY_NAME
 from spvtables._generated import opcodes
 from spvtables._generated.enumerants import ENUMERANTS
@@ -114,6 +115,8 @@ class _Namer:
             number_type = self._outline.context(at)
             if isinstance(number_type, tuple) and len(words) > 3:
                 text = number_text(words[3:], number_type)
+                if text and len(words) - 3 == word_count(number_type):
+                    self._outline.literals[at] = text
                 text = text.replace("-", "n").replace(".", "_").replace("+", "_")
                 self._give(words[2], f"{self._name(words[1])}_{text}")
         elif opcode in _ANNOTATIONS and self._outline.definitions.get(words[1], at) < at:

@@ -50,6 +50,7 @@ class Outline:
         self.starts = starts
         self.marked = marked
         self.definitions = definitions
+        self.literals: dict[int, str] = {}
         self.padding = end - at
         self.redefinitions: list[int] = []
         if len(definitions) + without_result < len(starts):

@@ -9,6 +9,7 @@ from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.layouts import CHOICES, LAYOUTS
 from spvtables._generated.printers import PRINTERS
 from spvtables._text.line import INDENT, join_line, operand_texts, painted, raw_line
+from spvtables._text.shortcuts import shortcuts
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -48,7 +49,12 @@ class Printer:
         words, names, general = self.outline.words, self.names, self.general_line
         if self.color:
             return [general(at) for at in self.outline.starts]
-        printers = {head: _specialised(head) for head in self.outline.heads if head in LAYOUTS}
+        by_opcode = self.shortcuts()
+        printers = {
+            head: _specialised(head) if head in LAYOUTS else (by_opcode[head & 0xFFFF], "", {})
+            for head in self.outline.heads
+            if head in LAYOUTS or head & 0xFFFF in by_opcode
+        }
         lines = []
         for at in self.outline.starts:
             try:
@@ -57,6 +63,9 @@ class Printer:
             except KeyError:
                 lines.append(general(at))
         return lines if self.indent else [line.lstrip(" ") for line in lines]
+
+    def shortcuts(self) -> dict[int, Specialised]:
+        return shortcuts(self.outline)
 
     def general_line(self, at: int) -> str:
         words, context = self.outline.words_at(at), self.outline.context(at)
