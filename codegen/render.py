@@ -29,7 +29,7 @@ _WHOLE_GRAMMAR_MODULES = (
     "masks",
     "ext_sets",
     "spellings",
-    "layouts",
+    "choices",
     "readers",
     "printers",
     "encoders",

@@ -14,7 +14,7 @@ from spvtables._binary.strings import whole_string
 from spvtables._binary.values import enum_of
 from spvtables._core.ids import Id
 from spvtables._generated import opcodes
-from spvtables._generated.layouts import CHOICES, LAYOUTS
+from spvtables._generated.choices import CHOICES
 from spvtables._generated.readers import READERS
 
 TYPE_CHECKING: bool = False
@@ -31,14 +31,14 @@ _MEMBERS: dict[str, dict[int, int]] = {"": {}}
 
 
 def reader_for(head: int, source: Source | Detached) -> tuple[dict[int, int], Reader]:
-    if head not in LAYOUTS:
-        read = _READERS.get(head & 0xFFFF, _no_reader)
+    if head not in READERS:
+        read = _BY_OPCODE.get(head & 0xFFFF, _no_reader)
         return _MEMBERS[""], partial(read, source.context, head >> 16)
-    _, shape, choice = LAYOUTS[head]
+    reader, choice = READERS[head]
     if choice not in _MEMBERS:
         enum = enum_of(choice.partition(":")[0])
         _MEMBERS[choice] = {value: enum(value) for value in CHOICES[choice]}
-    return _MEMBERS[choice], READERS[shape]
+    return _MEMBERS[choice], reader
 
 
 def _constant(context: Contexts, count: int, words: Sequence[int], at: int, _: object) -> Operands:
@@ -66,7 +66,7 @@ def _no_reader(*_: object) -> Operands:
     raise KeyError
 
 
-_READERS: dict[int, Callable[..., Operands]] = {
+_BY_OPCODE: dict[int, Callable[..., Operands]] = {
     opcodes.OpConstant: _constant,
     opcodes.OpName: _name,
     opcodes.OpExtInst: _extended,

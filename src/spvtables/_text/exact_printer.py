@@ -40,7 +40,7 @@ class ExactPrinter(Printer):
                 names.pop(word, None)
         super().__init__(outline, names, indent=indent, color=color, handle_unknown=True)
 
-    def shortcuts(self) -> "dict[int, Specialised]":
+    def shortcuts(self) -> dict[int, Specialised]:
         return {}  # Strings, constants and sets are just what needs a closer look here.
 
     def general_line(self, at: int) -> str:

@@ -7,14 +7,14 @@ the whole text again, and so decides what it means.
 import re
 from collections.abc import Iterator
 
-from spvtables._binary.context import lead_of
 from spvtables._binary.numbers import UINT32
-from spvtables._generated import opcodes, roles
 from spvtables._binary.spellings import meanings
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
+from spvtables._generated import opcodes, roles
+from spvtables._generated.choices import CHOICES
 from spvtables._generated.encoders import ENCODERS
 from spvtables._generated.encoders import Encoder as Specialised
-from spvtables._generated.layouts import CHOICES, LAYOUTS
+from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.release import TAG
 from spvtables._generated.spellings import VERSION_LIMITS
 from spvtables._text.encoder import Encoder, string_token_words
@@ -30,19 +30,21 @@ _BATCH_SIZE = 1 << 15
 _ID_CHARACTERS = re.compile(r"[%A-Za-z0-9_ ]*")
 
 
-def _tables() -> tuple[_Table, _Table]:
-    """For lines without a result, and with one. Types and versions need the general checks."""
+def _tables() -> tuple[_Table, _Table, _Table]:
+    """For lines without a result, with one, and with a type, which may be defined only once."""
     values = {key: {text: n for n, text in texts.items()} for key, texts in CHOICES.items()}
-    tables: tuple[_Table, _Table] = ({}, {})
-    for head, (opname, shape, choice) in LAYOUTS.items():
-        if head & 0xFFFF not in roles.REFERENCE_TYPES and head & 0xFFFF not in VERSION_LIMITS:
-            has_result = lead_of(head) > 0
-            by_length = tables[has_result].setdefault(opname, {})
-            by_length[(head >> 16) + has_result] = (ENCODERS[shape], head, values[choice])
+    tables: tuple[_Table, _Table, _Table] = ({}, {}, {})
+    for opname, by_length in ENCODERS.items():
+        opcode, lead, _ = meanings("Op", TAG)[opname]
+        if opcode not in VERSION_LIMITS:
+            tables[2 if opcode in roles.REFERENCE_TYPES else min(lead, 1)][opname] = {
+                length: (encoder, head, values[choice])
+                for length, (encoder, head, choice) in by_length.items()
+            }
     return tables
 
 
-_PLAIN, _WITH_RESULT = _tables()
+_PLAIN, _WITH_RESULT, _TYPES = _tables()
 
 
 class _Literals(dict[str, int]):
@@ -55,6 +57,7 @@ class LineEncoder(Encoder):
     def __init__(self, ids: dict[str, int], version: tuple[int, int] | None, tag: str) -> None:
         super().__init__(ids, version, tag)
         self._strings: dict[str, str] = {}
+        self._literals = _Literals()
         self._scanned = 0
         self._value_types_so_far: dict[int, int] = {}
 
@@ -70,7 +73,7 @@ class LineEncoder(Encoder):
         return not self.warnings and _all_are_ids(self.ids)
 
     def _encode_lines(self, plain: str) -> None:
-        words, ids, literals = self.words, self.ids, _Literals()
+        words, ids, literals = self.words, self.ids, self._literals
         for lines in _batches(plain):
             for tokens in map(str.split, lines):
                 length = len(tokens)
@@ -104,6 +107,8 @@ class LineEncoder(Encoder):
                 if ext_set and meaning and ext_set.name_for_ids(meaning[0], len(operands)) == name:
                     words = [opcodes.OpExtInst, ids[type], ids[result], ids[imported], meaning[0]]
                     words += map(ids.__getitem__, operands)
+            case [_, "=", opname, *_] if opname in _TYPES and self._add_type(tokens):
+                return
             case ["OpName", target, string] if string in self._strings:
                 words = [opcodes.OpName, ids[target], *string_token_words(self._strings[string])]
         if words and len(words) <= MAX_INSTRUCTION_WORDS:
@@ -111,6 +116,17 @@ class LineEncoder(Encoder):
             self.words += words
         else:
             self.encode([self._strings.get(token, token) for token in tokens])
+
+    def _add_type(self, tokens: list[str]) -> bool:
+        try:
+            encoder, head, choices = _TYPES[tokens[2]][len(tokens)]
+            words = list(encoder(tokens, head, self.ids, self._literals, choices))
+        except KeyError:
+            return False
+        self._tokens = tokens
+        self._declare_type(tokens[2], words, 0)
+        self.words += words
+        return True
 
     def _raw_words(self) -> None:
         raise Refusal("an immediate may belong to the line before")
@@ -121,12 +137,14 @@ class LineEncoder(Encoder):
     def type_of_value(self, id: int) -> int | None:
         """The generated encoders record nothing, so catch up on the words written so far."""
         words, at, found = self.words, self._scanned, self._value_types_so_far
-        while at < len(words):
-            if lead_of(words[at]) == 2:
-                found.setdefault(words[at + 2], words[at + 1])
-            at += words[at] >> 16
+        end = len(words)
+        while at < end:
+            head = words[at]
+            if INSTRUCTIONS[head & 0xFFFF][1] == 2 and words[at + 2] not in found:
+                found[words[at + 2]] = words[at + 1]
+            at += head >> 16
         self._scanned = at
-        return found.get(id, self.value_types.get(id))
+        return found.get(id)
 
 
 def _batches(plain: str) -> Iterator[list[str]]:

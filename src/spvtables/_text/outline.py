@@ -23,14 +23,12 @@ class Outline:
         at, end = framing.HEADER_WORDS, len(words)
         try:
             while at < end:
-                try:
-                    count, lead, is_marked = kinds[words[at]]
-                except KeyError:
-                    head = words[at]
+                head = words[at]
+                if head not in kinds:
                     if not framing.can_start_instruction(head):
                         break
                     kinds[head] = (head >> 16, lead_of(head), head & 0xFFFF in marked_opcodes)
-                    continue
+                count, lead, is_marked = kinds[head]
                 starts.append(at)
                 if lead:
                     definitions[words[at + lead]] = at

@@ -6,7 +6,6 @@ from spvtables._binary.context import lead_of
 from spvtables._binary.framing import fault_at
 from spvtables._binary.walker import UNPAIRED, Span, walk
 from spvtables._generated.instructions import INSTRUCTIONS
-from spvtables._generated.layouts import CHOICES, LAYOUTS
 from spvtables._generated.printers import PRINTERS
 from spvtables._text.line import INDENT, join_line, operand_texts, painted, raw_line
 from spvtables._text.shortcuts import shortcuts
@@ -17,11 +16,6 @@ if TYPE_CHECKING:
     from spvtables._text.outline import Outline
 
 _UNKNOWN_NOTE = "  ; note: ID bound may be incorrect after reassembly"
-
-
-def _specialised(head: int) -> tuple[Specialised, str, dict[int, str]]:
-    opname, shape, choice = LAYOUTS[head]
-    return PRINTERS[shape], (" = " if lead_of(head) else INDENT) + opname, CHOICES[choice]
 
 
 class Printer:
@@ -49,16 +43,14 @@ class Printer:
         words, names, general = self.outline.words, self.names, self.general_line
         if self.color:
             return [general(at) for at in self.outline.starts]
+        printers = {head: PRINTERS[head] for head in self.outline.heads & PRINTERS.keys()}
         by_opcode = self.shortcuts()
-        printers = {
-            head: _specialised(head) if head in LAYOUTS else (by_opcode[head & 0xFFFF], "", {})
-            for head in self.outline.heads
-            if head in LAYOUTS or head & 0xFFFF in by_opcode
-        }
+        for head in self.outline.heads - printers.keys():
+            printers[head] = (by_opcode.get(head & 0xFFFF, self._general_printer), "", names)
         lines = []
         for at in self.outline.starts:
+            printer, op, choices = printers[words[at]]
             try:
-                printer, op, choices = printers[words[at]]
                 lines.append(printer(words, at, names, op, choices))
             except KeyError:
                 lines.append(general(at))
@@ -66,6 +58,9 @@ class Printer:
 
     def shortcuts(self) -> dict[int, Specialised]:
         return shortcuts(self.outline)
+
+    def _general_printer(self, _: list[int], at: int, *unused: object) -> str:
+        return self.general_line(at)
 
     def general_line(self, at: int) -> str:
         words, context = self.outline.words_at(at), self.outline.context(at)
@@ -101,7 +96,7 @@ class Printer:
     @staticmethod
     def ids_in(words: list[int], spans: list[Span]) -> list[int]:
         operands = [words[at] for slot, at, _ in spans if slot.role == "id"]
-        return words[1 : 1 + lead_of(words[0])] + operands
+        return [*words[1 : 1 + lead_of(words[0])], *operands]
 
 
 def _opname(words: list[int]) -> str:
