@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 from operator import indexOf
 
 TYPE_CHECKING: bool = False
@@ -23,10 +23,10 @@ _CHUNK_SIZE = 128
 class Chunks:
     """Everything but `_chunks` is a cache, built when it is first needed."""
 
-    def __init__(self, items: list[Instruction]) -> None:
-        starts = range(0, len(items) or 1, _CHUNK_SIZE)
-        self._chunks = [items[start : start + _CHUNK_SIZE] for start in starts]
-        self._length = len(items)
+    def __init__(self, items: Iterable[Instruction]) -> None:
+        rest = iter(items)
+        self._chunks = list(iter(lambda: list(islice(rest, _CHUNK_SIZE)), [])) or [[]]
+        self._length = sum(map(len, self._chunks))
         self._snapshot: list[Instruction] | None = None
         self._homes: dict[int, Chunk] | None = None
         self._starts: list[int] | None = None

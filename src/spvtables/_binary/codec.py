@@ -31,11 +31,9 @@ def decode(data: Binary, *, max_size: int = MAX_INPUT_SIZE) -> Module:
     raw = framing.as_bytes(data, max_size)
     words, byte_order = framing.as_words(raw)
     source = Source(words)
-    instructions = list(_instructions(source))
-    end = instructions[-1]._at + instructions[-1]._form.count if instructions else HEADER_WORDS
-
     module = Module(header=header_from_words(words[:HEADER_WORDS], byte_order))
-    module._items = Chunks(instructions)
+    module._items = Chunks(_instructions(source))
+    end = module[-1]._at + module[-1]._form.count if module else HEADER_WORDS
     module._padding = len(words) - end
     module._source, module._input, module._needed_bound = source, raw, 0
     return module

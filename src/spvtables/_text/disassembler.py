@@ -9,12 +9,14 @@ from spvtables._core.errors import DecodeError
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._generated.release import GENERATORS, VERSION
 from spvtables._text.line import format_any
-from spvtables._text.names import NAMING_OPCODES, choose_names, numeric_names
+from spvtables._text.names import NAMING_OPCODES, choose_names
 from spvtables._text.outline import Outline
 from spvtables._text.printer import Printer
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from spvtables._binary.framing import Binary
     from spvtables._binary.instruction import Instruction
     from spvtables._binary.module import Module
@@ -48,8 +50,8 @@ def disassemble(
     >>> print(disassemble(assemble("%1 = OpTypeFloat 32"), header=False, indent=False), end="")
     %float = OpTypeFloat 32
     """
-    view, byte_order = framing.as_words(_bytes_of(data, max_size))
-    outline = Outline(view.tolist(), NAMING_OPCODES)
+    words, byte_order = framing.as_words(_bytes_of(data, max_size))
+    outline = Outline(words, NAMING_OPCODES)
     first = _header_lines(outline.words) if header or exact else []
     printer: Printer
     if exact:
@@ -62,10 +64,7 @@ def disassemble(
         first.append(exact_comment(header_words, byte_order, outline.padding, printer.highest_id))
     else:
         _refuse_like_the_reference(outline)
-        if friendly_names:
-            names = choose_names(outline, skip_misfits=handle_unknown_opcodes)
-        else:
-            names = numeric_names(outline)
+        names = choose_names(outline, skip_misfits=handle_unknown_opcodes) if friendly_names else {}
         printer = Printer(
             outline, names, indent=indent, color=color, handle_unknown=handle_unknown_opcodes
         )
@@ -84,7 +83,7 @@ def disassemble(
 
 def format_in_module(module: Module, instruction: Instruction) -> str:
     if module._friendly_names is None:
-        words = framing.as_words(_bytes_of(module, 0))[0].tolist()
+        words = framing.as_words(_bytes_of(module, 0))[0]
         module._friendly_names = choose_names(Outline(words, NAMING_OPCODES), skip_misfits=True)
     return format_any(instruction.words, instruction._context, module._friendly_names)
 
@@ -105,7 +104,7 @@ def _bytes_of(data: Module | Binary, max_size: int) -> bytes:
     return framing.as_bytes(data, max_size)
 
 
-def _header_lines(words: list[int]) -> list[str]:
+def _header_lines(words: Sequence[int]) -> list[str]:
     _, version, generator, bound, schema = words[: framing.HEADER_WORDS]
     return [
         "; SPIR-V",

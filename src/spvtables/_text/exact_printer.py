@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.context import Context, anchor_of, number_type
+from spvtables._binary.context import Context, anchor_of, lead_of, number_type
 from spvtables._binary.numbers import FLOAT_FORMATS, read_number, split_words
 from spvtables._binary.strings import read_string, string_words
 from spvtables._binary.walker import Span, walk
@@ -11,7 +11,6 @@ from spvtables._core.slot import Slot
 from spvtables._generated import opcodes
 from spvtables._generated.roles import FLOAT_ENCODINGS
 from spvtables._text.line import operand_texts
-from spvtables._text.names import numeric_names
 from spvtables._text.number_text import immediates
 from spvtables._text.outline import Outline
 from spvtables._text.printer import Printer
@@ -22,12 +21,12 @@ if TYPE_CHECKING:
 
 
 class ExactPrinter(Printer):
-    """`highest_id` is the highest in the text, once `lines` has run."""
+    """`highest_id` is the highest in the text if that is not below the bound, once `lines` has run."""
 
     def __init__(self, outline: Outline, *, indent: bool, color: bool) -> None:
-        names = numeric_names(outline)
-        self.highest_id = max(names, default=-1)
-        # The assembler refuses these definitions. Having no name sends them to the general path.
+        super().__init__(outline, {}, indent=indent, color=color, handle_unknown=True)
+        self.highest_id = max(outline.definitions, default=-1)
+        # The assembler refuses these definitions.
         self._refused = dict.fromkeys(outline.redefinitions, "its result is already defined")
         for at in outline.marked:
             declared = number_type(outline.words_at(at))
@@ -36,9 +35,7 @@ class ExactPrinter(Printer):
                 if not known or known[1] != declared[1]:
                     self._refused[at] = "its encoding is unknown, or has another width"
         for at in self._refused:
-            for word in outline.words_at(at)[1:3]:
-                names.pop(word, None)
-        super().__init__(outline, names, indent=indent, color=color, handle_unknown=True)
+            self.withheld.append(outline.words[at + lead_of(outline.words[at])])
 
     def shortcuts(self) -> dict[int, Specialised]:
         return {}  # Strings, constants and sets are just what needs a closer look here.

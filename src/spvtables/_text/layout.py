@@ -39,7 +39,7 @@ class Layout:
     ) -> None:
         self._printer = printer
         self._outline = printer.outline
-        self._lines = dict(zip(self._outline.starts, lines, strict=True))
+        self._lines = dict(zip(self._outline.starts(), lines, strict=True))
         self._comment, self._offsets = comment, offsets
         self._nested, self._reorder = nested, reorder
         self._margin = INDENT * printer.indent
@@ -51,7 +51,7 @@ class Layout:
     def page(self) -> list[str]:
         words = self._outline.words
         blocks: list[list[int]] = []
-        for at in self._outline.starts:
+        for at in self._outline.starts():
             opcode = words[at] & 0xFFFF
             if self._comment:
                 self._add_heading(opcode, at)
@@ -70,7 +70,7 @@ class Layout:
     def _add_heading(self, opcode: int, at: int) -> None:
         words = self._outline.words
         if opcode == opcodes.OpFunction and lead_of(words[at]):
-            name = self._printer.names.get(words[at + 2], "%0")[1:]
+            name = self._printer.names.get(words[at + 2], f"%{words[at + 2]}")[1:]
             self._page += [""] * (1 + self._nested) + [f"{self._margin}; Function {name}"]
         elif (heading := _HEADINGS.get(opcode)) and heading not in self._headings:
             self._headings.add(heading)

@@ -36,6 +36,10 @@ def parse_unsigned(token: str, width: int) -> int | None:
 def number_words(token: str, number_type: NumberType) -> list[int]:
     kind, width, _ = number_type
     count = 2 if width > 32 else 1
+    # Nine digits fit any 32-bit integer, and nearly every literal is such a one.
+    is_short = len(token) < 10 and token.isdigit() and token.isascii() and token[0] != "0"
+    if is_short and width == 32 and kind != "float":
+        return [int(token)]
     if number_type in FLOAT_FORMATS:
         return split_words(_float_bits(token, number_type), count)
     if kind == "float" or width > 64:

@@ -15,7 +15,7 @@ from spvtables._text.number_text import number_text
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
 
     from spvtables._text.outline import Outline
 
@@ -72,21 +72,15 @@ _ANNOTATIONS = (opcodes.OpName, opcodes.OpDecorate)
 NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant, opcodes.OpDecorate}
 
 
-def numeric_names(outline: Outline) -> dict[int, str]:
-    return {id: f"%{id}" for id in outline.definitions}
-
-
 def choose_names(outline: Outline, *, skip_misfits: bool) -> dict[int, str]:
-    """The name, with its "%", of every id that is defined or named."""
+    """The name, with its "%", of every id that has one besides its number."""
     namer = _Namer(outline, skip_misfits)
     namer.visit(outline.marked)
     if namer.met_number:
         # A name such as "7" competes with the id 7, so now every result's turn matters.
         namer = _Namer(outline, skip_misfits)
-        namer.visit(outline.starts)
-    names = numeric_names(outline)
-    names.update({id: f"%{name}" for id, name in namer.names.items()})
-    return names
+        namer.visit(outline.starts())
+    return {id: f"%{name}" for id, name in namer.names.items()}
 
 
 class _Namer:
@@ -98,7 +92,7 @@ class _Namer:
         # For each name in use, the suffix to try next: equal names take linear time.
         self._suffixes: dict[str, int] = {}
 
-    def visit(self, starts: list[int]) -> None:
+    def visit(self, starts: Iterable[int]) -> None:
         outline, words = self._outline, self._outline.words
         for at in starts:
             opcode = words[at] & 0xFFFF

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 def number_text(words: Sequence[int], number_type: NumberType) -> str:
     """Empty where the reference has no notation. Like it, this goes by words, not by width."""
     kind, width, encoding = number_type
+    if kind == "uint" and len(words) == 1:
+        return str(words[0])
     if len(words) > 2:
         return ""
     bits = join_words(words)

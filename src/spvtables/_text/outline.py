@@ -8,18 +8,17 @@ from spvtables._binary.walker import UNPAIRED, walk
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Container
+    from collections.abc import Container, Iterator, Sequence
 
 
 class Outline:
     """`marked` lists the starts of the opcodes asked for; `redefinitions` of repeated results."""
 
-    def __init__(self, words: list[int], marked_opcodes: Container[int]) -> None:
-        starts: list[int] = []
+    def __init__(self, words: Sequence[int], marked_opcodes: Container[int]) -> None:
         marked: list[int] = []
         definitions: dict[int, int] = {}
         kinds: dict[int, tuple[int, int, bool]] = {}
-        without_result = 0
+        results = count = 0
         at, end = framing.HEADER_WORDS, len(words)
         try:
             while at < end:
@@ -29,41 +28,45 @@ class Outline:
                         break
                     kinds[head] = (head >> 16, lead_of(head), head & 0xFFFF in marked_opcodes)
                 count, lead, is_marked = kinds[head]
-                starts.append(at)
                 if lead:
                     definitions[words[at + lead]] = at
-                else:
-                    without_result += 1
+                    results += 1
                 if is_marked:
                     marked.append(at)
                 at += count
         except IndexError:
-            at = end + 1
+            at += count
         if at > end:
-            raise framing.overrun(words, starts[-1])
+            raise framing.overrun(words, at - count)
         framing.check_padding(words, at)
 
         self.words = words
         self.heads = kinds.keys()
-        self.starts = starts
+        self.end = at
         self.marked = marked
         self.definitions = definitions
         self.literals: dict[int, str] = {}
         self.padding = end - at
         self.redefinitions: list[int] = []
-        if len(definitions) + without_result < len(starts):
+        if len(definitions) < results:
             self._keep_first_definitions()
         self.context = Source(words, definitions).context
 
+    def starts(self) -> Iterator[int]:
+        at = framing.HEADER_WORDS
+        while at < self.end:
+            yield at
+            at += self.words[at] >> 16
+
     def words_at(self, at: int) -> list[int]:
-        return self.words[at : at + (self.words[at] >> 16)]
+        return [*self.words[at : at + (self.words[at] >> 16)]]
 
     def fits(self, at: int) -> bool:
         return walk(self.words_at(at), self.context(at))[1] in (None, UNPAIRED)
 
     def _keep_first_definitions(self) -> None:
         self.definitions.clear()
-        for at in self.starts:
+        for at in self.starts():
             lead = lead_of(self.words[at])
             if lead and self.definitions.setdefault(self.words[at + lead], at) != at:
                 self.redefinitions.append(at)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spvtables._binary.context import lead_of
-from spvtables._binary.framing import fault_at
+from spvtables._binary.framing import HEADER_WORDS, fault_at
 from spvtables._binary.walker import UNPAIRED, Span, walk
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.printers import PRINTERS
@@ -12,10 +12,26 @@ from spvtables._text.shortcuts import shortcuts
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from spvtables._generated.printers import Names
     from spvtables._generated.printers import Printer as Specialised
     from spvtables._text.outline import Outline
 
 _UNKNOWN_NOTE = "  ; note: ID bound may be incorrect after reassembly"
+
+
+class _Withheld(str):
+    """A name that stops any specialised printer that tries to use it."""
+
+    def __format__(self, _: str) -> str:
+        raise LookupError
+
+    def rjust(self, *_: object) -> str:
+        raise LookupError
+
+
+_WITHHELD = _Withheld()
 
 
 class Printer:
@@ -36,30 +52,48 @@ class Printer:
         self.color = color
         self.raw: set[int] = set()
         self._handle_unknown = handle_unknown
-        # Without a name, id 0 always reaches the general path, which knows what to do with it.
-        names.pop(0, None)
+        # The ids that must always reach the general path.
+        self.withheld = [0]
 
     def lines(self) -> list[str]:
-        words, names, general = self.outline.words, self.names, self.general_line
+        outline, general = self.outline, self.general_line
         if self.color:
-            return [general(at) for at in self.outline.starts]
-        printers = {head: PRINTERS[head] for head in self.outline.heads & PRINTERS.keys()}
+            return [general(at) for at in outline.starts()]
+        words, names = outline.words, self._name_table()
+        printers = {head: PRINTERS[head] for head in outline.heads & PRINTERS.keys()}
         by_opcode = self.shortcuts()
-        for head in self.outline.heads - printers.keys():
-            printers[head] = (by_opcode.get(head & 0xFFFF, self._general_printer), "", names)
+        for head in outline.heads - printers.keys():
+            printer = by_opcode.get(head & 0xFFFF, self._general_printer)
+            printers[head] = (printer, "", {}, head >> 16)
         lines = []
-        for at in self.outline.starts:
-            printer, op, choices = printers[words[at]]
+        at, end = HEADER_WORDS, outline.end
+        while at < end:
+            printer, op, choices, count = printers[words[at]]
             try:
                 lines.append(printer(words, at, names, op, choices))
-            except KeyError:
+            except LookupError:
                 lines.append(general(at))
+            at += count
         return lines if self.indent else [line.lstrip(" ") for line in lines]
+
+    def _name_table(self) -> Names:
+        """A list saves 20 ms on libclc, but the bound is trusted only if the module is as long."""
+        words = self.outline.words
+        bound = words[3]
+        table: Names
+        if bound <= len(words):
+            table = [f"%{id}" for id in range(bound)]
+        else:
+            table = {id: f"%{id}" for id in self.outline.definitions}
+        for id, name in (*self.names.items(), *((id, _WITHHELD) for id in self.withheld)):
+            if id < bound or isinstance(table, dict):
+                table[id] = name
+        return table
 
     def shortcuts(self) -> dict[int, Specialised]:
         return shortcuts(self.outline)
 
-    def _general_printer(self, _: list[int], at: int, *unused: object) -> str:
+    def _general_printer(self, _: Sequence[int], at: int, *unused: object) -> str:
         return self.general_line(at)
 
     def general_line(self, at: int) -> str:

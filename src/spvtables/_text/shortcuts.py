@@ -1,6 +1,6 @@
 """Specialised printers for the common instructions whose layout the first word does not fix.
 
-Like the generated ones, each raises KeyError for what it leaves to the general path.
+Like the generated ones, each raises LookupError for what it leaves to the general path.
 """
 
 from __future__ import annotations
@@ -12,7 +12,9 @@ from spvtables._text.line import INDENT, RESULT_WIDTH, quoted
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._generated.printers import Printer, Texts
+    from collections.abc import Sequence
+
+    from spvtables._generated.printers import Names, Printer, Texts
     from spvtables._text.outline import Outline
 
 
@@ -20,25 +22,25 @@ def shortcuts(outline: Outline) -> dict[int, Printer]:
     """By opcode. `outline.literals` holds the constants that naming has already printed."""
     literals, context = outline.literals, outline.context
 
-    def constant(w: list[int], i: int, n: Texts, op: str, c: Texts) -> str:
+    def constant(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
         return f"{n[w[i + 2]].rjust(RESULT_WIDTH)} = OpConstant {n[w[i + 1]]} {literals[i]}"
 
-    def name(w: list[int], i: int, n: Texts, op: str, c: Texts) -> str:
+    def name(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
         text = quoted(whole_string(w[i + 2 : i + (w[i] >> 16)]))
         return f"{INDENT}OpName {n[w[i + 1]]} {text}"
 
-    def member_name(w: list[int], i: int, n: Texts, op: str, c: Texts) -> str:
+    def member_name(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
         text = quoted(whole_string(w[i + 3 : i + (w[i] >> 16)]))
         return f"{INDENT}OpMemberName {n[w[i + 1]]} {w[i + 2]} {text}"
 
-    def extended(w: list[int], i: int, n: Texts, op: str, c: Texts) -> str:
+    def extended(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
         count, imported = w[i] >> 16, context(i)
         ext_set = find_set(imported) if count >= 5 and isinstance(imported, str) else None
         called = ext_set and not ext_set.by_number and ext_set.name_for_ids(w[i + 4], count - 5)
         if not called:
             raise KeyError
         start = f"{n[w[i + 2]].rjust(RESULT_WIDTH)} = OpExtInst {n[w[i + 1]]} {n[w[i + 3]]}"
-        return " ".join([start, called, *map(n.__getitem__, w[i + 5 : i + count])])
+        return " ".join([start, called, *[f"{n[id]}" for id in w[i + 5 : i + count]]])
 
     return {
         opcodes.OpConstant: constant,
