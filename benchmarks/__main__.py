@@ -53,7 +53,9 @@ def main() -> int:
     print("|---|---|---:|---:|---:|---:|---:|")
     missed = []
     for row in (row for name in options.only or groups for row in groups[name]):
-        amounts = (f"{each:.{0 if each >= 50 else 2}f} {row.unit}" for each in (row.ours, row.theirs))
+        amounts = (
+            f"{each:.{0 if each >= 50 else 2}f} {row.unit}" for each in (row.ours, row.theirs)
+        )
         cells = (row.work, row.against, *amounts, f"{row.ratio:.3f}", row.must or "", row.aim or "")
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
         if row.must and row.ratio > row.must:

@@ -82,7 +82,9 @@ def shaders(paths: list[Path], tools: Path, rounds: int) -> Iterator[Row]:
         ms = best_of(
             min(rounds, 3),
             {
-                "theirs": timed(partial(into_new_folder, "sh", "-c", loop, "sh", tools / "spirv-dis", inputs)),
+                "theirs": timed(
+                    partial(into_new_folder, "sh", "-c", loop, "sh", tools / "spirv-dis", inputs)
+                ),
                 "ours": timed(partial(into_new_folder, *ours)),
             },
         )
@@ -119,7 +121,10 @@ def growth(path: Path, rounds: int) -> Iterator[Row]:
     ):
         # Ten runs in a row last as long as the large one, and so see as much of the machine's noise.
         clock = timed(partial(work, once))
-        clocks = {"once": lambda clock=clock: sum(clock() for _ in range(10)), "tenfold": timed(partial(work, tenfold))}
+        clocks = {
+            "once": lambda clock=clock: sum(clock() for _ in range(10)),
+            "tenfold": timed(partial(work, tenfold)),
+        }
         ms = best_of(min(rounds, 3), clocks)
         yield Row(f"Tenfold module: {name}", "10 x libclc", ms["tenfold"], ms["once"], "ms", 1.3)
         peaks = peak_megabytes(partial(work, tenfold)), 10 * peak_megabytes(partial(work, once))

@@ -50,7 +50,9 @@ def time_insertions(data: bytes) -> float:
     for id in ids:
         anchor = module.definition(id)
         assert anchor is not None
-        new = spv.Instruction(spv.Op.CopyObject, (id,), type_id=anchor.type, result_id=module.new_id())
+        new = spv.Instruction(
+            spv.Op.CopyObject, (id,), type_id=anchor.type, result_id=module.new_id()
+        )
         module.insert_after(anchor, new)
     return 1000 * (time.perf_counter() - start)
 

@@ -11,9 +11,10 @@ MAX_INPUT_SIZE = 256 * 1024 * 1024
 # A type's friendly name holds those of its parts, and could double with each level.
 MAX_FRIENDLY_NAME = 256
 
-# `nested_indent` stops growing at this level, or the text would be quadratic in the depth.
-# The specification allows 1,023 nested constructs, and each takes two levels.
+# `nested_indent` makes text quadratic in the depth. The specification allows 1,023 nested
+# constructs, of two levels each; a function that is deeper stops being indented at 32 levels.
 MAX_INDENT_LEVEL = 2046
+INDENT_LEVEL_WHEN_TOO_DEEP = 32
 
 # Nested arrays multiply their lengths, so a descriptor count stops growing here.
 MAX_DESCRIPTOR_COUNT = 1 << 64

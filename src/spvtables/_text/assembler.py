@@ -72,11 +72,9 @@ class Assembly:
                 self._exact(version) if exact else self._plain(version, preserve_numeric_ids)
             )
         except Refusal as refusal:
-            (error,) = locate(self._text, [refusal])
-            if "\\x1b[" in error.excerpt.partition("\n")[0]:
-                message = "the text holds terminal colour codes; disassemble with --no-color"
-                error = AssemblyError(message, error.line, error.column, error.excerpt)
-            raise error from None
+            # Its traceback holds every token, which a caller that keeps the error should not pay for.
+            refusal.__traceback__ = None
+            raise _explained(*locate(self._text, [refusal])) from None
 
     def warnings(self) -> list[AssemblyError]:
         """What assembles, but is probably not what was meant."""
@@ -140,6 +138,13 @@ class Assembly:
             message = f"{brief(match[1])} leaves no room for a bound above it"
             raise Refusal(message, position=match.start())
         return highest + 1
+
+
+def _explained(error: AssemblyError) -> AssemblyError:
+    if "\\x1b[" not in error.excerpt:
+        return error
+    message = "the text holds terminal colour codes; disassemble with --no-color"
+    return AssemblyError(message, error.line, error.column, error.excerpt)
 
 
 def _check_is_text(text: str) -> None:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from spvtables._binary.instruction import Instruction
     from spvtables._binary.module import Module
 
+# A list is quicker to read, by a tenth on a small shader, but not worth allocating for libclc.
+_FEW_WORDS = 1 << 16
 _USE_EXACT = "--exact (exact=True) prints it anyway"
 
 
@@ -51,7 +53,7 @@ def disassemble(
     %float = OpTypeFloat 32
     """
     words, byte_order = framing.as_words(_bytes_of(data, max_size))
-    outline = Outline(words, NAMING_OPCODES)
+    outline = Outline(words.tolist() if len(words) < _FEW_WORDS else words, NAMING_OPCODES)
     first = _header_lines(outline.words) if header or exact else []
     printer: Printer
     if exact:

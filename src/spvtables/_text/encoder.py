@@ -63,6 +63,8 @@ class Encoder:
         except Refusal as refusal:
             refusal.token = self._at if refusal.token is None else refusal.token
             raise
+        finally:
+            self._tokens = []
 
     def type_of_value(self, id: int) -> int | None:
         return self.value_types.get(id)
@@ -95,23 +97,23 @@ class Encoder:
         while True:
             if len(words) == lead:
                 words.append(self._id(result))
-            if not (pending and self._has_operand()):
+            if not (pending and self._has_operand()) or len(words) > MAX_INSTRUCTION_WORDS:
                 break
             slot = take(pending)
             if tokens[self._at][0] == "!":
                 slot, pending = _ANYTHING, [_ANYTHING]
             self._operand(slot, tokens[self._at], words, pending)
             self._at += 1
+        if len(words) > MAX_INSTRUCTION_WORDS:
+            raise Refusal(
+                f"{opname} is longer than the limit of {MAX_INSTRUCTION_WORDS:,} words",
+                token=start,
+            )
         if pending and not pending[-1].quantifier:
             # An operand that is missing at the end of a line is reported on that line.
             place = self._at - 1 if self._at < len(tokens) else self._at
             found = "the next instruction" if self._at < len(tokens) else self._found()
             raise Refusal(f"{opname} expects {pending[-1]} next, found {found}", token=place)
-        if len(words) > MAX_INSTRUCTION_WORDS:
-            raise Refusal(
-                f"{opname} has {len(words):,} words; the limit is {MAX_INSTRUCTION_WORDS:,}",
-                token=start,
-            )
         words[0] |= len(words) << 16
         if opcode in roles.REFERENCE_TYPES and lead:
             self._declare_type(opname, words, start)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from spvtables._binary.context import lead_of
 from spvtables._binary.walker import walk
-from spvtables._core.limits import MAX_INDENT_LEVEL
+from spvtables._core.limits import INDENT_LEVEL_WHEN_TOO_DEEP, MAX_INDENT_LEVEL
 from spvtables._generated import opcodes, roles
 from spvtables._text.blocks import arrange
 from spvtables._text.line import GREY, INDENT, RESET, operand_texts, painted
@@ -79,6 +79,8 @@ class Layout:
     def _add_blocks(self, blocks: list[list[int]]) -> None:
         if blocks:
             order, depths = arrange(self._outline, blocks)
+            if max(depths) > MAX_INDENT_LEVEL:
+                depths = [min(depth, INDENT_LEVEL_WHEN_TOO_DEEP) for depth in depths]
             for number in order if self._reorder else range(len(blocks)):
                 for at in blocks[number]:
                     self._add_line(at, depths[number] if self._nested else None)
@@ -95,7 +97,7 @@ class Layout:
             is_label = head & 0xFFFF == opcodes.OpLabel
             if is_label:
                 self._page.append("")
-            spaces = "  " * (min(depth, MAX_INDENT_LEVEL) + (not is_label))
+            spaces = "  " * (depth + (not is_label))
             line = line.replace(" = ", f" = {spaces}", 1) if lead else spaces + line
         if comments := self._comments(at, head & 0xFFFF, lead):
             length = _length(line)

@@ -27,6 +27,7 @@ _Table = dict[str, dict[int, tuple[Specialised, int, dict[str, int]]]]
 # str.split() takes these for white space, and the reference does not.
 _ODD_SPACES = "\v\f\x1c\x1d\x1e\x1f"
 _BATCH_SIZE = 1 << 15
+_LONGEST_BATCH = 1 << 20
 _ID_CHARACTERS = re.compile(r"[%A-Za-z0-9_ ]*")
 
 
@@ -152,6 +153,8 @@ def _batches(plain: str) -> Iterator[list[str]]:
     end, start = line_end(plain), 0
     while start < len(plain):
         stop = _find(plain, end, start + _BATCH_SIZE)
+        if stop - start > _LONGEST_BATCH:
+            raise Refusal("a line this long would only be split twice")
         yield plain[start:stop].split(end)
         start = stop
 

@@ -85,7 +85,7 @@ class Printer:
             table = [f"%{id}" for id in range(bound)]
         else:
             table = {id: f"%{id}" for id in self.outline.definitions}
-        for id, name in (*self.names.items(), *((id, _WITHHELD) for id in self.withheld)):
+        for id, name in {**self.names, **dict.fromkeys(self.withheld, _WITHHELD)}.items():
             if id < bound or isinstance(table, dict):
                 table[id] = name
         return table

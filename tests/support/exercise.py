@@ -1,0 +1,86 @@
+"""Gives an input to everything that takes one. Only a result or a SpirvError may come of it."""
+
+import io
+import json
+import pickle
+
+import spvtables as spv
+from spvtables import edit
+from spvtables._cli.summary import summarise
+from spvtables._cli.summary_text import as_text
+
+ALL_LAYOUT = {"comment": True, "offsets": True, "nested_indent": True, "reorder_blocks": True}
+
+
+def attempt(function, *arguments, **options):
+    try:
+        return function(*arguments, **options)
+    except spv.SpirvError as error:
+        assert str(pickle.loads(pickle.dumps(error))) == str(error)
+        return None
+
+
+def edited(module, function, *arguments):
+    """A refused edit must leave the module as it was."""
+    twin = module.copy()
+    try:
+        function(twin, *arguments)
+    except spv.SpirvError:
+        assert twin == module
+    attempt(spv.encode, twin)
+
+
+def exercise_binary(data):
+    attempt(spv.read_header, data)
+    attempt(spv.find_modules, data)
+    text = attempt(spv.disassemble, data)
+    module = attempt(spv.decode, data)
+    if module is None:
+        assert text is None
+        return
+    assert spv.encode(module) == data
+    assert spv.assemble(spv.disassemble(data, exact=True), exact=True) == data
+    attempt(spv.disassemble, data, handle_unknown_opcodes=True, **ALL_LAYOUT)
+    attempt(module.new_id)
+    module.functions()
+    if summary := attempt(summarise, module):
+        json.dumps(summary, allow_nan=False)
+        as_text(summary)
+    edited(module, edit.strip_debug)
+    edited(module, edit.compact_ids)
+    edited(module, edit.remap_bindings, {(0, 0): (1, 1)})
+    edited(module, edit.replace_uses, 2, 1)
+
+
+def exercise_instructions(data):
+    """The rest of the surface, which is too slow to run on the largest inputs."""
+    module = attempt(spv.decode, data)
+    if module is None:
+        return
+    assert spv.assemble(spv.disassemble(data, exact=True, **ALL_LAYOUT), exact=True) == data
+    attempt(spv.disassemble, data, color=True, handle_unknown_opcodes=True, comment=True)
+    for each in module:
+        assert len(each.fields) == len(each.operands)
+        assert each.map_ids(lambda id: id) is each
+        repr(each), module.format(each), each.ext, each.info
+        attempt(each.replace, operands=each.operands)
+        for id in each.words[1:3]:
+            module.name_of(id), module.decorations(id), module.uses(id), module.type_of(id)
+    edited(module, edit.set_spec_constant, 1, 1)
+    edited(module, edit.rename_entry_point, "main", "other")
+    for target in (1, 2, 9):
+        edited(module, edit.set_decoration, target, spv.Decoration.Alignment, 4)
+    builder = spv.Builder(module.copy())
+    attempt(builder.constant, spv.Id(1), 1)
+    attempt(builder.constant, spv.Id(7), [1, 2])
+    attempt(builder.finish)
+
+
+def exercise_text(text):
+    for options in ({}, {"preserve_numeric_ids": True}, {"exact": True}):
+        attempt(spv.assemble, text, **options)
+
+
+def exercise_listing(data):
+    attempt(spv.load, io.BytesIO(data))
+    attempt(spv.find_modules, data)

@@ -1,0 +1,39 @@
+"""Holds each specialised path equal to the general one."""
+
+from unittest import mock
+
+import spvtables as spv
+from spvtables._text.line_encoder import LineEncoder
+from spvtables._text.printer import Printer
+
+
+def outcome(function, *arguments, **options):
+    try:
+        return function(*arguments, **options)
+    except spv.SpirvError as error:
+        return type(error), str(error)
+
+
+def _general_lines(printer):
+    return [printer.general_line(at) for at in printer.outline.starts()]
+
+
+def assert_readers_agree(data):
+    module = outcome(spv.decode, data)
+    for each in module if isinstance(module, spv.Module) else ():
+        # By repr, which also tells types and NaNs apart.
+        assert repr(each.operands) == repr(each._walked_operands())
+
+
+def assert_printers_agree(data):
+    for options in ({}, {"handle_unknown_opcodes": True, "indent": False}, {"exact": True}):
+        specialised = outcome(spv.disassemble, data, **options)
+        with mock.patch.object(Printer, "lines", _general_lines):
+            assert specialised == outcome(spv.disassemble, data, **options)
+
+
+def assert_encoders_agree(text):
+    for options in ({}, {"preserve_numeric_ids": True}):
+        specialised = outcome(spv.assemble, text, **options)
+        with mock.patch.object(LineEncoder, "encode_text", return_value=False):
+            assert specialised == outcome(spv.assemble, text, **options)
