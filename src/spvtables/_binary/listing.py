@@ -36,8 +36,11 @@ def listed_binaries(text: str) -> list[bytes]:
     binaries = []
     start, opener = 0, ""
     for end, closer in [*((m.start(), m[0]) for m in _BRACKETS.finditer(plain)), (len(plain), "")]:
-        if binary := _read_run(plain, start, end):
-            if _OPENERS.get(opener, "") != closer and (opener in _OPENERS or closer != ";"):
+        binary = _read_run(plain, start, end)
+        # The magic number on its own, amid other code, is a constant and no module.
+        if binary and not (opener and len(binary) == 4):
+            is_last = closer in ("", ";") and not _TOKEN.search(plain, end + 1)
+            if not (closer == _OPENERS[opener] if opener in _OPENERS else is_last):
                 wanted = repr(_OPENERS[opener]) if opener in _OPENERS else "a number"
                 found = repr(closer) if closer else "the end of the text"
                 raise _fault(plain, end, f"expected {wanted}, found {found}")

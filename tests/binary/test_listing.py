@@ -1,0 +1,108 @@
+import io
+import shutil
+import struct
+import subprocess
+
+import pytest
+
+import spvtables as spv
+from tests.support import CLEAN, EDGES, words_of
+
+WORDS = words_of(CLEAN)
+BIG = struct.pack(f">{len(WORDS)}I", *WORDS)
+
+
+def listed(form, values=WORDS, separator=", "):
+    return separator.join(map(form.format, values))
+
+
+def load(text, **options):
+    return spv.encode(
+        spv.load(io.BytesIO(text.encode(options.get("encoding", "utf-8"))), **options)
+    )
+
+
+SPELLINGS = {
+    "x prefix": listed("x{:x}", separator=" "),
+    "capitals": listed("0X{:08X}"),
+    "bare unpadded words": listed("{:x}", separator="\n"),
+    "bare bytes": listed("{:02x}", CLEAN, " "),
+    "bare bytes with commas": listed("{:02X}", CLEAN, ","),
+    "x bytes": listed("x{:x}", CLEAN),
+    "groups of two": CLEAN.hex(" ", 2),
+    "groups of four": CLEAN.hex(" ", 4),
+    "byte-order mark": "\ufeff" + listed("{:#x}", separator=",\u00a0"),
+    "suffixes": f"constexpr std::array<uint32_t, 185> code{{{{ {listed('{:#x}UL')}, }}}};",
+    "decimal bytes": f"#if 0\n; SPIR-V (1.0)\n#endif\nconst BYTE g_main[] =\n{{ {listed('{:3}', CLEAN)} }};",
+    "signed bytes": f"byte[] a = {{{listed('{}', struct.unpack('740b', CLEAN))}}};",
+    "casts": f"char a[740] = {{{listed('(char)0x{:02x}', CLEAN)}}};",
+    "macros": f"{{{listed('UINT32_C({:#x})')}}}",
+    "comments": f"/* {{ 0x07230203 */ int a[] = {{ // 1, 2\n{listed('{:#x} /* 5 */')} }}; int n = 185;",
+    "another array first": f"int sizes[] = {{1, 2, 3}};\nint a[] = {{{listed('{:#x}')}}};",
+    "a magic constant": f"const int magic = 0x07230203;\nint a[] = {{{listed('{:#x}')}}};",
+    "rust": f"pub const A: [u32; 185] = [{listed('{:#x}_u32')}];",
+}
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_spellings(name):
+    assert load(SPELLINGS[name]) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "text",
+    [BIG.hex(), BIG.hex(" "), listed("{:#x}", BIG), listed("{:#x}", words_of(BIG))],
+    ids=range(4),
+)
+def test_big_endian(text):
+    assert load(text) == BIG
+
+
+def test_encoding():
+    assert load(listed("{:#x}"), encoding="utf-16") == CLEAN
+    with pytest.raises(spv.DecodeError, match="--encoding utf-16"):
+        spv.load(io.BytesIO(listed("{:#x}").encode("utf-16")))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("{0x07230203, 0x10000,\n 0x1g}", "line 2, column 2 .*'0x1g'"),
+        ("{0x07230203, 0x100000000}", "0x100000000"),
+        ("{3, 2, 35, 7, 256}", "'256'"),
+        (f"int a[] = {{{listed('{:#x}')}", "expected '}'"),
+        (f"{{{listed('{:#x}')}, F(1)}}", "'F'"),
+        (f"{listed('{:#x}', WORDS[:7])}; {listed('{:#x}', WORDS[7:])}", "expected a number"),
+        (f"{{{listed('{:#x}')}}}" * 2, "2 modules; use `spvtables extract`"),
+        (CLEAN.hex()[:-2], "whole number of words"),
+        (CLEAN.hex()[:-1], "does not belong"),
+    ],
+    ids=range(9),
+)
+def test_a_damaged_listing_is_never_read_in_part(text, message):
+    with pytest.raises(spv.DecodeError, match=message):
+        load(text)
+
+
+@pytest.mark.parametrize("path", EDGES, ids=lambda path: path.name)
+def test_c_arrays_load_back(path):
+    assert load(spv.to_c_array(spv.load(path), name="code")) == path.read_bytes()
+
+
+@pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
+def test_gcc_compiles_it_and_the_module_is_found_in_the_program(tmp_path):
+    main = "#include <stdio.h>\nint main(void) { return !fwrite(code, sizeof code, 1, stdout); }\n"
+    (tmp_path / "a.c").write_text(spv.to_c_array(CLEAN, name="code") + main)
+    subprocess.run(
+        ["gcc", "-Wall", "-Werror", "-pedantic", "a.c", "-o", "a"], cwd=tmp_path, check=True
+    )
+    assert subprocess.check_output([tmp_path / "a"]) == CLEAN
+    assert [spv.encode(each) for each in spv.find_modules((tmp_path / "a").read_bytes())] == [CLEAN]
+
+
+@pytest.mark.parametrize(
+    "name", ["", "1a", "a-b", "a\n", "int", "uint32_t", "__LINE__", "\u00e9", "a[];int b"]
+)
+def test_names_are_checked(name):
+    with pytest.raises(spv.SpirvError, match="C identifier"):
+        spv.to_c_array(CLEAN, name=name)

@@ -1,0 +1,166 @@
+import math
+import random
+
+import pytest
+
+import spvtables as spv
+from spvtables import Id, Op, StorageClass, grammar
+from spvtables.ext import glsl_std_450, nonsemantic_debugprintf
+from tests.support import DATA, drawing, lines_of, module_of
+
+
+def in_function():
+    b = spv.Builder(version=(1, 3))
+    void = b.OpTypeVoid()
+    b.OpFunction(void, spv.FunctionControl.None_, b.OpTypeFunction(void))
+    return b
+
+
+def finished(b):
+    b.OpReturn()
+    b.OpFunctionEnd()
+    return b.finish()
+
+
+def names(module):
+    return " ".join(each.name[2:] for each in module)
+
+
+def test_every_method_writes_its_instruction():
+    chance = random.Random(0)
+    prelude = spv.encode(module_of(drawing.PRELUDE.format("GLSL.std.450")))
+    opening = list(module_of("%4 = OpFunction %1 None %1 %5 = OpLabel"))
+    for info in grammar.instructions():
+        for name in (info.name, *info.aliases):
+            module = spv.decode(prelude)
+            module += opening * (info.opcode not in (Op.Function, Op.GraphARM))
+            operands = [value for value, _ in drawing.draw_instruction(info, chance)]
+            method = getattr(spv.Builder(module), name)
+            options = {"result_id": Id(9)} if info.has_result else {}
+            assert method(*[Id(1)] * info.has_type, *operands, **options) == options.get(
+                "result_id"
+            )
+            assert tuple(operands) in [each.operands for each in module.find(info.opcode)]
+            assert info.name in method.__doc__
+
+
+def test_declarations_and_variables_find_their_place():
+    b = in_function()
+    pointer = b.OpTypePointer(StorageClass.Function, b.OpTypeBool())
+    b.OpVariable(pointer, StorageClass.Function)
+    b.OpLabel()
+    b.OpBranch(second := b.new_id())
+    b.OpLabel(result_id=second)
+    b.OpName(b.OpVariable(pointer, StorageClass.Function), "late")
+    b.OpCapability(spv.Capability.Shader), b.OpCapability(spv.Capability.Shader)
+    b.OpReturn(), b.OpFunctionEnd()
+    b.OpFunction(Id(1), spv.FunctionControl.None_, Id(2)), b.OpFunctionEnd()
+    module = b.finish()
+    assert names(module) == (
+        "Capability Name TypeVoid TypeFunction TypeBool TypePointer Function FunctionEnd "
+        "Function Label Variable Variable Branch Label Return FunctionEnd"
+    )
+    assert (module.header.version, module.header.bound) == ((1, 3), 11)
+
+
+def test_what_is_shared():
+    b = spv.Builder()
+    f32 = b.OpTypeFloat(32)
+    assert f32 == b.OpTypeFloat(32) != b.OpTypeFloat(64)
+    assert b.constant(f32, 1) == b.constant(f32, 1.0) == b.OpConstant(f32, 1.0)
+    assert b.constant(f32, math.nan) == b.constant(f32, math.nan)
+    assert b.constant(f32, 0.0) != b.constant(f32, -0.0)
+    assert b.OpTypeStruct(f32) != b.OpTypeStruct(f32)
+    assert b.OpSpecConstant(f32, 1.0) != b.OpSpecConstant(f32, 1.0)
+    own = b.OpTypePointer(StorageClass.Private, f32, result_id=b.new_id())
+    assert own != b.OpTypePointer(StorageClass.Private, f32)
+
+
+def test_composite_constants():
+    b = spv.Builder()
+    pair = b.OpTypeStruct(b.OpTypeBool(), b.OpTypeVector(b.OpTypeInt(32, 1), 2))
+    b.constant(pair, (True, [-1, -1]))
+    assert lines_of(b.finish())[4:] == [
+        "%5 = OpConstantTrue %1",
+        "%6 = OpConstant %2 -1",
+        "%7 = OpConstantComposite %3 %6 %6",
+        "%8 = OpConstantComposite %4 %5 %7",
+    ]
+    with pytest.raises(spv.EditError, match="does not take 1 values"):
+        b.constant(pair, [True])
+
+
+def test_scopes_become_constants_and_sets_are_imported():
+    b = in_function()
+    b.OpLabel()
+    b.OpControlBarrier(spv.Scope.Workgroup, spv.Scope.Workgroup, spv.MemorySemantics.Acquire)
+    f32 = b.OpTypeFloat(32)
+    b.ext(glsl_std_450.Op.Sqrt, f32, b.ext(glsl_std_450.Op.FAbs, f32, b.constant(f32, 2)))
+    b.ext(nonsemantic_debugprintf.Op.DebugPrintf, Id(1), b.OpString("hi"))
+    text = spv.disassemble(finished(b))
+    assert "OpControlBarrier %uint_2 %uint_2 %uint_2" in text
+    assert (text.count("OpExtInstImport"), text.count("SPV_KHR_non_semantic_info")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda b: b.OpReturnValue(1), "must be an id"),
+        (lambda b: b.OpUndef(1), "must be an Id"),
+        (lambda b: b.OpLabel(result_id=50), "must be an Id"),
+        (
+            lambda b: b.OpMemoryBarrier(spv.MemorySemantics.Acquire, spv.Scope.Device),
+            "must be an id",
+        ),
+        (lambda b: b.OpLabel(result_id=Id(1)), "already defined"),
+        (lambda b: b.constant(Id(1), 1), "integer or float type"),
+        (lambda b: b.ext(Op.Load, Id(1)), "such as"),
+        (lambda b: b.OpFunction(Id(1), 0, Id(2)), "inside a function"),
+        (lambda b: spv.Builder().OpReturn(), "belongs in a function"),
+        (lambda b: (b.OpBranch(b.new_id("done")), b.finish()), "'done'.* never defined"),
+        (
+            lambda b: (b.OpReturn(), b.OpLabel(result_id=b.new_id("open")), b.finish()),
+            "'open'.* not terminated",
+        ),
+        (lambda b: (b.OpReturn(), finished(b)), "goes on after its OpReturn"),
+        (lambda b: (b.OpReturn(), b.finish()), "no OpFunctionEnd"),
+    ],
+)
+def test_mistakes(call, message):
+    b = in_function()
+    b.OpLabel()
+    with pytest.raises(spv.EditError, match=message):
+        call(b)
+
+
+def test_adding_to_a_decoded_module():
+    module = spv.load(DATA / "shaders" / "flow.spv")
+    main, helper = module.functions()
+    b = spv.Builder(module)
+    i32 = b.OpTypeInt(32, 1)
+    assert module.definition(i32).offset is not None
+    with b.after(main.blocks[0].instructions[0]):
+        first = b.OpCopyObject(i32, b.constant(i32, 77))
+        second = b.OpCopyObject(i32, first)
+    with b.before(helper.blocks[-1].terminator):
+        variable = b.OpVariable(b.OpTypePointer(StorageClass.Function, i32), StorageClass.Function)
+        b.OpStore(variable, b.OpUndef(i32))
+    assert b.finish() is module
+    assert module.previous(module.definition(first)).opcode == Op.Variable
+    assert module.next(module.definition(first)).result == second
+    helper = module.functions()[1]
+    assert [each.result_id for each in helper.blocks[0].instructions[1:3]] == [32, variable]
+    assert names(helper.blocks[-1].instructions[-3:]) == "Undef Store ReturnValue"
+
+
+def test_among_the_globals_nothing_is_used_before_its_definition():
+    module = module_of("%1 = OpTypeVoid %2 = OpTypeBool %3 = OpTypeFloat 32")
+    b = spv.Builder(module)
+    with b.after(module[0]):
+        b.OpTypeVector(b.OpTypeFloat(32), 2)
+    assert names(b.finish()) == "TypeVoid TypeFloat TypeVector TypeBool"
+
+
+def test_a_decorated_constant_is_not_reused():
+    module = module_of("OpDecorate %2 RelaxedPrecision %1 = OpTypeInt 32 0 %2 = OpConstant %1 1")
+    assert spv.Builder(module).constant(Id(1), 1) == 3

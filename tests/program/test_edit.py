@@ -1,0 +1,188 @@
+import pytest
+
+import spvtables as spv
+from spvtables import Decoration, Id, Instruction, Op, edit
+from tests.support import DATA, lines_of, module_of
+
+GROUPED = """OpDecorate %9 DescriptorSet 1 OpDecorate %9 Binding 2 OpDecorate %9 Flat %9 = OpDecorationGroup
+OpGroupDecorate %9 %4 %5 OpGroupMemberDecorate %9 %2 0 %2 1 OpDecorate %6 Binding 0
+%1 = OpTypeInt 16 1 %2 = OpTypeStruct %1 %1 %3 = OpTypePointer Uniform %2
+%4 = OpVariable %3 Uniform %5 = OpVariable %3 Uniform %6 = OpVariable %3 Uniform"""
+
+
+def shader(name):
+    return spv.load(DATA / "shaders" / f"{name}.spv")
+
+
+def slots(module):
+    return {
+        each.name or each.id: (each.set, each.binding) for each in spv.reflect(module).resources
+    }
+
+
+def changed(before, after):
+    return [(str(old), str(new)) for old, new in zip(before, after, strict=True) if old != new]
+
+
+def test_swapping_bindings_changes_only_those_words():
+    module, before = shader("resources"), shader("resources")
+    edit.remap_bindings(module, {(0, 0): (0, 1), (0, 1): (0, 0)})
+    assert slots(module) == {**slots(before), "Camera": (0, 1), "weights": (0, 0), "bytes": (0, 0)}
+    assert len(changed(before, module)) == 3
+    assert module.header == before.header
+
+
+def test_an_undecorated_set_is_added_when_needed():
+    module = module_of(GROUPED)
+    edit.remap_bindings(module, {(0, 0): (3, 0)})
+    assert slots(module) == {4: (1, 2), 5: (1, 2), 6: (3, 0)}
+    assert str(module.previous(module.definition(1))) == "OpDecorate %6 DescriptorSet 3"
+
+
+def test_leaving_a_group_moves_nobody_else():
+    module = module_of(GROUPED)
+    edit.set_decoration(module, 4, Decoration.Binding, 7)
+    edit.set_decoration(module, 2, Decoration.Binding, 8, member=1)
+    assert slots(module) == {4: (1, 7), 5: (1, 2), 6: (0, 0)}
+    assert [each.decoration.name for each in module.decorations(4)] == [
+        "DescriptorSet",
+        "Binding",
+        "Flat",
+    ]
+    bindings = [
+        (e.member, e.operands) for e in module.decorations(2) if e.decoration == Decoration.Binding
+    ]
+    assert bindings == [(0, (2,)), (1, (8,))]
+
+
+def test_a_decoration_gets_its_own_opcode():
+    module = module_of(GROUPED)
+    edit.set_decoration(module, 4, Decoration.UserSemantic, "A")
+    edit.set_decoration(module, 4, Decoration.AlignmentId, Id(5))
+    assert [each.instruction.name for each in module.decorations(4)[-2:]] == [
+        "OpDecorateString",
+        "OpDecorateId",
+    ]
+
+
+def test_spec_constants():
+    module = shader("flow")
+    edit.set_spec_constant(module, 1, -5)
+    edit.set_spec_constant(module, 2, True)
+    assert {each.spec_id: each.default for each in spv.reflect(module).spec_constants} == {
+        0: 1,
+        1: -5,
+        2: True,
+    }
+
+
+def test_rename_entry_point():
+    module = module_of(
+        'OpEntryPoint Vertex %1 "a" %7 OpEntryPoint Fragment %2 "a" OpEntryPoint Vertex %3 "b"'
+    )
+    with pytest.raises(spv.EditError, match="already called 'b'"):
+        edit.rename_entry_point(module, "a", "b")
+    edit.rename_entry_point(module, "a", "longer", model=spv.ExecutionModel.Vertex)
+    assert lines_of(module)[:2] == [
+        'OpEntryPoint Vertex %1 "longer" %7',
+        'OpEntryPoint Fragment %2 "a"',
+    ]
+
+
+def test_replace_uses():
+    text = """OpEntryPoint Vertex %9 "a" %2 %3 OpName %2 "old" OpDecorateId %2 AlignmentId %2
+    %3 = OpCopyObject %1 %2 %4 = OpCompositeExtract %1 %2 2 OpStore %2 %2"""
+    module = module_of(text)
+    edit.replace_uses(module, 2, 3, exclude=[module.definition(3)])
+    assert [new for _, new in changed(module_of(text), module)] == [
+        'OpEntryPoint Vertex %9 "a" %3',
+        "OpDecorateId %2 AlignmentId %3",
+        "%4 = OpCompositeExtract %1 %3 2",
+        "OpStore %3 %3",
+    ]
+
+
+def test_compact_ids():
+    module = module_of('OpName %70 "a" %50 = OpTypeInt 32 1 %70 = OpConstant %50 -70')
+    assert edit.compact_ids(module) == {70: 1, 50: 2}
+    assert lines_of(module) == ['OpName %1 "a"', "%2 = OpTypeInt 32 1", "%1 = OpConstant %2 -70"]
+    assert (module.header.bound, module.new_id()) == (3, 3)
+
+
+def test_instructions_go_to_their_sections():
+    module = shader("kernel")
+    ordered = [each for each in module[: module.index(module.functions()[0].instructions[0])]]
+    fresh = spv.Module(header=module.header)
+    for name in (
+        "OpTypeVoid",
+        "OpName",
+        "OpCapability",
+        "OpModuleProcessed",
+        "OpMemoryModel",
+        "OpString",
+    ):
+        edit.add_instruction(fresh, next(each for each in ordered if each.name == name))
+    assert [
+        each.name for each in fresh
+    ] == ["OpCapability", "OpMemoryModel", "OpString", "OpName", "OpModuleProcessed", "OpTypeVoid"]
+    added = edit.add_instruction(module, Instruction(Op.TypeBool, result_id=module.new_id()))
+    assert module.next(added).opcode == Op.Function
+
+
+def test_strip_removes_source_text_and_debug_sets():
+    module = spv.load(DATA / "edges" / "rich-debug-info.spv")
+    edit.strip_debug(module)
+    assert b"#version" not in spv.encode(module)
+    assert "DebugInfo" not in spv.disassemble(module)
+    assert [id for each in module for id in each.ids if not module.definition(id)] == []
+    kernel = shader("kernel")
+    edit.strip_debug(kernel)
+    assert [each.ext.name for each in kernel if each.ext] == ["fmax"]
+    assert not [each for each in kernel if each.info.category == "Debug"]
+
+
+def test_strip_keeps_printf_with_its_string_and_extension():
+    module = shader("resources")
+    edit.strip_debug(module)
+    assert [each.operands for each in module.find(Op.String)] == [('pick %u at "%f"',)]
+    assert ("SPV_KHR_non_semantic_info",) in [each.operands for each in module.find(Op.Extension)]
+
+
+def test_strip_drops_an_extension_that_only_debug_information_needed():
+    module = module_of(
+        'OpExtension "SPV_KHR_non_semantic_info" %1 = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"'
+        " %2 = OpTypeVoid %3 = OpExtInst %2 %1 DebugInfoNone"
+    )
+    edit.strip_debug(module)
+    assert lines_of(module) == ["%2 = OpTypeVoid"]
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "message"),
+    [
+        (
+            edit.remap_bindings,
+            [{(1, 2): (0, 5), (7, 7): (0, 6)}],
+            "no resource has set 7 and binding 7",
+        ),
+        (edit.remap_bindings, [{(1, 2): (0, 5), (0, 0): (0, -1)}], "unsigned"),
+        (edit.set_decoration, [99, Decoration.Flat], "does not define"),
+        (edit.set_decoration, [4, Decoration.Binding], "missing"),
+        (edit.set_spec_constant, [5, 1], "SpecId 5"),
+        (edit.set_spec_constant, [0, 40000], "16-bit signed"),
+        (edit.rename_entry_point, ["none", "other"], "'none'"),
+        (edit.replace_uses, [5, 6], "unknown opcode 60000"),
+        (edit.replace_uses, [1, 8], "how the words"),
+        (edit.compact_ids, [], "unknown opcode 60000"),
+        (edit.add_instruction, [Instruction(Op.Return)], "no section"),
+        (edit.add_instruction, [Instruction(Op.TypeBool, result_id=1)], "already defined"),
+    ],
+)
+def test_a_refused_edit_changes_nothing(function, arguments, message):
+    module = module_of(
+        f"OpDecorate %7 SpecId 0 {GROUPED} %7 = OpSpecConstant %1 1 %8 = OpTypeInt 64 0 OpUnknown(60000, 2) 5"
+    )
+    before = spv.encode(module)
+    with pytest.raises(spv.EditError, match=message):
+        function(module, *arguments)
+    assert spv.encode(module) == before

@@ -1,0 +1,61 @@
+import pytest
+
+import spvtables as spv
+from tests.support import SHADERS, module_of
+
+SHADER = "OpCapability Shader "
+
+
+@pytest.mark.parametrize("path", SHADERS, ids=lambda path: path.name)
+def test_valid_shaders_lack_nothing(path):
+    found = spv.requirements(spv.load(path))
+    assert found.capabilities
+    assert found.missing == []
+
+
+@pytest.mark.parametrize(
+    ("text", "missing"),
+    [
+        ("OpKill", ["OpKill needs the capability Shader"]),
+        ("OpCapability Geometry %1 = OpTypeMatrix %2 2", []),
+        ("OpCapability ImageQuery %1 = OpImageQuerySize %2 %3", []),
+        (
+            "%1 = OpImageQuerySize %2 %3",
+            ["OpImageQuerySize needs the capability Kernel or the capability ImageQuery"],
+        ),
+        (
+            SHADER + "%1 = OpImageRead %2 %3 %4 Lod|MinLod %5 %6",
+            ["ImageOperands MinLod needs the capability MinLod"],
+        ),
+        (SHADER + "OpDecorate %1 BuiltIn ClipDistance", []),
+        (
+            "OpCapability DrawParameters",
+            ["Capability DrawParameters needs SPIR-V 1.3 or SPV_KHR_shader_draw_parameters"],
+        ),
+        ('OpCapability DrawParameters OpExtension "SPV_KHR_shader_draw_parameters"', []),
+        ("; Version: 1.3\nOpCapability DrawParameters", []),
+        (
+            SHADER + "OpTerminateInvocation",
+            ["OpTerminateInvocation needs SPIR-V 1.6 or SPV_KHR_terminate_invocation"],
+        ),
+        (
+            "; Version: 1.4\n" + SHADER + "OpDecorate %1 BufferBlock",
+            ["Decoration BufferBlock needs SPIR-V 1.3 or older"],
+        ),
+        ('OpExtension "SPV_AMD_shader_ballot" %1 = OpGroupIAddNonUniformAMD %2 %3 Reduce %4', []),
+        (
+            '%1 = OpExtInstImport "GLSL.std.450" %2 = OpExtInst %3 %1 PackDouble2x32 %4',
+            ["PackDouble2x32 needs the capability Float64"],
+        ),
+    ],
+)
+def test_missing(text, missing):
+    module = module_of(text if text[0] == ";" else f"; Version: 1.0\n{text}")
+    assert list(map(str, spv.requirements(module).missing)) == missing
+
+
+def test_each_need_names_its_first_instruction():
+    module = module_of("OpNop OpKill OpKill %1 = OpCopyLogical %2 %3")
+    found = spv.requirements(module)
+    assert found.missing[0].instruction is module[1]
+    assert (found.missing[0].capabilities, found.version) == ((spv.Capability.Shader,), (1, 4))

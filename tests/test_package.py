@@ -1,0 +1,177 @@
+import ast
+import inspect
+import pydoc
+import re
+
+import jedi
+import pytest
+
+import spvtables as spv
+from tests.support import DATA, ROOT, SHADERS, run_python
+
+SOURCE = ROOT / "src" / "spvtables"
+HAND_WRITTEN = [
+    path for path in SOURCE.rglob("*.py") if not path.read_text().startswith("# Generated")
+]
+
+
+def modules_after(code):
+    prelude = f"import sys, spvtables as spv; data = open({str(SHADERS[0])!r}, 'rb').read()"
+    # Without site, which may load anything from a .pth file.
+    result = run_python(
+        "-S", "-c", f"{prelude}\n{code}\nprint(*sys.modules)", text=True, check=True
+    )
+    return set(result.stdout.split())
+
+
+def test_the_codec_stays_lean():
+    loaded = modules_after(
+        "module = spv.decode(data)\n"
+        "module[:] = [each.replace(operands=each.operands) for each in module if each.opcode]\n"
+        "spv.encode(module)"
+    )
+    assert loaded.isdisjoint(
+        {"json", "dataclasses", "typing", "re", "jinja2", "spvtables.enums.dim"}
+    )
+    assert "spvtables.enums.op" in loaded
+
+
+def test_importing_and_disassembling_need_no_enum():
+    assert [name for name in modules_after("") if name.startswith("spvtables.")] == []
+    assert modules_after("spv.disassemble(data)").isdisjoint(
+        {"enum", "re", "typing", "dataclasses"}
+    )
+    assert "enum" not in modules_after("spv.encode(spv.decode(data))")
+
+
+def test_first_use_from_several_threads():
+    code = f"""
+import sys, threading, spvtables as spv
+from concurrent.futures import ThreadPoolExecutor
+sys.setswitchinterval(1e-6)
+data = open({str(SHADERS[0])!r}, 'rb').read()
+jobs = [
+    lambda: repr([(each.opcode, each.operands, each.info) for each in spv.decode(data)]),
+    lambda: spv.assemble(spv.disassemble(data, comment=True)),
+    lambda: repr(spv.reflect(spv.decode(data))),
+    lambda: (spv.Op.Load, spv.grammar.instruction(61), spv.ext.glsl_std_450.Op.Sqrt, spv.Builder),
+    lambda: (spv.edit.strip_debug, spv.enums.Decoration.Flat, spv.find_modules(data), dir(spv)),
+] * 3
+barrier = threading.Barrier(len(jobs))
+results = list(ThreadPoolExecutor(len(jobs)).map(lambda job: (barrier.wait(), job())[1], jobs))
+assert results == [job() for job in jobs]
+"""
+    for _ in range(3):
+        result = run_python("-c", code, text=True)
+        assert result.returncode == 0, result.stderr
+
+
+def public_surface():
+    """Each public name with its signature. The generated ones are checked by the upgrade."""
+    for home in (spv, spv.grammar, spv.edit):
+        for name in sorted(set(home.__all__) - set(spv.enums.__all__)):
+            value = getattr(home, name)
+            yield f"{home.__name__}.{name}", value
+            if inspect.isclass(value):
+                for owner in value.__mro__:
+                    if (
+                        owner.__module__.startswith("spvtables")
+                        and "_generated" not in owner.__module__
+                    ):
+                        for key in sorted({*vars(owner), *vars(owner).get("__annotations__", ())}):
+                            if not key.startswith("_"):
+                                yield f"{home.__name__}.{name}.{key}", vars(owner).get(key)
+
+
+def test_released_names_are_still_there():
+    """Add new names to the file. A line is never removed."""
+    lines = set()
+    for name, value in public_surface():
+        if inspect.isfunction(value):
+            parameters = inspect.signature(value).parameters.values()
+            name += f"({', '.join('*' * (each.kind == each.KEYWORD_ONLY) + each.name for each in parameters)})"
+        lines.add(name)
+    assert sorted(lines) == (DATA / "public_surface.txt").read_text().splitlines()
+
+
+def test_every_public_name_has_a_docstring():
+    documented = (
+        inspect.isfunction,
+        inspect.isclass,
+        inspect.ismodule,
+        lambda value: isinstance(value, property),
+    )
+    values = [*public_surface(), *((name, getattr(spv, name)) for name in spv.enums.__all__)]
+    assert [
+        name
+        for name, value in values
+        if any(is_a(value) for is_a in documented) and not value.__doc__
+    ] == []
+
+
+def test_help_and_completion():
+    assert {"decode", "Op", "StorageClass", "grammar"} <= set(dir(spv))
+    assert "disassemble(data" in pydoc.plain(pydoc.render_doc(spv))
+    assert not hasattr(spv, "decodee")
+    project = jedi.Project(ROOT, added_sys_path=[str(ROOT / "src")])
+    for start, expected in (
+        ("spv.disa", "disassemble"),
+        ("spv.Op.TypeIn", "TypeInt"),
+        ("spv.Builder().OpFAd", "OpFAdd"),
+    ):
+        script = jedi.Script(f"import spvtables as spv\n{start}", project=project)
+        assert expected in [each.name for each in script.complete()]
+
+
+def test_type_checkers_see_every_export():
+    tree = ast.parse((SOURCE / "__init__.py").read_text())
+    static = {
+        name.asname
+        for node in ast.walk(tree)
+        if isinstance(node, ast.ImportFrom)
+        for name in node.names
+    }
+    assert static - {None} == set(spv.__all__) - set(spv.enums.__all__)
+
+
+def test_mypy_on_a_users_script(tmp_path):
+    script = (DATA / "user_script.py").read_text()
+    (tmp_path / "good.py").write_text(script)
+    (tmp_path / "bad.py").write_text(script.replace("Op.Load", "Op.Lod") + "spv.decodee\n")
+    result = run_python(
+        "-m",
+        "mypy",
+        "--strict",
+        "good.py",
+        "bad.py",
+        cwd=tmp_path,
+        env={"MYPYPATH": str(ROOT / "src")},
+        source="",
+        text=True,
+    )
+    errors = re.findall(r'^(\w+)\.py:\d+: error: .*has no attribute "(\w+)"', result.stdout, re.M)
+    assert (errors, result.stdout.count("error:")) == (
+        [("bad", "Lod"), ("bad", "decodee")],
+        2,
+    ), result.stdout
+
+
+@pytest.mark.parametrize(
+    ("layer", "forbidden"),
+    [
+        ("_core", "_generated|_binary|_text|_program|_cli"),
+        ("_binary", "_text|_program|_cli"),
+        ("_text", "_program|_cli"),
+        ("_program", "_text|_cli"),
+    ],
+)
+def test_imports_point_one_way(layer, forbidden):
+    for path in (SOURCE / layer).glob("*.py"):
+        assert not re.search(rf"^from spvtables\.({forbidden})", path.read_text(), re.M), path
+
+
+def test_the_runtime_needs_no_generator():
+    for path in HAND_WRITTEN:
+        assert not re.search(
+            r"json\.load|jinja|import codegen|from codegen|\b(eval|exec)\(", path.read_text()
+        ), path

@@ -1,0 +1,92 @@
+import pytest
+
+import spvtables as spv
+from tests.support import DATA, words_of
+from tests.support.expected import ACCEPTED, LISTINGS, REFUSED, constant
+
+
+def edge(name):
+    return spv.decode(spv.assemble((DATA / "edges" / f"{name}.spvasm").read_bytes()))
+
+
+@pytest.mark.parametrize("text", ACCEPTED)
+def test_accepted(text):
+    assert words_of(spv.assemble(text))[-len(ACCEPTED[text]) :] == ACCEPTED[text]
+
+
+@pytest.mark.parametrize("text", REFUSED, ids=lambda text: text[:60])
+def test_refused(text):
+    with pytest.raises(spv.AssemblyError) as raised:
+        spv.assemble(text)
+    line, column, message = REFUSED[text]
+    assert (raised.value.line, raised.value.column) == (line, column)
+    assert message in raised.value.message
+
+
+def test_the_same_bytes_as_the_reference_wrote():
+    shaders = DATA / "shaders"
+    assert (
+        spv.assemble((shaders / "kernel.spvasm").read_bytes())
+        == (shaders / "kernel.spv").read_bytes()
+    )
+    (raw,) = (path for _, flags, path in LISTINGS if "--raw-id" in flags)
+    again = spv.assemble(raw.read_bytes(), target_env="opencl2.2", preserve_numeric_ids=True)
+    assert again == (shaders / "kernel.spv").read_bytes()
+
+
+def test_the_message_shows_the_line():
+    with pytest.raises(spv.AssemblyError) as raised:
+        spv.assemble("OpNop\r\n\tOpCapability Shadr ; why\r\n")
+    assert str(raised.value).splitlines()[1:] == [" OpCapability Shadr ; why", "              ^"]
+
+
+def test_numeric_ids():
+    text = "%a = OpLabel %010 = OpLabel %1 = OpLabel %0x10 = OpLabel %08 = OpLabel ; %2"
+    module = spv.decode(spv.assemble(text, preserve_numeric_ids=True))
+    assert ([each.result for each in module], module.header.bound) == ([2, 8, 1, 16, 3], 17)
+
+
+def test_versions():
+    assert (edge("version-comment").header.version, edge("no-version").header.version) == (
+        (1, 2),
+        (1, 6),
+    )
+    assert spv.read_header(spv.assemble("; Version: 1.2", target_env="vulkan1.1")).version == (1, 3)
+    with pytest.raises(spv.UnknownNameError, match=r"vulkan1\.1"):
+        spv.assemble("OpNop", target_env="vulkan11")
+
+
+def test_edges():
+    assert edge("half-decimal")[1].words[3] == 0x34CC
+    assert edge("hexfloat-plus")[1].operands == (3.0,)
+    assert edge("crlf")[-1].operands == ("a\r\nb",)
+    assert edge("backslash")[-1].operands == ("C:newx.glsl",)
+    assert edge("alias")[1].name == "OpTypeAccelerationStructureKHR"
+    with pytest.raises(spv.AssemblyError, match=r"2:20: .*0x1p\+128"):
+        edge("inf-word")
+    with pytest.raises(spv.AssemblyError, match="2:20: "):
+        edge("hexfloat-no-exp")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        constant("Float 8 Float8E4M3EXT", "0x1p9"),
+        "OpNop\nOpNop\0OpNop",
+        "%4294967295 = OpLabel",
+        'OpName %1 "\ud800"',
+    ],
+    ids=range(4),
+)
+def test_refused_though_the_reference_goes_on(text):
+    with pytest.raises(spv.AssemblyError):
+        spv.assemble(text, preserve_numeric_ids=True)
+
+
+def test_accepted_though_the_reference_refuses():
+    printf = '%1 = OpExtInstImport "NonSemantic.DebugPrintf" %2 = OpExtInst %3 %1 {} %4'
+    assert spv.assemble(printf.format("DebugPrintf")) == spv.assemble(printf.format(1))
+    assert spv.assemble("\ufeffOpCapability\u00a0Shader") == spv.assemble("OpCapability Shader")
+    assert spv.assemble("; comment\rOpNop\r") == spv.assemble("OpNop")
+    load = "%1 = OpCooperativeMatrixLoadTensorNV %2 %3 %4 %5 Volatile|Aligned 4 None"
+    assert words_of(spv.assemble(load))[-3:] == [3, 4, 0]
