@@ -20,8 +20,9 @@ TOOLS = {
 
 
 def install(session: nox.Session, group: str) -> None:
-    session.install(*nox.project.dependency_groups(PROJECT, group))
+    # First, or pip would count what is installed beside nox as installed here.
     session.env["PYTHONPATH"] = str(ROOT / "src")
+    session.install(*nox.project.dependency_groups(PROJECT, group))
 
 
 def arguments(session: nox.Session) -> list[str]:
@@ -100,9 +101,17 @@ def conformance(session: nox.Session) -> None:
 @nox.session(reuse_venv=False)
 def bench(session: nox.Session) -> None:
     """Measure against spirv-dis, spirv-as and loading the JSON: `-- [FOLDER...]` of shaders."""
+    session.env["PYTHONPATH"] = None
     session.install(".")
     provide_tools(session, "SPIRV_TOOLS")
     session.run("python", "-m", "benchmarks", *arguments(session))
+
+
+@nox.session
+def hostile(session: nox.Session) -> None:
+    """Measure how time and memory grow on hostile input."""
+    session.env["PYTHONPATH"] = str(ROOT / "src")
+    session.run("python", "-m", "benchmarks.hostile")
 
 
 @nox.session

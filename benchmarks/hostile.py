@@ -1,4 +1,4 @@
-"""How time and memory grow on hostile input, under a 1 GiB cap. Run: python -m benchmarks.hostile"""
+"""How time and memory grow on hostile input, under a 1 GiB cap."""
 
 import resource
 import subprocess

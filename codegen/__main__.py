@@ -15,7 +15,7 @@ _INTERRUPTED = 130
 
 
 def main(arguments: list[str] | None = None, root: Path = Path(__file__).parent.parent) -> int:
-    options = _parser().parse_args(arguments)
+    options = argument_parser().parse_args(arguments)
     try:
         if options.command == "generate":
             outcome = generate(root, check=options.check)
@@ -37,7 +37,7 @@ def main(arguments: list[str] | None = None, root: Path = Path(__file__).parent.
     return 0
 
 
-def _parser() -> argparse.ArgumentParser:
+def argument_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="python -m codegen")
     commands = parser.add_subparsers(dest="command", required=True)
     command = commands.add_parser("generate", help="render the tables")

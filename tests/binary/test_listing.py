@@ -40,6 +40,7 @@ SPELLINGS = {
     "comments": f"/* {{ 0x07230203 */ int a[] = {{ // 1, 2\n{listed('{:#x} /* 5 */')} }}; int n = 185;",
     "another array first": f"int sizes[] = {{1, 2, 3}};\nint a[] = {{{listed('{:#x}')}}};",
     "a magic constant": f"const int magic = 0x07230203;\nint a[] = {{{listed('{:#x}')}}};",
+    "carriage returns alone": f"// 1\r#pragma once\r{listed('{:#x}')}",
     "rust": f"pub const A: [u32; 185] = [{listed('{:#x}_u32')}];",
 }
 

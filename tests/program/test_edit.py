@@ -111,7 +111,7 @@ def test_compact_ids():
 
 def test_instructions_go_to_their_sections():
     module = shader("kernel")
-    ordered = [each for each in module[: module.index(module.functions()[0].instructions[0])]]
+    ordered = module[: module.index(module.functions()[0].instructions[0])]
     fresh = spv.Module(header=module.header)
     for name in (
         "OpTypeVoid",
@@ -122,9 +122,14 @@ def test_instructions_go_to_their_sections():
         "OpString",
     ):
         edit.add_instruction(fresh, next(each for each in ordered if each.name == name))
-    assert [
-        each.name for each in fresh
-    ] == ["OpCapability", "OpMemoryModel", "OpString", "OpName", "OpModuleProcessed", "OpTypeVoid"]
+    assert [each.name for each in fresh] == [
+        "OpCapability",
+        "OpMemoryModel",
+        "OpString",
+        "OpName",
+        "OpModuleProcessed",
+        "OpTypeVoid",
+    ]
     added = edit.add_instruction(module, Instruction(Op.TypeBool, result_id=module.new_id()))
     assert module.next(added).opcode == Op.Function
 

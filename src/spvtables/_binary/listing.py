@@ -13,7 +13,7 @@ ACCEPTED = (
 
 _NOISE = re.compile(
     r"""
-      //[^\n]* | /\*.*?(?:\*/|\Z) | \#[^\n]*                      # comments and directives
+      //[^\r\n]* | /\*.*?(?:\*/|\Z) | \#[^\r\n]*                    # comments and directives
     | \(\ ?(?:(?:unsigned|signed)\ )?(?:char|byte|int|u?int\d+_t)\ ?\)   # casts
     | (?P<macro>UINT\d+_C\(\w+\))
     """,

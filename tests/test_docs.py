@@ -1,0 +1,65 @@
+"""Runs the examples in the README, the manual and the docstrings."""
+
+import doctest
+import importlib
+import pkgutil
+import re
+import shlex
+
+import pytest
+
+import spvtables
+from codegen.__main__ import argument_parser
+from spvtables._core import limits
+from tests.support import ROOT, copy_project, run_python
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+MODULES = [each.name for each in pkgutil.walk_packages(spvtables.__path__, "spvtables.")]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(copy_project(tmp_path, "examples"))
+    assert not blocks(page, "python"), "write it as pycon, which is run"
+    examples = doctest.DocTestParser().get_doctest(
+        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
+    )
+    assert doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed == 0
+
+    for command, expected in re.findall(
+        r"^\$ (.*)\n((?:[^$].*\n|\n)*)", "".join(blocks(page, "console")), re.M
+    ):
+        result = run_python("-m", *shlex.split(command), text=True)
+        printed = result.stdout + result.stderr
+        assert doctest.OutputChecker().check_output(expected, printed, FLAGS), printed
+
+    # These need a network or take minutes. .ci/run runs the README's first two as they stand.
+    for session, arguments in re.findall(
+        r"nox -s (\w+)(?: -- ([^#\n]*))?", "".join(blocks(page, "sh"))
+    ):
+        assert f"def {session}(" in (ROOT / "noxfile.py").read_text()
+        if session in ("generate", "upgrade"):
+            argument_parser().parse_args([session, *shlex.split(arguments)])
+
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
+        assert (page.parent / target).exists(), target
+
+
+def test_docstrings():
+    modules = map(
+        importlib.import_module,
+        ["spvtables", *(name for name in MODULES if "_generated" not in name)],
+    )
+    results = [doctest.testmod(module, optionflags=FLAGS) for module in modules]
+    assert sum(each.failed for each in results) == 0 < sum(each.attempted for each in results)
+
+
+def test_the_readme_lists_every_page_and_the_manual_every_limit():
+    assert [page for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+    table = (ROOT / "docs" / "limits.md").read_text()
+    assert [name for name in vars(limits) if name.isupper() and f"`{name}`" not in table] == []
