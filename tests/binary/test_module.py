@@ -135,3 +135,19 @@ def test_look_ups():
     assert module.format(found[1]).startswith("%new = ")
     with pytest.raises(spv.UnknownNameError):
         module.find(Decoration.Binding)
+
+
+def test_slices_behave_as_in_a_list():
+    model = [undef(1, id) for id in range(2, 300)]
+    module = spv.Module(model)
+    for number, part in enumerate([slice(5, 6), slice(9, 3), slice(-2, None), slice(0, 200)]):
+        model[part] = module[part] = [undef(1, 1000 + 2 * number + step) for step in (0, 1)]
+        assert (list(module), module.header.bound) == (model, 1002 + 2 * number)
+    del model[::-3], module[::-3]
+    assert list(module) == model
+
+
+def test_an_instruction_is_no_id():
+    module = spv.decode(CLEAN)
+    with pytest.raises(TypeError, match="result"):
+        module.uses(module[1])

@@ -41,3 +41,10 @@ def test_several_arrays():
     header = spv.to_c_array(CLEAN, name="a") + spv.to_c_array(BIG, name="b")
     assert found(header.encode()) == [CLEAN, BIG]
     assert found(b"no module here") == found(b"") == []
+
+
+def test_unknown_content_between_functions_and_a_cut_in_the_second():
+    function = [(Op.Function, 1, 2, 1 << 30, 1), (Op.FunctionEnd,)]
+    module = binary((Op.TypeVoid, 1), *function, (60000, 7), *function, bound=2)
+    assert found(b"x" + module + b"trailer") == [module]
+    assert found(module[:-16]) == []

@@ -164,3 +164,74 @@ def test_among_the_globals_nothing_is_used_before_its_definition():
 def test_a_decorated_constant_is_not_reused():
     module = module_of("OpDecorate %2 RelaxedPrecision %1 = OpTypeInt 32 0 %2 = OpConstant %1 1")
     assert spv.Builder(module).constant(Id(1), 1) == 3
+
+
+LOOP = """%1 = OpTypeBool %2 = OpConstantTrue %1 %3 = OpFunction %1 None %1
+%4 = OpLabel %5 = OpUndef %1 OpBranch %6
+%6 = OpLabel %7 = OpPhi %1 %5 %4 OpSelectionMerge %8 None OpBranchConditional %2 %8 %8
+%8 = OpLabel OpReturn OpFunctionEnd"""
+
+
+@pytest.mark.parametrize(
+    ("side", "opcode"),
+    [("before", Op.Phi), ("before", Op.BranchConditional), ("after", Op.SelectionMerge)],
+)
+def test_code_goes_to_the_nearest_legal_place(side, opcode):
+    module = module_of(LOOP)
+    b = spv.Builder(module)
+    with getattr(b, side)(module.find(opcode)[0]):
+        b.OpNop(), b.OpCopyObject(Id(1), Id(2))
+    assert "Phi Nop CopyObject SelectionMerge BranchConditional" in names(b.finish())
+
+
+def test_splitting_a_block_retargets_phis():
+    module = module_of(LOOP)
+    b = spv.Builder(module)
+    with b.after(module.definition(5)):
+        b.OpBranch(rest := b.new_id())
+        b.OpLabel(result_id=rest)
+    assert b.finish().definition(7).operands == (5, rest)
+
+
+def test_the_anchor_may_be_replaced_and_an_edit_hides_no_undefined_id():
+    module = module_of(LOOP)
+    b = spv.Builder(module)
+    anchor = module.definition(5)
+    with b.before(anchor):
+        b.OpLogicalAnd(Id(1), Id(2), b.new_id("never"))
+        module.replace(anchor, anchor.replace())
+        b.OpNop()
+    assert "LogicalAnd Nop Undef" in names(module)
+    spv.edit.replace_uses(module, 2, b.constant(Id(1), False))
+    with pytest.raises(spv.EditError, match="never"):
+        b.finish()
+
+
+def test_global_lines_stay_with_what_they_describe():
+    b = spv.Builder()
+    b.OpLine(b.OpString("a"), 1, 1), b.OpTypeVoid(), b.OpNoLine(), b.OpTypeBool()
+    assert names(b.finish()) == "String Line TypeVoid NoLine TypeBool"
+
+
+def test_a_failing_call_leaves_nothing_behind():
+    b = spv.Builder()
+    f32 = b.OpTypeFloat(32)
+    vector = b.OpTypeVector(f32, 2)
+    for call in (
+        lambda: b.ext(glsl_std_450.Op.Sqrt, f32, f32),
+        lambda: b.constant(vector, (1, "2")),
+        lambda: b.OpMemoryBarrier(spv.Scope.Device, 1),
+    ):
+        with pytest.raises(spv.EditError):
+            call()
+    assert names(b.finish()) == "TypeFloat TypeVector"
+
+
+def test_deep_and_specialised_composites():
+    b = spv.Builder()
+    type_id = b.OpTypeFloat(32)
+    value = b.OpSpecConstant(type_id, 1)
+    for _ in range(1500):
+        type_id, value = b.OpTypeStruct(type_id), [value]
+    constant = b.constant(type_id, value)
+    assert b.finish().definition(constant).opcode == Op.SpecConstantComposite

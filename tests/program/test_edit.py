@@ -191,3 +191,26 @@ def test_a_refused_edit_changes_nothing(function, arguments, message):
     with pytest.raises(spv.EditError, match=message):
         function(module, *arguments)
     assert spv.encode(module) == before
+
+
+def test_a_replacement_moves_above_the_globals_that_use_it():
+    module = module_of(
+        "%1 = OpTypeInt 32 0 %2 = OpConstant %1 2 %3 = OpTypeArray %1 %2 "
+        "%4 = OpConstant %1 4 %5 = OpSpecConstantOp %1 IAdd %2 %4"
+    )
+    with pytest.raises(spv.EditError, match="not defined"):
+        edit.replace_uses(module, 2, 99)
+    edit.replace_uses(module, 2, 5)
+    assert lines_of(module)[2:] == [
+        "%4 = OpConstant %1 4",
+        "%5 = OpSpecConstantOp %1 IAdd %2 %4",
+        "%3 = OpTypeArray %1 %5",
+    ]
+
+
+def test_the_bound_covers_an_instruction_that_returns_after_compacting():
+    module = module_of("%1 = OpTypeVoid %2 = OpTypeBool")
+    last = module.pop()
+    edit.compact_ids(module)
+    module.append(last)
+    assert module.header.bound == 3

@@ -116,3 +116,14 @@ def test_the_older_storage_buffer_through_a_group_and_two_entry_points():
         DescriptorType.STORAGE_BUFFER,
         ["uses"],
     )
+
+
+def test_a_length_computed_through_vectors():
+    module = module_of(
+        """%1 = OpTypeInt 32 0 %2 = OpTypeVector %1 2 %3 = OpSpecConstant %1 3 %4 = OpConstant %1 2
+        %5 = OpSpecConstantComposite %2 %3 %4 %6 = OpSpecConstantOp %2 VectorShuffle %5 %5 1 0
+        %7 = OpSpecConstantOp %2 IMul %5 %6 %8 = OpSpecConstantOp %1 CompositeExtract %7 0
+        %9 = OpTypeSampler %10 = OpTypeArray %9 %8 %11 = OpTypePointer UniformConstant %10
+        %12 = OpVariable %11 UniformConstant OpDecorate %12 Binding 0"""
+    )
+    assert [(each.count, each.count_id) for each in spv.reflect(module).resources] == [(6, 8)]

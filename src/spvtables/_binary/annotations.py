@@ -49,7 +49,7 @@ def decorations_of(module: Module, id: int) -> list[AppliedDecoration]:
             found += _stated_by(instruction, None)
             continue
         group = instruction._form.words[instruction._at + 1]
-        for member in _members_in_group(instruction, id):
+        for member in _members_in_group(module, instruction, id):
             if (group, member) not in seen:
                 seen.add((group, member))
                 for stated in module._index(by_target).get(group):
@@ -57,11 +57,16 @@ def decorations_of(module: Module, id: int) -> list[AppliedDecoration]:
     return found
 
 
-def _members_in_group(instruction: Instruction, id: int) -> list[int | None]:
-    if instruction._form.number == opcodes.OpGroupDecorate:
+def _members_in_group(module: Module, listing: Instruction, target: int) -> list[int | None]:
+    if listing._form.number == opcodes.OpGroupDecorate:
         return [None]
-    words = instruction.words
-    return [words[at + 1] for at in range(2, len(words) - 1, 2) if words[at] == id]
+    # A group may list thousands of structs, and each of them asks in turn.
+    if id(listing) not in module._group_members:
+        members: dict[int, list[int | None]] = {}
+        for struct, member in zip(listing.words[2::2], listing.words[3::2], strict=False):
+            members.setdefault(struct, []).append(member)
+        module._group_members[id(listing)] = members
+    return module._group_members[id(listing)].get(target, [])
 
 
 def _stated_by(instruction: Instruction, member: int | None) -> list[AppliedDecoration]:

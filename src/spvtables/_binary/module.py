@@ -6,15 +6,16 @@ from spvtables._binary import index
 from spvtables._binary.context import Context, Source, find_context
 from spvtables._binary.header import Header
 from spvtables._binary.instruction import Instruction, construct
-from spvtables._binary.sequence import InstructionSequence, distinct
+from spvtables._binary.sequence import InstructionSequence, checked_instruction, distinct
 from spvtables._binary.values import table_of
 from spvtables._core.errors import EditError, EncodeError, UnknownNameError
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_WORD
+from spvtables._generated.roles import SECTIONS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
     from spvtables._binary.annotations import AppliedDecoration
     from spvtables._binary.functions import Function
@@ -41,21 +42,17 @@ class Module(InstructionSequence):
         self._next_id: int | None = None
         self._needed_bound: int | None = None
         self._friendly_names: dict[int, str] | None = None
+        self._group_members: dict[int, dict[int, list[int | None]]] = {}
         self._section_ends: dict[int, Instruction] = {}
         self.header = Header() if header is None else header
 
     @property
     def header(self) -> Header:
         """The header as it will be encoded: its bound rises when new instructions need it."""
-        if self._needed_bound is None:
-            source = self._source
-            added = (each for each in self if each._form.source is not source)
-            self._needed_bound = max(map(_bound_for, added), default=0)
-        if self._needed_bound <= self._header.bound:
-            return self._header
-        if self._needed_bound > MAX_WORD:
+        bound = self._bound()
+        if bound > MAX_WORD:
             raise EncodeError(f"no bound can be above the id {MAX_WORD}")
-        return self._header.replace(bound=self._needed_bound)
+        return self._header if bound == self._header.bound else self._header.replace(bound=bound)
 
     @header.setter
     def header(self, header: Header) -> None:
@@ -68,7 +65,7 @@ class Module(InstructionSequence):
         """An id that the module does not use, and that no earlier call returned."""
         if self._next_id is None:
             results = [result for each in self for result in index.by_result(each)]
-            self._next_id = max(self.header.bound, max(results, default=0) + 1)
+            self._next_id = max(self._bound(), max(results, default=0) + 1)
         new = max(self._next_id, self._header.bound)
         if new >= MAX_WORD:
             raise EditError("the module has run out of ids; edit.compact_ids() frees unused ones")
@@ -96,14 +93,13 @@ class Module(InstructionSequence):
                 raise TypeError(f"an opcode is an Op or an int, not {type(opcode).__name__}")
             if table_of(opcode) not in (None, "Op"):
                 raise UnknownNameError(f"expected an Op, not {opcode!r} of {table_of(opcode)}")
-        found = [
-            each for opcode in set(opcodes) for each in self._index(index.by_opcode).get(opcode)
-        ]
-        return self._items.in_order(found) if len(opcodes) > 1 else found
+        groups = list(filter(None, map(self._index(index.by_opcode).get, set(opcodes))))
+        found = [each for group in groups for each in group]
+        return self._items.in_order(found) if len(groups) > 1 else found
 
     def definition(self, id: int) -> Instruction | None:
         """The instruction whose result is `id`, or None."""
-        return self._index(index.by_result).first(id)
+        return self._index(index.by_result).first(_checked_id(id))
 
     def type_of(self, id: int) -> Id | None:
         """The result type of the definition of `id`, or None."""
@@ -112,19 +108,19 @@ class Module(InstructionSequence):
 
     def uses(self, id: int) -> list[Instruction]:
         """The instructions that have `id` among their `ids`, names and decorations included."""
-        return self._index(index.by_used_id).get(id)
+        return self._index(index.by_used_id).get(_checked_id(id))
 
     def name_of(self, id: int, *, member: int | None = None) -> str | None:
         """What `OpName` calls `id`, or `OpMemberName` one of its members; None if nothing does."""
         from spvtables._binary.annotations import names_of
 
-        return names_of(self, id).get(member)
+        return names_of(self, _checked_id(id)).get(member)
 
     def decorations(self, id: int) -> list[AppliedDecoration]:
         """The decorations of `id` and of its members, those that come through a group included."""
         from spvtables._binary.annotations import decorations_of
 
-        return decorations_of(self, id)
+        return decorations_of(self, _checked_id(id))
 
     def functions(self) -> list[Function]:
         """The functions with their blocks, as they are now."""
@@ -136,12 +132,12 @@ class Module(InstructionSequence):
         """One line of assembly, with this module's friendly names."""
         from spvtables._text.disassembler import format_in_module
 
-        return format_in_module(self, instruction)
+        return format_in_module(self, checked_instruction(instruction))
 
     def copy(self) -> Module:
         """A module that can be edited apart from this one. The instructions are shared."""
         twin = Module.__new__(Module)
-        vars(twin).update(vars(self), _section_ends={})
+        vars(twin).update(vars(self), _section_ends={}, _group_members={})
         InstructionSequence.__init__(twin, list(self))
         return twin
 
@@ -154,11 +150,32 @@ class Module(InstructionSequence):
 
         return find_context(opcode, anchor, words_of)
 
-    def _changed(self, added: Iterable[Instruction]) -> None:
-        self._input = self._needed_bound = self._friendly_names = None
-        if self._next_id is not None:
-            new = (each for each in added if each._form.source is not self._source)
-            self._next_id = max([self._next_id, *map(_bound_for, new)])
+    def _changed(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> None:
+        self._input = None
+        for each in (*added, *removed):
+            if each._form.number in SECTIONS:  # Only declarations give names, or make groups.
+                self._friendly_names, self._group_members = None, {}
+                break
+        if len(added) + len(removed) > 2:
+            self._needed_bound = None
+        if self._needed_bound is not None and self._needed_bound <= self._bound_for(removed):
+            self._needed_bound = None
+        if self._needed_bound is not None or self._next_id is not None:
+            needed = self._bound_for(added)
+            if self._needed_bound is not None:
+                self._needed_bound = max(self._needed_bound, needed)
+            if self._next_id is not None:
+                self._next_id = max(self._next_id, needed)
+
+    def _bound(self) -> int:
+        if self._needed_bound is None:
+            self._needed_bound = max(self._bound_for(self), 0)
+        return max(self._needed_bound, self._header.bound)
+
+    def _bound_for(self, instructions: Iterable[Instruction]) -> int:
+        """The bound that those of them need that are new to the module; -1 if there are none."""
+        new = (each for each in instructions if each._form.source is not self._source)
+        return max((max((each.result_id or 0, *each.ids)) + 1 for each in new), default=-1)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Module):
@@ -166,27 +183,26 @@ class Module(InstructionSequence):
         return (self.header, self._padding, self[:]) == (other.header, other._padding, other[:])
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _unpickled, (self._input or self[:], self.header, self._padding, self._next_id)
+        from spvtables._binary.codec import encode
+
+        return _unpickled, (encode(self), self._next_id)
 
     def __repr__(self) -> str:
         version = "{}.{}".format(*self._header.version)
-        return f"<Module: SPIR-V {version}, {len(self)} instructions, bound {self.header.bound}>"
+        return f"<Module: SPIR-V {version}, {len(self)} instructions, bound {self._bound()}>"
 
 
-def _bound_for(instruction: Instruction) -> int:
-    return max((instruction.result_id or 0, *instruction.ids)) + 1
+def _checked_id(id: int) -> int:
+    if not hasattr(id, "__index__"):
+        raise TypeError(f"expected an id, not {type(id).__name__}; an instruction's is its .result")
+    return id
 
 
-def _unpickled(
-    content: bytes | list[Instruction], header: Header, padding: int, next_id: int | None
-) -> Module:
+def _unpickled(data: bytes, next_id: int | None) -> Module:
     from spvtables._binary.codec import decode
 
-    if isinstance(content, bytes):
-        module = decode(content, max_size=len(content))
-    else:
-        module = Module(content, header=header)
-    module._padding, module._next_id = padding, next_id
+    module = decode(data, max_size=len(data))
+    module._next_id = next_id
     return module
 
 

@@ -20,6 +20,7 @@ from spvtables._binary.module import Module
 from spvtables._binary.walker import walk
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._generated import opcodes, roles
+from spvtables._generated.instructions import INSTRUCTIONS
 
 if TYPE_CHECKING:
     from spvtables._binary.framing import Binary
@@ -33,6 +34,8 @@ _HEADER = re.compile(
     re.DOTALL,
 )
 _HEADER_SIZE = 4 * framing.HEADER_WORDS
+_FUNCTION_HEAD = 5 << 16 | opcodes.OpFunction
+_DECLARATIONS = {*roles.SECTIONS, *roles.GLOBAL_OR_LOCAL}
 _HOLDS_DATA = (opcodes.OpConstant, opcodes.OpSpecConstant)
 
 
@@ -78,33 +81,32 @@ def _find_end(data: bytes, start: int, visited: set[int]) -> int | None:
     while at + 4 <= len(data) and at not in visited:
         (head,) = unpack_from(f"{order}I", data, at)
         opcode, after = head & 0xFFFF, at + 4 * (head >> 16)
-        if not framing.can_start_instruction(head) or after > len(data):
+        if not framing.can_start_instruction(head):
             break
         # Only a constant may hold what looks like a header; anything else ran into the next module.
-        if opcode not in _HOLDS_DATA and _HEADER.search(data, at, after):
+        inner = None if opcode in _HOLDS_DATA else _HEADER.search(data, at, after + 7)
+        if after > len(data) or inner:
+            in_body |= head == _FUNCTION_HEAD
             break
         if in_body:
-            in_body = opcode not in roles.BODY_ENDS
-            end = after
-        elif not _fits(unpack_from(f"{order}{head >> 16}I", data, at), bound):
-            if has_bodies:
-                break
-        elif opcode in roles.BODY_STARTS:
+            in_body, end = opcode not in roles.BODY_ENDS, after
+        elif head == _FUNCTION_HEAD:
             in_body = has_bodies = True
-        elif has_bodies and opcode not in roles.BETWEEN_BODIES:
+        elif _fits(unpack_from(f"{order}{head >> 16}I", data, at), bound):
+            if opcode in roles.BODY_STARTS:
+                in_body = has_bodies = True
+            elif opcode in (roles.BETWEEN_BODIES if has_bodies else _DECLARATIONS):
+                needs_body |= opcode == opcodes.OpEntryPoint
+                end = after
+            elif has_bodies:
+                break
+        elif has_bodies and opcode in INSTRUCTIONS:
             break
-        elif has_bodies or opcode in roles.SECTIONS or opcode in roles.GLOBAL_OR_LOCAL:
-            needs_body |= opcode == opcodes.OpEntryPoint
-            end = after
         visited.add(at)
         at = after
     if in_body or (needs_body and not has_bodies):
         return start
-    if (
-        not has_bodies
-        and (at == len(data) or _HEADER.match(data, at))
-        and (end > first or not start)
-    ):
+    if (at == len(data) or _HEADER.match(data, at)) and (end > first or not start):
         return at  # The instructions fill the room exactly, so the unknown ones belong too.
     return end if end > first else None
 

@@ -12,11 +12,14 @@ from spvtables._core.errors import EditError
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Iterable, Iterator, Sequence
     from typing import Any, overload
 
     from spvtables._binary.chunks import Place
     from spvtables._binary.index import Keys
+
+# Single edits are quicker than rebuilding until a slice holds this share of the module.
+_REBUILD_SHARE = 16
 
 
 class InstructionSequence(MutableSequence[Instruction]):
@@ -26,7 +29,7 @@ class InstructionSequence(MutableSequence[Instruction]):
         self._items = Chunks(distinct)
         self._indexes: dict[Keys, Index] = {}
 
-    def _changed(self, added: Iterable[Instruction]) -> None:
+    def _changed(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> None:
         """Called after every edit."""
 
     def __len__(self) -> int:
@@ -53,23 +56,18 @@ class InstructionSequence(MutableSequence[Instruction]):
 
     def __setitem__(self, position: int | slice, value: Any) -> None:
         if isinstance(position, slice):
-            items = list(self)
-            items[position] = value
-            self._reset(items)
+            self._set_slice(position, list(map(checked_instruction, value)))
             return
         place = self._place_at(position)
         if self._items.holds(value):
             # The assigned object moves here, so that swapping two instructions keeps both.
             self._put(self._items.place_of(value), _copy(value))
-        self._put(place, _checked(value))
+        self._put(place, checked_instruction(value))
 
     def __delitem__(self, position: int | slice) -> None:
-        if isinstance(position, slice):
-            items = list(self)
-            del items[position]
-            self._reset(items)
-        else:
-            self._delete(self._place_at(position))
+        chosen = range(len(self))[position] if isinstance(position, slice) else [position]
+        for each in sorted(chosen, reverse=True):
+            self._delete(self._place_at(each))
 
     def insert(self, index: int, value: Instruction) -> None:
         """Insert before a position, as a list does."""
@@ -117,6 +115,17 @@ class InstructionSequence(MutableSequence[Instruction]):
         """The instruction after this one, or None."""
         return self._items.neighbour(self._place_of(instruction), 1)
 
+    def _set_slice(self, part: slice, new: list[Instruction]) -> None:
+        chosen = range(len(self))[part]
+        if chosen.step == 1 and len(chosen) + len(new) < len(self) // _REBUILD_SHARE:
+            del self[part]
+            for position, each in enumerate(new, chosen.start):
+                self.insert(position, each)
+        else:
+            items = list(self)
+            items[part] = new
+            self._reset(items)
+
     def _index(self, keys_of: Keys) -> Index:
         if keys_of not in self._indexes:
             self._indexes[keys_of] = Index(keys_of, self._items)
@@ -129,7 +138,7 @@ class InstructionSequence(MutableSequence[Instruction]):
         return self._items.place_at(position % len(self))
 
     def _place_of(self, instruction: Instruction) -> Place:
-        if not self._items.holds(_checked(instruction)):
+        if not self._items.holds(checked_instruction(instruction)):
             raise EditError(
                 f"{instruction!r} is not in the module. Instructions are found by identity: "
                 "pass the very object that the module holds"
@@ -137,14 +146,18 @@ class InstructionSequence(MutableSequence[Instruction]):
         return self._items.place_of(instruction)
 
     def _fresh(self, instruction: Instruction) -> Instruction:
-        return _copy(instruction) if self._items.holds(instruction) else _checked(instruction)
+        return (
+            _copy(instruction)
+            if self._items.holds(instruction)
+            else checked_instruction(instruction)
+        )
 
     def _insert(self, place: Place, new: Instruction) -> Instruction:
         new = self._fresh(new)
         self._items.insert(place, new)
         for index in self._indexes.values():
             index.add(new)
-        self._changed((new,))
+        self._changed((new,), ())
         return new
 
     def _put(self, place: Place, new: Instruction) -> None:
@@ -153,31 +166,31 @@ class InstructionSequence(MutableSequence[Instruction]):
         for index in self._indexes.values():
             index.discard(old)
             index.add(new)
-        self._changed((new,))
+        self._changed((new,), (old,))
 
     def _delete(self, place: Place) -> None:
         old = place[0][place[1]]
         self._items.delete(place)
         for index in self._indexes.values():
             index.discard(old)
-        self._changed(())
+        self._changed((), (old,))
 
     def _reset(self, instructions: Iterable[Instruction]) -> None:
-        items = distinct(instructions)
+        old, items = self._items.snapshot(), distinct(instructions)
         self._items = Chunks(items)
         self._indexes = {}
-        self._changed(items)
+        self._changed(items, old)
 
 
 def distinct(instructions: Iterable[Instruction]) -> list[Instruction]:
     seen: dict[int, Instruction] = {}
     for instruction in instructions:
-        fresh = _copy(instruction) if id(instruction) in seen else _checked(instruction)
+        fresh = _copy(instruction) if id(instruction) in seen else checked_instruction(instruction)
         seen[id(fresh)] = fresh
     return list(seen.values())
 
 
-def _checked(instruction: Instruction) -> Instruction:
+def checked_instruction(instruction: Instruction) -> Instruction:
     if not isinstance(instruction, Instruction):
         raise TypeError(f"expected an Instruction, not {type(instruction).__name__}")
     return instruction

@@ -10,7 +10,7 @@ from spvtables._binary.descriptions import descriptors_of
 from spvtables._binary.header import Header
 from spvtables._binary.instruction import Instruction, detached
 from spvtables._binary.module import Module, checked_module
-from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, SETS_BY_MODULE, find_set
+from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, SETS_BY_MODULE, ExtSet, find_set
 from spvtables._binary.spellings import meanings
 from spvtables._binary.strings import read_string
 from spvtables._binary.values import table_of
@@ -20,9 +20,9 @@ from spvtables._core.ids import Id
 from spvtables._core.slot import Slot
 from spvtables._generated import opcodes, roles
 from spvtables._generated.builder_methods import BuilderMethods, Operand
+from spvtables._program.composites import build_constant
 from spvtables._program.cursor import Cursor
 from spvtables._program.finishing import finish
-from spvtables._program.values import is_truth_value
 
 _CONSTANT_ENUMS = {"IdScope": "Scope", "IdMemorySemantics": "MemorySemantics"}
 _NON_SEMANTIC_IS_CORE = (1, 6)
@@ -60,43 +60,21 @@ class Builder(BuilderMethods):
             self._module.header = self._module.header.replace(version=version)
         self._cursor = Cursor(self._module)
         self._added: list[Instruction] = []
-        self._labels: dict[int, str] = {}
+        # The ids from new_id(), with their names.
+        self._promised: dict[int, str | None] = {}
         self._may_reuse: dict[int, bool] = {}
 
     def new_id(self, name: str | None = None) -> Id:
         """An id to use now and define later with `result_id=`. `name` is for error messages."""
         id = self._module.new_id()
-        if name is not None:
-            self._labels[id] = name
+        self._promised[id] = name
         return id
 
     def constant(self, type_id: Id, value: float | Sequence[Any]) -> Id:
         """The constant of a type: from a bool or a number, or a sequence for a composite."""
-        definition = self._module.definition(self._id(type_id, "constant", "the type"))
-        if definition is None or definition.problem:
-            raise EditError(f"{self._describe(type_id)} is not a type that is defined")
-        opcode, parts = definition._form.number, definition.operands
-        if opcode == opcodes.OpTypeBool:
-            if not is_truth_value(value):
-                raise EditOperandError(f"a boolean constant cannot be {brief(value)}")
-            return self.OpConstantTrue(type_id) if value else self.OpConstantFalse(type_id)
-        if not isinstance(value, (tuple, list)):
-            return self._define("OpConstant", type_id, None, (value,))  # type: ignore[arg-type]
-        if opcode in (opcodes.OpTypeVector, opcodes.OpTypeMatrix, opcodes.OpTypeArray):
-            length = self._module.definition(parts[1]) if opcode == opcodes.OpTypeArray else None
-            fits = (length.operands[:1] if length else parts[1:]) == (len(value),)
-            parts = parts[:1] * len(value)
-        else:
-            fits = opcode == opcodes.OpTypeStruct and len(parts) == len(value)
-        if not fits:
-            raise EditOperandError(f"{definition!r} does not take {len(value)} values")
-        return self.OpConstantComposite(
-            type_id,
-            *(
-                item if isinstance(item, Id) else self.constant(part, item)
-                for part, item in zip(parts, value, strict=True)
-            ),
-        )
+        self._id(type_id, "constant", "the type")
+        with self._all_or_nothing():
+            return build_constant(self, self._module, type_id, value)
 
     def ext(
         self, instruction: int, result_type: Id, /, *operands: Operand, result_id: Id | None = None
@@ -108,32 +86,22 @@ class Builder(BuilderMethods):
             raise EditOperandError(
                 f"expected a member such as glsl_std_450.Op.Sqrt, not {brief(instruction)}"
             )
-        extensions = list(descriptors_of(table)[instruction].extensions)
-        if ext_set.tail and self._module._header.version < _NON_SEMANTIC_IS_CORE:
-            extensions.append(NON_SEMANTIC_EXTENSION)
-        for extension in extensions:
-            self.OpExtension(extension)
-        for imported in self._module.find(opcodes.OpExtInstImport):
-            found = find_set(read_string(imported.words[2:]))
-            if found and found.pattern == ext_set.pattern:
-                set_id = imported.result
-                break
-        else:
-            set_id = self.OpExtInstImport(import_module(type(instruction).__module__).IMPORT_NAME)
-        return self.OpExtInst(result_type, set_id, instruction, *operands, result_id=result_id)
+        with self._all_or_nothing():
+            set_id = self._import(ext_set, instruction)
+            return self.OpExtInst(result_type, set_id, instruction, *operands, result_id=result_id)
 
     def after(self, anchor: Instruction) -> AbstractContextManager[None]:
-        """In the `with` block, code goes after `anchor`, and after variables or phis that follow."""
-        return self._at(Cursor(self._module, anchor, after=True))
+        """In the `with` block, code goes after `anchor`, or as near to there as is allowed."""
+        return self._at(Cursor(self._module).move(anchor, after=True))
 
     def before(self, anchor: Instruction) -> AbstractContextManager[None]:
-        """In the `with` block, code goes before `anchor`."""
-        return self._at(Cursor(self._module, anchor))
+        """In the `with` block, code goes before `anchor`, or as near to there as is allowed."""
+        return self._at(Cursor(self._module).move(anchor, after=False))
 
     def finish(self) -> Module:
         """The module. Raises `EditError` for an id that is never defined or an unfinished block."""
-        self._check_nothing_waits()
-        finish(self._module, self._added, self._describe)
+        self._leave_cursor()
+        finish(self._module, self._added, self._promised, self._describe)
         return self._module
 
     @contextmanager
@@ -141,16 +109,43 @@ class Builder(BuilderMethods):
         outer, self._cursor = self._cursor, cursor
         try:
             yield
-            self._check_nothing_waits()
+            self._leave_cursor()
         finally:
             self._cursor = outer
 
-    def _check_nothing_waits(self) -> None:
-        for variable in self._cursor.waiting:
+    def _leave_cursor(self) -> None:
+        for variable in self._cursor.variables:
             raise EditError(f"the function of {self._describe(variable.result)} has no block")
+        self._cursor.flush_lines()
+
+    @contextmanager
+    def _all_or_nothing(self) -> Iterator[None]:
+        count = len(self._added)
+        try:
+            yield
+        except EditError:
+            self._take_back(count)
+            raise
+
+    def _take_back(self, count: int) -> None:
+        """Remove the declarations that a failing call made on its way."""
+        while len(self._added) > count:
+            self._module.remove(self._added.pop())
+
+    def _import(self, ext_set: ExtSet, instruction: int) -> Id:
+        extensions = list(descriptors_of(ext_set.table)[instruction].extensions)
+        if ext_set.tail and self._module._header.version < _NON_SEMANTIC_IS_CORE:
+            extensions.append(NON_SEMANTIC_EXTENSION)
+        for extension in extensions:
+            self.OpExtension(extension)
+        for imported in self._module.find(opcodes.OpExtInstImport):
+            found = find_set(read_string(imported.words[2:]))
+            if found and found.pattern == ext_set.pattern:
+                return imported.result
+        return self.OpExtInstImport(import_module(type(instruction).__module__).IMPORT_NAME)
 
     def _describe(self, id: int) -> str:
-        name = self._labels.get(id) or self._module.name_of(id)
+        name = self._promised.get(id) or self._module.name_of(id)
         return f"%{id} ({brief(name)})" if name else f"%{id}"
 
     def _add(self, name: str, operands: tuple[Operand | None, ...]) -> None:
@@ -177,7 +172,7 @@ class Builder(BuilderMethods):
         if result_id is None:
             if existing := self._existing(instruction):
                 return existing.result
-            instruction = instruction.replace(result_id=self.new_id())
+            instruction = instruction.replace(result_id=self._module.new_id())
         self._place(instruction)
         if instruction._form.number in roles.SHARED:
             self._may_reuse[instruction.result] = result_id is None
@@ -191,7 +186,6 @@ class Builder(BuilderMethods):
         for key in _by_content(instruction):
             for found in self._module._index(_by_content).get(key):
                 if found.result_id is None or self._is_reusable(found):
-                    self._cursor.make_visible(found)
                     return found
         return None
 
@@ -210,7 +204,7 @@ class Builder(BuilderMethods):
         operands: tuple[Operand | None, ...],
     ) -> Instruction:
         opcode, lead, slots = meanings("Op")[name]
-        values = list(operands)
+        values, count = list(operands), len(self._added)
         while values and values[-1] is None:
             values.pop()
         try:
@@ -218,6 +212,7 @@ class Builder(BuilderMethods):
             resolve = self._module._find_context
             context = writer.write(name, slots, words, values, resolve, convert=self._operand)
         except EncodeError as error:
+            self._take_back(count)
             raise EditOperandError(*error.args) from None
         return detached(tuple(words), context)
 

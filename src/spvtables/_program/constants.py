@@ -1,11 +1,12 @@
 """The default values of a module's constants, as far as array lengths and workgroups need."""
 
+import itertools
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from spvtables._binary.context import number_type
-from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.numbers import NumberType
 from spvtables.enums import Op
@@ -61,6 +62,7 @@ _TRUTHS = {
     Op.SpecConstantFalse: False,
 }
 _WIDEST = 64
+_MOST_COMPONENTS = 16
 
 
 class Constants:
@@ -72,46 +74,72 @@ class Constants:
         self.composites: dict[int, tuple[int, ...]] = {}
         composite = (Op.ConstantComposite, Op.SpecConstantComposite)
         others = (Op.Constant, Op.SpecConstant, Op.SpecConstantOp, Op.ConstantNull)
+        # Computed components have no id, so they get negative ones.
+        self._spare_ids = itertools.count(-1, -1)
+        self._types: dict[int, int] = {}
         # A constant follows those that it uses, so one pass is enough.
         for each in module.find(*_TRUTHS, *composite, *others):
             if each.problem:
                 continue
+            self._types[each.result] = each.type
             if each.opcode in composite:
                 self.composites[each.result] = each.operands
-            elif (value := self._scalar(each)) is not None:
-                self.scalars[each.result] = value
+            elif each.opcode in _TRUTHS:
+                self.scalars[each.result] = _TRUTHS[Op(each.opcode)]
+            elif each.opcode == Op.SpecConstantOp:
+                with suppress(LookupError, ZeroDivisionError, ValueError):
+                    self._evaluate(each.result, each.type, *each.operands)
+            elif each.operands or self._integer_type(each.type):
+                self.scalars[each.result] = each.operands[0] if each.operands else 0
 
     def integer(self, id: int) -> int | None:
         value = self.scalars.get(id)
         return value if isinstance(value, int) and value.bit_length() <= _WIDEST else None
 
-    def _scalar(self, instruction: Instruction) -> Any:
-        if instruction.opcode in _TRUTHS:
-            return _TRUTHS[Op(instruction.opcode)]
-        if instruction.opcode == Op.ConstantNull:
-            return 0 if self._integer_type(instruction.type) else None
-        if instruction.opcode != Op.SpecConstantOp:
-            return instruction.operands[0]
-        operation, *operands = instruction.operands
-        try:
-            if operation == Op.CompositeExtract:
-                part, *indices = operands
-                for index in indices:
-                    part = self.composites[part][index]
-                return self.scalars[part]
+    def _evaluate(self, id: int, type_id: int, operation: int, *operands: int) -> None:
+        vector = self._module.definition(type_id)
+        if operation == Op.CompositeExtract:
+            part, *indices = operands
+            for index in indices:
+                part = self.composites[part][index]
+            if part in self.composites:
+                self.composites[id] = self.composites[part]
+            else:
+                self.scalars[id] = self.scalars[part]
+        elif id < 0 or not (vector and vector.opcode == Op.TypeVector):
             signed = operation in _SIGNED
-            values = [self._read(id, signed) for id in operands]
+            values = [self._read(each, signed) for each in operands]
             result = (_SIGNED if signed else _UNSIGNED)[operation](*values)
-        except (LookupError, ZeroDivisionError, ValueError):
-            return None
-        declared = self._integer_type(instruction.type)
-        return _wrapped(result, declared[1], declared[0] == "int") if declared else bool(result)
+            declared = self._integer_type(type_id)
+            self.scalars[id] = (
+                _wrapped(result, declared[1], declared[0] == "int") if declared else bool(result)
+            )
+        elif operation == Op.VectorShuffle:
+            both = self._components(operands[0]) + self._components(operands[1])
+            self.composites[id] = tuple(both[index] for index in operands[2:])
+        elif operation == Op.CompositeInsert:
+            new, old, index = operands
+            parts = self._components(old)
+            self.composites[id] = (*parts[:index], new, *parts[index + 1 :])
+        else:
+            parts = ()
+            for column in zip(*map(self._components, operands), strict=True):
+                parts += (next(self._spare_ids),)
+                self._types[parts[-1]] = vector.operands[0]
+                self._evaluate(parts[-1], vector.operands[0], operation, *column)
+            self.composites[id] = parts
+
+    def _components(self, id: int) -> tuple[int, ...]:
+        parts = self.composites[id]
+        if len(parts) > _MOST_COMPONENTS or not all(each in self.scalars for each in parts):
+            raise LookupError
+        return parts
 
     def _read(self, id: int, signed: bool) -> int:
         value = self.scalars[id]
         if isinstance(value, bool):
             return value
-        declared = self._integer_type(self._module.type_of(id) or 0)
+        declared = self._integer_type(self._types[id])
         if not (declared and isinstance(value, int)):
             raise LookupError
         return _wrapped(value, declared[1], signed)
@@ -119,9 +147,8 @@ class Constants:
     def _integer_type(self, id: int) -> NumberType | None:
         definition = self._module.definition(id)
         declared = number_type(definition.words) if definition else None
-        return (
-            declared if declared and declared[0] != "float" and 0 < declared[1] <= _WIDEST else None
-        )
+        is_integer = declared and declared[0] != "float" and 0 < declared[1] <= _WIDEST
+        return declared if is_integer else None
 
 
 def _wrapped(value: int, width: int, signed: bool) -> int:

@@ -65,6 +65,8 @@ def set_decoration(
 
 def remap_bindings(module: Module, mapping: Mapping[tuple[int, int], tuple[int, int]]) -> None:
     """Move every resource at each (set, binding) key to its value, all at once, so swaps work."""
+    if not isinstance(mapping, Mapping):
+        raise TypeError(f"expected a mapping, not {type(mapping).__name__}")
     slots: dict[tuple[int, int], list[Id]] = {}
     for variable in checked_module(module).find(*roles.VARIABLES):
         if (id := variable.result_id) is not None:

@@ -11,6 +11,7 @@ from spvtables._binary.writer import id_word
 from spvtables._core.errors import EditError, EditOperandError, EncodeError
 from spvtables._core.ids import Id
 from spvtables._generated import opcodes
+from spvtables._program.sections import GLOBALS, later_declarations, section_of
 
 
 def opaque_words(instruction: Instruction) -> tuple[int, ...]:
@@ -31,13 +32,19 @@ def replace_uses(
 ) -> None:
     """Make every instruction that uses `old` use `new`. Names and decorations stay with `old`.
 
-    `exclude` lists instructions to leave alone, each as itself or by its result id.
+    `exclude` lists instructions to leave alone, each as itself or by its result id. The
+    definition of `new` is left alone too, and moves up if an earlier global now uses it.
     """
     try:
         old, new = (id_word(each, "replace_uses", "old and new") for each in (old, new))
     except EncodeError as error:
         raise EditOperandError(*error.args) from None
+    definition = checked_module(module).definition(new)
+    if definition is None and not module._header.bound <= new < (module._next_id or 0):
+        raise EditError(f"%{new} is not defined, and does not come from new_id()")
     exclude = list(exclude)
+    if definition and definition._form.number != opcodes.OpPhi:
+        exclude.append(definition)  # Nothing else may use its own result.
     objects = {id(each) for each in exclude if isinstance(each, Instruction)}
     results = {each.result_id if isinstance(each, Instruction) else each for each in exclude} - {
         None
@@ -46,10 +53,18 @@ def replace_uses(
     def included(instructions: list[Instruction]) -> list[Instruction]:
         return [e for e in instructions if id(e) not in objects and e.result_id not in results]
 
-    for doubtful in included(checked_module(module)._index(opaque_words).get(old)):
+    for doubtful in included(module._index(opaque_words).get(old)):
         if doubtful._form.number not in ANNOTATIONS:
             raise unsafe(doubtful, f"replace %{old}")
     changes = [(use, _redirected(module, use, old, new)) for use in included(module.uses(old))]
+    first = next((use for use, _ in changes if section_of(use) == GLOBALS), None)
+    later = later_declarations(module, [new], first) if first else []
+    if not {id(use) for use, _ in changes}.isdisjoint(map(id, later)):
+        raise EditError(f"%{new} is itself made from a use of %{old}; exclude that use")
+    for declaration in later:
+        assert first is not None
+        module.remove(declaration)
+        module.insert_before(first, declaration)
     for use, changed in changes:
         if changed != use:
             module.replace(use, changed)
@@ -87,7 +102,7 @@ def compact_ids(module: Module) -> dict[Id, Id]:
             words[at] = numbers.setdefault(old[at], len(numbers) + 1)
         new = tuple(words)
         renumbered.append(instruction if new == old else detached(new, instruction._context))
-    module._next_id = None
+    module._next_id = module._source = None
     module[:] = renumbered
     module.header = module._header.replace(bound=len(numbers) + 1)
     return {Id(old_id): Id(new_id) for old_id, new_id in numbers.items()}

@@ -1,5 +1,7 @@
 """Puts a declaration at the end of the section that the specification gives it."""
 
+from collections.abc import Iterable
+
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
 from spvtables._core.errors import EditError
@@ -46,6 +48,20 @@ def add_instruction(module: Module, instruction: Instruction) -> Instruction:
     added = module[0] if last is None else module.insert_after(last, instruction)
     module._section_ends[section] = added
     return added
+
+
+def later_declarations(module: Module, ids: Iterable[int], user: Instruction) -> list[Instruction]:
+    """The globals that must move, in this order, before `user` for it to be able to use `ids`."""
+    position, waiting = module.index(user), list(ids)
+    found: dict[int, Instruction] = {}
+    while waiting:
+        definition = module.definition(waiting.pop())
+        if definition and section_of(definition) == GLOBALS:
+            place = module.index(definition)
+            if place >= position and place not in found:
+                found[place] = definition
+                waiting += definition.ids
+    return [found[place] for place in sorted(found)]
 
 
 def _last_up_to(module: Module, section: int) -> Instruction | None:

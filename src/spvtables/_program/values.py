@@ -2,6 +2,7 @@
 
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
+from spvtables._binary.values import table_of
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._program.decorate import first_parameters, make
 from spvtables.enums import Decoration, ExecutionModel, Op
@@ -12,6 +13,8 @@ def set_spec_constant(module: Module, spec_id: int, value: float) -> None:
 
     The value is encoded by the constant's type, and must fit it.
     """
+    if not isinstance(spec_id, int):
+        raise TypeError(f"a SpecId is an int, not {type(spec_id).__name__}")
     constants = checked_module(module).find(
         Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse
     )
@@ -45,6 +48,8 @@ def rename_entry_point(
     module: Module, old: str, new: str, *, model: ExecutionModel | None = None
 ) -> None:
     """Rename the entry points called `old`: all of them, or the one for `model`."""
+    if table_of(model) not in (None, "ExecutionModel"):
+        raise EditOperandError(f"the model must be an ExecutionModel, not {model!r}")
     entries = [each for each in checked_module(module).find(Op.EntryPoint) if not each.problem]
     taken = {each.operands[0] for each in entries if each.operands[2] == new != old}
     changes = []
