@@ -128,7 +128,7 @@ def test_streaming_yields_up_to_the_fault():
         ((Op.Name, 1, 0x61616161), (spv.Id(1), 0x61616161), "no end"),
         ((Op.Constant, 1, 2, 3), (3,), "%1 is not an earlier"),
         ((Op.ExtInst, 1, 2, 3, 4, 5), (spv.Id(3), 4, 5), "OpExtInstImport"),
-        ((Op.Phi, 1, 2, 3), (spv.Id(3),), "second id"),
+        ((Op.Phi, 1, 2, 3), (spv.Id(3),), "last id"),
     ],
 )
 def test_what_is_not_understood_is_kept(instruction, operands, problem):

@@ -41,6 +41,16 @@ SPELLINGS = {
     "another array first": f"int sizes[] = {{1, 2, 3}};\nint a[] = {{{listed('{:#x}')}}};",
     "a magic constant": f"const int magic = 0x07230203;\nint a[] = {{{listed('{:#x}')}}};",
     "carriage returns alone": f"// 1\r#pragma once\r{listed('{:#x}')}",
+    "a string that holds a comment": f'char *p = "a/*.frag"; int a[] = {{{listed("{:#x}")}}};',
+    "a check of the magic": f'int a[] = {{{listed("{:#x}")}}}; assert(a[0] == 0x07230203, "no");',
+    "a macro": "#ifndef A\n#define A { \\\n" + listed("{:#x}", separator=", \\\n") + "}\n#endif",
+    "disabled code": f"{{{listed('{:#x}')},\n#if 0\n1, /*\n#endif\n}}",
+    "a guard around bare words": f"#ifdef A\n{listed('{:#x}')}\n#endif\n",
+    "escapes": 'char a[] = "' + listed("\\x{:02x}", CLEAN, "") + '";',
+    "std::byte": f"{{{listed('std::byte{{{:#x}}}', CLEAN)}}}",
+    "digit separators": f"#[rustfmt::skip] const A: &[u32] = &[{listed('{:#_x}')}];",
+    "colons": CLEAN.hex(":"),
+    "hexdump": listed("{:#010x}") + ", 0x        , 0x        ,",
     "rust": f"pub const A: [u32; 185] = [{listed('{:#x}_u32')}];",
 }
 
@@ -77,8 +87,9 @@ def test_encoding():
         (f"{{{listed('{:#x}')}}}" * 2, "2 modules; use `spvtables extract`"),
         (CLEAN.hex()[:-2], "whole number of words"),
         (CLEAN.hex()[:-1], "does not belong"),
+        (f"{{{listed('{:#x}')},\n#ifdef A\n0x10000\n#endif\n}}", "conditional directive"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_damaged_listing_is_never_read_in_part(text, message):
     with pytest.raises(spv.DecodeError, match=message):

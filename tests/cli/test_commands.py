@@ -79,6 +79,14 @@ def test_a_failure_leaves_the_output_as_it_was(spvtables):
     assert "--max-size" in spvtables("dis", CLEAN_PATH, "--max-size", 100).err
 
 
+def test_the_references_other_spellings(spvtables):
+    Path("-a.spv").write_bytes(CLEAN)
+    printed = spvtables("dis", "--raw-id=true", "--no-header=false", "--", "-a.spv").out
+    assert printed.decode() == spv.disassemble(CLEAN, friendly_names=False)
+    assert spvtables("as", DATA / "forms/clean.spvasm", "--target-env=", "-o", "").status == 0
+    assert spv.load("out.spv").header.version == (1, 0)
+
+
 def test_exact(spvtables):
     spvtables("dis", "--exact", CLEAN_PATH, "-o", "a.spvasm")
     assert spvtables("as", "--exact", "a.spvasm", "-o", "-").out == CLEAN
@@ -109,6 +117,7 @@ def test_version(spvtables):
         ("Decoration 33", "Binding: Decoration 33"),
         ("BufferBlock", "1.0 to 1.3"),
         ("GLSL.std.450.Sqrt", "GLSL.std.450 instruction 31"),
+        ("NonSemantic.ClspvReflection.5.Kernel", "instruction 1"),
         ("storageclass", "12    StorageBuffer"),
     ],
 )

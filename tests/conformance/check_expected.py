@@ -6,7 +6,7 @@ import pytest
 
 from tests.conformance import reference
 from tests.support import words_of
-from tests.support.expected import ACCEPTED, LISTINGS, REFUSED
+from tests.support.expected import ACCEPTED, LISTINGS, PRINTED, REFUSED
 
 
 @pytest.mark.parametrize(("shader", "flags", "path"), LISTINGS)
@@ -20,5 +20,8 @@ def test_listing(shader, flags, path):
 def test_assembly():
     for text, words in ACCEPTED.items():
         assert words_of(reference.assemble(text))[-len(words) :] == words, text
+    for text, line in PRINTED.items():
+        flags = ("--handle-unknown-opcodes", "--no-indent")
+        assert reference.disassemble(reference.assemble(text), *flags).splitlines()[-1] == line
     for text in REFUSED:
         assert reference.assemble(text) is None, text

@@ -50,7 +50,7 @@ def compare_disassembly(data, flags=(), what=""):
         except reference.Crashed:
             assert _BLOCK_FLAGS.intersection(flags), f"{what}: the reference crashes"
             return
-    if theirs and ours is None and re.search(r"OpType(Int|Float) \D*(\d+m)?\d{7}", theirs):
+    if theirs and ours != theirs and re.search(r"OpType(Int|Float) \D*(\d+m)?\d{7}", theirs):
         return  # The reference counts such a constant's words in 16 bits.
     if ours != theirs and not (ours and _is_listed_difference(data, flags, ours, theirs)):
         assert_same_text(ours, theirs, f"{what} {flags}")

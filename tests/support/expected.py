@@ -55,9 +55,19 @@ ACCEPTED = {
     "%1 = OpTypeInt 64 1\n%2 = OpUndef %1\nOpSwitch %2 %3 -1 %4": [3, 0xFFFFFFFF, 0xFFFFFFFF, 4],
     GLSL + "%2 = OpExtInst %3 %1 Sqrt %4": [1, 31, 4],
     '%1 = OpExtInstImport "NonSemantic.Own"\n%2 = OpExtInst %3 %1 010 %1': [1, 10, 1],
+    'OpUnknown(11,3) %1 "GLSL.std.450" %2 = OpExtInst %3 %1 Sqrt %4': [1, 31, 4],
     "%1 = OpLabel %1 = OpLabel": [0x200F8, 1, 0x200F8, 1],
     "; only a comment": [0x10600, 0x70000, 1, 0],
     "; Version: 1.9\n; Version: 1.2\n": [0x10200, 0x70000, 1, 0],
+}
+# text -> the last line that spirv-dis --handle-unknown-opcodes --no-indent prints of its binary
+PRINTED = {
+    "%1 = OpTypePointer !9999 %2 %3 = OpUndef %1": "%3 = OpUndef %_ptr_StorageClass9999_2",
+    "%1 = OpTypePipe !9 %2 = OpUndef %1": "%2 = OpUndef %PipeStorageClass9",
+    "OpUnknown(22,4) %1 8 77 %2 = OpTypeVector %1 4": "%v4fp8 = OpTypeVector %fp8 4",
+    '%1 = OpExtInstImport "NonSemantic.DebugPrintf" %2 = OpExtInst %3 %1 1': "%3 = OpExtInst %2 %1 1",
+    "%1 = OpPhi %2 %3": "%2 = OpPhi %1 %3",
+    "OpLoopControlINTEL": "OpUnknown(5887, 1)  ; note: ID bound may be incorrect after reassembly",
 }
 # text -> (line, column, part of our message)
 REFUSED = {
@@ -100,6 +110,8 @@ REFUSED = {
     "OpCapability !1 Shader": (1, 17, "after '!'"),
     "!4294967296": (1, 1, "32-bit"),
     "OpUnknown(1, 3) 2": (1, 18, "1 more operands"),
+    "OpUnknown(12,5) %1 %2 %3 4": (1, 23, "OpExtInstImport"),
+    '%1 = OpExtInstImport !1 "x"': (1, 25, "unknown extended"),
     "OpUnknown(1, 0)": (1, 14, "word count"),
     "%1 = OpUnknown(1, 1)": (1, 6, "as an operand"),
     "%1 = OpTypeStruct" + " %2" * 65534: (1, 1, "65,535"),

@@ -3,6 +3,7 @@ import pytest
 import spvtables as spv
 from spvtables import Decoration, Op
 from tests.support import DATA, binary
+from tests.support.expected import PRINTED
 
 
 def lines(data, **options):
@@ -75,6 +76,11 @@ def test_unknown_content(name):
 def test_what_the_reference_refuses(data, message):
     with pytest.raises(spv.DecodeError, match=message):
         spv.disassemble(data, handle_unknown_opcodes=True)
+
+
+@pytest.mark.parametrize("text", PRINTED)
+def test_odd_instructions(text):
+    assert lines(spv.assemble(text), handle_unknown_opcodes=True)[-1] == PRINTED[text]
 
 
 def test_ids_above_the_bound():

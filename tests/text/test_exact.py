@@ -56,6 +56,11 @@ def test_ordinary_modules_need_no_raw_words():
     assert spv.assemble(TEXT, preserve_numeric_ids=True)[20:] == CLEAN[20:]
 
 
+def test_notes_around_the_header_are_only_comments():
+    noted = "; Version: 2 of my shader\n" + TEXT.replace("0008000b\n", "0008000b\n; Bound: soon\n")
+    assert spv.assemble(noted, exact=True) == CLEAN
+
+
 def test_editing():
     edited = TEXT.replace("Version: 1.0", "Version: 1.3") + "%new = OpTypeSampler\n"
     module = spv.decode(spv.assemble(edited, exact=True))

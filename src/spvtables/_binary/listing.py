@@ -1,8 +1,13 @@
-"""Reads modules that are written out as numbers: hex dumps, and arrays in C and its kin."""
+"""Reads modules that are written out as numbers: hex dumps, and arrays in C and its kin.
+
+Comments and the like become blanks. What is left is cut at brackets into runs of tokens, and a
+run that starts with the magic number is a module.
+"""
 
 import re
+from itertools import chain, islice
 
-from spvtables._binary.framing import MAGIC_BYTES, MAGIC_WORDS
+from spvtables._binary.framing import HEADER_WORDS, MAGIC_BYTES, MAGIC_WORDS
 from spvtables._core.errors import DecodeError, brief
 from spvtables._generated.release import MAGIC
 
@@ -13,78 +18,106 @@ ACCEPTED = (
 
 _NOISE = re.compile(
     r"""
-      //[^\r\n]* | /\*.*?(?:\*/|\Z) | \#[^\r\n]*                    # comments and directives
-    | \(\ ?(?:(?:unsigned|signed)\ )?(?:char|byte|int|u?int\d+_t)\ ?\)   # casts
-    | (?P<macro>UINT\d+_C\(\w+\))
+      //[^\r\n]* | /\*.*?(?:\*/|\Z) | \\(?=[\r\n])          # comments, continued lines
+    | \#[ \t]*if[ \t]+0\b.*?(?:\#[ \t]*(?:else|endif)|\Z)   # as in dxc's headers
+    | (?P<condition>\#[ \t]*(?:if|el|endif)[^\r\n]*)
+    | \#\[[\w:() ]*\] | \#[ \t]*define[ \t]+\w+(?=[ \t]*[{\\]) | \#[^\r\n]*
+    | (?P<escapes>["'](?:\\x[0-9a-fA-F]{2}){1,4096}["'])    # "\x03\x02"
+    | "(?:[^"\\\r\n]|\\.){0,200}"
+    | \(\ ?(?:(?:unsigned|signed|char|byte|int|u?int\d+_t)\ ?){1,2}\)   # casts
+    | (?:UINT\d\d?_C|std::byte)[({](?P<wrapped>\w+)[)}]
     """,
     re.DOTALL | re.VERBOSE,
 )
 _BRACKETS = re.compile(r"[(){}\[\];=]")
-_OPENERS = {"(": ")", "{": "}", "[": "]"}
-_TOKEN = re.compile(r"[^\s,\0\ufeff]+")
+_CLOSERS = {"(": ")", "{": "}", "[": "]", "=": ";"}
+_TOKEN = re.compile(r"[^\s,:\0\ufeff]+")
 _NUMBER = re.compile(
-    r"(-?)(?:0?x([0-9a-f]{1,16})|(0[0-7]{0,11})|([1-9][0-9]{0,9}))(?:u?l{0,2}|l{1,2}u|_?[ui]\d+)",
+    r"(-?)(?:0?x([0-9a-f]{1,16})|(0[0-7]{0,11})|([1-9][0-9]{0,9}))(?:u?l{0,2}|l{1,2}u|[ui]\d+)",
     re.IGNORECASE | re.ASCII,
 )
-_HEX_BYTES = re.compile(r"[0-9a-f]+", re.IGNORECASE | re.ASCII)
+_HEX_DIGITS = re.compile(r"[0-9a-f]+", re.IGNORECASE | re.ASCII)
+# A token that marks a directive, which may stand around a list but not inside one.
+_CONDITION = "#"
 
 
 def listed_binaries(text: str) -> list[bytes]:
-    """The bytes of each list of numbers that starts with the magic number."""
-    # Noise becomes blanks, so that positions stay true for error messages.
+    """The bytes of each module. A damaged one is an error, and is never read in part."""
     plain = _NOISE.sub(_blank, text)
-    binaries = []
+    binaries: list[bytes] = []
+    doubt = None
     start, opener = 0, ""
-    for end, closer in [*((m.start(), m[0]) for m in _BRACKETS.finditer(plain)), (len(plain), "")]:
-        binary = _read_run(plain, start, end)
-        # The magic number on its own, amid other code, is a constant and no module.
-        if binary and not (opener and len(binary) == 4):
-            is_last = closer in ("", ";") and not _TOKEN.search(plain, end + 1)
-            if not (closer == _OPENERS[opener] if opener in _OPENERS else is_last):
-                wanted = repr(_OPENERS[opener]) if opener in _OPENERS else "a number"
-                found = repr(closer) if closer else "the end of the text"
-                raise _fault(plain, end, f"expected {wanted}, found {found}")
+    brackets = ((match.start(), match[0]) for match in _BRACKETS.finditer(plain))
+    for end, closer in chain(brackets, [(len(plain), "")]):
+        binary, fault = _read_run(plain, start, end)
+        # A few numbers amid other code only mention the magic number.
+        if binary and len(binary) < 4 * HEADER_WORDS and (opener or closer):
+            doubt = doubt or fault
+        elif binary:
+            if fault := fault or _unclosed(plain, end, opener, closer):
+                raise _error(plain, *fault)
             binaries.append(binary)
         start, opener = end + 1, closer
+    if doubt and not binaries:
+        raise _error(plain, *doubt)
     return binaries
 
 
 def _blank(noise: re.Match[str]) -> str:
-    if noise["macro"]:
-        return noise[0].partition("(")[2][:-1].rjust(len(noise[0]))
+    """Of the same length, so that positions stay true for error messages."""
+    if noise["escapes"]:
+        return re.sub(r"""["'\\]""", " ", noise[0])
+    if kept := noise["wrapped"] or (noise["condition"] and _CONDITION):
+        return kept.center(len(noise[0]))
     return "\n".join(" " * len(line) for line in noise[0].split("\n"))
 
 
-def _read_run(plain: str, start: int, end: int) -> bytes:
-    """The first tokens say how the run is spelt; every other token must then be spelt so too."""
-    matches = _TOKEN.finditer(plain, start, end)
-    first = [match[0] for _, match in zip(range(4), matches, strict=False)]
-    if not first:
-        return b""
-    values = [_number(token) for token in first]
-    if values[0] in MAGIC_WORDS:
-        spelling = "words"
-    elif values in [list(magic) for magic in MAGIC_BYTES]:
-        spelling = "bytes"
-    elif first[0].lower().removeprefix("0") == f"{MAGIC:x}":
-        spelling = "hex words"
-    elif "".join(first)[:8] in [magic.hex() for magic in MAGIC_BYTES]:
-        spelling = "hex bytes"
-    else:
-        return b""
+def _unclosed(plain: str, end: int, opener: str, closer: str) -> tuple[int, str] | None:
+    if closer == _CLOSERS.get(opener):
+        return None
+    if opener in ("", "=") and closer in ("", ";") and not _TOKEN.search(plain, end + 1):
+        return None
+    wanted = repr(_CLOSERS[opener]) if opener in _CLOSERS else "a number"
+    return end, f"expected {wanted}, found {repr(closer) if closer else 'the end of the text'}"
 
-    tokens = _TOKEN.findall(plain, start, end)
-    if spelling == "hex words" and len(first[0]) == 8 and set(map(len, tokens)) != {8}:
+
+def _read_run(plain: str, start: int, end: int) -> tuple[bytes, tuple[int, str] | None]:
+    """The run's bytes up to its first fault, and that fault's position and message."""
+    matches = (each for each in _TOKEN.finditer(plain, start, end) if each[0] != _CONDITION)
+    first = list(islice(matches, 4))
+    spelling = _spelling([match[0] for match in first]) if first else None
+    if spelling is None:
+        return b"", None
+    tokens = _TOKEN.findall(plain, first[0].start(), end)
+    while tokens[-1] in (_CONDITION, "0x"):  # hexdump fills its last line with bare prefixes.
+        tokens.pop()
+    if spelling == "hex words" and len(tokens[0]) == 8 and len(set(map(len, tokens))) > 1:
         spelling = "hex bytes"
     parts = {token: _token_bytes(token, spelling) for token in set(tokens)}
-    if not all(parts.values()):
-        bad = next(each for each in _TOKEN.finditer(plain, start, end) if not parts[each[0]])
-        raise _fault(plain, bad.start(), f"{brief(bad[0])} does not belong in a list of {spelling}")
-    return b"".join(map(parts.__getitem__, tokens))
+    chunks = list(map(parts.__getitem__, tokens))
+    if all(parts.values()):
+        return b"".join(chunks), None
+    good = chunks.index(b"")
+    bad = next(islice(_TOKEN.finditer(plain, first[0].start(), end), good, None))
+    what = "a conditional directive" if bad[0] == _CONDITION else brief(bad[0])
+    fault = (bad.start(), f"{what} does not belong in a list of {spelling}")
+    return b"".join(chunks[:good]) or b"\0", fault
+
+
+def _spelling(first: list[str]) -> str | None:
+    """How the first tokens spell the magic number, if they do."""
+    values = [_number(token) for token in first]
+    if values[0] in MAGIC_WORDS:
+        return "words"
+    if values in [list(magic) for magic in MAGIC_BYTES]:
+        return "bytes"
+    if first[0].removeprefix("0") == f"{MAGIC:x}":
+        return "hex words"
+    return "hex bytes" if "".join(first)[:8] in [magic.hex() for magic in MAGIC_BYTES] else None
 
 
 def _number(token: str) -> int | None:
-    match = _NUMBER.fullmatch(token)
+    match = _NUMBER.fullmatch(token.replace("_", "").replace("'", ""))
     if not match:
         return None
     sign, hexadecimal, octal, decimal = match.groups()
@@ -95,7 +128,7 @@ def _number(token: str) -> int | None:
 def _token_bytes(token: str, spelling: str) -> bytes:
     """Empty if the token is not of that spelling."""
     if spelling.startswith("hex"):
-        if not _HEX_BYTES.fullmatch(token):
+        if not _HEX_DIGITS.fullmatch(token):
             return b""
         if spelling == "hex words":
             return int(token, 16).to_bytes(4, "little") if len(token) <= 8 else b""
@@ -108,6 +141,6 @@ def _token_bytes(token: str, spelling: str) -> bytes:
     return value.to_bytes(size, "little", signed=value < 0)
 
 
-def _fault(plain: str, at: int, message: str) -> DecodeError:
+def _error(plain: str, at: int, message: str) -> DecodeError:
     line, column = plain.count("\n", 0, at) + 1, at - plain.rfind("\n", 0, at)
     return DecodeError(f"line {line}, column {column} of the listing: {message}", at)

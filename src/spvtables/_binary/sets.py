@@ -33,6 +33,12 @@ class ExtSet:
 
     def operands(self, number: int) -> Slots | None:
         row = self.rows.get(number)
+        if row and self.by_number:
+            # The reference knows nothing of this set, and so insists on no operand.
+            return (
+                *(Slot(s.role, s.kind, s.quantifier or "~", s.name) for s in row[1]),
+                *self.tail,
+            )
         return row[1] + self.tail if row else self.tail or None
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Span = tuple[Slot, int, int]
 
 # The one problem that Khronos's tools overlook, and so the disassembler too.
-UNPAIRED = "the last pair lacks its second id"
+OVERLOOKED = "it lacks its last id"
 
 _ONE_PLAIN_WORD = {"id", "integer", "float"}
 
@@ -109,7 +109,7 @@ def walk(words: Sequence[int], context: Context) -> tuple[list[Span], str | None
     if pending and not pending[-1].quantifier:
         return spans, f"it ends where {pending[-1]} is expected"
     if pending and pending[-1].quantifier == "~":
-        return spans, UNPAIRED
+        return spans, OVERLOOKED
     if opcode == OpExtInstImport and not find_set(name := read_string(words[2:])):
         return spans, _unknown_set(name)
     return spans, None

@@ -15,7 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     batch.configure(parser, ".spvasm", _DEFAULT_OUTPUT)
     parser.add_argument(
         "--target-env",
-        choices=TARGET_ENVIRONMENTS,
+        choices=[*TARGET_ENVIRONMENTS, ""],
         metavar="ENV",
         help=f"sets the version: {', '.join(TARGET_ENVIRONMENTS)}",
     )
@@ -36,7 +36,11 @@ def _convert(path: str, options: argparse.Namespace) -> tuple[bytes, list[str]]:
 
     text = as_text(streams.read(path, options), options.encoding)
     assembly = Assembly(
-        text, options.target_env, options.preserve_numeric_ids, options.exact, options.max_size
+        text,
+        options.target_env or None,
+        options.preserve_numeric_ids,
+        options.exact,
+        options.max_size,
     )
     warnings = assembly.warnings()
     shown = [streams.describe_located(path, "warning", each) for each in warnings[:_MOST_WARNINGS]]

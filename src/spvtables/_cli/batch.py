@@ -49,7 +49,7 @@ def run(
         raise UsageError("several inputs, or a folder, need --out-dir")
     options.input = inputs[0]
     content, warnings = convert(options.input, options)
-    streams.write(default_output if options.output is None else options.output, content)
+    streams.write(options.output or default_output, content)
     for warning in warnings:
         print(warning, file=sys.stderr)
     return 0

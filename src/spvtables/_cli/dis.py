@@ -30,7 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    to_stdout = options.out_dir is None and options.output in (None, STANDARD_STREAM)
+    to_stdout = options.out_dir is None and options.output in (None, "", STANDARD_STREAM)
     by_default = bool(sys.stdout) and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     options.color = to_stdout and not options.no_color and (options.color or by_default)
     return batch.run(options, _convert, (".spv", ".spvasm"), STANDARD_STREAM)

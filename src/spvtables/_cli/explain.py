@@ -27,7 +27,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    from spvtables._binary.sets import find_set
+
     wanted = ".".join(options.name)
+    # An import name may carry a version.
+    qualifier, _, name = wanted.rpartition(".")
+    if (ext_set := find_set(qualifier)) and ext_set.module and qualifier[-1].isdigit():
+        wanted = f"{ext_set.module}.{name}"
     groups = list(_groups())
     found = _matches(wanted, groups, str) or _matches(wanted, groups, str.lower)
     if not found:

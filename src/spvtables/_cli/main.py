@@ -50,11 +50,26 @@ def _add_version(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--version", action="version", version=version)
 
 
+def _parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
+    """Also takes the reference's --flag=true and --flag=false."""
+    split = arguments.index("--") if "--" in arguments else len(arguments)
+    flags = []
+    for argument in arguments[:split]:
+        flag, _, value = argument.partition("=")
+        is_switch = (
+            value in ("true", "false") and parser.get_default(flag[2:].replace("-", "_")) is False
+        )
+        flags += [flag] * (value == "true") if is_switch else [argument]
+    # parse_intermixed_args does not honour "--".
+    parse = parser.parse_args if arguments[split:] else parser.parse_intermixed_args
+    return parse(flags + arguments[split:])
+
+
 def _run(command: ModuleType, program: str, arguments: list[str]) -> int:
     parser = argparse.ArgumentParser(prog=program, description=command.__doc__, allow_abbrev=False)
     _add_version(parser)
     command.configure(parser)
-    options = parser.parse_intermixed_args(arguments)
+    options = _parse(parser, arguments)
     try:
         return int(command.run(options))
     except UsageError as error:

@@ -14,8 +14,8 @@ _EXPECTED = {
 class Slot:
     """`role` says how the operand is stored: "enum", "mask" or a key of `_EXPECTED`.
 
-    The quantifier is the grammar's, or "~" for the second id of a pair of ids. `partner` is the
-    second half of a pair.
+    The quantifier is the grammar's, or "~" for a required id that Khronos's tools do not insist
+    on. `partner` is the second half of a pair.
     """
 
     __slots__ = ("kind", "name", "partner", "quantifier", "role")

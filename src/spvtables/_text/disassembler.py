@@ -66,7 +66,9 @@ def disassemble(
         first.append(exact_comment(header_words, byte_order, outline.padding, printer.highest_id))
     else:
         _refuse_like_the_reference(outline)
-        names = choose_names(outline, skip_misfits=handle_unknown_opcodes) if friendly_names else {}
+        names = (
+            choose_names(outline, skip_malformed=handle_unknown_opcodes) if friendly_names else {}
+        )
         printer = Printer(
             outline, names, indent=indent, color=color, handle_unknown=handle_unknown_opcodes
         )
@@ -86,7 +88,7 @@ def disassemble(
 def format_in_module(module: Module, instruction: Instruction) -> str:
     if module._friendly_names is None:
         words = framing.as_words(_bytes_of(module, 0))[0]
-        module._friendly_names = choose_names(Outline(words, NAMING_OPCODES), skip_misfits=True)
+        module._friendly_names = choose_names(Outline(words, NAMING_OPCODES), skip_malformed=True)
     return format_any(instruction.words, instruction._context, module._friendly_names)
 
 

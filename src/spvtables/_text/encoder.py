@@ -185,13 +185,15 @@ class Encoder:
         self._skip(",", "after the opcode")
         count = self._half_word("a word count", 1)
         self._skip(")", "after the word count")
-        self.words.append(count << 16 | opcode)
+        words = [opcode]
         # The reference counts operands here, though a string may take several words.
         for missing in range(count - 1, 0, -1):
             if not self._has_operand():
                 raise Refusal(f"OpUnknown expects {missing} more operands, found {self._found()}")
-            self._anything(self._tokens[self._at], self.words)
+            self._operand(_ANYTHING, self._tokens[self._at], words, [])
             self._at += 1
+        words[0] |= count << 16
+        self.words += words
 
     def _half_word(self, what: str, least: int) -> int:
         value = parse_unsigned("".join(self._tokens[self._at : self._at + 1]), 16)
@@ -218,8 +220,8 @@ class Encoder:
             words += number_words(token, FLOAT32)
         elif role == "number":
             self._typed_number(token, words)
-        elif role == "string":
-            words += string_token_words(token, slot)
+        elif role == "string" or (role == "anything" and token[0] == '"'):
+            words += string_token_words(token, slot if role == "string" else "a string")
             if words[0] == opcodes.OpExtInstImport:
                 self._declare_set(words[1], unquote(token) or "")
         elif role == "anything":

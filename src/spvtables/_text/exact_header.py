@@ -74,8 +74,9 @@ def read_exact_header(comments: Iterable[re.Match[str]]) -> ExactHeader:
             pairs = [(match[1], "", match[2].strip())]
             if match[1] == "Exact":
                 pairs = [field.partition("=") for field in match[2].split()]
-            for key, _, value in pairs:
-                found.setdefault(key, (value, comment.start(1)))
+            # A user's own notes may look like ours, which are those nearest to "Exact".
+            stated = {key: (value, comment.start(1)) for key, _, value in pairs}
+            found = {**stated, **found} if "format" in found else {**found, **stated}
     if "format" not in found:
         raise Refusal(
             "this is not exact text: it lacks the '; Exact:' comment that "

@@ -5,7 +5,7 @@ from __future__ import annotations
 from spvtables._binary.numbers import FLOAT32
 from spvtables._binary.sets import find_set
 from spvtables._binary.strings import read_string
-from spvtables._binary.walker import UNPAIRED, Span, set_bits, walk
+from spvtables._binary.walker import OVERLOOKED, Span, set_bits, walk
 from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.masks import MASKS
@@ -104,6 +104,6 @@ def raw_line(words: Sequence[int]) -> str:
 def format_any(words: Sequence[int], context: Context, names: dict[int, str]) -> str:
     """A line for any instruction, with no indent."""
     spans, problem = walk(words, context)
-    if problem not in (None, UNPAIRED):
+    if problem not in (None, OVERLOOKED):
         return raw_line(words)
     return join_line(words, operand_texts(words, spans, context, names), names)

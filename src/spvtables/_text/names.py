@@ -24,7 +24,6 @@ _SANITISED = bytes(byte if bytes([byte]).isalnum() else ord("_") for byte in ran
 _BUILT_IN = next(value for value, row in ENUMERANTS["Decoration"].items() if row[0] == "BuiltIn")
 _INTEGERS = {8: "char", 16: "short", 32: "int", 64: "long"}
 _FLOATS = {16: "half", 32: "float", 64: "double"}
-_STORAGE = ENUMERANTS["StorageClass"]
 
 
 def _string(words: list[int]) -> str:
@@ -38,7 +37,14 @@ def _integer_type(width: int, signed: int) -> str:
 
 
 def _float_type(width: int, *encoding: int) -> str:
-    return FLOAT_ENCODINGS[encoding[0]][0] if encoding else _FLOATS.get(width, f"fp{width}")
+    if encoding and encoding[0] in FLOAT_ENCODINGS:
+        return FLOAT_ENCODINGS[encoding[0]][0]
+    return _FLOATS.get(width, f"fp{width}")
+
+
+def _enumerant(value: int, kind: str = "StorageClass") -> str:
+    # The reference calls an unknown value a storage class, whatever its kind.
+    return ENUMERANTS[kind][value][0] if value in ENUMERANTS[kind] else f"StorageClass{value}"
 
 
 # From an instruction's words, and a way to name other ids, to the name that it suggests.
@@ -53,11 +59,11 @@ _RULES: dict[str, Callable[[list[int], Callable[[int], str]], str]] = {
     "OpTypeArray": lambda w, name: f"_arr_{name(w[2])}_{name(w[3])}",
     "OpTypeRuntimeArray": lambda w, name: f"_runtimearr_{name(w[2])}",
     "OpTypeNodePayloadArrayAMDX": lambda w, name: f"_payloadarr_{name(w[2])}",
-    "OpTypePointer": lambda w, name: f"_ptr_{_STORAGE[w[2]][0]}_{name(w[3])}",
-    "OpTypeUntypedPointerKHR": lambda w, name: f"_ptr_{_STORAGE[w[2]][0]}",
+    "OpTypePointer": lambda w, name: f"_ptr_{_enumerant(w[2])}_{name(w[3])}",
+    "OpTypeUntypedPointerKHR": lambda w, name: f"_ptr_{_enumerant(w[2])}",
     "OpTypeStruct": lambda w, name: f"_struct_{w[1]}",
     "OpTypeOpaque": lambda w, name: f"Opaque_{_string(w[2:]) or '_'}",
-    "OpTypePipe": lambda w, name: f"Pipe{ENUMERANTS['AccessQualifier'][w[2]][0]}",
+    "OpTypePipe": lambda w, name: f"Pipe{_enumerant(w[2], 'AccessQualifier')}",
     "OpTypeEvent": lambda w, name: "Event",
     "OpTypeDeviceEvent": lambda w, name: "DeviceEvent",
     "OpTypeReserveId": lambda w, name: "ReserveId",
@@ -72,21 +78,21 @@ _ANNOTATIONS = (opcodes.OpName, opcodes.OpDecorate)
 NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant, opcodes.OpDecorate}
 
 
-def choose_names(outline: Outline, *, skip_misfits: bool) -> dict[int, str]:
+def choose_names(outline: Outline, *, skip_malformed: bool) -> dict[int, str]:
     """The name, with its "%", of every id that has one besides its number."""
-    namer = _Namer(outline, skip_misfits)
+    namer = _Namer(outline, skip_malformed)
     namer.visit(outline.marked)
     if namer.met_number:
         # A name such as "7" competes with the id 7, so now every result's turn matters.
-        namer = _Namer(outline, skip_misfits)
+        namer = _Namer(outline, skip_malformed)
         namer.visit(outline.starts())
     return {id: f"%{name}" for id, name in namer.names.items()}
 
 
 class _Namer:
-    def __init__(self, outline: Outline, skip_misfits: bool) -> None:
+    def __init__(self, outline: Outline, skip_malformed: bool) -> None:
         self._outline = outline
-        self._skip_misfits = skip_misfits
+        self._skip_malformed = skip_malformed
         self.names: dict[int, str] = {}
         self.met_number = False
         # For each name in use, the suffix to try next: equal names take linear time.
@@ -99,7 +105,7 @@ class _Namer:
             try:
                 if opcode == opcodes.OpDecorate and words[at + 2] != _BUILT_IN:
                     continue
-                if not self._skip_misfits or outline.fits(at):
+                if not self._skip_malformed or outline.is_well_formed(at):
                     self._suggest(opcode, outline.words_at(at), at)
             except LookupError:
                 pass  # It has no rule after all, or is malformed, which printing will report.

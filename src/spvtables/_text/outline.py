@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spvtables._binary import framing
 from spvtables._binary.context import Source, lead_of
-from spvtables._binary.walker import UNPAIRED, walk
+from spvtables._binary.walker import OVERLOOKED, walk
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -61,8 +61,10 @@ class Outline:
     def words_at(self, at: int) -> list[int]:
         return [*self.words[at : at + (self.words[at] >> 16)]]
 
-    def fits(self, at: int) -> bool:
-        return walk(self.words_at(at), self.context(at))[1] in (None, UNPAIRED)
+    def is_well_formed(self, at: int) -> bool:
+        """Unknown content counts as well formed."""
+        problem = walk(self.words_at(at), self.context(at))[1]
+        return problem is None or problem == OVERLOOKED or problem.startswith("unknown")
 
     def _keep_first_definitions(self) -> None:
         self.definitions.clear()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spvtables._binary.context import lead_of
 from spvtables._binary.framing import HEADER_WORDS, fault_at
-from spvtables._binary.walker import UNPAIRED, Span, walk
+from spvtables._binary.walker import OVERLOOKED, Span, walk
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.printers import PRINTERS
 from spvtables._text.line import INDENT, join_line, operand_texts, painted, raw_line
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from spvtables._text.outline import Outline
 
 _UNKNOWN_NOTE = "  ; note: ID bound may be incorrect after reassembly"
+
+# With handle_unknown, the reference takes these for unknown when they leave out all operands.
+_BARE_HEADS = {
+    1 << 16 | opcode
+    for opcode, (_, lead, slots) in INSTRUCTIONS.items()
+    if not lead and slots and slots[0].quantifier
+}
 
 
 class _Withheld(str):
@@ -61,6 +68,8 @@ class Printer:
             return [general(at) for at in outline.starts()]
         words, names = outline.words, self._name_table()
         printers = {head: PRINTERS[head] for head in outline.heads & PRINTERS.keys()}
+        for head in _BARE_HEADS if self._handle_unknown else ():
+            printers.pop(head, None)
         by_opcode = self.shortcuts()
         for head in outline.heads - printers.keys():
             printer = by_opcode.get(head & 0xFFFF, self._general_printer)
@@ -103,7 +112,9 @@ class Printer:
             raise fault_at(
                 self.outline.words, at, f"{_opname(words)} has the id 0, which is invalid"
             )
-        if problem in (None, UNPAIRED):
+        if self._handle_unknown and words[0] in _BARE_HEADS:
+            return self.raw_line(at) + _UNKNOWN_NOTE
+        if problem in (None, OVERLOOKED):
             texts = operand_texts(words, spans, context, self.names)
             return self.join(words, spans, texts)
         if not self._handle_unknown:
