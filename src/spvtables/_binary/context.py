@@ -11,7 +11,7 @@ from spvtables._generated.roles import EXTENDED
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Sequence
 
 # A number type, the import name of a set, or None where it is not needed or not known.
 Context = NumberType | str | None
@@ -23,7 +23,7 @@ ANCHORS = {
     opcodes.OpSwitch: 1,
     **dict.fromkeys(EXTENDED, 3),
 }
-_DECLARATIONS = {opcodes.OpTypeInt, opcodes.OpTypeFloat, opcodes.OpExtInstImport}
+_SCANNED = {opcodes.OpSwitch, opcodes.OpTypeInt, opcodes.OpTypeFloat, opcodes.OpExtInstImport}
 
 
 def lead_of(head: int) -> int:
@@ -107,29 +107,25 @@ class Source:
 
         Selectors take a second pass, so that streaming need not remember every value's type.
         """
-        words = self.words
+        words, end = self.words, len(self.words)
         definitions: dict[int, int] = {}
         selectors = set()
-        for at, head in self._heads():
-            if head & 0xFFFF in _DECLARATIONS and head >> 16 > 1:
-                definitions.setdefault(words[at + 1], at)
-            elif head & 0xFFFF == opcodes.OpSwitch and head >> 16 > 1:
-                selectors.add(words[at + 1])
-        if selectors:
-            for at, head in self._heads():
-                if head >> 16 > 2 and words[at + 2] in selectors and lead_of(head) == 2:
-                    definitions.setdefault(words[at + 2], at)
+        at = last_switch = HEADER_WORDS
+        # Both loops are written out: a shared generator doubled their time.
+        while at < end and (count := (head := words[at]) >> 16):
+            if head & 0xFFFF in _SCANNED and 1 < count <= end - at:
+                if head & 0xFFFF == opcodes.OpSwitch:
+                    selectors.add(words[at + 1])
+                    last_switch = at
+                else:
+                    definitions.setdefault(words[at + 1], at)
+            at += count
+        at = HEADER_WORDS
+        while at < last_switch:
+            if words[at + 2] in selectors and lead_of(words[at]) == 2:
+                definitions.setdefault(words[at + 2], at)
+            at += words[at] >> 16
         return definitions
-
-    def _heads(self) -> Iterator[tuple[int, int]]:
-        words = self.words
-        at, end = HEADER_WORDS, len(words)
-        while at < end:
-            head = words[at]
-            if not 0 < head >> 16 <= end - at:
-                return
-            yield at, head
-            at += head >> 16
 
 
 class Detached:

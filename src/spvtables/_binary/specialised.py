@@ -1,6 +1,6 @@
 """Picks the specialised reader for a first word. A reader raises KeyError for what it cannot read.
 
-Most readers are generated. The three here serve the common instructions whose layout depends on
+Most readers are generated. The few here serve the common instructions whose layout depends on
 more than the first word.
 """
 
@@ -15,6 +15,7 @@ from spvtables._binary.values import enum_of
 from spvtables._core.ids import Id
 from spvtables._generated import opcodes
 from spvtables._generated.choices import CHOICES
+from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.readers import READERS
 
 TYPE_CHECKING: bool = False
@@ -62,6 +63,19 @@ def _extended(context: Contexts, count: int, words: Sequence[int], at: int, _: o
     return Id(words[at + 3]), member, *map(Id, words[at + 5 : at + count])
 
 
+def _linkage(context: Contexts, count: int, words: Sequence[int], at: int, _: object) -> Operands:
+    last = at + count - 1
+    if count < 5 or ENUMERANTS["Decoration"][words[at + 2]][0] != "LinkageAttributes":
+        raise KeyError
+    name, kind = whole_string(words[at + 3 : last]), ENUMERANTS["LinkageType"][words[last]][0]
+    return (
+        Id(words[at + 1]),
+        enum_of("Decoration")["LinkageAttributes"],
+        name,
+        enum_of("LinkageType")[kind],
+    )
+
+
 def _no_reader(*_: object) -> Operands:
     raise KeyError
 
@@ -70,4 +84,5 @@ _BY_OPCODE: dict[int, Callable[..., Operands]] = {
     opcodes.OpConstant: _constant,
     opcodes.OpName: _name,
     opcodes.OpExtInst: _extended,
+    opcodes.OpDecorate: _linkage,
 }

@@ -112,6 +112,10 @@ class LineEncoder(Encoder):
                 return
             case ["OpName", target, string] if string in self._strings:
                 words = [opcodes.OpName, ids[target], *string_token_words(self._strings[string])]
+            case ["OpDecorate", target, "LinkageAttributes" as name, string, kind]:
+                if string in self._strings and kind in (kinds := meanings("LinkageType", TAG)):
+                    words = [opcodes.OpDecorate, ids[target], meanings("Decoration", TAG)[name][0]]
+                    words += (*string_token_words(self._strings[string]), kinds[kind][0])
         if words and len(words) <= MAX_INSTRUCTION_WORDS:
             words[0] |= len(words) << 16
             self.words += words

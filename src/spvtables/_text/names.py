@@ -5,7 +5,7 @@ from __future__ import annotations
 from struct import pack
 
 from spvtables._binary.context import lead_of
-from spvtables._binary.numbers import word_count
+from spvtables._binary.numbers import NumberType, word_count
 from spvtables._core.limits import MAX_FRIENDLY_NAME
 from spvtables._generated import opcodes
 from spvtables._generated.enumerants import ENUMERANTS
@@ -15,7 +15,7 @@ from spvtables._text.number_text import number_text
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
 
     from spvtables._text.outline import Outline
 
@@ -26,7 +26,7 @@ _INTEGERS = {8: "char", 16: "short", 32: "int", 64: "long"}
 _FLOATS = {16: "half", 32: "float", 64: "double"}
 
 
-def _string(words: list[int]) -> str:
+def _string(words: Sequence[int]) -> str:
     return pack(f"<{len(words)}I", *words).partition(b"\0")[0].translate(_SANITISED).decode()
 
 
@@ -48,7 +48,7 @@ def _enumerant(value: int, kind: str = "StorageClass") -> str:
 
 
 # From an instruction's words, and a way to name other ids, to the name that it suggests.
-_RULES: dict[str, Callable[[list[int], Callable[[int], str]], str]] = {
+_RULES: dict[str, Callable[[Sequence[int], Callable[[int], str]], str]] = {
     "OpName": lambda w, name: _string(w[2:]) or "_",
     "OpTypeVoid": lambda w, name: "void",
     "OpTypeBool": lambda w, name: "bool",
@@ -95,6 +95,7 @@ class _Namer:
         self._skip_malformed = skip_malformed
         self.names: dict[int, str] = {}
         self.met_number = False
+        self._number_types: dict[int, NumberType] = {}
         # For each name in use, the suffix to try next: equal names take linear time.
         self._suffixes: dict[str, int] = {}
 
@@ -105,21 +106,30 @@ class _Namer:
             try:
                 if opcode == opcodes.OpDecorate and words[at + 2] != _BUILT_IN:
                     continue
-                if not self._skip_malformed or outline.is_well_formed(at):
-                    self._suggest(opcode, outline.words_at(at), at)
+                if self._skip_malformed and not outline.is_well_formed(at):
+                    continue
+                instruction = words[at : at + (words[at] >> 16)]
+                if opcode == opcodes.OpConstant:
+                    self._name_constant(instruction, at)
+                else:
+                    self._suggest(opcode, instruction, at)
             except LookupError:
                 pass  # It has no rule after all, or is malformed, which printing will report.
 
-    def _suggest(self, opcode: int, words: list[int], at: int) -> None:
-        if opcode == opcodes.OpConstant:
-            number_type = self._outline.context(at)
-            if isinstance(number_type, tuple) and len(words) > 3:
-                text = number_text(words[3:], number_type)
-                if text and len(words) - 3 == word_count(number_type):
-                    self._outline.literals[at] = text
+    def _name_constant(self, words: Sequence[int], at: int) -> None:
+        # Only a type that stands earlier counts, and that then holds for every later constant.
+        number_type = self._number_types.get(words[1]) or self._outline.context(at)
+        if isinstance(number_type, tuple) and 0 < word_count(number_type) == len(words) - 3:
+            self._number_types[words[1]] = number_type
+            text = number_text(words[3:], number_type)
+            if text:
+                self._outline.literals[at] = text
+            if not text.isdigit():
                 text = text.replace("-", "n").replace(".", "_").replace("+", "_")
-                self._give(words[2], f"{self._name(words[1])}_{text}")
-        elif opcode in _ANNOTATIONS and self._outline.definitions.get(words[1], at) < at:
+            self._give(words[2], f"{self._name(words[1])}_{text}")
+
+    def _suggest(self, opcode: int, words: Sequence[int], at: int) -> None:
+        if opcode in _ANNOTATIONS and self._outline.definitions.get(words[1], at) < at:
             pass  # Its definition has already named it, if only by its number.
         elif opcode == opcodes.OpDecorate:
             self._give(words[1], BUILT_IN_NAMES[words[3]])

@@ -8,6 +8,7 @@ from __future__ import annotations
 from spvtables._binary.sets import find_set
 from spvtables._binary.strings import whole_string
 from spvtables._generated import opcodes
+from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._text.line import INDENT, RESULT_WIDTH, quoted
 
 TYPE_CHECKING: bool = False
@@ -33,6 +34,14 @@ def shortcuts(outline: Outline) -> dict[int, Printer]:
         text = quoted(whole_string(w[i + 3 : i + (w[i] >> 16)]))
         return f"{INDENT}OpMemberName {n[w[i + 1]]} {w[i + 2]} {text}"
 
+    def linkage(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
+        last = i + (w[i] >> 16) - 1
+        decoration = ENUMERANTS["Decoration"][w[i + 2]][0]
+        if decoration != "LinkageAttributes":
+            raise KeyError
+        text, kind = quoted(whole_string(w[i + 3 : last])), ENUMERANTS["LinkageType"][w[last]][0]
+        return f"{INDENT}OpDecorate {n[w[i + 1]]} {decoration} {text} {kind}"
+
     def extended(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
         count, imported = w[i] >> 16, context(i)
         ext_set = find_set(imported) if count >= 5 and isinstance(imported, str) else None
@@ -47,4 +56,5 @@ def shortcuts(outline: Outline) -> dict[int, Printer]:
         opcodes.OpName: name,
         opcodes.OpMemberName: member_name,
         opcodes.OpExtInst: extended,
+        opcodes.OpDecorate: linkage,
     }
