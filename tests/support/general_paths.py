@@ -15,7 +15,7 @@ def outcome(function, *arguments, **options):
 
 
 def _general_lines(printer):
-    return [printer.general_line(at) for at in printer.outline.starts()]
+    yield [printer.general_line(at) for at in printer.outline.starts()]
 
 
 def assert_readers_agree(data):
@@ -28,7 +28,7 @@ def assert_readers_agree(data):
 def assert_printers_agree(data):
     for options in ({}, {"handle_unknown_opcodes": True, "indent": False}, {"exact": True}):
         specialised = outcome(spv.disassemble, data, **options)
-        with mock.patch.object(Printer, "lines", _general_lines):
+        with mock.patch.object(Printer, "batches", _general_lines):
             assert specialised == outcome(spv.disassemble, data, **options)
 
 

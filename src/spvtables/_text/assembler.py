@@ -6,7 +6,7 @@ from array import array
 from collections import defaultdict
 from itertools import count, filterfalse
 
-from spvtables._binary.framing import MAGIC_BYTES
+from spvtables._binary.framing import MAGIC_BYTES, swap_bytes
 from spvtables._binary.header import version_word
 from spvtables._binary.inputs import as_text
 from spvtables._binary.spellings import KNOWN_TAGS
@@ -88,7 +88,7 @@ class Assembly:
             self._encode({}, 1, version, TAG)
         highest = self._encode(fixed, 1, version, TAG)
         header = [MAGIC, version_word(version), _GENERATOR, self._bound_above(max(highest, 0)), 0]
-        return _to_bytes(header, self._encoder.words, "little")
+        return _to_bytes(header, self._encoder.packed(), "little")
 
     def _exact(self, version: tuple[int, int] | None) -> bytes:
         from spvtables._text.exact_header import read_exact_header
@@ -110,7 +110,9 @@ class Assembly:
         bound = self._bound_above(highest) if highest > stored.highest_id else stored.bound
         version_field = version_word(version) if version else stored.version_word
         header = [MAGIC, version_field, stored.generator, bound, stored.schema]
-        return _to_bytes(header, self._encoder.words, stored.byte_order) + bytes(4 * stored.padding)
+        return _to_bytes(header, self._encoder.packed(), stored.byte_order) + bytes(
+            4 * stored.padding
+        )
 
     def _encode(
         self, fixed: dict[str, int], first_free: int, version: tuple[int, int] | None, tag: str
@@ -179,9 +181,6 @@ def _undefined_ids(text: str) -> list[Refusal]:
     return refusals
 
 
-def _to_bytes(header: list[int], words: list[int], byte_order: str) -> bytes:
-    packed = array("I", header)
-    packed.fromlist(words)
-    if byte_order != sys.byteorder:
-        packed.byteswap()
-    return packed.tobytes()
+def _to_bytes(header: list[int], words: "array[int]", byte_order: str) -> bytes:
+    data = b"".join([array("I", header), words])
+    return data if byte_order == sys.byteorder else swap_bytes(data)

@@ -54,35 +54,28 @@ def disassemble(
     """
     words, byte_order = framing.as_words(_bytes_of(data, max_size))
     outline = Outline(words.tolist() if len(words) < _FEW_WORDS else words, NAMING_OPCODES)
-    first = _header_lines(outline.words) if header or exact else []
     printer: Printer
     if exact:
-        from spvtables._text.exact_header import exact_comment
         from spvtables._text.exact_printer import ExactPrinter
 
         printer = ExactPrinter(outline, indent=indent, color=color)
-        lines = printer.lines()
-        header_words = outline.words[: framing.HEADER_WORDS]
-        first.append(exact_comment(header_words, byte_order, outline.padding, printer.highest_id))
     else:
         _refuse_like_the_reference(outline)
-        names = (
-            choose_names(outline, skip_malformed=handle_unknown_opcodes) if friendly_names else {}
-        )
-        printer = Printer(
-            outline, names, indent=indent, color=color, handle_unknown=handle_unknown_opcodes
-        )
-        lines = printer.lines()
+        unknown = handle_unknown_opcodes
+        names = choose_names(outline, skip_malformed=unknown) if friendly_names else {}
+        printer = Printer(outline, names, indent=indent, color=color, handle_unknown=unknown)
+
     reorder = reorder_blocks and not exact
     if comment or offsets or nested_indent or reorder:
         from spvtables._text.layout import Layout
 
-        lines = Layout(
-            printer, lines, comment=comment, offsets=offsets, nested=nested_indent, reorder=reorder
+        body = Layout(
+            printer, comment=comment, offsets=offsets, nested=nested_indent, reorder=reorder
         ).page()
-    lines[:0] = first
-    lines.append("")
-    return "\n".join(lines)
+    else:
+        body = ["\n".join(lines) for lines in printer.batches() if lines]
+    first = _header_lines(outline.words) if header or exact else []
+    return "\n".join([*first, *printer.header_comments(byte_order), *body, ""])
 
 
 def format_in_module(module: Module, instruction: Instruction) -> str:

@@ -1,6 +1,7 @@
 """The general path for assembling: tokens to words, with every check and every message."""
 
 import re
+from array import array
 
 from spvtables._binary.context import number_type
 from spvtables._binary.numbers import FLOAT32, INT32, UINT32, NumberType, read_number
@@ -38,6 +39,7 @@ class Encoder:
 
     def __init__(self, ids: dict[str, int], version: tuple[int, int] | None, tag: str) -> None:
         self.words: list[int] = []
+        self._packed = array("I")
         self.warnings: list[Refusal] = []
         self.ids = ids
         self.types: dict[int, NumberType | None] = {}
@@ -65,6 +67,12 @@ class Encoder:
             raise
         finally:
             self._tokens = []
+
+    def packed(self) -> "array[int]":
+        """All words so far. This moves them out of `words`."""
+        self._packed.fromlist(self.words)
+        self.words.clear()
+        return self._packed
 
     def type_of_value(self, id: int) -> int | None:
         return self.value_types.get(id)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spvtables._binary.context import Context, anchor_of, lead_of, number_type
+from spvtables._binary.framing import HEADER_WORDS
 from spvtables._binary.numbers import FLOAT_FORMATS, read_number, split_words
 from spvtables._binary.strings import read_string, string_words
 from spvtables._binary.walker import Span, walk
@@ -10,6 +11,7 @@ from spvtables._core.errors import printable
 from spvtables._core.slot import Slot
 from spvtables._generated import opcodes
 from spvtables._generated.roles import FLOAT_ENCODINGS
+from spvtables._text.exact_header import exact_comment
 from spvtables._text.line import operand_texts
 from spvtables._text.number_text import immediates
 from spvtables._text.outline import Outline
@@ -21,11 +23,10 @@ if TYPE_CHECKING:
 
 
 class ExactPrinter(Printer):
-    """`highest_id` is the highest in the text if that is not below the bound, once `lines` has run."""
-
     def __init__(self, outline: Outline, *, indent: bool, color: bool) -> None:
         super().__init__(outline, {}, indent=indent, color=color, handle_unknown=True)
-        self.highest_id = max(outline.definitions, default=-1)
+        # Any other id that is not below the bound passes through general_line.
+        self._highest_id = max(outline.definitions, default=-1)
         # The assembler refuses these definitions.
         self._refused = dict.fromkeys(outline.redefinitions, "its result is already defined")
         for at in outline.marked:
@@ -45,7 +46,7 @@ class ExactPrinter(Printer):
         spans, problem = walk(words, context)
         if reason := problem or self._refused.get(at) or self._doubt(words):
             return f"{self.raw_line(at)}  ; {printable(reason)}"
-        self.highest_id = max([self.highest_id, *self.ids_in(words, spans)])
+        self._highest_id = max([self._highest_id, *self.ids_in(words, spans)])
         texts = operand_texts(words, spans, context, self.names)
         for number, (slot, start, end) in enumerate(spans):
             if not (texts[number] and _is_faithful(slot, words[start:end], context)):
@@ -56,6 +57,10 @@ class ExactPrinter(Printer):
                 texts[number:], spans[number:] = [immediates(words[start:])], [rest]
                 break
         return self.join(words, spans, texts)
+
+    def header_comments(self, byte_order: str) -> list[str]:
+        header = self.outline.words[:HEADER_WORDS]
+        return [exact_comment(header, byte_order, self.outline.padding, self._highest_id)]
 
     def comment_text(self, text: str) -> str:
         return text if self.color else printable(text)

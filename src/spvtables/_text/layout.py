@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from spvtables._binary.context import lead_of
@@ -30,7 +31,6 @@ class Layout:
     def __init__(
         self,
         printer: Printer,
-        lines: list[str],
         *,
         comment: bool,
         offsets: bool,
@@ -39,6 +39,7 @@ class Layout:
     ) -> None:
         self._printer = printer
         self._outline = printer.outline
+        lines = chain.from_iterable(printer.batches())
         self._lines = dict(zip(self._outline.starts(), lines, strict=True))
         self._comment, self._offsets = comment, offsets
         self._nested, self._reorder = nested, reorder

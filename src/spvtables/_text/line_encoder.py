@@ -88,6 +88,7 @@ class LineEncoder(Encoder):
                     words += encoder(tokens, head, ids, literals, choices)
                 except KeyError:
                     self._other_line(tokens)
+            self.packed()  # While the numbers are still in the cache.
 
     def _other_line(self, tokens: list[str]) -> None:
         """Shortcuts for common lines that have no generated encoder, and then the general path."""
@@ -141,7 +142,7 @@ class LineEncoder(Encoder):
 
     def type_of_value(self, id: int) -> int | None:
         """The generated encoders record nothing, so catch up on the words written so far."""
-        words, at, found = self.words, self._scanned, self._value_types_so_far
+        words, at, found = self.packed(), self._scanned, self._value_types_so_far
         end = len(words)
         while at < end:
             head = words[at]

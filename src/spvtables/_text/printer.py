@@ -12,12 +12,13 @@ from spvtables._text.shortcuts import shortcuts
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
     from spvtables._generated.printers import Names
     from spvtables._generated.printers import Printer as Specialised
     from spvtables._text.outline import Outline
 
+_BATCH_WORDS = 4096
 _UNKNOWN_NOTE = "  ; note: ID bound may be incorrect after reassembly"
 
 # With handle_unknown, the reference takes these for unknown when they leave out all operands.
@@ -62,10 +63,12 @@ class Printer:
         # The ids that must always reach the general path.
         self.withheld = [0]
 
-    def lines(self) -> list[str]:
+    def batches(self) -> Iterator[list[str]]:
+        """The lines, a few at a time, so that a caller that joins them never holds them all."""
         outline, general = self.outline, self.general_line
         if self.color:
-            return [general(at) for at in outline.starts()]
+            yield [general(at) for at in outline.starts()]
+            return
         words, names = outline.words, self._name_table()
         printers = {head: PRINTERS[head] for head in outline.heads & PRINTERS.keys()}
         for head in _BARE_HEADS if self._handle_unknown else ():
@@ -74,16 +77,17 @@ class Printer:
         for head in outline.heads - printers.keys():
             printer = by_opcode.get(head & 0xFFFF, self._general_printer)
             printers[head] = (printer, "", {}, head >> 16)
-        lines = []
-        at, end = HEADER_WORDS, outline.end
-        while at < end:
-            printer, op, choices, count = printers[words[at]]
-            try:
-                lines.append(printer(words, at, names, op, choices))
-            except LookupError:
-                lines.append(general(at))
-            at += count
-        return lines if self.indent else [line.lstrip(" ") for line in lines]
+        at = HEADER_WORDS
+        while at < outline.end:
+            lines, end = [], min(at + _BATCH_WORDS, outline.end)
+            while at < end:
+                printer, op, choices, count = printers[words[at]]
+                try:
+                    lines.append(printer(words, at, names, op, choices))
+                except LookupError:
+                    lines.append(general(at))
+                at += count
+            yield lines if self.indent else [line.lstrip(" ") for line in lines]
 
     def _name_table(self) -> Names:
         """A list saves 20 ms on libclc, but the bound is trusted only if the module is as long."""
@@ -133,6 +137,10 @@ class Printer:
     def raw_line(self, at: int) -> str:
         self.raw.add(at)
         return INDENT * self.indent + raw_line(self.outline.words_at(at))
+
+    def header_comments(self, byte_order: str) -> list[str]:
+        """What follows the usual header. It is asked for after all lines are printed."""
+        return []
 
     def comment_text(self, text: str) -> str:
         """How operands are repeated in a comment."""
