@@ -3,6 +3,7 @@ import pytest
 import spvtables as spv
 from tests.support import DATA, words_of
 from tests.support.expected import ACCEPTED, LISTINGS, REFUSED, constant
+from tests.support.general_paths import assert_encoders_agree
 
 
 def edge(name):
@@ -44,6 +45,13 @@ def test_numeric_ids():
     text = "%a = OpLabel %010 = OpLabel %1 = OpLabel %0x10 = OpLabel %08 = OpLabel ; %2"
     module = spv.decode(spv.assemble(text, preserve_numeric_ids=True))
     assert ([each.result for each in module], module.header.bound) == ([2, 8, 1, 16, 3], 17)
+
+
+def test_strings_and_comments_across_the_batches_of_a_long_text():
+    source = 'OpSourceContinued "a;\n' + "b\n" * 9000 + '" ; "\n'
+    module = spv.decode(spv.assemble(source * 5))
+    assert [each.operands for each in module] == [("a;\n" + "b\n" * 9000,)] * 5
+    assert_encoders_agree(source * 5)
 
 
 def test_versions():

@@ -15,7 +15,8 @@ from spvtables._core.limits import MAX_INPUT_SIZE, MAX_WORD
 from spvtables._generated.release import GENERATORS, MAGIC, TAG
 from spvtables._text.encoder import Encoder
 from spvtables._text.lexer import Refusal, leading_comments, locate, token_matches, tokenize
-from spvtables._text.line_encoder import LineEncoder, without_strings_and_comments
+from spvtables._text.line_encoder import LineEncoder
+from spvtables._text.lines import plain_batches
 from spvtables._text.literals import parse_unsigned
 from spvtables._text.targets import stated_version, target_version
 
@@ -161,13 +162,13 @@ def _check_is_text(text: str) -> None:
 
 
 def _numeric_ids(text: str) -> dict[str, int]:
-    names = set(_NUMERIC_ID.findall(without_strings_and_comments(text)[0]))
+    names = {name for batch in plain_batches(text, {}) for name in _NUMERIC_ID.findall(batch)}
     numbers = {name: parse_unsigned(name[1:], 32) for name in names}
     return {name: number for name, number in numbers.items() if number is not None}
 
 
 def _undefined_ids(text: str) -> list[Refusal]:
-    plain = without_strings_and_comments(text)[0]
+    plain = "".join(plain_batches(text, {}))
     if "!" in plain or "OpUnknown" in plain:
         return []  # Raw words may define any id.
     tokens = plain.split()

@@ -5,7 +5,7 @@ the whole text again, and so decides what it means.
 """
 
 import re
-from collections.abc import Iterator
+from array import array
 
 from spvtables._binary.numbers import UINT32
 from spvtables._binary.spellings import meanings
@@ -18,7 +18,8 @@ from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.release import TAG
 from spvtables._generated.spellings import VERSION_LIMITS
 from spvtables._text.encoder import Encoder, string_token_words
-from spvtables._text.lexer import STRING, Refusal, line_end
+from spvtables._text.lexer import Refusal, line_end
+from spvtables._text.lines import plain_batches
 from spvtables._text.literals import number_words
 
 # opname -> number of tokens -> (encoder, first word, enumerants)
@@ -26,7 +27,6 @@ _Table = dict[str, dict[int, tuple[Specialised, int, dict[str, int]]]]
 
 # str.split() takes these for white space, and the reference does not.
 _ODD_SPACES = "\v\f\x1c\x1d\x1e\x1f"
-_BATCH_SIZE = 1 << 15
 _LONGEST_BATCH = 1 << 20
 _ID_CHARACTERS = re.compile(r"[%A-Za-z0-9_ ]*")
 
@@ -60,23 +60,26 @@ class LineEncoder(Encoder):
         self._strings: dict[str, str] = {}
         self._literals = _Literals()
         self._scanned = 0
-        self._value_types_so_far: dict[int, int] = {}
+        # By id; 0 for none. A dict would take ten times the memory.
+        self._types_of_values = array("I")
 
     def encode_text(self, text: str) -> bool:
         """False if the general path must take over."""
-        plain, self._strings = without_strings_and_comments(text)
-        if not plain.isascii() or any(space in plain for space in _ODD_SPACES):
-            return False
         try:
-            self._encode_lines(plain)
+            self._encode_lines(text)
         except Refusal:
             return False
         return not self.warnings and _all_are_ids(self.ids)
 
-    def _encode_lines(self, plain: str) -> None:
+    def _encode_lines(self, text: str) -> None:
         words, ids, literals = self.words, self.ids, self._literals
-        for lines in _batches(plain):
-            for tokens in map(str.split, lines):
+        end = line_end(text)
+        for batch in plain_batches(text, self._strings):
+            if not batch.isascii() or any(map(batch.__contains__, _ODD_SPACES)):
+                raise Refusal("str.split would find other tokens than the lexer")
+            if len(batch) > _LONGEST_BATCH:
+                raise Refusal("a line this long would only be split twice")
+            for tokens in map(str.split, batch.split(end)):
                 length = len(tokens)
                 try:
                     if length > 2 and tokens[1] == "=":
@@ -142,26 +145,19 @@ class LineEncoder(Encoder):
 
     def type_of_value(self, id: int) -> int | None:
         """The generated encoders record nothing, so catch up on the words written so far."""
-        words, at, found = self.packed(), self._scanned, self._value_types_so_far
+        words, at, found = self.packed(), self._scanned, self._types_of_values
         end = len(words)
+        found.frombytes(bytes(found.itemsize * (end - at)))
         while at < end:
             head = words[at]
-            if INSTRUCTIONS[head & 0xFFFF][1] == 2 and words[at + 2] not in found:
-                found[words[at + 2]] = words[at + 1]
+            if INSTRUCTIONS[head & 0xFFFF][1] == 2:
+                if words[at + 2] >= end or not words[at + 1]:
+                    raise Refusal("this id has no place in the table")
+                if not found[words[at + 2]]:
+                    found[words[at + 2]] = words[at + 1]
             at += head >> 16
         self._scanned = at
-        return found.get(id)
-
-
-def _batches(plain: str) -> Iterator[list[str]]:
-    """The lines, a few at a time, so that they are still in the cache when they are split."""
-    end, start = line_end(plain), 0
-    while start < len(plain):
-        stop = _find(plain, end, start + _BATCH_SIZE)
-        if stop - start > _LONGEST_BATCH:
-            raise Refusal("a line this long would only be split twice")
-        yield plain[start:stop].split(end)
-        start = stop
+        return (found[id] if id < end else 0) or None
 
 
 def _all_are_ids(names: dict[str, int]) -> bool:
@@ -172,31 +168,3 @@ def _all_are_ids(names: dict[str, int]) -> bool:
         and "% " not in joined
         and _ID_CHARACTERS.fullmatch(joined) is not None
     )
-
-
-def without_strings_and_comments(text: str) -> tuple[str, dict[str, str]]:
-    """Each string gives way to a stand-in that has no spaces, and that is no valid token."""
-    parts: list[str] = []
-    strings: dict[str, str] = {}
-    end, position = line_end(text), 0
-    quote = comment = -1
-    while True:
-        # str.find runs over libclc's text in under 1 ms; a regular expression takes 30.
-        if quote < position:
-            quote = _find(text, '"', position)
-        if comment < position:
-            comment = _find(text, ";", position)
-        parts.append(text[position : min(quote, comment)])
-        if comment < quote:
-            position = _find(text, end, comment)
-        elif string := STRING.match(text, quote):
-            parts.append(f'"{len(strings)}?')
-            strings[parts[-1]] = string[0]
-            position = string.end()
-        else:
-            return "".join(parts), strings
-
-
-def _find(text: str, character: str, start: int) -> int:
-    found = text.find(character, start)
-    return len(text) if found < 0 else found
