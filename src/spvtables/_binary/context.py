@@ -66,9 +66,11 @@ def find_context(
 class Source:
     """A binary's words. Only a definition that stands before its use gives a context."""
 
-    def __init__(self, words: Sequence[int], definitions: dict[int, int] | None = None) -> None:
+    def __init__(
+        self, words: Sequence[int], definition_of: Callable[[int], int | None] | None = None
+    ) -> None:
         self.words = words
-        self._definitions = definitions
+        self._definition_of = definition_of
         self._contexts: dict[tuple[int, int], tuple[int, Context]] = {}
 
     def offset(self, at: int) -> int | None:
@@ -87,15 +89,12 @@ class Source:
         return context if defined_at < at else None
 
     def _resolve(self, opcode: int, anchor: int) -> tuple[int, Context]:
-        if self._definitions is None:
-            self._definitions = self._scan()
-        definitions = self._definitions
+        definition_of = self._definition_of = self._definition_of or self._scan().get
         consulted = [0]
 
         def definition(id: int) -> Sequence[int] | None:
-            if id not in definitions:
+            if not (at := definition_of(id)):
                 return None
-            at = definitions[id]
             consulted.append(at)
             return self.words[at : at + (self.words[at] >> 16)]
 

@@ -23,7 +23,7 @@ _NOISE = re.compile(
     | (?P<condition>\#[ \t]*(?:if|el|endif)[^\r\n]*)
     | \#\[[\w:() ]*\] | \#[ \t]*define[ \t]+\w+(?=[ \t]*[{\\]) | \#[^\r\n]*
     | (?P<escapes>["'](?:\\x[0-9a-fA-F]{2}){1,4096}["'])    # "\x03\x02"
-    | "(?:[^"\\\r\n]|\\.){0,200}"
+    | (?P<string>")(?:[^"\\\r\n]|\\[^\r\n]){0,1000}"?
     | \(\ ?(?:(?:unsigned|signed|char|byte|int|u?int\d+_t)\ ?){1,2}\)   # casts
     | (?:UINT\d\d?_C|std::byte)[({](?P<wrapped>\w+)[)}]
     """,
@@ -67,7 +67,7 @@ def _blank(noise: re.Match[str]) -> str:
     """Of the same length, so that positions stay true for error messages."""
     if noise["escapes"]:
         return re.sub(r"""["'\\]""", " ", noise[0])
-    if kept := noise["wrapped"] or (noise["condition"] and _CONDITION):
+    if kept := noise["wrapped"] or noise["string"] or (noise["condition"] and _CONDITION):
         return kept.center(len(noise[0]))
     return "\n".join(" " * len(line) for line in noise[0].split("\n"))
 

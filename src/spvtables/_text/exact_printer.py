@@ -26,7 +26,9 @@ class ExactPrinter(Printer):
     def __init__(self, outline: Outline, *, indent: bool, color: bool) -> None:
         super().__init__(outline, {}, indent=indent, color=color, handle_unknown=True)
         # Any other id that is not below the bound passes through general_line.
-        self._highest_id = max(outline.definitions, default=-1)
+        self._highest_id = max(
+            outline.definitions if isinstance(outline.definitions, dict) else (), default=-1
+        )
         # The assembler refuses these definitions.
         self._refused = dict.fromkeys(outline.redefinitions, "its result is already defined")
         for at in outline.marked:
@@ -69,7 +71,7 @@ class ExactPrinter(Printer):
         """Why the assembler might give the instruction another type or set than we do."""
         anchor = anchor_of(words)
         if anchor is not None and (
-            self.outline.redefinitions or self.outline.definitions.get(anchor) in self.raw
+            self.outline.redefinitions or self.outline.definition_of(anchor) in self.raw
         ):
             return f"it depends on %{anchor}"
         return None

@@ -129,7 +129,7 @@ class _Namer:
             self._give(words[2], f"{self._name(words[1])}_{text}")
 
     def _suggest(self, opcode: int, words: Sequence[int], at: int) -> None:
-        if opcode in _ANNOTATIONS and self._outline.definitions.get(words[1], at) < at:
+        if opcode in _ANNOTATIONS and 0 < self._outline.definition_of(words[1]) < at:
             pass  # Its definition has already named it, if only by its number.
         elif opcode == opcodes.OpDecorate:
             self._give(words[1], BUILT_IN_NAMES[words[3]])

@@ -12,14 +12,40 @@ if TYPE_CHECKING:
 
 
 class Outline:
-    """`marked` lists the starts of the opcodes asked for; `redefinitions` of repeated results."""
+    """`marked` lists the starts of the opcodes asked for; `redefinitions` of repeated results.
+
+    `definitions` gives the start of an id's first definition. It is a list, with 0 for none,
+    where all ids are below a bound that the module's length justifies.
+    """
 
     def __init__(self, words: Sequence[int], marked_opcodes: Container[int]) -> None:
+        self.words = words
+        self.literals: dict[int, str] = {}
+        self.redefinitions: list[int] = []
+        self.definitions: list[int] | dict[int, int] = {}
+        results = None
+        if words[3] <= len(words):
+            self.definitions = [0] * words[3]
+            results = self._survey(marked_opcodes)
+        if results is None:
+            self.definitions = {}
+            results = self._survey(marked_opcodes)
+        if results is None or self.end > len(words):
+            raise framing.overrun(words, max(self.starts()))
+        framing.check_padding(words, self.end)
+        self.padding = len(words) - self.end
+        unused = self.definitions.count(0) if isinstance(self.definitions, list) else 0
+        if len(self.definitions) - unused < results:
+            self._keep_first_definitions()
+        self.context = Source(words, self.definition_of).context
+
+    def _survey(self, marked_opcodes: Container[int]) -> int | None:
+        """The number of results; None if one lies outside the list, or past the end."""
+        words, definitions = self.words, self.definitions
         marked: list[int] = []
-        definitions: dict[int, int] = {}
         kinds: dict[int, tuple[int, int, bool]] = {}
-        results = count = 0
-        at, end = framing.HEADER_WORDS, len(words)
+        self.marked, self.heads = marked, kinds.keys()
+        at, end, results = framing.HEADER_WORDS, len(words), 0
         try:
             while at < end:
                 head = words[at]
@@ -35,26 +61,20 @@ class Outline:
                     marked.append(at)
                 at += count
         except IndexError:
-            at += count
-        if at > end:
-            raise framing.overrun(words, at - count)
-        framing.check_padding(words, at)
-
-        self.words = words
-        self.heads = kinds.keys()
+            self.end = end
+            return None
         self.end = at
-        self.marked = marked
-        self.definitions = definitions
-        self.literals: dict[int, str] = {}
-        self.padding = end - at
-        self.redefinitions: list[int] = []
-        if len(definitions) < results:
-            self._keep_first_definitions()
-        self.context = Source(words, definitions).context
+        return results
+
+    def definition_of(self, id: int) -> int:
+        try:
+            return self.definitions[id]
+        except LookupError:
+            return 0
 
     def starts(self) -> Iterator[int]:
         at = framing.HEADER_WORDS
-        while at < self.end:
+        while at < min(self.end, len(self.words)):
             yield at
             at += self.words[at] >> 16
 
@@ -67,8 +87,9 @@ class Outline:
         return problem is None or problem == OVERLOOKED or problem.startswith("unknown")
 
     def _keep_first_definitions(self) -> None:
-        self.definitions.clear()
+        first: dict[int, int] = {}
+        self.definitions = first
         for at in self.starts():
             lead = lead_of(self.words[at])
-            if lead and self.definitions.setdefault(self.words[at + lead], at) != at:
+            if lead and first.setdefault(self.words[at + lead], at) != at:
                 self.redefinitions.append(at)

@@ -90,16 +90,15 @@ class Printer:
             yield lines if self.indent else [line.lstrip(" ") for line in lines]
 
     def _name_table(self) -> Names:
-        """A list saves 20 ms on libclc, but the bound is trusted only if the module is as long."""
-        words = self.outline.words
-        bound = words[3]
+        """A list saves 20 ms on libclc."""
+        definitions = self.outline.definitions
         table: Names
-        if bound <= len(words):
-            table = [f"%{id}" for id in range(bound)]
+        if isinstance(definitions, list):
+            table = [f"%{id}" for id in range(len(definitions))]
         else:
-            table = {id: f"%{id}" for id in self.outline.definitions}
+            table = {id: f"%{id}" for id in definitions}
         for id, name in {**self.names, **dict.fromkeys(self.withheld, _WITHHELD)}.items():
-            if id < bound or isinstance(table, dict):
+            if id < len(table) or isinstance(table, dict):
                 table[id] = name
         return table
 
