@@ -125,7 +125,7 @@ def growth(path: Path, rounds: int) -> Iterator[Row]:
             "once": lambda clock=clock: sum(clock() for _ in range(10)),
             "tenfold": timed(partial(work, tenfold)),
         }
-        ms = best_of(min(rounds, 3), clocks)
+        ms = best_of(min(rounds, 5), clocks)
         yield Row(f"Tenfold module: {name}", "10 x libclc", ms["tenfold"], ms["once"], "ms", 1.3)
         peaks = peak_megabytes(partial(work, tenfold)), 10 * peak_megabytes(partial(work, once))
         yield Row(f"Tenfold module: {name}, memory", "10 x libclc", *peaks, "MB", 1.3)
