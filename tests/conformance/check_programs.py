@@ -18,13 +18,13 @@ def assert_same_members(ours, theirs):
         ours = ours.element
     if ours.kind != "struct":
         return
-    members = theirs["members"] or []
-    if ["forward pointer"] in members:
-        return  # Its mark for a block that it has already expanded.
-    assert [(each.name or None, each.offset or 0) for each in ours.members] == [
-        (each["name"] or None, each["offset"]) for each in members
-    ]
-    for member, expected in zip(ours.members, members, strict=True):
+    for member, expected in zip(ours.members, theirs["members"] or [], strict=True):
+        if expected == ["recursive"]:
+            continue  # Its mark for a pointer to a block that it has already expanded.
+        assert (member.name or None, member.offset or 0) == (
+            expected["name"] or None,
+            expected["offset"],
+        )
         assert_same_members(member.type, expected)
         if member.type.kind in ("int", "float", "vector") and member.offset is not None:
             assert member.size == expected["size"]
