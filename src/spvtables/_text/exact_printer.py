@@ -69,6 +69,8 @@ class ExactPrinter(Printer):
 
     def _doubt(self, words: list[int]) -> str | None:
         """Why the assembler might give the instruction another type or set than we do."""
+        if words[0] & 0xFFFF == opcodes.OpSwitch and not words[3:]:
+            return None  # With no cases, its selector's type does not matter.
         anchor = anchor_of(words)
         if anchor is not None and (
             self.outline.redefinitions or self.outline.definition_of(anchor) in self.raw
