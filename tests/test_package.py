@@ -111,7 +111,10 @@ def test_every_public_name_has_a_docstring():
 
 def test_help_and_completion():
     assert {"decode", "Op", "StorageClass", "grammar"} <= set(dir(spv))
-    assert "disassemble(data" in pydoc.plain(pydoc.render_doc(spv))
+    page = pydoc.plain(pydoc.render_doc(spv))
+    for function in (spv.decode, spv.disassemble, spv.reflect):
+        assert f"\n    {function.__name__}(" in page
+        assert function.__doc__.splitlines()[0] in page
     assert not hasattr(spv, "decodee")
     project = jedi.Project(ROOT, added_sys_path=[str(ROOT / "src")])
     for start, expected in (
