@@ -14,6 +14,7 @@ from benchmarks.measuring import Row, best_of, command, fresh, peak_megabytes, t
 
 ROOT = Path(__file__).parent.parent
 FOLDER_SIZE = 1000
+GROWTH = 1.3
 
 
 def large_module(path: Path, tools: Path, rounds: int) -> Iterator[Row]:
@@ -48,7 +49,8 @@ def large_module(path: Path, tools: Path, rounds: int) -> Iterator[Row]:
         yield Row(work, f"`{peer}`", ms[key], ms[peer], "ms", must, aim)
 
     size = len(data) / 1e6
-    decoded = peak_megabytes(partial(spv.decode, data))
+    # A module makes its instructions on first use, so `decode` alone would show next to nothing.
+    decoded = peak_megabytes(lambda: spv.decode(data)[0])
     streamed = peak_megabytes(partial(workloads.stream, data))
     yield Row("Peak memory of a decoded module", "the file's size", decoded, size, "MB", 16, 4)
     yield Row("Peak memory of streaming", "the file's size", streamed, size, "MB", 2, 0.1)
@@ -114,10 +116,13 @@ def growth(path: Path, rounds: int) -> Iterator[Row]:
     small = path.read_bytes()
     large = workloads.repeated(small, 10)
     texts = (spv.disassemble(small), spv.disassemble(large))
-    for name, work, (once, tenfold) in (
-        ("`disassemble`", spv.disassemble, (small, large)),
-        ("`assemble`", spv.assemble, texts),
-        ("decode and read operands", workloads.read_operands, (small, large)),
+    for name, work, (once, tenfold), must in (
+        ("`disassemble`", spv.disassemble, (small, large), GROWTH),
+        ("`assemble`", spv.assemble, texts, GROWTH),
+        ("`decode`", spv.decode, (small, large), GROWTH),
+        ("decode and read operands", workloads.read_operands, (small, large), GROWTH),
+        # The collector of Python 3.11 takes this one past the limit: see docs/performance.md.
+        ("decode, read opcodes and ids, encode", workloads.read_opcodes, (small, large), None),
     ):
         # Ten runs in a row last as long as the large one, and so see as much of the machine's noise.
         clock = timed(partial(work, once))
@@ -126,6 +131,7 @@ def growth(path: Path, rounds: int) -> Iterator[Row]:
             "tenfold": timed(partial(work, tenfold)),
         }
         ms = best_of(min(rounds, 5), clocks)
-        yield Row(f"Tenfold module: {name}", "10 x libclc", ms["tenfold"], ms["once"], "ms", 1.3)
+        times = ms["tenfold"], ms["once"]
+        yield Row(f"Tenfold module: {name}", "10 x libclc", *times, "ms", must, GROWTH)
         peaks = peak_megabytes(partial(work, tenfold)), 10 * peak_megabytes(partial(work, once))
-        yield Row(f"Tenfold module: {name}, memory", "10 x libclc", *peaks, "MB", 1.3)
+        yield Row(f"Tenfold module: {name}, memory", "10 x libclc", *peaks, "MB", GROWTH, GROWTH)

@@ -1,4 +1,8 @@
 import random
+import sys
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,6 +13,43 @@ from tests.support import CLEAN, DATA, binary, lines_of, module_of
 
 def undef(type_id, result_id):
     return Instruction(Op.Undef, type_id=type_id, result_id=result_id)
+
+
+def many_nops(count):
+    nop = Instruction(Op.Nop)
+    return spv.encode(spv.Module()) + spv.encode(spv.Module([nop]))[20:] * count
+
+
+def test_decoding_makes_no_instructions_until_one_is_asked_for():
+    data = many_nops(20_000)
+    spv.decode(data)
+    tracemalloc.start()
+    try:
+        module = spv.decode(data)
+        assert (len(module), spv.encode(module)) == (20_000, data)
+        assert tracemalloc.get_traced_memory()[1] < len(data)
+    finally:
+        tracemalloc.stop()
+    identities = [id(each) for each in module]
+    assert len(set(identities)) == 20_000
+    assert [id(module[at]) for at in range(len(module))] == identities
+
+
+def test_threads_that_read_a_new_module_at_once_get_the_same_objects():
+    module, barrier = spv.decode(many_nops(50_000)), threading.Barrier(4)
+
+    def last(_):
+        barrier.wait()
+        return module[-1]
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(4) as pool:
+            found = list(pool.map(last, range(4)))
+    finally:
+        sys.setswitchinterval(interval)
+    assert [each is module[-1] for each in found] == [True] * 4
 
 
 def test_anchors_go_by_identity():

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from itertools import accumulate, chain, islice
+from functools import cached_property
+from itertools import accumulate, chain
 from operator import indexOf
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     from spvtables._binary.instruction import Instruction
 
@@ -21,16 +22,23 @@ _CHUNK_SIZE = 128
 
 
 class Chunks:
-    """Everything but `_chunks` is a cache, built when it is first needed."""
+    """`_chunks` holds the items, once they are asked for. The rest are caches."""
 
-    def __init__(self, items: Iterable[Instruction]) -> None:
-        rest = iter(items)
-        self._chunks = list(iter(lambda: list(islice(rest, _CHUNK_SIZE)), [])) or [[]]
-        self._length = sum(map(len, self._chunks))
+    def __init__(self, length: int, make_items: Callable[[], list[Instruction]]) -> None:
+        self._length = length
+        self._make_items = make_items
         self._snapshot: list[Instruction] | None = None
         self._homes: dict[int, Chunk] | None = None
         self._starts: list[int] | None = None
         self._ranks: dict[int, int] | None = None
+
+    @cached_property
+    def _chunks(self) -> list[Chunk]:
+        items = self._make_items()
+        chunks = [items[at : at + _CHUNK_SIZE] for at in range(0, len(items), _CHUNK_SIZE)] or [[]]
+        # Threads that come at once must all get the same objects.
+        first: list[Chunk] = vars(self).setdefault("_chunks", chunks)
+        return first
 
     def __len__(self) -> int:
         return self._length

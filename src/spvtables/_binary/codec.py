@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
+from itertools import repeat, starmap
 from struct import pack, unpack_from
 
 from spvtables._binary import framing
@@ -32,8 +34,8 @@ def decode(data: Binary, *, max_size: int = MAX_INPUT_SIZE) -> Module:
     words, byte_order = framing.as_words(raw)
     source = Source(words)
     module = Module(header=header_from_words(words[:HEADER_WORDS], byte_order))
-    module._items = Chunks(_instructions(source))
-    end = module[-1]._at + module[-1]._form.count if module else HEADER_WORDS
+    count, end = framing.measure(words)
+    module._items = Chunks(count, partial(_all_instructions, source, count))
     module._padding = len(words) - end
     module._source, module._input, module._needed_bound = source, raw, 0
     return module
@@ -41,7 +43,7 @@ def decode(data: Binary, *, max_size: int = MAX_INPUT_SIZE) -> Module:
 
 def iter_instructions(data: Binary, *, max_size: int = MAX_INPUT_SIZE) -> Iterator[Instruction]:
     """Yield a binary's instructions without keeping them. A fault is raised where it is reached."""
-    return _instructions(Source(framing.as_words(framing.as_bytes(data, max_size))[0]))
+    return _stream(Source(framing.as_words(framing.as_bytes(data, max_size))[0]))
 
 
 def read_header(data: Binary) -> Header:
@@ -54,7 +56,25 @@ def read_header(data: Binary) -> Header:
     return header_from_words(words, byte_order)
 
 
-def _instructions(source: Source) -> Iterator[Instruction]:
+def _all_instructions(source: Source, count: int) -> list[Instruction]:
+    """The framing has been checked."""
+    # Made blank and in one call, they cost the collector half as much as when made one by one:
+    # a module of ten times libclc takes 640 ms, not 880.
+    instructions: list[Instruction] = list(starmap(object.__new__, repeat((Instruction,), count)))
+    words, at = source.words, HEADER_WORDS
+    forms: dict[int, Form] = {}
+    for instruction in instructions:
+        try:
+            form = forms[words[at]]
+        except KeyError:
+            form = forms[words[at]] = Form(words, words[at], source)
+        instruction._form = form
+        instruction._at = at
+        at += form.count
+    return instructions
+
+
+def _stream(source: Source) -> Iterator[Instruction]:
     words = source.words
     forms: dict[int, Form] = {}
     new = object.__new__

@@ -126,6 +126,26 @@ def can_start_instruction(head: int) -> bool:
     return head >> 16 != 0 and head not in MAGIC_WORDS
 
 
+def measure(words: Sequence[int]) -> tuple[int, int]:
+    """Checks the framing. Gives the number of instructions, and the word at which they end."""
+    counts: dict[int, int] = {}
+    instructions, last, at, end = 0, 0, HEADER_WORDS, len(words)
+    while at < end:
+        try:
+            count = counts[words[at]]
+        except KeyError:
+            if not can_start_instruction(words[at]):
+                break
+            count = counts[words[at]] = words[at] >> 16
+        last = at
+        at += count
+        instructions += 1
+    if at > end:
+        raise overrun(words, last)
+    check_padding(words, at)
+    return instructions, at
+
+
 def fault_at(words: Sequence[int], at: int, message: str) -> DecodeError:
     """The error for the instruction that starts at word `at`. Only now are instructions counted."""
     start, index = HEADER_WORDS, 0

@@ -26,7 +26,7 @@ class InstructionSequence(MutableSequence[Instruction]):
     """Each place holds an object of its own, so that any instruction can be an anchor."""
 
     def __init__(self, distinct: list[Instruction]) -> None:
-        self._items = Chunks(distinct)
+        self._items = Chunks(len(distinct), distinct.copy)
         self._indexes: dict[Keys, Index] = {}
 
     def _changed(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> None:
@@ -177,7 +177,7 @@ class InstructionSequence(MutableSequence[Instruction]):
 
     def _reset(self, instructions: Iterable[Instruction]) -> None:
         old, items = self._items.snapshot(), distinct(instructions)
-        self._items = Chunks(items)
+        self._items = Chunks(len(items), items.copy)
         self._indexes = {}
         self._changed(items, old)
 
