@@ -146,18 +146,21 @@ class LineEncoder(Encoder):
     def type_of_value(self, id: int) -> int | None:
         """The generated encoders record nothing, so catch up on the words written so far."""
         words, at, found = self.packed(), self._scanned, self._types_of_values
-        end = len(words)
-        found.frombytes(bytes(found.itemsize * (end - at)))
+        end, size = len(words), len(found)
         while at < end:
             head = words[at]
             if INSTRUCTIONS[head & 0xFFFF][1] == 2:
-                if words[at + 2] >= end or not words[at + 1]:
+                type, result = words[at + 1], words[at + 2]
+                if result >= end or not type:
                     raise Refusal("this id has no place in the table")
-                if not found[words[at + 2]]:
-                    found[words[at + 2]] = words[at + 1]
+                if result >= size:
+                    found.frombytes(bytes(found.itemsize * (result + 1)))
+                    size = len(found)
+                if not found[result]:
+                    found[result] = type
             at += head >> 16
         self._scanned = at
-        return (found[id] if id < end else 0) or None
+        return (found[id] if id < size else 0) or None
 
 
 def _all_are_ids(names: dict[str, int]) -> bool:
