@@ -14,7 +14,6 @@ from benchmarks.measuring import Row, best_of, command, fresh, peak_megabytes, t
 
 ROOT = Path(__file__).parent.parent
 FOLDER_SIZE = 1000
-GROWTH = 1.3
 
 
 def large_module(path: Path, tools: Path, rounds: int) -> Iterator[Row]:
@@ -116,13 +115,12 @@ def growth(path: Path, rounds: int) -> Iterator[Row]:
     small = path.read_bytes()
     large = workloads.repeated(small, 10)
     texts = (spv.disassemble(small), spv.disassemble(large))
-    for name, work, (once, tenfold), must in (
-        ("`disassemble`", spv.disassemble, (small, large), GROWTH),
-        ("`assemble`", spv.assemble, texts, GROWTH),
-        ("`decode`", spv.decode, (small, large), GROWTH),
-        ("decode and read operands", workloads.read_operands, (small, large), GROWTH),
-        # The collector of Python 3.11 takes this one past the limit: see docs/performance.md.
-        ("decode, read opcodes and ids, encode", workloads.read_opcodes, (small, large), None),
+    for name, work, (once, tenfold) in (
+        ("`disassemble`", spv.disassemble, (small, large)),
+        ("`assemble`", spv.assemble, texts),
+        ("`decode`", spv.decode, (small, large)),
+        ("decode and read operands", workloads.read_operands, (small, large)),
+        ("decode, read opcodes and ids, encode", workloads.read_opcodes, (small, large)),
     ):
         # Ten runs in a row last as long as the large one, and so see as much of the machine's noise.
         clock = timed(partial(work, once))
@@ -132,6 +130,6 @@ def growth(path: Path, rounds: int) -> Iterator[Row]:
         }
         ms = best_of(min(rounds, 5), clocks)
         times = ms["tenfold"], ms["once"]
-        yield Row(f"Tenfold module: {name}", "10 x libclc", *times, "ms", must, GROWTH)
+        yield Row(f"Tenfold module: {name}", "10 x libclc", *times, "ms", 1.3)
         peaks = peak_megabytes(partial(work, tenfold)), 10 * peak_megabytes(partial(work, once))
-        yield Row(f"Tenfold module: {name}, memory", "10 x libclc", *peaks, "MB", GROWTH, GROWTH)
+        yield Row(f"Tenfold module: {name}, memory", "10 x libclc", *peaks, "MB", 1.3)
