@@ -129,7 +129,6 @@ def growth(path: Path, rounds: int) -> Iterator[Row]:
             "tenfold": timed(partial(work, tenfold)),
         }
         ms = best_of(min(rounds, 5), clocks)
-        times = ms["tenfold"], ms["once"]
-        yield Row(f"Tenfold module: {name}", "10 x libclc", *times, "ms", 1.3)
+        yield Row(f"Tenfold module: {name}", "10 x libclc", ms["tenfold"], ms["once"], "ms", 1.3)
         peaks = peak_megabytes(partial(work, tenfold)), 10 * peak_megabytes(partial(work, once))
         yield Row(f"Tenfold module: {name}, memory", "10 x libclc", *peaks, "MB", 1.3)

@@ -52,6 +52,14 @@ def test_threads_that_read_a_new_module_at_once_get_the_same_objects():
     assert [each is module[-1] for each in found] == [True] * 4
 
 
+def test_a_module_lets_go_of_what_was_removed():
+    nop = Instruction(Op.Nop)
+    references = sys.getrefcount(nop)
+    module = spv.Module([nop])
+    module.remove(nop)
+    assert sys.getrefcount(nop) == references
+
+
 def test_anchors_go_by_identity():
     module = module_of("OpNop OpNop OpNop")
     first, second, third = module

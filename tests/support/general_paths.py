@@ -18,7 +18,15 @@ def _general_lines(printer):
     yield [printer.general_line(at) for at in printer.outline.starts()]
 
 
+def _framed(read, data):
+    try:
+        return [(each.offset, each.words) for each in read(data)]
+    except spv.DecodeError as error:
+        return str(error), error.offset, error.index
+
+
 def assert_readers_agree(data):
+    assert _framed(spv.decode, data) == _framed(spv.iter_instructions, data)
     module = outcome(spv.decode, data)
     for each in module if isinstance(module, spv.Module) else ():
         # By repr, which also tells types and NaNs apart.

@@ -38,6 +38,7 @@ class Chunks:
         chunks = [items[at : at + _CHUNK_SIZE] for at in range(0, len(items), _CHUNK_SIZE)] or [[]]
         # Threads that come at once must all get the same objects.
         first: list[Chunk] = vars(self).setdefault("_chunks", chunks)
+        self._make_items = list  # The old one would keep removed items alive.
         return first
 
     def __len__(self) -> int:

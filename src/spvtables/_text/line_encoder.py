@@ -153,7 +153,7 @@ class LineEncoder(Encoder):
                 type, result = words[at + 1], words[at + 2]
                 if result >= end or not type:
                     raise Refusal("this id has no place in the table")
-                if result >= size:
+                if result >= size:  # At least doubles, so that growing is rare.
                     found.frombytes(bytes(found.itemsize * (result + 1)))
                     size = len(found)
                 if not found[result]:
