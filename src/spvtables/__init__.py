@@ -19,20 +19,21 @@ if TYPE_CHECKING:
     from spvtables import enums as enums
     from spvtables import ext as ext
     from spvtables import grammar as grammar
-    from spvtables._binary.annotations import AppliedDecoration as AppliedDecoration
-    from spvtables._binary.c_array import to_c_array as to_c_array
+    from spvtables._analysis.annotations import AppliedDecoration as AppliedDecoration
+    from spvtables._analysis.functions import Block as Block
+    from spvtables._analysis.functions import Function as Function
+    from spvtables._analysis.requirements import Requirement as Requirement
+    from spvtables._analysis.requirements import Requirements as Requirements
+    from spvtables._analysis.requirements import requirements as requirements
+    from spvtables._assembler.assembler import assemble as assemble
     from spvtables._binary.codec import decode as decode
     from spvtables._binary.codec import encode as encode
     from spvtables._binary.codec import iter_instructions as iter_instructions
     from spvtables._binary.codec import read_header as read_header
-    from spvtables._binary.files import load as load
-    from spvtables._binary.files import save as save
-    from spvtables._binary.functions import Block as Block
-    from spvtables._binary.functions import Function as Function
     from spvtables._binary.header import Header as Header
     from spvtables._binary.instruction import Instruction as Instruction
     from spvtables._binary.module import Module as Module
-    from spvtables._binary.search import find_modules as find_modules
+    from spvtables._build.builder import Builder as Builder
     from spvtables._core.descriptors import Field as Field
     from spvtables._core.errors import AssemblyError as AssemblyError
     from spvtables._core.errors import DecodeError as DecodeError
@@ -41,22 +42,21 @@ if TYPE_CHECKING:
     from spvtables._core.errors import SpirvError as SpirvError
     from spvtables._core.errors import UnknownNameError as UnknownNameError
     from spvtables._core.ids import Id as Id
-    from spvtables._program.builder import Builder as Builder
-    from spvtables._program.interface import DescriptorType as DescriptorType
-    from spvtables._program.interface import EntryPoint as EntryPoint
-    from spvtables._program.interface import Interface as Interface
-    from spvtables._program.interface import PushConstant as PushConstant
-    from spvtables._program.interface import Resource as Resource
-    from spvtables._program.interface import SpecConstant as SpecConstant
-    from spvtables._program.interface import StageVariable as StageVariable
-    from spvtables._program.reflection import reflect as reflect
-    from spvtables._program.requirements import Requirement as Requirement
-    from spvtables._program.requirements import Requirements as Requirements
-    from spvtables._program.requirements import requirements as requirements
-    from spvtables._program.types import Member as Member
-    from spvtables._program.types import Type as Type
-    from spvtables._text.assembler import assemble as assemble
-    from spvtables._text.disassembler import disassemble as disassemble
+    from spvtables._disassembler.disassembler import disassemble as disassemble
+    from spvtables._files.c_array import to_c_array as to_c_array
+    from spvtables._files.load_save import load as load
+    from spvtables._files.load_save import save as save
+    from spvtables._files.search import find_modules as find_modules
+    from spvtables._reflect.interface import DescriptorType as DescriptorType
+    from spvtables._reflect.interface import EntryPoint as EntryPoint
+    from spvtables._reflect.interface import Interface as Interface
+    from spvtables._reflect.interface import PushConstant as PushConstant
+    from spvtables._reflect.interface import Resource as Resource
+    from spvtables._reflect.interface import SpecConstant as SpecConstant
+    from spvtables._reflect.interface import StageVariable as StageVariable
+    from spvtables._reflect.reflection import reflect as reflect
+    from spvtables._reflect.types import Member as Member
+    from spvtables._reflect.types import Type as Type
     from spvtables.enums import *  # noqa: F403
 
 _HOMES = {
@@ -64,27 +64,27 @@ _HOMES = {
     "enums": "enums",
     "ext": "ext",
     "grammar": "grammar",
-    "_binary.annotations": "AppliedDecoration",
-    "_binary.c_array": "to_c_array",
+    "_analysis.annotations": "AppliedDecoration",
+    "_files.c_array": "to_c_array",
     "_binary.codec": "decode encode iter_instructions read_header",
-    "_binary.files": "load save",
-    "_binary.functions": "Block Function",
+    "_files.load_save": "load save",
+    "_analysis.functions": "Block Function",
     "_binary.header": "Header",
     "_binary.instruction": "Instruction",
     "_binary.module": "Module",
-    "_binary.search": "find_modules",
+    "_files.search": "find_modules",
     "_core.descriptors": "Field",
     "_core.errors": "AssemblyError DecodeError EditError EncodeError SpirvError UnknownNameError",
     "_core.ids": "Id",
-    "_program.builder": "Builder",
-    "_program.interface": (
+    "_build.builder": "Builder",
+    "_reflect.interface": (
         "DescriptorType EntryPoint Interface PushConstant Resource SpecConstant StageVariable"
     ),
-    "_program.reflection": "reflect",
-    "_program.requirements": "Requirement Requirements requirements",
-    "_program.types": "Member Type",
-    "_text.assembler": "assemble",
-    "_text.disassembler": "disassemble",
+    "_reflect.reflection": "reflect",
+    "_analysis.requirements": "Requirement Requirements requirements",
+    "_reflect.types": "Member Type",
+    "_assembler.assembler": "assemble",
+    "_disassembler.disassembler": "disassemble",
 }
 
 

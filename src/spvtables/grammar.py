@@ -10,7 +10,7 @@ from typing import Any
 
 from spvtables._binary.descriptions import descriptors_of
 from spvtables._binary.sets import SETS_BY_MODULE, ExtSet, find_set
-from spvtables._binary.values import enum_of, table_of
+from spvtables._binary.typed_operands import enum_of, table_of
 from spvtables._binary.walker import set_bits
 from spvtables._core.descriptors import (
     EnumerantInfo,

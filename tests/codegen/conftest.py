@@ -19,7 +19,7 @@ CORE, GLSL = "spirv.core.grammar.json", "extinst.glsl.std.450.grammar.json"
 def _miniature():
     """Only what the hand-written code and the example shader name, and a few spare entries."""
     core, glsl = (json.loads((ROOT / "grammar" / name).read_bytes()) for name in (CORE, GLSL))
-    paths = (ROOT / "src" / "spvtables").glob("_[bcpt]*/*.py")
+    paths = (ROOT / "src" / "spvtables").glob("_[!g]*/**/*.py")
     named = re.findall(r"\b(?:Op\.|opcodes\.Op)(\w+)", " ".join(path.read_text() for path in paths))
     wanted = {f"Op{name}" for name in [*named, "Kill", "Undef", "Nop"]}
     wanted |= {each.name for each in spv.load(EXAMPLE_SHADERS / "tint.spv")}

@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from spvtables._text.lexer import token_matches
+from spvtables._assembler.lexer import token_matches
 from tests.conformance import reference
 from tests.conformance.comparing import OPTIONS, compare_assembly, compare_disassembly
 from tests.support import DATA, words_of

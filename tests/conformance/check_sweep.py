@@ -9,7 +9,7 @@ import pytest
 
 import spvtables as spv
 from spvtables import grammar
-from spvtables._text.targets import TARGET_ENVIRONMENTS
+from spvtables._assembler.targets import TARGET_ENVIRONMENTS
 from tests.conformance import reference
 from tests.conformance.comparing import compare_assembly, compare_disassembly
 from tests.support import drawing

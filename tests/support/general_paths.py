@@ -3,8 +3,8 @@
 from unittest import mock
 
 import spvtables as spv
-from spvtables._text.line_encoder import LineEncoder
-from spvtables._text.printer import Printer
+from spvtables._assembler.fast_encoder import LineEncoder
+from spvtables._disassembler.printer import Printer
 
 
 def outcome(function, *arguments, **options):

@@ -1,1 +1,1 @@
-"""The binary form: words, instructions and modules."""
+"""Words to `Instruction`, `Module` and `Header`, and back."""

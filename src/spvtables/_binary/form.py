@@ -7,7 +7,7 @@ bytes, and libclc decodes in a third of the time.
 from __future__ import annotations
 
 from spvtables._binary.context import Detached, Source, lead_of
-from spvtables._binary.values import enum_of
+from spvtables._binary.typed_operands import enum_of
 from spvtables._generated.instructions import INSTRUCTIONS
 
 TYPE_CHECKING: bool = False
@@ -41,7 +41,7 @@ class Form:
 
     def find_reader(self) -> Reader:
         """The specialised reader. It raises KeyError where the general path must take over."""
-        from spvtables._binary.specialised import reader_for
+        from spvtables._binary.fast_readers import reader_for
 
         # `members` first: another thread may call the reader as soon as it is there.
         self.members, self.reader = reader_for(self.count << 16 | self.number, self.source)

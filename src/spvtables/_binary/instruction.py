@@ -6,7 +6,7 @@ from spvtables._binary import writer
 from spvtables._binary.context import Context, Detached, anchor_of
 from spvtables._binary.form import Form
 from spvtables._binary.sets import find_set
-from spvtables._binary.values import read_values
+from spvtables._binary.typed_operands import read_values
 from spvtables._binary.walker import Span, walk
 from spvtables._core.errors import SpirvError, printable
 from spvtables._core.ids import Id
@@ -225,7 +225,7 @@ class Instruction:
         return detached, (self.words, self._context, self.offset)
 
     def __str__(self) -> str:
-        from spvtables._text.line import format_any
+        from spvtables._disassembler.general_printer import format_any
 
         return format_any(self.words, self._context, {})
 

@@ -7,7 +7,7 @@ from spvtables._binary.context import Context, Source, find_context
 from spvtables._binary.header import Header
 from spvtables._binary.instruction import Instruction, construct
 from spvtables._binary.sequence import InstructionSequence, checked_instruction, distinct
-from spvtables._binary.values import table_of
+from spvtables._binary.typed_operands import table_of
 from spvtables._core.errors import EditError, EncodeError, UnknownNameError
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_WORD
@@ -17,8 +17,8 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from spvtables._binary.annotations import AppliedDecoration
-    from spvtables._binary.functions import Function
+    from spvtables._analysis.annotations import AppliedDecoration
+    from spvtables._analysis.functions import Function
     from spvtables.enums import Op
 
 
@@ -112,25 +112,25 @@ class Module(InstructionSequence):
 
     def name_of(self, id: int, *, member: int | None = None) -> str | None:
         """What `OpName` calls `id`, or `OpMemberName` one of its members; None if nothing does."""
-        from spvtables._binary.annotations import names_of
+        from spvtables._analysis.annotations import names_of
 
         return names_of(self, _checked_id(id)).get(member)
 
     def decorations(self, id: int) -> list[AppliedDecoration]:
         """The decorations of `id` and of its members, those that come through a group included."""
-        from spvtables._binary.annotations import decorations_of
+        from spvtables._analysis.annotations import decorations_of
 
         return decorations_of(self, _checked_id(id))
 
     def functions(self) -> list[Function]:
         """The functions with their blocks, as they are now."""
-        from spvtables._binary.functions import functions_of
+        from spvtables._analysis.functions import functions_of
 
         return functions_of(self)
 
     def format(self, instruction: Instruction) -> str:
         """One line of assembly, with this module's friendly names."""
-        from spvtables._text.disassembler import format_in_module
+        from spvtables._disassembler.disassembler import format_in_module
 
         return format_in_module(self, checked_instruction(instruction))
 

@@ -16,7 +16,7 @@ from spvtables._binary.numbers import (
 )
 from spvtables._binary.sets import SETS_BY_MODULE
 from spvtables._binary.strings import string_words
-from spvtables._binary.values import table_for, table_of
+from spvtables._binary.typed_operands import table_for, table_of
 from spvtables._binary.walker import Misfit, expect, following
 from spvtables._core.errors import EncodeError, brief
 from spvtables._core.ids import Id

@@ -6,7 +6,7 @@ import sys
 from types import ModuleType
 
 from spvtables import __version__
-from spvtables._cli import asm, dis, embed, explain, extract, info, strip
+from spvtables._cli.commands import asm, dis, embed, explain, extract, info, strip
 from spvtables._cli.streams import FAILURES, UsageError, describe_failure
 from spvtables._generated.release import TAG
 

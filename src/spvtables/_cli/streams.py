@@ -6,10 +6,10 @@ import os
 import sys
 
 import spvtables
-from spvtables._binary.inputs import as_binary, read_input
-from spvtables._binary.output import write_file
 from spvtables._core.errors import AssemblyError, SpirvError, printable
 from spvtables._core.limits import MAX_INPUT_SIZE
+from spvtables._files.inputs import as_binary, read_input
+from spvtables._files.output import write_file
 
 STANDARD_STREAM = "-"
 FAILURES = (SpirvError, OSError, MemoryError)

@@ -6,11 +6,11 @@ from dataclasses import fields, is_dataclass
 from enum import Enum
 from typing import Any
 
+from spvtables._analysis.requirements import requirements
 from spvtables._binary.module import Module
-from spvtables._program.reflection import reflect
-from spvtables._program.requirements import requirements
-from spvtables._program.types import Row, Type
-from spvtables._text.disassembler import generator_name
+from spvtables._disassembler.disassembler import generator_name
+from spvtables._reflect.reflection import reflect
+from spvtables._reflect.types import Row, Type
 from spvtables.enums import Op
 
 _WIDEST_JSON_INTEGER = 128

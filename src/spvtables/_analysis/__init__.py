@@ -1,0 +1,1 @@
+"""What a module means. Each question has one home here."""

@@ -1,0 +1,1 @@
+"""Edits, each done whole or not at all."""

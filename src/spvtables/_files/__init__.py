@@ -1,0 +1,1 @@
+"""Modules in files: loading, saving, listings, C arrays and searching."""

@@ -1,1 +1,0 @@
-"""What a module means: reflection, requirements, edits and the Builder."""

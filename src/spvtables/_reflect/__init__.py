@@ -1,0 +1,1 @@
+"""What a module takes from the host."""
