@@ -14,7 +14,7 @@ def generate(root: Path, *, check: bool = False) -> str:
     grammar, supplement = load(root / GRAMMAR)
     for notice in grammar.notices:
         print(f"note: {notice}", file=sys.stderr)
-    files = render(grammar, supplement)
+    files = render(grammar, supplement, root / GRAMMAR)
     diffs = differences(root, files)
     if not diffs:
         return f"{len(files)} generated files are up to date with {grammar.tag}"

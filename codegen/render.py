@@ -10,6 +10,7 @@ import black
 import jinja2
 from black.mode import TargetVersion
 
+from codegen.facts import Job, fact_jobs
 from codegen.layouts import Layouts
 from codegen.methods import builder_methods
 from codegen.model import Entry, Grammar, Table
@@ -36,17 +37,15 @@ _WHOLE_GRAMMAR_MODULES = (
     "builder_methods",
 )
 
-_Job = tuple[str, str, str, dict[str, object]]
 
-
-def render(grammar: Grammar, supplement: Supplement) -> dict[str, str]:
+def render(grammar: Grammar, supplement: Supplement, folder: Path) -> dict[str, str]:
     """The text of every generated file, by its path inside the package."""
     environment = _environment(grammar, supplement)
     sources = {
         path: environment.get_template(f"{template}.py.jinja").render(
             template=f"{template}.py.jinja", source=source, **context
         )
-        for path, template, source, context in _jobs(grammar)
+        for path, template, source, context in (*_jobs(grammar), *fact_jobs(grammar, folder))
     }
     # black takes nearly all the time, so the longest files start first, side by side.
     paths = sorted(sources, key=lambda path: -len(sources[path]))
@@ -55,7 +54,7 @@ def render(grammar: Grammar, supplement: Supplement) -> dict[str, str]:
         return dict(sorted(zip(paths, texts, strict=True)))
 
 
-def _jobs(grammar: Grammar) -> Iterator[_Job]:
+def _jobs(grammar: Grammar) -> Iterator[Job]:
     """(path, template, input file, variables) of each output."""
     everything = "*"
     yield "enums/__init__.py", "enums_init", CORE_FILE, {}

@@ -74,7 +74,7 @@ def _install(root: Path, folder: Path) -> str:
     grammar, supplement = load(folder)
     for notice in grammar.notices:
         print(f"note: {notice}", file=sys.stderr)
-    generated = render(grammar, supplement)
+    generated = render(grammar, supplement, folder)
     if _contents(folder) == _contents(root / GRAMMAR) and not differences(root, generated):
         return f"the pin is already {grammar.tag}; nothing was changed"
     with staging(root) as staged:

@@ -112,7 +112,8 @@ def template(tmp_path_factory):
     }
     for name, content in files.items():
         (folder / name).write_bytes(content)
-    shutil.copy(ROOT / "grammar" / "supplement.toml", folder)
+    for hand_kept in (*ROOT.glob("grammar/*.toml"), *ROOT.glob("grammar/*.txt")):
+        shutil.copy(hand_kept, folder)
     Pin.of("one", files).write(folder)
     write_history(folder, ())
     assert main(["generate"], root) == 0

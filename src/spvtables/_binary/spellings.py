@@ -32,6 +32,20 @@ def meanings(table: str, tag: str = TAG) -> Meanings:
     return found
 
 
+@cache
+def current_numbers(table: str) -> dict[str, int]:
+    """Primary names and aliases. A retired name is left out, since its number may be reused."""
+    primary = {row[0]: number for number, row in _by_number(table).items()}
+    return {**ALIASES.get(table, {}), **primary}
+
+
+def name_of(table: str, number: int) -> str:
+    """The primary name of an opcode, an enumerant or a mask bit; else the number as text."""
+    row = _by_number(table).get(number)
+    return row[0] if row else str(number)
+
+
+@cache
 def _by_number(table: str) -> dict[int, tuple[str, int, Slots]]:
     if table == "Op":
         return INSTRUCTIONS
