@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 import spvtables as spv
-from benchmarks import rows
+from benchmarks.groups import find_groups
+from benchmarks.measuring import ROOT, Bench
 
 ORDINARY_SIZES = range(1000, 4000)
 
@@ -27,11 +28,17 @@ def ordinary_shaders(folders: list[Path]) -> list[Path]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="nox -s bench --", description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, default=[rows.ROOT / "tests/data/shaders"])
+    parser.add_argument("folders", nargs="*", type=Path, default=[ROOT / "tests/data/shaders"])
     parser.add_argument("--module", type=Path, default=Path("/usr/lib/clc/spirv64-mesa3d-.spv"))
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--only", choices=("large", "shaders", "start", "growth"), action="append")
+    parser.add_argument(
+        "--only", metavar="AREA[.GROUP]", action="append", help="run only these rows"
+    )
     options = parser.parse_args()
+    try:
+        groups = find_groups(options.only)
+    except LookupError as error:
+        parser.error(str(error))
     prefix = os.environ.get("SPIRV_TOOLS")
     reference = shutil.which("spirv-dis", path=prefix and os.path.join(prefix, "bin"))
     if reference is None:
@@ -41,18 +48,12 @@ def main() -> int:
     if not (shaders := ordinary_shaders(options.folders)):
         parser.error("the folders hold no *.spv file that disassembles")
 
-    tools = Path(reference).parent
-    groups = {
-        "large": rows.large_module(options.module, tools, options.rounds),
-        "shaders": rows.shaders(shaders, tools, options.rounds),
-        "start": rows.start_up(options.rounds),
-        "growth": rows.growth(options.module, options.rounds),
-    }
+    bench = Bench(options.module, shaders, Path(reference).parent, options.rounds)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
     print("| Work | Against | Ours | Theirs | Ratio | Must | Aim |")
     print("|---|---|---:|---:|---:|---:|---:|")
     missed = []
-    for row in (row for name in options.only or groups for row in groups[name]):
+    for row in (row for group in groups for row in group(bench)):
         amounts = (
             f"{each:.{0 if each >= 50 else 2}f} {row.unit}" for each in (row.ours, row.theirs)
         )

@@ -7,9 +7,25 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+
+import spvtables
+
+ROOT = Path(__file__).parent.parent
+SOURCE = Path(spvtables.__file__).parent.parent
 
 Work = Callable[[], object]
 Clock = Callable[[], float]
+
+
+@dataclass(frozen=True)
+class Bench:
+    """What every group of rows is given."""
+
+    module: Path  # The large input.
+    shaders: list[Path]  # Ordinary shaders, of about 2 KB.
+    tools: Path  # The folder of spirv-dis, spirv-as and spirv-val.
+    rounds: int
 
 
 @dataclass(frozen=True)
@@ -47,10 +63,17 @@ def command(*arguments: object) -> Work:
     return lambda: subprocess.run(words, stdout=quiet, stderr=quiet, check=True)
 
 
+def spvtables_command(*arguments: object) -> list[object]:
+    """The words that start `spvtables` as its installed script does."""
+    script = f"import sys; sys.path.insert(0, {str(SOURCE)!r}); from spvtables._cli.main import main; sys.exit(main())"
+    return [sys.executable, "-I", "-c", script, *arguments]
+
+
 def fresh(code: str, setup: str = "") -> Clock:
     """Times `code` from inside a new interpreter, so that start-up does not count."""
     script = (
-        f"import time\n{setup}\nstart = time.perf_counter()\n{code}\n"
+        f"import sys, time\nsys.path.insert(0, {str(SOURCE)!r})\n"
+        f"{setup}\nstart = time.perf_counter()\n{code}\n"
         "print(time.perf_counter() - start)"
     )
     return lambda: 1000 * float(subprocess.check_output([sys.executable, "-I", "-c", script]))

@@ -1,8 +1,7 @@
-"""The rows of the table, a group for each kind of input."""
+"""Decoding, disassembling and assembling."""
 
 import itertools
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from functools import partial
@@ -10,13 +9,21 @@ from pathlib import Path
 
 import spvtables as spv
 from benchmarks import workloads
-from benchmarks.measuring import Row, best_of, command, fresh, peak_megabytes, timed
+from benchmarks.measuring import (
+    Bench,
+    Row,
+    best_of,
+    command,
+    peak_megabytes,
+    spvtables_command,
+    timed,
+)
 
-ROOT = Path(__file__).parent.parent
 FOLDER_SIZE = 1000
 
 
-def large_module(path: Path, tools: Path, rounds: int) -> Iterator[Row]:
+def large_module(bench: Bench) -> Iterator[Row]:
+    path, tools, rounds = bench.module, bench.tools, bench.rounds
     data = path.read_bytes()
     text = spv.disassemble(data)
     with tempfile.TemporaryDirectory() as scratch:
@@ -55,7 +62,8 @@ def large_module(path: Path, tools: Path, rounds: int) -> Iterator[Row]:
     yield Row("Peak memory of streaming", "the file's size", streamed, size, "MB", 2, 0.1)
 
 
-def shaders(paths: list[Path], tools: Path, rounds: int) -> Iterator[Row]:
+def shaders(bench: Bench) -> Iterator[Row]:
+    paths, tools, rounds = bench.shaders, bench.tools, bench.rounds
     binaries = [path.read_bytes() for path in paths]
     processes = [command(tools / "spirv-dis", path) for path in paths]
     ms = best_of(
@@ -79,7 +87,7 @@ def shaders(paths: list[Path], tools: Path, rounds: int) -> Iterator[Row]:
         def into_new_folder(*arguments: object) -> object:
             return command(*arguments, tempfile.mkdtemp(dir=scratch))()
 
-        ours = (Path(sys.executable).with_name("spvtables"), "dis", inputs, "--out-dir")
+        ours = spvtables_command("dis", inputs, "--out-dir")
         ms = best_of(
             min(rounds, 3),
             {
@@ -93,42 +101,4 @@ def shaders(paths: list[Path], tools: Path, rounds: int) -> Iterator[Row]:
     yield Row(work, "a shell loop of `spirv-dis`", ms["ours"], ms["theirs"], "ms", 0.4, 0.15)
 
 
-def start_up(rounds: int) -> Iterator[Row]:
-    grammar = str(ROOT / "grammar" / "spirv.core.grammar.json")
-    shader = f"data = open({str(ROOT / 'examples' / 'shaders' / 'tint.spv')!r}, 'rb').read()"
-    first_text = "Import and first disassembly of a small shader"
-    limits = {
-        "`import spvtables`": (0.1, 0.03),
-        "`from spvtables import StorageClass`": (0.5, 0.35),
-        "`from spvtables import Op`": (1.25, 0.8),
-    }
-    clocks = {work: fresh(work.strip("`")) for work in limits}
-    clocks[first_text] = fresh("import spvtables; spvtables.disassemble(data)", shader)
-    clocks["json"] = fresh(f"import json; json.load(open({grammar!r}))")
-    ms = best_of(4 * rounds, clocks)
-    for work, (must, aim) in {**limits, first_text: (1.0, 0.5)}.items():
-        yield Row(work, "loading the JSON", ms[work], ms["json"], "ms", must, aim)
-
-
-def growth(path: Path, rounds: int) -> Iterator[Row]:
-    """Per instruction, so the large module is held against ten times the small one."""
-    small = path.read_bytes()
-    large = workloads.repeated(small, 10)
-    texts = (spv.disassemble(small), spv.disassemble(large))
-    for name, work, (once, tenfold) in (
-        ("`disassemble`", spv.disassemble, (small, large)),
-        ("`assemble`", spv.assemble, texts),
-        ("`decode`", spv.decode, (small, large)),
-        ("decode and read operands", workloads.read_operands, (small, large)),
-        ("decode, read opcodes and ids, encode", workloads.read_opcodes, (small, large)),
-    ):
-        # Ten runs in a row last as long as the large one, and so see as much of the machine's noise.
-        clock = timed(partial(work, once))
-        clocks = {
-            "once": lambda clock=clock: sum(clock() for _ in range(10)),
-            "tenfold": timed(partial(work, tenfold)),
-        }
-        ms = best_of(min(rounds, 5), clocks)
-        yield Row(f"Tenfold module: {name}", "10 x libclc", ms["tenfold"], ms["once"], "ms", 1.3)
-        peaks = peak_megabytes(partial(work, tenfold)), 10 * peak_megabytes(partial(work, once))
-        yield Row(f"Tenfold module: {name}, memory", "10 x libclc", *peaks, "MB", 1.3)
+GROUPS = (large_module, shaders)
