@@ -3513,6 +3513,13 @@ class BuilderMethods(ABC):
         capability GraphARM."""
         return self._define("OpTypeGraphARM", None, result_id, (num_inputs, *more))
 
+    def OpBitcastExtractEXT(
+        self, result_type: Id, base: Id, offset: Id, /, *, result_id: Id | None = None
+    ) -> Id:
+        """Add `OpBitcastExtractEXT`: Base (IdRef), Offset (IdRef). Needs the capability
+        BitcastExtractEXT."""
+        return self._define("OpBitcastExtractEXT", result_type, result_id, (base, offset))
+
     def OpTerminateInvocation(self, /) -> None:
         """Add `OpTerminateInvocation`. Needs the capability Shader. Since SPIR-V 1.6. Provided
         by SPV_KHR_terminate_invocation."""
@@ -4326,6 +4333,28 @@ class BuilderMethods(ABC):
         """Add `OpExtractSubArrayQCOM`: Source Array (IdRef), index (IdRef). Needs the capability
         CooperativeMatrixConversionQCOM."""
         return self._define("OpExtractSubArrayQCOM", result_type, result_id, (source_array, index))
+
+    def OpImageGatherQCOM(
+        self,
+        result_type: Id,
+        sampled_image: Id,
+        coordinate: Id,
+        component: Id,
+        mode: Id,
+        image_operands: enums.ImageOperands | None = None,
+        /,
+        *more: Operand,
+        result_id: Id | None = None,
+    ) -> Id:
+        """Add `OpImageGatherQCOM`: Sampled Image (IdRef), Coordinate (IdRef), Component (IdRef),
+        Mode (IdRef), ImageOperands?. Needs the capability ImageGatherLinearQCOM or
+        ImageGatherExtendedModesQCOM."""
+        return self._define(
+            "OpImageGatherQCOM",
+            result_type,
+            result_id,
+            (sampled_image, coordinate, component, mode, image_operands, *more),
+        )
 
     def OpGroupIAddNonUniformAMD(
         self,
@@ -5335,14 +5364,20 @@ class BuilderMethods(ABC):
         self._add("OpCooperativeVectorStoreNV", (pointer, offset, object, memory_access, *more))
 
     def OpHitObjectRecordFromQueryEXT(
-        self, hit_object: Id, ray_query: Id, sbt_record_index: Id, hit_object_attributes: Id, /
+        self,
+        hit_object: Id,
+        ray_query: Id,
+        sbt_record_index: Id,
+        hit_object_attributes: Id,
+        hit_kind: Id | None = None,
+        /,
     ) -> None:
         """Add `OpHitObjectRecordFromQueryEXT`: Hit Object (IdRef), Ray Query (IdRef), SBT Record
-        Index (IdRef), Hit Object Attributes (IdRef). Needs the capability
+        Index (IdRef), Hit Object Attributes (IdRef), Hit Kind (IdRef?). Needs the capability
         ShaderInvocationReorderEXT."""
         self._add(
             "OpHitObjectRecordFromQueryEXT",
-            (hit_object, ray_query, sbt_record_index, hit_object_attributes),
+            (hit_object, ray_query, sbt_record_index, hit_object_attributes, hit_kind),
         )
 
     def OpHitObjectRecordMissEXT(
@@ -9513,36 +9548,20 @@ class BuilderMethods(ABC):
     OpCrossWorkgroupCastToPtrINTEL = OpCrossWorkgroupCastToPtrALTERA
 
     def OpReadPipeBlockingALTERA(
-        self,
-        result_type: Id,
-        packet_size: Id,
-        packet_alignment: Id,
-        /,
-        *,
-        result_id: Id | None = None,
-    ) -> Id:
-        """Add `OpReadPipeBlockingALTERA`: Packet Size (IdRef), Packet Alignment (IdRef). Needs
-        the capability BlockingPipesALTERA."""
-        return self._define(
-            "OpReadPipeBlockingALTERA", result_type, result_id, (packet_size, packet_alignment)
-        )
+        self, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id, /
+    ) -> None:
+        """Add `OpReadPipeBlockingALTERA`: Pipe (IdRef), Pointer (IdRef), Packet Size (IdRef),
+        Packet Alignment (IdRef). Needs the capability BlockingPipesALTERA."""
+        self._add("OpReadPipeBlockingALTERA", (pipe, pointer, packet_size, packet_alignment))
 
     OpReadPipeBlockingINTEL = OpReadPipeBlockingALTERA
 
     def OpWritePipeBlockingALTERA(
-        self,
-        result_type: Id,
-        packet_size: Id,
-        packet_alignment: Id,
-        /,
-        *,
-        result_id: Id | None = None,
-    ) -> Id:
-        """Add `OpWritePipeBlockingALTERA`: Packet Size (IdRef), Packet Alignment (IdRef). Needs
-        the capability BlockingPipesALTERA."""
-        return self._define(
-            "OpWritePipeBlockingALTERA", result_type, result_id, (packet_size, packet_alignment)
-        )
+        self, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id, /
+    ) -> None:
+        """Add `OpWritePipeBlockingALTERA`: Pipe (IdRef), Pointer (IdRef), Packet Size (IdRef),
+        Packet Alignment (IdRef). Needs the capability BlockingPipesALTERA."""
+        self._add("OpWritePipeBlockingALTERA", (pipe, pointer, packet_size, packet_alignment))
 
     OpWritePipeBlockingINTEL = OpWritePipeBlockingALTERA
 
@@ -9774,12 +9793,10 @@ class BuilderMethods(ABC):
         capability LongCompositesINTEL."""
         self._add("OpSpecConstantCompositeContinuedINTEL", (*more,))
 
-    def OpCompositeConstructContinuedINTEL(
-        self, result_type: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+    def OpCompositeConstructContinuedINTEL(self, /, *more: Id) -> None:
         """Add `OpCompositeConstructContinuedINTEL`: Constituents (IdRef*). Needs the capability
         LongCompositesINTEL."""
-        return self._define("OpCompositeConstructContinuedINTEL", result_type, result_id, (*more,))
+        self._add("OpCompositeConstructContinuedINTEL", (*more,))
 
     def OpConvertFToBF16INTEL(
         self, result_type: Id, float_value: Id, /, *, result_id: Id | None = None
@@ -9795,27 +9812,31 @@ class BuilderMethods(ABC):
         BFloat16ConversionINTEL."""
         return self._define("OpConvertBF16ToFINTEL", result_type, result_id, (b_float16_value,))
 
-    def OpControlBarrierArriveINTEL(
+    def OpControlBarrierArriveEXT(
         self,
         execution: Id | enums.Scope,
         memory: Id | enums.Scope,
         semantics: Id | enums.MemorySemantics,
         /,
     ) -> None:
-        """Add `OpControlBarrierArriveINTEL`: Execution (IdScope), Memory (IdScope), Semantics
-        (IdMemorySemantics). Needs the capability SplitBarrierINTEL."""
-        self._add("OpControlBarrierArriveINTEL", (execution, memory, semantics))
+        """Add `OpControlBarrierArriveEXT`: Execution (IdScope), Memory (IdScope), Semantics
+        (IdMemorySemantics). Needs the capability SplitBarrierEXT."""
+        self._add("OpControlBarrierArriveEXT", (execution, memory, semantics))
 
-    def OpControlBarrierWaitINTEL(
+    OpControlBarrierArriveINTEL = OpControlBarrierArriveEXT
+
+    def OpControlBarrierWaitEXT(
         self,
         execution: Id | enums.Scope,
         memory: Id | enums.Scope,
         semantics: Id | enums.MemorySemantics,
         /,
     ) -> None:
-        """Add `OpControlBarrierWaitINTEL`: Execution (IdScope), Memory (IdScope), Semantics
-        (IdMemorySemantics). Needs the capability SplitBarrierINTEL."""
-        self._add("OpControlBarrierWaitINTEL", (execution, memory, semantics))
+        """Add `OpControlBarrierWaitEXT`: Execution (IdScope), Memory (IdScope), Semantics
+        (IdMemorySemantics). Needs the capability SplitBarrierEXT."""
+        self._add("OpControlBarrierWaitEXT", (execution, memory, semantics))
+
+    OpControlBarrierWaitINTEL = OpControlBarrierWaitEXT
 
     def OpArithmeticFenceEXT(
         self, result_type: Id, target: Id, /, *, result_id: Id | None = None
@@ -10161,6 +10182,39 @@ class BuilderMethods(ABC):
         """Add `OpConditionalCopyObjectINTEL`: Condition 0, Operand 0, Condition 1, Operand 1,
         ... (IdRef*). Needs the capability SpecConditionalINTEL."""
         return self._define("OpConditionalCopyObjectINTEL", result_type, result_id, (*more,))
+
+    def OpPredicatedLoadINTEL(
+        self,
+        result_type: Id,
+        pointer: Id,
+        predicate: Id,
+        default_value: Id,
+        memory_access: enums.MemoryAccess | None = None,
+        /,
+        *more: Operand,
+        result_id: Id | None = None,
+    ) -> Id:
+        """Add `OpPredicatedLoadINTEL`: Pointer (IdRef), Predicate (IdRef), Default Value
+        (IdRef), MemoryAccess?. Needs the capability PredicatedIOINTEL."""
+        return self._define(
+            "OpPredicatedLoadINTEL",
+            result_type,
+            result_id,
+            (pointer, predicate, default_value, memory_access, *more),
+        )
+
+    def OpPredicatedStoreINTEL(
+        self,
+        pointer: Id,
+        object: Id,
+        predicate: Id,
+        memory_access: enums.MemoryAccess | None = None,
+        /,
+        *more: Operand,
+    ) -> None:
+        """Add `OpPredicatedStoreINTEL`: Pointer (IdRef), Object (IdRef), Predicate (IdRef),
+        MemoryAccess?. Needs the capability PredicatedIOINTEL."""
+        self._add("OpPredicatedStoreINTEL", (pointer, object, predicate, memory_access, *more))
 
     def OpGroupIMulKHR(
         self,

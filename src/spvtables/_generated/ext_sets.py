@@ -10,6 +10,13 @@ from spvtables._generated import slots as s
 # module -> (import name or pattern, number -> (name, operands), number -> fewest and most ids).
 # The last has only the instructions whose operands are all ids.
 EXT_SETS: dict[str, tuple[str, Rows, dict[int, tuple[int, int]]]] = {
+    "arm_experimental_ml_operations": (
+        "Arm.ExperimentalMLOperations.*",
+        {
+            0: ("CALL", (s.LiteralInteger_Opcode, s.IdRef_Parameters_any)),
+        },
+        {},
+    ),
     "arm_motion_engine_100": (
         "Arm.MotionEngine.100",
         {
@@ -740,6 +747,15 @@ EXT_SETS: dict[str, tuple[str, Rows, dict[int, tuple[int, int]]]] = {
             1: ("DebugPrintf", (s.IdRef_Format, s.IdRef_any)),
         },
         {1: (1, 65535)},
+    ),
+    "nonsemantic_graph_debuginfo": (
+        "NonSemantic.Graph.DebugInfo.*",
+        {
+            1: ("DebugGraph", (s.IdRef_Graph, s.IdRef_Name)),
+            2: ("DebugOperation", (s.IdRef_DebugGraph, s.IdRef_Name, s.IdRef_Instructions_any)),
+            3: ("DebugTensor", (s.IdRef_Tensor, s.IdRef_Name, s.IdRef_Index_opt)),
+        },
+        {1: (2, 2), 2: (2, 65535), 3: (2, 3)},
     ),
     "nonsemantic_shader_debuginfo": (
         "NonSemantic.Shader.DebugInfo.*",

@@ -65,6 +65,7 @@ MASKS: dict[str, Rows] = {
         0x800000: ("NoFusionALTERA", ()),
         0x1000000: ("LoopCountALTERA", (s.LiteralInteger,)),
         0x2000000: ("MaxReinvocationDelayALTERA", (s.LiteralInteger,)),
+        0x10000000: ("MultipleWaitQueuesQCOM", (s.LiteralInteger,)),
     },
     "FunctionControl": {
         0x0: ("None", ()),
@@ -118,7 +119,7 @@ MASKS: dict[str, Rows] = {
         0x80: ("CullNoOpaqueKHR", ()),
         0x100: ("SkipTrianglesKHR", ()),
         0x200: ("SkipAABBsKHR", ()),
-        0x400: ("ForceOpacityMicromap2StateEXT", ()),
+        0x400: ("ForceOpacityMicromap2StateKHR", ()),
     },
     "FragmentShadingRate": {
         0x1: ("Vertical2Pixels", ()),
@@ -148,6 +149,7 @@ MASKS: dict[str, Rows] = {
         0x0: ("None", ()),
         0x1: ("TensorView", (s.IdRef,)),
         0x2: ("DecodeFunc", (s.IdRef,)),
+        0x4: ("DecodeVectorFunc", (s.IdRef,)),
     },
     "MatrixMultiplyAccumulateOperands": {
         0x0: ("None", ()),

@@ -4,7 +4,7 @@
 
 """The pinned release, and what a module's header needs from it."""
 
-TAG = "vulkan-sdk-1.4.350.0"
+TAG = "vulkan-sdk-1.4.357.0"
 MAGIC = 0x07230203
 VERSION = (1, 6)
 
@@ -59,4 +59,6 @@ GENERATORS: dict[int, str] = {
     47: "ARM",
     48: "Goopax",
     49: "Icyllis Milica Arc3D Shader Compiler",
+    50: "Isochron Pred",
+    51: "apilatosba Apila Jai Compiler",
 }

@@ -378,6 +378,11 @@ FLOAT_ENCODINGS: dict[int, tuple[str, int, int | None, bool]] = {
     0: ("bfloat16", 16, 8, True),
     4214: ("fp8e4m3", 8, 4, False),
     4215: ("fp8e5m2", 8, 5, True),
+    4223: ("fp6e2m3", 6, None, True),
+    4224: ("fp6e3m2", 6, None, True),
+    4225: ("fp4e2m1", 4, None, True),
+    4226: ("fp8e8m0", 8, None, True),
+    4227: ("mxint8", 8, None, True),
 }
 
 BUILT_IN_NAMES: dict[int, str] = {

@@ -5,6 +5,7 @@
 """What the assembler reads besides today's primary names."""
 
 from spvtables._core.slot import Meanings
+from spvtables._generated import slots as s
 
 # table -> alias -> number
 ALIASES: dict[str, dict[str, int]] = {
@@ -57,6 +58,8 @@ ALIASES: dict[str, dict[str, int]] = {
         "OpReadPipeBlockingINTEL": 5946,
         "OpWritePipeBlockingINTEL": 5947,
         "OpFPGARegINTEL": 5949,
+        "OpControlBarrierArriveINTEL": 6142,
+        "OpControlBarrierWaitINTEL": 6143,
         "OpTaskSequenceCreateINTEL": 6163,
         "OpTaskSequenceAsyncINTEL": 6164,
         "OpTaskSequenceGetINTEL": 6165,
@@ -101,6 +104,7 @@ ALIASES: dict[str, dict[str, int]] = {
     },
     "RayFlags": {
         "SkipBuiltinPrimitivesNV": 256,
+        "ForceOpacityMicromap2StateEXT": 1024,
     },
     "ExecutionModel": {
         "RayGenerationNV": 5313,
@@ -244,6 +248,7 @@ ALIASES: dict[str, dict[str, int]] = {
         "PhysicalStorageBufferAddressesEXT": 5347,
         "ComputeDerivativeGroupLinearNV": 5350,
         "DemoteToHelperInvocationEXT": 5379,
+        "RayTracingOpacityMicromapEXT": 5381,
         "FPGAMemoryAttributesINTEL": 5824,
         "ArbitraryPrecisionIntegersINTEL": 5844,
         "ArbitraryPrecisionFloatingPointINTEL": 5845,
@@ -265,6 +270,7 @@ ALIASES: dict[str, dict[str, int]] = {
         "DotProductInput4x8BitPackedKHR": 6018,
         "DotProductKHR": 6019,
         "OptNoneINTEL": 6094,
+        "SplitBarrierINTEL": 6141,
         "FPGAClusterAttributesV2INTEL": 6150,
         "TaskSequenceINTEL": 6162,
         "FPGALatencyControlINTEL": 6171,
@@ -290,4 +296,43 @@ VERSION_LIMITS: dict[int, tuple[tuple[int, int] | None, tuple[int, int] | None]]
 }
 
 # Earlier pins, oldest first, each with the names that the next one dropped or changed.
-HISTORY: list[tuple[str, dict[str, Meanings]]] = []
+HISTORY: list[tuple[str, dict[str, Meanings]]] = [
+    (
+        "vulkan-sdk-1.4.350.0",
+        {
+            "Op": {
+                "OpHitObjectRecordFromQueryEXT": (
+                    5304,
+                    0,
+                    (
+                        s.IdRef_Hit_Object,
+                        s.IdRef_Ray_Query,
+                        s.IdRef_SBT_Record_Index,
+                        s.IdRef_Hit_Object_Attributes,
+                    ),
+                ),
+                "OpReadPipeBlockingALTERA": (
+                    5946,
+                    2,
+                    (s.IdRef_Packet_Size, s.IdRef_Packet_Alignment),
+                ),
+                "OpReadPipeBlockingINTEL": (
+                    5946,
+                    2,
+                    (s.IdRef_Packet_Size, s.IdRef_Packet_Alignment),
+                ),
+                "OpWritePipeBlockingALTERA": (
+                    5947,
+                    2,
+                    (s.IdRef_Packet_Size, s.IdRef_Packet_Alignment),
+                ),
+                "OpWritePipeBlockingINTEL": (
+                    5947,
+                    2,
+                    (s.IdRef_Packet_Size, s.IdRef_Packet_Alignment),
+                ),
+                "OpCompositeConstructContinuedINTEL": (6096, 2, (s.IdRef_Constituents_any,)),
+            },
+        },
+    ),
+]

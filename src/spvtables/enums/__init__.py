@@ -62,6 +62,7 @@ _MODULES = {
     "FPEncoding": "spvtables.enums.fp_encoding",
     "CooperativeVectorMatrixLayout": "spvtables.enums.cooperative_vector_matrix_layout",
     "ComponentType": "spvtables.enums.component_type",
+    "GatherModes": "spvtables.enums.gather_modes",
     "TensorOperands": "spvtables.enums.tensor_operands",
 }
 __all__ = [
@@ -122,6 +123,7 @@ __all__ = [
     "FPEncoding",
     "CooperativeVectorMatrixLayout",
     "ComponentType",
+    "GatherModes",
     "TensorOperands",
 ]
 
@@ -188,6 +190,7 @@ if TYPE_CHECKING:
     from spvtables.enums.fp_encoding import FPEncoding
     from spvtables.enums.cooperative_vector_matrix_layout import CooperativeVectorMatrixLayout
     from spvtables.enums.component_type import ComponentType
+    from spvtables.enums.gather_modes import GatherModes
     from spvtables.enums.tensor_operands import TensorOperands
 else:
     from spvtables import _lazy_exports

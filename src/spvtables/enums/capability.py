@@ -93,6 +93,11 @@ class Capability(enum.IntEnum):
     CooperativeMatrixLayoutsARM = 4201
     Float8EXT = 4212
     Float8CooperativeMatrixEXT = 4213
+    Float6EXT = 4228
+    Float4EXT = 4229
+    Float8UnsignedE8M0EXT = 4230
+    MXInt8EXT = 4231
+    BitcastExtractEXT = 4232
     FragmentShadingRateKHR = 4422
     SubgroupBallotKHR = 4423
     DrawParameters = 4427
@@ -131,6 +136,9 @@ class Capability(enum.IntEnum):
     TileShadingQCOM = 4495
     CooperativeMatrixConversionQCOM = 4496
     TextureBlockMatch2QCOM = 4498
+    MultipleWaitQueuesQCOM = 4539
+    ImageGatherLinearQCOM = 4543
+    ImageGatherExtendedModesQCOM = 4544
     Float16ImageAMD = 5008
     ImageGatherBiasLodAMD = 5009
     FragmentMaskAMD = 5010
@@ -149,6 +157,7 @@ class Capability(enum.IntEnum):
     DescriptorHeapEXT = 5128
     ConstantDataKHR = 5146
     PoisonFreezeKHR = 5156
+    WeakLinkageAMD = 5181
     SampleMaskOverrideCoverageNV = 5249
     GeometryShaderPassthroughNV = 5251
     ShaderViewportIndexLayerEXT = 5254
@@ -212,6 +221,7 @@ class Capability(enum.IntEnum):
     DemoteToHelperInvocation = 5379
     DemoteToHelperInvocationEXT = 5379
     DisplacementMicromapNV = 5380
+    RayTracingOpacityMicromapKHR = 5381
     RayTracingOpacityMicromapEXT = 5381
     ShaderInvocationReorderNV = 5383
     ShaderInvocationReorderEXT = 5388
@@ -234,6 +244,7 @@ class Capability(enum.IntEnum):
     CooperativeVectorTrainingNV = 5435
     RayTracingClusterAccelerationStructureNV = 5437
     TensorAddressingNV = 5439
+    CooperativeMatrixDecodeVectorNV = 5447
     SubgroupShuffleINTEL = 5568
     SubgroupBufferBlockIOINTEL = 5569
     SubgroupImageBlockIOINTEL = 5570
@@ -307,6 +318,7 @@ class Capability(enum.IntEnum):
     GroupNonUniformRotateKHR = 6026
     FloatControls2 = 6029
     FMAKHR = 6030
+    RayTracingOpacityMicromapExecutionModeKHR = 6032
     AtomicFloat32AddEXT = 6033
     AtomicFloat64AddEXT = 6034
     LongCompositesINTEL = 6089
@@ -315,6 +327,7 @@ class Capability(enum.IntEnum):
     AtomicFloat16AddEXT = 6095
     DebugInfoModuleINTEL = 6114
     BFloat16ConversionINTEL = 6115
+    SplitBarrierEXT = 6141
     SplitBarrierINTEL = 6141
     ArithmeticFenceEXT = 6144
     FPGAClusterAttributesV2ALTERA = 6150
@@ -339,6 +352,8 @@ class Capability(enum.IntEnum):
     UntypedVariableLengthArrayINTEL = 6243
     SpecConditionalINTEL = 6245
     FunctionVariantsINTEL = 6246
+    PredicatedIOINTEL = 6257
+    RoundedDivideSqrtINTEL = 6265
     GroupUniformArithmeticKHR = 6400
     TensorFloat32RoundingINTEL = 6425
     MaskedGatherScatterINTEL = 6427
@@ -349,3 +364,4 @@ class Capability(enum.IntEnum):
     DotProductFloat16AccFloat16VALVE = 6913
     DotProductBFloat16AccVALVE = 6914
     DotProductFloat8AccFloat32VALVE = 6915
+    IntrinsicSAMSUNG = 7041

@@ -210,3 +210,4 @@ class Decoration(enum.IntEnum):
     ConditionalINTEL = 6247
     CacheControlLoadINTEL = 6442
     CacheControlStoreINTEL = 6443
+    IntrinsicSAMSUNG = 7040

@@ -109,6 +109,7 @@ class ExecutionMode(enum.IntEnum):
     SchedulerTargetFmaxMhzINTEL = 5903
     MaximallyReconvergesKHR = 6023
     FPFastMathDefault = 6028
+    OpacityMicromapIdKHR = 6031
     StreamingInterfaceINTEL = 6154
     RegisterMapInterfaceINTEL = 6160
     NamedBarrierCountINTEL = 6417

@@ -15,3 +15,4 @@ class LinkageType(enum.IntEnum):
     Export = 0
     Import = 1
     LinkOnceODR = 2
+    WeakAMD = 3

@@ -42,3 +42,4 @@ class LoopControl(enum.IntFlag):
     LoopCountINTEL = 0x1000000
     MaxReinvocationDelayALTERA = 0x2000000
     MaxReinvocationDelayINTEL = 0x2000000
+    MultipleWaitQueuesQCOM = 0x10000000

@@ -370,6 +370,7 @@ class Op(enum.IntEnum):
     GraphSetOutputARM = 4185
     GraphEndARM = 4186
     TypeGraphARM = 4190
+    BitcastExtractEXT = 4195
     TerminateInvocation = 4416
     TypeUntypedPointerKHR = 4417
     UntypedVariableKHR = 4418
@@ -433,6 +434,7 @@ class Op(enum.IntEnum):
     CompositeConstructCoopMatQCOM = 4540
     CompositeExtractCoopMatQCOM = 4541
     ExtractSubArrayQCOM = 4542
+    ImageGatherQCOM = 4545
     GroupIAddNonUniformAMD = 5000
     GroupFAddNonUniformAMD = 5001
     GroupFMinNonUniformAMD = 5002
@@ -890,7 +892,9 @@ class Op(enum.IntEnum):
     CompositeConstructContinuedINTEL = 6096
     ConvertFToBF16INTEL = 6116
     ConvertBF16ToFINTEL = 6117
+    ControlBarrierArriveEXT = 6142
     ControlBarrierArriveINTEL = 6142
+    ControlBarrierWaitEXT = 6143
     ControlBarrierWaitINTEL = 6143
     ArithmeticFenceEXT = 6145
     TaskSequenceCreateALTERA = 6163
@@ -919,6 +923,8 @@ class Op(enum.IntEnum):
     SpecConstantArchitectureINTEL = 6252
     SpecConstantCapabilitiesINTEL = 6253
     ConditionalCopyObjectINTEL = 6254
+    PredicatedLoadINTEL = 6258
+    PredicatedStoreINTEL = 6259
     GroupIMulKHR = 6401
     GroupFMulKHR = 6402
     GroupBitwiseAndKHR = 6403

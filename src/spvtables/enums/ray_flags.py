@@ -24,4 +24,5 @@ class RayFlags(enum.IntFlag):
     SkipTrianglesKHR = 0x100
     SkipBuiltinPrimitivesNV = 0x100
     SkipAABBsKHR = 0x200
+    ForceOpacityMicromap2StateKHR = 0x400
     ForceOpacityMicromap2StateEXT = 0x400

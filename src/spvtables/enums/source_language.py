@@ -26,3 +26,5 @@ class SourceLanguage(enum.IntEnum):
     Slang = 11
     Zig = 12
     Rust = 13
+    Pred = 14
+    ApilaJai = 15

@@ -15,3 +15,4 @@ class TensorAddressingOperands(enum.IntFlag):
     None_ = 0x0
     TensorView = 0x1
     DecodeFunc = 0x2
+    DecodeVectorFunc = 0x4

@@ -5,12 +5,14 @@
 """One module for each extended instruction set. Each is imported on first use."""
 
 __all__ = [
+    "arm_experimental_ml_operations",
     "arm_motion_engine_100",
     "debuginfo",
     "glsl_std_450",
     "nonsemantic_clspvreflection",
     "nonsemantic_debugbreak",
     "nonsemantic_debugprintf",
+    "nonsemantic_graph_debuginfo",
     "nonsemantic_shader_debuginfo",
     "nonsemantic_shader_debuginfo_100",
     "nonsemantic_vkspreflection",
@@ -25,12 +27,14 @@ __all__ = [
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
+    from spvtables.ext import arm_experimental_ml_operations
     from spvtables.ext import arm_motion_engine_100
     from spvtables.ext import debuginfo
     from spvtables.ext import glsl_std_450
     from spvtables.ext import nonsemantic_clspvreflection
     from spvtables.ext import nonsemantic_debugbreak
     from spvtables.ext import nonsemantic_debugprintf
+    from spvtables.ext import nonsemantic_graph_debuginfo
     from spvtables.ext import nonsemantic_shader_debuginfo
     from spvtables.ext import nonsemantic_shader_debuginfo_100
     from spvtables.ext import nonsemantic_vkspreflection

@@ -1097,5 +1097,13 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("CacheControlsINTEL",),
             version=None,
         ),
+        d.EnumerantInfo(
+            "IntrinsicSAMSUNG",
+            Decoration.IntrinsicSAMSUNG,
+            "Decoration",
+            (d.OperandInfo("LiteralInteger", "", "Intrinsic ID"),),
+            capabilities=("IntrinsicSAMSUNG",),
+            version=None,
+        ),
     ),
 }

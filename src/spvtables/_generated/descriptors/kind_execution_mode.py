@@ -727,6 +727,14 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             version=None,
         ),
         d.EnumerantInfo(
+            "OpacityMicromapIdKHR",
+            ExecutionMode.OpacityMicromapIdKHR,
+            "ExecutionMode",
+            (d.OperandInfo("IdRef", "", "Enable"),),
+            capabilities=("RayTracingOpacityMicromapExecutionModeKHR",),
+            version=None,
+        ),
+        d.EnumerantInfo(
             "StreamingInterfaceINTEL",
             ExecutionMode.StreamingInterfaceINTEL,
             "ExecutionMode",

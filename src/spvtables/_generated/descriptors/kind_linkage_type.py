@@ -19,5 +19,12 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             extensions=("SPV_KHR_linkonce_odr",),
             version=None,
         ),
+        d.EnumerantInfo(
+            "WeakAMD",
+            LinkageType.WeakAMD,
+            "LinkageType",
+            capabilities=("WeakLinkageAMD",),
+            version=None,
+        ),
     ),
 }

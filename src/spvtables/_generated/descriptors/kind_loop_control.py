@@ -146,5 +146,11 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("FPGALoopControlsALTERA",),
             version=None,
         ),
+        d.EnumerantInfo(
+            "MultipleWaitQueuesQCOM",
+            LoopControl.MultipleWaitQueuesQCOM,
+            "LoopControl",
+            (d.OperandInfo("LiteralInteger"),),
+        ),
     ),
 }

@@ -23,5 +23,7 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Slang", SourceLanguage.Slang, "SourceLanguage"),
         d.EnumerantInfo("Zig", SourceLanguage.Zig, "SourceLanguage"),
         d.EnumerantInfo("Rust", SourceLanguage.Rust, "SourceLanguage"),
+        d.EnumerantInfo("Pred", SourceLanguage.Pred, "SourceLanguage"),
+        d.EnumerantInfo("ApilaJai", SourceLanguage.ApilaJai, "SourceLanguage"),
     ),
 }

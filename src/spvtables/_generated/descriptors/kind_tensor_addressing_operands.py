@@ -28,5 +28,13 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("CooperativeMatrixBlockLoadsNV",),
             version=None,
         ),
+        d.EnumerantInfo(
+            "DecodeVectorFunc",
+            TensorAddressingOperands.DecodeVectorFunc,
+            "TensorAddressingOperands",
+            (d.OperandInfo("IdRef"),),
+            capabilities=("CooperativeMatrixDecodeVectorNV",),
+            version=None,
+        ),
     ),
 }

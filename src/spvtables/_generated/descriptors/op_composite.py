@@ -162,11 +162,7 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             "OpCompositeConstructContinuedINTEL",
             Op.CompositeConstructContinuedINTEL,
             "Composite",
-            (
-                d.OperandInfo("IdResultType"),
-                d.OperandInfo("IdResult"),
-                d.OperandInfo("IdRef", "*", "Constituents"),
-            ),
+            (d.OperandInfo("IdRef", "*", "Constituents"),),
             capabilities=("LongCompositesINTEL",),
             version=None,
         ),

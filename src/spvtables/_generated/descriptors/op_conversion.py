@@ -179,6 +179,19 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.InstructionInfo(
+            "OpBitcastExtractEXT",
+            Op.BitcastExtractEXT,
+            "Conversion",
+            (
+                d.OperandInfo("IdResultType"),
+                d.OperandInfo("IdResult"),
+                d.OperandInfo("IdRef", "", "Base"),
+                d.OperandInfo("IdRef", "", "Offset"),
+            ),
+            capabilities=("BitcastExtractEXT",),
+            version=None,
+        ),
+        d.InstructionInfo(
             "OpBitCastArrayQCOM",
             Op.BitCastArrayQCOM,
             "Conversion",

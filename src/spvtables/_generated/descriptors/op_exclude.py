@@ -2577,8 +2577,8 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             Op.ReadPipeBlockingALTERA,
             "@exclude",
             (
-                d.OperandInfo("IdResultType"),
-                d.OperandInfo("IdResult"),
+                d.OperandInfo("IdRef", "", "Pipe"),
+                d.OperandInfo("IdRef", "", "Pointer"),
                 d.OperandInfo("IdRef", "", "Packet Size"),
                 d.OperandInfo("IdRef", "", "Packet Alignment"),
             ),
@@ -2591,8 +2591,8 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             Op.WritePipeBlockingALTERA,
             "@exclude",
             (
-                d.OperandInfo("IdResultType"),
-                d.OperandInfo("IdResult"),
+                d.OperandInfo("IdRef", "", "Pipe"),
+                d.OperandInfo("IdRef", "", "Pointer"),
                 d.OperandInfo("IdRef", "", "Packet Size"),
                 d.OperandInfo("IdRef", "", "Packet Alignment"),
             ),

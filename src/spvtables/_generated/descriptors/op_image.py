@@ -618,6 +618,22 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             version=None,
         ),
         d.InstructionInfo(
+            "OpImageGatherQCOM",
+            Op.ImageGatherQCOM,
+            "Image",
+            (
+                d.OperandInfo("IdResultType"),
+                d.OperandInfo("IdResult"),
+                d.OperandInfo("IdRef", "", "Sampled Image"),
+                d.OperandInfo("IdRef", "", "Coordinate"),
+                d.OperandInfo("IdRef", "", "Component"),
+                d.OperandInfo("IdRef", "", "Mode"),
+                d.OperandInfo("ImageOperands", "?"),
+            ),
+            capabilities=("ImageGatherLinearQCOM", "ImageGatherExtendedModesQCOM"),
+            version=None,
+        ),
+        d.InstructionInfo(
             "OpImageSampleFootprintNV",
             Op.ImageSampleFootprintNV,
             "Image",

@@ -861,6 +861,7 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
                 d.OperandInfo("IdRef", "", "Ray Query"),
                 d.OperandInfo("IdRef", "", "SBT Record Index"),
                 d.OperandInfo("IdRef", "", "Hit Object Attributes"),
+                d.OperandInfo("IdRef", "?", "Hit Kind"),
             ),
             capabilities=("ShaderInvocationReorderEXT",),
             version=None,
