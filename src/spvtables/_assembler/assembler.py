@@ -17,7 +17,7 @@ from spvtables._binary.header import version_word
 from spvtables._binary.spellings import KNOWN_TAGS
 from spvtables._core.errors import AssemblyError, brief
 from spvtables._core.limits import MAX_INPUT_SIZE, MAX_WORD
-from spvtables._files.inputs import as_text
+from spvtables._core.text import as_text
 from spvtables._generated.release import GENERATORS, MAGIC, TAG
 
 # The same bytes as the reference's means its generator word too.

@@ -1,4 +1,7 @@
-"""The comments in which exact text keeps what assembly cannot say. docs/text.md has the format."""
+"""Reads the comments in which exact text keeps what assembly cannot say.
+
+docs/text.md has the format.
+"""
 
 from __future__ import annotations
 
@@ -7,18 +10,16 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from spvtables._assembler.lexer import Refusal
-from spvtables._binary.header import version_word
+from spvtables._binary.header import RESERVED_VERSION_BYTES, version_word
 from spvtables._core.errors import brief
 from spvtables._core.limits import MAX_WORD
-from spvtables._generated.release import TAG
+from spvtables._core.text import EXACT_FORMAT
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Iterable
 
     from spvtables._binary.framing import ByteOrder
 
-_FORMAT = "1"
-_RESERVED_VERSION_BYTES = 0xFF0000FF
 _COMMENT = re.compile(r";\s*(Exact|Version|Bound|Schema):(.*)", re.DOTALL)
 _NUMBER = r"0x[0-9a-fA-F]{1,8}|0|[1-9][0-9]{0,9}"
 _FIELDS = {
@@ -52,20 +53,6 @@ class ExactHeader:
     highest_id: int
 
 
-def exact_comment(header: Sequence[int], byte_order: str, padding: int, highest_id: int) -> str:
-    _, version, generator, bound, _ = header
-    fields = [f"format={_FORMAT}", f"grammar={TAG}", f"generator={generator:#010x}"]
-    if reserved := version & _RESERVED_VERSION_BYTES:
-        fields.append(f"reserved={reserved:#010x}")
-    if byte_order != "little":
-        fields.append(f"byte-order={byte_order}")
-    if highest_id >= bound:
-        fields.append(f"highest-id={highest_id}")
-    if padding:
-        fields.append(f"padding={'0' * padding}")
-    return f"; Exact: {' '.join(fields)}"
-
-
 def read_exact_header(comments: Iterable[re.Match[str]]) -> ExactHeader:
     """From the comments before the first instruction."""
     found: dict[str, tuple[str, int]] = {}
@@ -84,7 +71,7 @@ def read_exact_header(comments: Iterable[re.Match[str]]) -> ExactHeader:
             position=0,
         )
     version, position = found["format"]
-    if version != _FORMAT:
+    if version != EXACT_FORMAT:
         raise Refusal(
             f"exact text of format {brief(version)} needs a newer spvtables", position=position
         )
@@ -98,7 +85,7 @@ def read_exact_header(comments: Iterable[re.Match[str]]) -> ExactHeader:
 
     values = {key: value for key, (value, _) in found.items()}
     major, minor = map(int, values["Version"].split("."))
-    reserved = int(values.get("reserved", "0"), 0) & _RESERVED_VERSION_BYTES
+    reserved = int(values.get("reserved", "0"), 0) & RESERVED_VERSION_BYTES
     bound = int(values["Bound"], 0)
     return ExactHeader(
         *found["grammar"],

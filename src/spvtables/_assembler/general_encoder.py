@@ -13,7 +13,7 @@ from spvtables._binary.strings import string_words
 from spvtables._binary.walker import expect
 from spvtables._core.errors import brief, suggestion
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS, MAX_WORD
-from spvtables._core.slot import Slot, Slots, take
+from spvtables._core.slot import TYPE_AND_RESULT, Slot, Slots, take
 from spvtables._generated import opcodes, roles
 from spvtables._generated.spellings import VERSION_LIMITS
 
@@ -100,7 +100,7 @@ class Encoder:
         self._at += 1
 
         words, pending = [opcode], list(slots[::-1])
-        if lead == 2:
+        if lead == TYPE_AND_RESULT:
             pending.append(_RESULT_TYPE)
         while True:
             if len(words) == lead:
@@ -125,7 +125,7 @@ class Encoder:
         words[0] |= len(words) << 16
         if opcode in roles.REFERENCE_TYPES and lead:
             self._declare_type(opname, words, start)
-        elif lead == 2:
+        elif lead == TYPE_AND_RESULT:
             self.value_types.setdefault(words[2], words[1])
         self.words += words
 

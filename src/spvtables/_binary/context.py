@@ -5,6 +5,7 @@ from __future__ import annotations
 from spvtables._binary.framing import HEADER_WORDS
 from spvtables._binary.numbers import NumberType
 from spvtables._binary.strings import read_string, string_end
+from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated import opcodes
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.roles import EXTENDED
@@ -59,7 +60,7 @@ def find_context(
         return read_string(words[2:]) if is_import and string_end(words, 2) else None
     if opcode != opcodes.OpSwitch:
         return number_type(words)
-    words = definition(words[1]) if lead_of(words[0]) == 2 else None
+    words = definition(words[1]) if lead_of(words[0]) == TYPE_AND_RESULT else None
     return number_type(words) if words and words[0] & 0xFFFF == opcodes.OpTypeInt else None
 
 
@@ -121,7 +122,7 @@ class Source:
             at += count
         at = HEADER_WORDS
         while at < last_switch:
-            if words[at + 2] in selectors and lead_of(words[at]) == 2:
+            if words[at + 2] in selectors and lead_of(words[at]) == TYPE_AND_RESULT:
                 definitions.setdefault(words[at + 2], at)
             at += words[at] >> 16
         return definitions

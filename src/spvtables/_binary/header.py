@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
     from spvtables._binary.framing import ByteOrder
 
+RESERVED_VERSION_BYTES = 0xFF0000FF
+
 
 def version_word(version: tuple[int, int]) -> int:
     return version[0] << 16 | version[1] << 8

@@ -32,6 +32,10 @@ class Misfit(Exception):
     """Why a word does not fit the grammar."""
 
 
+class UnknownContent(Misfit):
+    """A misfit that a newer grammar may explain: an opcode, an enumerant or a set."""
+
+
 def set_bits(mask: int) -> list[int]:
     bits = []
     while mask:
@@ -45,12 +49,12 @@ def following(slot: Slot, value: int, context: Context) -> Slots:
     role = slot.role
     if role == "enum":
         if value not in ENUMERANTS[slot.kind]:
-            raise Misfit(f"unknown {slot.spelling} {value}")
+            raise UnknownContent(f"unknown {slot.spelling} {value}")
         return ENUMERANTS[slot.kind][value][1]
     if role == "mask":
         rows, bits = MASKS[slot.kind], set_bits(value)
         if unknown := sum(bit for bit in bits if bit not in rows):
-            raise Misfit(f"unknown {slot.spelling} bits {unknown:#x}")
+            raise UnknownContent(f"unknown {slot.spelling} bits {unknown:#x}")
         return tuple([parameter for bit in bits for parameter in rows[bit][1]])
     if role == "operation":
         if value not in SPEC_CONSTANT_OPERATIONS:
@@ -61,10 +65,10 @@ def following(slot: Slot, value: int, context: Context) -> Slots:
         raise Misfit("its set is not an earlier OpExtInstImport")
     ext_set = find_set(context)
     if ext_set is None:
-        raise Misfit(_unknown_set(context))
+        raise _unknown_set(context)
     operands = ext_set.operands(value)
     if operands is None:
-        raise Misfit(f"unknown instruction {value} of the set {brief(context)}")
+        raise UnknownContent(f"unknown instruction {value} of the set {brief(context)}")
     return operands
 
 
@@ -77,42 +81,57 @@ def expect(pending: list[Slot], slot: Slot, operands: Slots) -> None:
 
 def walk(words: Sequence[int], context: Context) -> tuple[list[Span], str | None]:
     """The operands that are understood, less type and result, and why the rest are not."""
-    opcode, count = words[0] & 0xFFFF, len(words)
     spans: list[Span] = []
-    if opcode not in INSTRUCTIONS:
-        return spans, f"unknown opcode {opcode}"
-    _, lead, slots = INSTRUCTIONS[opcode]
-    if lead >= count:
-        return spans, "it ends before its result id"
-    pending = list(slots[::-1])
-    at = 1 + lead
     try:
-        while at < count:
-            if not pending:
-                raise Misfit(f"it has {count} words, but its operands end after {at}")
-            slot = take(pending)
-            end = at + 1
-            if slot.role in _ONE_PLAIN_WORD:
-                pass
-            elif slot.role == "string":
-                end = string_end(words, at)
-                if not end:
-                    raise Misfit("a string has no end")
-            elif slot.role == "number":
-                end = _number_end(words, at, context)
-            else:
-                expect(pending, slot, following(slot, words[at], context))
-            spans.append((slot, at, end))
-            at = end
+        is_complete = _split(words, context, spans)
     except Misfit as misfit:
         return spans, str(misfit)
+    return spans, None if is_complete else OVERLOOKED
+
+
+def is_malformed(words: Sequence[int], context: Context) -> bool:
+    """Whether the words contradict the grammar. Content that it merely lacks does not."""
+    try:
+        _split(words, context, [])
+    except Misfit as misfit:
+        return not isinstance(misfit, UnknownContent)
+    return False
+
+
+def _split(words: Sequence[int], context: Context, spans: list[Span]) -> bool:
+    """Fills `spans`, or raises Misfit. False means that only the overlooked id is missing."""
+    opcode, count = words[0] & 0xFFFF, len(words)
+    if opcode not in INSTRUCTIONS:
+        raise UnknownContent(f"unknown opcode {opcode}")
+    _, lead, slots = INSTRUCTIONS[opcode]
+    if lead >= count:
+        raise Misfit("it ends before its result id")
+    pending = list(slots[::-1])
+    at = 1 + lead
+    while at < count:
+        if not pending:
+            raise Misfit(f"it has {count} words, but its operands end after {at}")
+        slot = take(pending)
+        end = at + 1
+        if slot.role in _ONE_PLAIN_WORD:
+            pass
+        elif slot.role == "string":
+            end = string_end(words, at)
+            if not end:
+                raise Misfit("a string has no end")
+        elif slot.role == "number":
+            end = _number_end(words, at, context)
+        else:
+            expect(pending, slot, following(slot, words[at], context))
+        spans.append((slot, at, end))
+        at = end
     if pending and not pending[-1].quantifier:
-        return spans, f"it ends where {pending[-1]} is expected"
+        raise Misfit(f"it ends where {pending[-1]} is expected")
     if pending and pending[-1].quantifier == "~":
-        return spans, OVERLOOKED
+        return False
     if opcode == OpExtInstImport and not find_set(name := read_string(words[2:])):
-        return spans, _unknown_set(name)
-    return spans, None
+        raise _unknown_set(name)
+    return True
 
 
 def _number_end(words: Sequence[int], at: int, context: Context) -> int:
@@ -126,5 +145,5 @@ def _number_end(words: Sequence[int], at: int, context: Context) -> int:
     return end
 
 
-def _unknown_set(name: str) -> str:
-    return f"unknown extended instruction set {brief(name)}"
+def _unknown_set(name: str) -> UnknownContent:
+    return UnknownContent(f"unknown extended instruction set {brief(name)}")

@@ -21,7 +21,7 @@ from spvtables._binary.walker import Misfit, expect, following
 from spvtables._core.errors import EncodeError, brief
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS, MAX_WORD
-from spvtables._core.slot import Slot, Slots, take
+from spvtables._core.slot import NO_RESULT, TYPE_AND_RESULT, Slot, Slots, take
 from spvtables._generated.instructions import INSTRUCTIONS
 
 TYPE_CHECKING: bool = False
@@ -65,8 +65,8 @@ def id_word(value: object, opname: str, what: str) -> int:
 def lead_words(opname: str, lead: int, type_id: int | None, result_id: int | None) -> list[int]:
     words = []
     for what, value, wanted in (
-        ("type_id", type_id, lead == 2),
-        ("result_id", result_id, lead > 0),
+        ("type_id", type_id, lead == TYPE_AND_RESULT),
+        ("result_id", result_id, lead != NO_RESULT),
     ):
         if wanted != (value is not None):
             raise EncodeError(f"{opname} {'needs a' if wanted else 'takes no'} {what}")

@@ -1,5 +1,9 @@
 """An expected operand: what the walker, the writer and the assembler all step through."""
 
+# An instruction's *lead* is the number of words between its first word and its other operands.
+# That is also the place of its result id.
+NO_RESULT, RESULT_ONLY, TYPE_AND_RESULT = 0, 1, 2
+
 _EXPECTED = {
     "id": "an id",
     "integer": "an unsigned 32-bit integer",

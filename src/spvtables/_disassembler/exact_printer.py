@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from spvtables._assembler.exact_header import exact_comment
 from spvtables._binary.context import Context, anchor_of, lead_of, number_type
 from spvtables._binary.framing import HEADER_WORDS
+from spvtables._binary.header import RESERVED_VERSION_BYTES
 from spvtables._binary.numbers import FLOAT_FORMATS, read_number, split_words
 from spvtables._binary.strings import read_string, string_words
 from spvtables._binary.walker import Span, walk
 from spvtables._core.errors import printable
 from spvtables._core.slot import Slot
+from spvtables._core.text import EXACT_FORMAT
 from spvtables._disassembler.general_printer import operand_texts
 from spvtables._disassembler.number_text import immediates
 from spvtables._disassembler.outline import Outline
 from spvtables._disassembler.printer import Printer
 from spvtables._generated import opcodes
+from spvtables._generated.release import TAG
 from spvtables._generated.roles import FLOAT_ENCODINGS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from spvtables._generated.printers import Printer as Specialised
 
 
@@ -62,7 +66,7 @@ class ExactPrinter(Printer):
 
     def header_comments(self, byte_order: str) -> list[str]:
         header = self.outline.words[:HEADER_WORDS]
-        return [exact_comment(header, byte_order, self.outline.padding, self._highest_id)]
+        return [_exact_comment(header, byte_order, self.outline.padding, self._highest_id)]
 
     def comment_text(self, text: str) -> str:
         return text if self.color else printable(text)
@@ -77,6 +81,20 @@ class ExactPrinter(Printer):
         ):
             return f"it depends on %{anchor}"
         return None
+
+
+def _exact_comment(header: Sequence[int], byte_order: str, padding: int, highest_id: int) -> str:
+    _, version, generator, bound, _ = header
+    fields = [f"format={EXACT_FORMAT}", f"grammar={TAG}", f"generator={generator:#010x}"]
+    if reserved := version & RESERVED_VERSION_BYTES:
+        fields.append(f"reserved={reserved:#010x}")
+    if byte_order != "little":
+        fields.append(f"byte-order={byte_order}")
+    if highest_id >= bound:
+        fields.append(f"highest-id={highest_id}")
+    if padding:
+        fields.append(f"padding={'0' * padding}")
+    return f"; Exact: {' '.join(fields)}"
 
 
 def _is_faithful(slot: Slot, words: list[int], context: Context) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from spvtables._binary import framing
 from spvtables._binary.context import Source, lead_of
-from spvtables._binary.walker import OVERLOOKED, walk
+from spvtables._binary.walker import is_malformed
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -83,8 +83,7 @@ class Outline:
 
     def is_well_formed(self, at: int) -> bool:
         """Unknown content counts as well formed."""
-        problem = walk(self.words_at(at), self.context(at))[1]
-        return problem is None or problem == OVERLOOKED or problem.startswith("unknown")
+        return not is_malformed(self.words_at(at), self.context(at))
 
     def _keep_first_definitions(self) -> None:
         first: dict[int, int] = {}
