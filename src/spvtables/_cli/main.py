@@ -1,85 +1,113 @@
 """Parses the command line, runs a command, and turns what goes wrong into one message."""
 
+from __future__ import annotations
+
 import argparse
-import os
 import sys
 from types import ModuleType
 
 from spvtables import __version__
-from spvtables._cli.commands import asm, dis, embed, explain, extract, info, strip
-from spvtables._cli.streams import FAILURES, UsageError, describe_failure
+from spvtables._cli import commands, signals, streams
 from spvtables._generated.release import TAG
 
-_COMMANDS = {
-    "dis": dis,
-    "as": asm,
-    "explain": explain,
-    "info": info,
-    "strip": strip,
-    "embed": embed,
-    "extract": extract,
-}
-_INTERRUPTED = 130
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from _typeshed import SupportsWrite
+
+_WRONG_CALL = 2
 
 
 def main(arguments: list[str] | None = None) -> int:
-    parser = argparse.ArgumentParser(
-        prog="spvtables", description="Read, write and inspect SPIR-V.", allow_abbrev=False
-    )
-    _add_version(parser)
-    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
     arguments = sys.argv[1:] if arguments is None else arguments
-    for name, command in _COMMANDS.items():
-        if arguments[:1] == [name]:
-            return _run(command, f"spvtables {name}", arguments[1:])
-        subparsers.add_parser(name, help=command.__doc__)
+    if arguments and (command := commands.find(arguments[0])):
+        return _run(command, f"spvtables {arguments[0]}", arguments[1:])
+    parser = _Parser("spvtables", "Read, write and inspect SPIR-V.")
+    subparsers = parser.add_subparsers(
+        metavar="COMMAND", required=True, parser_class=argparse.ArgumentParser
+    )
+    for name in commands.names():
+        subparsers.add_parser(name, help=_summary(commands.find(name)))
     parser.parse_args(arguments)
     parser.error("the command must come first")
 
 
 def main_dis() -> int:
-    return _run(dis, "spvtables-dis", sys.argv[1:])
+    return _stand_alone("dis")
 
 
 def main_as() -> int:
-    return _run(asm, "spvtables-as", sys.argv[1:])
+    return _stand_alone("as")
 
 
-def _add_version(parser: argparse.ArgumentParser) -> None:
-    version = f"spvtables {__version__} (grammar {TAG})"
-    parser.add_argument("--version", action="version", version=version)
+def main_val() -> int:
+    return _stand_alone("val")
 
 
-def _parse(parser: argparse.ArgumentParser, arguments: list[str]) -> argparse.Namespace:
-    """Also takes the reference's --flag=true and --flag=false."""
-    split = arguments.index("--") if "--" in arguments else len(arguments)
-    flags = []
-    for argument in arguments[:split]:
-        flag, _, value = argument.partition("=")
-        is_switch = (
-            value in ("true", "false") and parser.get_default(flag[2:].replace("-", "_")) is False
-        )
-        flags += [flag] * (value == "true") if is_switch else [argument]
-    # parse_intermixed_args does not honour "--".
-    parse = parser.parse_args if arguments[split:] else parser.parse_intermixed_args
-    return parse(flags + arguments[split:])
+def _stand_alone(name: str) -> int:
+    """Runs a command as a program of its own, for build systems that take one path."""
+    command = commands.find(name)
+    assert command, name
+    return _run(command, f"spvtables-{name}", sys.argv[1:])
+
+
+def _summary(command: ModuleType | None) -> str:
+    return (command.__doc__ or "").partition("\n")[0]
 
 
 def _run(command: ModuleType, program: str, arguments: list[str]) -> int:
-    parser = argparse.ArgumentParser(prog=program, description=command.__doc__, allow_abbrev=False)
-    _add_version(parser)
+    parser = _Parser(program, command.__doc__)
     command.configure(parser)
-    options = _parse(parser, arguments)
-    try:
-        return int(command.run(options))
-    except UsageError as error:
-        parser.error(str(error))
-    except BrokenPipeError:
-        # The reader has what it wanted. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
-    except FAILURES as error:
-        print(describe_failure(getattr(options, "input", None), error), file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+    options = parser.parse(arguments)
+
+    def run() -> int:
+        try:
+            return int(command.run(options))
+        except streams.UsageError as error:
+            parser.error(str(error))
+        except streams.FAILURES as error:
+            streams.say(streams.describe_failure(getattr(options, "input", None), error))
+            return int(getattr(command, "FAILURE_STATUS", 1))
+
+    return signals.run_until_stopped(run)
+
+
+class _Parser(argparse.ArgumentParser):
+    """Takes the reference tools' spellings, and prints as safely as the commands do."""
+
+    def __init__(self, program: str, description: str | None) -> None:
+        super().__init__(prog=program, description=description, allow_abbrev=False)
+        version = f"spvtables {__version__} (grammar {TAG})"
+        self.add_argument("--version", action="version", version=version)
+
+    def parse(self, arguments: list[str]) -> argparse.Namespace:
+        """Flags and inputs may come in any order, and a switch may be `--flag=true` or `=false`."""
+        split = arguments.index("--") if "--" in arguments else len(arguments)
+        plain = []
+        for argument in arguments[:split]:
+            flag, _, value = argument.partition("=")
+            if value not in ("true", "false") or not self._is_switch(flag):
+                plain.append(argument)
+            elif value == "true":
+                plain.append(flag)
+        if arguments[split:]:  # parse_intermixed_args does not honour "--".
+            return self.parse_args(plain + arguments[split:])
+        return self.parse_intermixed_args(plain)
+
+    def _is_switch(self, flag: str) -> bool:
+        action = self._option_string_actions.get(flag)
+        return action is not None and action.const is True
+
+    def error(self, message: str) -> NoReturn:
+        # argparse would print the usage on standard output when standard error is closed.
+        streams.say(f"{self.format_usage()}{self.prog}: error: {message}")
+        sys.exit(_WRONG_CALL)
+
+    def _print_message(self, message: str, file: SupportsWrite[str] | None = None) -> None:
+        """Prints the help and the version."""
+        try:
+            streams.write(streams.STANDARD_STREAM, message)
+        except OSError as error:
+            streams.say(streams.describe_failure(None, error))
+            sys.exit(1)

@@ -9,7 +9,7 @@ import spvtables
 from spvtables._core.errors import AssemblyError, SpirvError, printable
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._files.inputs import as_binary, read_input
-from spvtables._files.output import write_file
+from spvtables._files.output import descriptor_named, write_all, write_file
 
 STANDARD_STREAM = "-"
 FAILURES = (SpirvError, OSError, MemoryError)
@@ -67,22 +67,47 @@ def read_module(path: str, options: argparse.Namespace) -> "spvtables.Module":
     return spvtables.decode(read_binary(path, options), max_size=options.max_size)
 
 
+def is_inherited(path: str) -> bool:
+    """Whether `path` names something that was open when this process started."""
+    return path == STANDARD_STREAM or descriptor_named(path) is not None
+
+
 def write(path: str, content: bytes | str) -> None:
-    """Text goes out as UTF-8 whatever the locale, with a string's stray bytes as they were."""
+    """Writes a file, or standard output for "-". An `OSError` names the output.
+
+    Text goes out as UTF-8 whatever the locale, with a string's stray bytes as they were. A reader
+    that has closed its pipe has what it wanted, so that is no error and changes no exit status.
+    """
     data = content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
-    if path != STANDARD_STREAM:
-        write_file(path, data)
-        return
     try:
-        if sys.stdout is None:
-            raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+        if path == STANDARD_STREAM:
+            _write_standard_output(data)
+        else:
+            write_file(path, data)
+    except BrokenPipeError:
+        pass
+
+
+def _write_standard_output(data: bytes) -> None:
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, os.strerror(errno.EBADF), "<stdout>")
+    try:
         # Past the buffer, so that a failed write is not tried again at exit.
-        stream = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
-        rest = memoryview(data)
-        while rest:
-            rest = rest[stream.write(rest) or 0 :]
+        write_all(getattr(sys.stdout.buffer, "raw", sys.stdout.buffer), data)
     except OSError as error:
         raise OSError(error.errno, error.strerror, "<stdout>") from None
+
+
+def say(message: str, *, end: str = "\n") -> None:
+    """Prints on standard error. If nobody can hear it, the work goes on without it."""
+    if sys.stderr is None:
+        return
+    try:
+        sys.stderr.write(message + end)
+        sys.stderr.flush()
+    except OSError:
+        # Python would flush the stream again at exit, and then change the exit status.
+        sys.stderr = None
 
 
 def display_name(path: str) -> str:

@@ -4,6 +4,10 @@ import errno
 import os
 import stat
 
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from typing import IO
+
 _DESCRIPTOR_FOLDERS = ("/dev/fd", "/proc/self/fd")
 _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
 
@@ -11,7 +15,7 @@ _STANDARD_STREAMS = {"/dev/stdout": 1, "/dev/stderr": 2}
 def write_file(path: "str | os.PathLike[str]", content: bytes) -> None:
     """A regular file is replaced by a finished copy; a device or a pipe is written to."""
     name = os.fsdecode(path)
-    descriptor = _descriptor_named(name)
+    descriptor = descriptor_named(name)
     if descriptor is not None:
         # Opening it anew would truncate a file that the shell opened for appending.
         with open(descriptor, "wb", closefd=False) as stream:
@@ -31,7 +35,13 @@ def write_file(path: "str | os.PathLike[str]", content: bytes) -> None:
         raise OSError(error.errno, error.strerror, name) from None
 
 
-def _descriptor_named(name: str) -> int | None:
+def write_all(stream: "IO[bytes]", content: bytes) -> None:
+    rest = memoryview(content)
+    while rest:
+        rest = rest[stream.write(rest) or 0 :]
+
+
+def descriptor_named(name: str) -> int | None:
     folder, number = os.path.split(name)
     if folder in _DESCRIPTOR_FOLDERS and number.isdecimal():
         return int(number)

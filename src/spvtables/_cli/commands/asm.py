@@ -2,6 +2,8 @@
 
 import argparse
 
+from spvtables._assembler.assembler import Assembly
+from spvtables._assembler.targets import TARGET_ENVIRONMENTS
 from spvtables._cli import batch, streams
 from spvtables._files.inputs import as_text
 
@@ -10,8 +12,6 @@ _MOST_WARNINGS = 20
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    from spvtables._assembler.targets import TARGET_ENVIRONMENTS
-
     batch.configure(parser, ".spvasm", _DEFAULT_OUTPUT)
     parser.add_argument(
         "--target-env",
@@ -32,8 +32,6 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _convert(path: str, options: argparse.Namespace) -> tuple[bytes, list[str]]:
-    from spvtables._assembler.assembler import Assembly
-
     text = as_text(streams.read(path, options), options.encoding)
     assembly = Assembly(
         text,

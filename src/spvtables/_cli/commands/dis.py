@@ -1,11 +1,10 @@
 """Disassemble a module, as spirv-dis does."""
 
 import argparse
-import os
 import sys
 
 import spvtables
-from spvtables._cli import batch, streams
+from spvtables._cli import batch, streams, terminal
 from spvtables._cli.streams import STANDARD_STREAM
 
 _FLAGS = {
@@ -31,8 +30,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     to_stdout = options.out_dir is None and options.output in (None, "", STANDARD_STREAM)
-    by_default = bool(sys.stdout) and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    options.color = to_stdout and not options.no_color and (options.color or by_default)
+    may_color = to_stdout and not options.no_color
+    options.color = may_color and (terminal.wants_color(sys.stdout) or options.color)
     return batch.run(options, _convert, (".spv", ".spvasm"), STANDARD_STREAM)
 
 

@@ -5,6 +5,7 @@ import os
 import re
 
 from spvtables._cli import streams
+from spvtables._files.c_array import is_c_name, to_c_array
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -14,8 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from spvtables._files.c_array import is_c_name, to_c_array
-
     name = options.name
     if name is None:
         name = re.sub(r"[^A-Za-z0-9]", "_", os.path.basename(options.input)).strip("_")

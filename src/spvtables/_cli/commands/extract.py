@@ -2,10 +2,10 @@
 
 import argparse
 import os
-import sys
 
 from spvtables._cli import streams
 from spvtables._core.errors import SpirvError
+from spvtables._files.search import scan
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +18,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from spvtables._files.search import scan
-
     found = list(scan(streams.read(options.input, options), options.encoding))
     whole = [(place, binary) for place, binary in found if binary]
     if not whole:
@@ -30,7 +28,7 @@ def run(options: argparse.Namespace) -> int:
     for place, binary in found:
         if not binary:
             name = streams.display_name(options.input)
-            print(f"{name}: warning: the module {place} is cut short", file=sys.stderr)
+            streams.say(f"{name}: warning: the module {place} is cut short")
     if options.output is not None:
         streams.write(options.output, whole[0][1])
         return 0

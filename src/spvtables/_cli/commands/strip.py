@@ -4,7 +4,7 @@ import argparse
 import sys
 
 import spvtables
-from spvtables._cli import batch, streams
+from spvtables._cli import batch, streams, terminal
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +12,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.output is None and options.out_dir is None and sys.stdout and sys.stdout.isatty():
+    if not options.output and options.out_dir is None and terminal.is_terminal(sys.stdout):
         raise streams.UsageError("say where the binary goes with -o, which may name the input")
     return batch.run(options, _convert, (".spv", ".spv"), streams.STANDARD_STREAM)
 

@@ -1,0 +1,69 @@
+"""Decides where in the output folder each input's result goes."""
+
+import os
+from itertools import takewhile
+from pathlib import PurePath
+
+from spvtables._cli.folders import Input, identity
+
+
+def outputs_of(inputs: list[Input], out_dir: str, suffixes: tuple[str, str]) -> list[str]:
+    """A path for each input. `suffixes` are those of the inputs and of the outputs."""
+
+    def output_for(name: str) -> str:
+        return os.path.join(out_dir, name.removesuffix(suffixes[0]) + suffixes[1])
+
+    outputs = [output_for(each.name) for each in inputs]
+    if len({output.casefold() for output in outputs}) == len(outputs):
+        return outputs
+    paths = [PurePath(os.path.abspath(each.path)) for each in inputs]
+    return [output_for(os.path.join(*parts)) for parts in distinguishing_parts(paths)]
+
+
+def distinguishing_parts(paths: list[PurePath]) -> list[tuple[str, ...]]:
+    """Each absolute path without the folders that all share. A drive counts as a folder."""
+    split = [(_as_folder_name(path.drive), *path.parts[1:]) for path in paths]
+    levels = zip(*(parts[:-1] for parts in split), strict=False)
+    shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
+    return [parts[shared:] for parts in split]
+
+
+def _as_folder_name(drive: str) -> str:
+    r"""`c:` becomes `C`, and `\\host\share` becomes `HOST_SHARE`."""
+    return "".join(each if each.isalnum() else "_" for each in drive.upper()).strip("_")
+
+
+class Job:
+    """An input and its output. `names` counts the symbolic links that lead to the same pair."""
+
+    __slots__ = ("input", "names", "output")
+
+    def __init__(self, input: Input, output: str) -> None:
+        self.input = input
+        self.output = output
+        self.names = 1
+
+
+def jobs_for(inputs: list[Input], out_dir: str, suffixes: tuple[str, str]) -> list[Job]:
+    """The jobs in the order of the inputs. One that would destroy a file gets an error."""
+    readable = [each for each in inputs if each.error is None]
+    outputs = dict(zip(readable, outputs_of(readable, out_dir, suffixes), strict=True))
+    sources = {each: identity(each.path) for each in readable}
+    # For each file that is read or written, the input that it belongs to.
+    owners = {source: each for each, source in reversed(sources.items())}
+    writers: dict[object, Job] = {}
+    jobs = []
+    for each in inputs:
+        job = Job(each, outputs.get(each, ""))
+        if each.error is None:
+            target = identity(job.output)
+            owner = owners.setdefault(target, each)
+            if sources[owner] != sources[each]:
+                each.error = OSError(
+                    f"its output {job.output!r} would overwrite {owner.path!r} or that one's output"
+                )
+            elif writers.setdefault(target, job) is not job:
+                writers[target].names += 1  # An edit in place must not be made twice.
+                continue
+        jobs.append(job)
+    return jobs
