@@ -36,7 +36,7 @@ def test_color_on_a_terminal(no_color, colored):
         "dis",
         DATA / "edges/split-utf8.spv",
         stdout=theirs,
-        env={"NO_COLOR": no_color},
+        env={"NO_COLOR": no_color, "TERM": "xterm"},
         check=True,
     )
     os.close(theirs)

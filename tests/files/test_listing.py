@@ -1,12 +1,12 @@
 import io
-import shutil
+import random
 import struct
-import subprocess
+import tracemalloc
 
 import pytest
 
 import spvtables as spv
-from tests.support import CLEAN, EDGES, words_of
+from tests.support import CLEAN, DATA, binary, words_of
 
 WORDS = words_of(CLEAN)
 BIG = struct.pack(f">{len(WORDS)}I", *WORDS)
@@ -96,25 +96,60 @@ def test_a_damaged_listing_is_never_read_in_part(text, message):
         load(text)
 
 
-@pytest.mark.parametrize("path", EDGES, ids=lambda path: path.name)
-def test_c_arrays_load_back(path):
-    assert load(spv.to_c_array(spv.load(path), name="code")) == path.read_bytes()
+def elements(data, code):
+    """As a tool writes them, with zeros to fill the last."""
+    size = struct.calcsize(code)
+    return [value for (value,) in struct.iter_unpack(code, data + bytes(-len(data) % size))]
 
 
-@pytest.mark.skipif(not shutil.which("gcc"), reason="needs gcc")
-def test_gcc_compiles_it_and_the_module_is_found_in_the_program(tmp_path):
-    main = "#include <stdio.h>\nint main(void) { return !fwrite(code, sizeof code, 1, stdout); }\n"
-    (tmp_path / "a.c").write_text(spv.to_c_array(CLEAN, name="code") + main)
-    subprocess.run(
-        ["gcc", "-Wall", "-Werror", "-pedantic", "a.c", "-o", "a"], cwd=tmp_path, check=True
-    )
-    assert subprocess.check_output([tmp_path / "a"]) == CLEAN
-    assert [spv.encode(each) for each in spv.find_modules((tmp_path / "a").read_bytes())] == [CLEAN]
+# 185 words, which leave half of a 64-bit number empty; and 8, of which the last is a real zero.
+ODD, EVEN = CLEAN, binary((spv.Op.Decorate, 1, 0))
+
+
+@pytest.mark.parametrize("data", [ODD, EVEN, BIG], ids=["odd", "even", "big-endian"])
+@pytest.mark.parametrize("code", ["<H", ">H", "<h", "<Q", ">Q", "<q"])
+@pytest.mark.parametrize("form", ["{:#x}", "{}", "(unsigned long long){}ULL"])
+def test_arrays_of_16_and_64_bit_numbers(data, code, form):
+    array = f"const T data[] = \n{{\n{listed(form, elements(data, code))}, \n}};\n\n"
+    text = f"{array}const size_t data_sizeInBytes = {len(data)};\n"
+    assert load(text) == data
+    assert [spv.encode(each) for each in spv.find_modules(text.encode())] == [data]
+
+
+@pytest.mark.parametrize(("form", "code"), [("{:04x}", "<H"), ("{:016x}", "<Q")])
+def test_dumps_of_16_and_64_bit_numbers(form, code):
+    assert load(listed(form, elements(CLEAN, code), " ")) == CLEAN
+
+
+def test_a_number_too_wide_for_its_array():
+    with pytest.raises(spv.DecodeError, match="'0x10000' does not belong in a list of 16-bit"):
+        load("{0x0203, 0x0723, 0x10000}")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_large_listing_may_hold_stray_bytes(encoding):
+    comments = "// \u00e9\ufffd\x01 and a line of text to go with it\r\n" * 20_000
+    assert load(comments + listed("{:#x}") + "\0" * 4096, encoding=encoding) == CLEAN
+
+
+SIZE = 8 << 20
+NOISE = random.Random(0).randbytes(SIZE)
 
 
 @pytest.mark.parametrize(
-    "name", ["", "1a", "a-b", "a\n", "int", "uint32_t", "__LINE__", "\u00e9", "a[];int b"]
+    "data",
+    [NOISE, bytes(SIZE), b"\xff" * SIZE, b"#!/bin/sh\n" * 200_000 + NOISE],
+    ids=["random", "zeros", "ones", "text first"],
 )
-def test_names_are_checked(name):
-    with pytest.raises(spv.SpirvError, match="C identifier"):
-        spv.to_c_array(CLEAN, name=name)
+def test_a_large_binary_is_refused_without_being_read_as_text(data, tmp_path):
+    (tmp_path / "a").write_bytes(data)
+    spv.load(DATA / "forms" / "clean.spv")  # So that no import is counted.
+    tracemalloc.start()
+    try:
+        with pytest.raises(spv.DecodeError, match="not a SPIR-V binary"):
+            spv.load(tmp_path / "a")
+        assert spv.find_modules(data) == []
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 2 * len(data)

@@ -53,6 +53,12 @@ def run_python(*arguments, source=ROOT / "src", **options):
     return subprocess.run([sys.executable, *map(str, arguments)], env=environment, **options)
 
 
+def start_python(*arguments, **options):
+    """Like `run_python`, but gives the running process."""
+    environment = {**os.environ, "PYTHONPATH": str(ROOT / "src")}
+    return subprocess.Popen([sys.executable, *map(str, arguments)], env=environment, **options)
+
+
 def run_example(name, *arguments):
     result = run_python(ROOT / "examples" / name, *arguments, text=True)
     assert result.returncode == 0, result.stderr

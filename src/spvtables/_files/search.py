@@ -17,7 +17,8 @@ from spvtables._binary.context import ANCHORS, lead_of
 from spvtables._binary.module import Module
 from spvtables._binary.walker import walk
 from spvtables._core.limits import MAX_INPUT_SIZE
-from spvtables._files.inputs import as_text, may_be_listing
+from spvtables._core.text import as_text
+from spvtables._files.inputs import holds_magic, may_be_text
 from spvtables._files.listing import listed_binaries
 from spvtables._generated import opcodes, roles
 from spvtables._generated.instructions import INSTRUCTIONS
@@ -42,14 +43,27 @@ _HOLDS_DATA = (opcodes.OpConstant, opcodes.OpSpecConstant)
 def find_modules(
     blob: Binary, *, max_size: int = MAX_INPUT_SIZE, encoding: str = "utf-8"
 ) -> list[Module]:
-    """Every whole module in an executable, a cache, an archive or a header with arrays."""
+    """Every whole module in an executable, a cache, an archive or a header with arrays.
+
+    A module that is cut short is left out.
+
+    Args:
+        blob: The bytes to search.
+        max_size: The most bytes that `blob` may have.
+        encoding: The encoding of `blob`, if it is text that lists modules as numbers.
+
+    Raises:
+        DecodeError: `blob` is too large, or holds a damaged listing.
+        SpirvError: The text is not in `encoding`.
+        TypeError: `blob` is not bytes or words.
+    """
     found = scan(framing.as_bytes(blob, max_size), encoding)
     return [decode(binary, max_size=len(binary)) for _, binary in found if binary]
 
 
 def scan(data: bytes, encoding: str) -> Iterator[tuple[str, bytes]]:
     """Where each module is, and its bytes: none for one that is cut short."""
-    if not may_be_listing(data):
+    if holds_magic(data) or not may_be_text(data, encoding):
         for start, binary in _scan_binary(data):
             yield f"at byte {start}", binary
         return

@@ -5,7 +5,9 @@ import argparse
 from spvtables._assembler.assembler import Assembly
 from spvtables._assembler.targets import TARGET_ENVIRONMENTS
 from spvtables._cli import batch, streams
-from spvtables._files.inputs import as_text
+from spvtables._core.errors import SpirvError
+from spvtables._core.text import as_text
+from spvtables._files.inputs import may_be_text
 
 _DEFAULT_OUTPUT = "out.spv"
 _MOST_WARNINGS = 20
@@ -32,9 +34,8 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _convert(path: str, options: argparse.Namespace) -> tuple[bytes, list[str]]:
-    text = as_text(streams.read(path, options), options.encoding)
     assembly = Assembly(
-        text,
+        _read_text(path, options),
         options.target_env or None,
         options.preserve_numeric_ids,
         options.exact,
@@ -45,3 +46,14 @@ def _convert(path: str, options: argparse.Namespace) -> tuple[bytes, list[str]]:
     if hidden := len(warnings) - len(shown):
         shown.append(f"{streams.display_name(path)}: {hidden} more warnings")
     return assembly.binary, shown
+
+
+def _read_text(path: str, options: argparse.Namespace) -> str:
+    data = streams.read(path, options)
+    # A string may hold any number of stray bytes, but never a NUL.
+    if b"\0" in data and not may_be_text(data, options.encoding):
+        raise SpirvError(
+            f"the input is not {options.encoding} text; for UTF-16 pass --encoding utf-16, "
+            "and to read a binary module use `spvtables dis`"
+        )
+    return as_text(data, options.encoding)

@@ -1,11 +1,11 @@
-"""Write a module as a C array."""
+"""Write a module as an array for C or C++."""
 
 import argparse
 import os
-import re
 
 from spvtables._cli import streams
-from spvtables._files.c_array import is_c_name, to_c_array
+from spvtables._files import c_names
+from spvtables._files.c_array import to_c_array
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -17,10 +17,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     name = options.name
     if name is None:
-        name = re.sub(r"[^A-Za-z0-9]", "_", os.path.basename(options.input)).strip("_")
-        name = name if is_c_name(name) else f"spirv_{name}".rstrip("_")
-    if not is_c_name(name):
+        name = c_names.name_after(os.path.basename(options.input))
+    if not c_names.is_c_name(name):
         raise streams.UsageError(f"{name!r} is not a C identifier, or is one that C reserves")
     source = to_c_array(streams.read_module(options.input, options), name=name)
     streams.write(options.output or streams.STANDARD_STREAM, source)
+    if name in c_names.TAKEN or name in c_names.TAKEN_IN_CPP:
+        where = "" if name in c_names.TAKEN else " in C++"
+        streams.say(f"spvtables: warning: {name!r} is taken{where}, so the array is {name}_{where}")
     return 0
