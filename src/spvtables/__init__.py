@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from spvtables import enums as enums
     from spvtables import ext as ext
     from spvtables import grammar as grammar
-    from spvtables._analysis.annotations import AppliedDecoration as AppliedDecoration
+    from spvtables._analysis.applied import AppliedDecoration as AppliedDecoration
     from spvtables._analysis.functions import Block as Block
     from spvtables._analysis.functions import Function as Function
     from spvtables._analysis.requirements import Requirement as Requirement
@@ -64,7 +64,7 @@ _HOMES = {
     "enums": "enums",
     "ext": "ext",
     "grammar": "grammar",
-    "_analysis.annotations": "AppliedDecoration",
+    "_analysis.applied": "AppliedDecoration",
     "_files.c_array": "to_c_array",
     "_binary.codec": "decode encode iter_instructions read_header",
     "_files.load_save": "load save",
@@ -102,13 +102,27 @@ def _lazy_exports(
         return value
 
     def names() -> list[str]:
-        return sorted({*homes, *(name for name in namespace if name.startswith("__"))})
+        # A copy, since another thread may be importing a name into the namespace.
+        return sorted({*homes.copy(), *(name for name in namespace.copy() if name[:2] == "__")})
 
     return get, names
 
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
+    import sys as _sys
+
+    class _FormerPaths:
+        """The last finder that an import asks: it knows the modules that old pickles name."""
+
+        @staticmethod
+        def find_spec(name: str, *details: object) -> object:
+            if not name.startswith(("spvtables._binary.", "spvtables._program")):
+                return None
+            return __import__("spvtables._former_paths", fromlist=["spec_for"]).spec_for(name)
+
+    _sys.meta_path.append(_FormerPaths)
+
     _homes = {name: f"{__name__}.{home}" for home in _HOMES for name in _HOMES[home].split()}
     _get, _names = _lazy_exports(globals(), _homes)
 
@@ -118,7 +132,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _homes:
             _add_enums()
-        return sorted(_homes) if name == "__all__" else _get(name)
+        return sorted(_homes.copy()) if name == "__all__" else _get(name)
 
     def __dir__() -> list[str]:
         _add_enums()

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 import sys
-from functools import partial
-from itertools import repeat, starmap
-from struct import pack, unpack_from
+from struct import unpack_from
 
 from spvtables._binary import framing
-from spvtables._binary.chunks import Chunks
 from spvtables._binary.context import Source
 from spvtables._binary.form import Form
 from spvtables._binary.framing import HEADER_WORDS
@@ -19,7 +16,7 @@ from spvtables._core.limits import MAX_INPUT_SIZE
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator
 
     from spvtables._binary.framing import Binary
 
@@ -27,51 +24,45 @@ if TYPE_CHECKING:
 def decode(data: Binary, *, max_size: int = MAX_INPUT_SIZE) -> Module:
     """Read a module from a bytes-like object or a sequence of words.
 
-    Only broken framing raises `DecodeError`. Content that the grammar does not explain is kept:
-    see `Instruction.problem`.
+    Content that the grammar does not explain is kept: see `Instruction.problem`.
+
+    Args:
+        data: The binary, in either byte order.
+        max_size: The most bytes to accept.
+
+    Raises:
+        DecodeError: The input is too large, or cannot be split into a header and instructions.
     """
-    raw = framing.as_bytes(data, max_size)
-    words, byte_order = framing.as_words(raw)
-    source = Source(words)
-    module = Module(header=header_from_words(words[:HEADER_WORDS], byte_order))
-    count, end = framing.measure(words)
-    module._items = Chunks(count, partial(_all_instructions, source, count))
-    module._padding = len(words) - end
-    module._source, module._input, module._needed_bound = source, raw, 0
+    module = Module()
+    module._read(framing.as_bytes(data, max_size))
     return module
 
 
 def iter_instructions(data: Binary, *, max_size: int = MAX_INPUT_SIZE) -> Iterator[Instruction]:
-    """Yield a binary's instructions without keeping them. A fault is raised where it is reached."""
+    """Yield a binary's instructions without keeping them.
+
+    Args:
+        data: The binary, as for `decode`.
+        max_size: The most bytes to accept.
+
+    Raises:
+        DecodeError: As `decode` does, but only when the faulty instruction is reached.
+    """
     return _stream(Source(framing.as_words(framing.as_bytes(data, max_size))[0]))
 
 
 def read_header(data: Binary) -> Header:
-    """Read the header alone. The first 20 bytes are enough."""
+    """Read the header of the binary `data` alone. The first 20 bytes are enough.
+
+    Raises:
+        DecodeError: The input does not start with a header.
+    """
     if isinstance(data, (bytes, bytearray)):
         data = data[: 4 * HEADER_WORDS]
     raw = framing.as_bytes(data, sys.maxsize)
     byte_order = framing.byte_order_of(raw)
     words = unpack_from(f"{'<' if byte_order == 'little' else '>'}{HEADER_WORDS}I", raw)
     return header_from_words(words, byte_order)
-
-
-def _all_instructions(source: Source, count: int) -> list[Instruction]:
-    """The framing has been checked."""
-    # Made blank and in one call, they cost the collector half as much as when made one by one:
-    # a module of ten times libclc takes 640 ms, not 880.
-    instructions: list[Instruction] = list(starmap(object.__new__, repeat((Instruction,), count)))
-    words, at = source.words, HEADER_WORDS
-    forms: dict[int, Form] = {}
-    for instruction in instructions:
-        try:
-            form = forms[words[at]]
-        except KeyError:
-            form = forms[words[at]] = Form(words, words[at], source)
-        instruction._form = form
-        instruction._at = at
-        at += form.count
-    return instructions
 
 
 def _stream(source: Source) -> Iterator[Instruction]:
@@ -98,25 +89,9 @@ def _stream(source: Source) -> Iterator[Instruction]:
 
 
 def encode(module: Module) -> bytes:
-    """The module's bytes, in its header's byte order. An unedited module gives back its input."""
-    if checked_module(module)._input is not None:
-        return module._input  # type: ignore[return-value]
-    header = module.header
-    parts: list[bytes | memoryview] = []
-    # Neighbours in one source are copied as a single slice.
-    words: Sequence[int] = header.words
-    start, end = 0, HEADER_WORDS
-    for instruction in module:
-        form = instruction._form
-        if instruction._at != end or form.words is not words:
-            parts.append(_native_bytes(words[start:end]))
-            words = form.words
-            start = end = instruction._at
-        end += form.count
-    parts += (_native_bytes(words[start:end]), bytes(4 * module._padding))
-    data = b"".join(parts)
-    return data if header.byte_order == sys.byteorder else framing.swap_bytes(data)
+    """The bytes of `module`, in its header's byte order. An unedited module gives back its input.
 
-
-def _native_bytes(words: Sequence[int]) -> bytes | memoryview:
-    return words if isinstance(words, memoryview) else pack(f"={len(words)}I", *words)
+    Raises:
+        EncodeError: An id is so large that no bound can be above it.
+    """
+    return checked_module(module)._bytes()

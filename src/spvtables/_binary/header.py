@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spvtables._core.errors import EncodeError, brief
 from spvtables._core.limits import MAX_WORD
+from spvtables._core.pickling import public
 from spvtables._generated.release import MAGIC
 
 TYPE_CHECKING: bool = False
@@ -23,6 +24,7 @@ def version_of(word: int) -> tuple[int, int]:
     return word >> 16 & 0xFF, word >> 8 & 0xFF
 
 
+@public
 class Header:
     """A module's header and byte order. It is immutable.
 
@@ -114,7 +116,10 @@ class Header:
         return hash((self._words, self._byte_order))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return header_from_words, (self._words, self._byte_order)
+        return Header, (), (self._words, self._byte_order)
+
+    def __setstate__(self, state: tuple[tuple[int, ...], ByteOrder]) -> None:
+        self._words, self._byte_order = state
 
     def __repr__(self) -> str:
         return (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spvtables._binary import writer
+from spvtables._binary.anatomy import Anatomy, anatomy_of
 from spvtables._binary.context import Context, Detached, anchor_of
 from spvtables._binary.form import Form
 from spvtables._binary.sets import find_set
@@ -11,6 +12,8 @@ from spvtables._binary.walker import Span, walk
 from spvtables._core.errors import SpirvError, printable
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_QUOTED
+from spvtables._core.pickling import public
+from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated.instructions import INSTRUCTIONS
 
 TYPE_CHECKING: bool = False
@@ -22,6 +25,7 @@ if TYPE_CHECKING:
     from spvtables.enums import Op
 
 
+@public
 class Instruction:
     """One instruction. Two are equal when their words are.
 
@@ -68,7 +72,7 @@ class Instruction:
     @property
     def info(self) -> InstructionInfo | None:
         """The opcode's descriptor, or None when the grammar lacks it."""
-        from spvtables._binary.descriptions import descriptors_of
+        from spvtables._binary.descriptions import descriptors_of  # Saves start-up time.
 
         return descriptors_of("Op").get(self._form.number)
 
@@ -79,7 +83,7 @@ class Instruction:
         ext_set = find_set(context) if isinstance(context, str) else None
         if ext_set is None or self._form.count < 5:
             return None
-        from spvtables._binary.descriptions import descriptors_of
+        from spvtables._binary.descriptions import descriptors_of  # Saves start-up time.
 
         return descriptors_of(ext_set.table).get(self._form.words[self._at + 4])
 
@@ -87,7 +91,7 @@ class Instruction:
     def type_id(self) -> Id | None:
         """The result type, or None."""
         form = self._form
-        return Id(form.words[self._at + 1]) if form.lead == 2 else None
+        return Id(form.words[self._at + 1]) if form.lead == TYPE_AND_RESULT else None
 
     @property
     def result_id(self) -> Id | None:
@@ -122,7 +126,7 @@ class Instruction:
     @property
     def fields(self) -> tuple[Field, ...]:
         """`operands`, each with its kind, its name and its place in `words`."""
-        from spvtables._core.descriptors import Field
+        from spvtables._core.descriptors import Field  # Saves start-up time.
 
         words, spans = self.words, self._spans()
         places = [(slot.spelling, slot.name, range(start, end)) for slot, start, end in spans]
@@ -136,7 +140,7 @@ class Instruction:
     def ids(self) -> tuple[Id, ...]:
         """The ids that it uses, result type first. Words that are not understood do not count."""
         used = [operand for operand in self.operands if operand.__class__ is Id]
-        return (self.type, *used) if self._form.lead == 2 else tuple(used)
+        return (self.type, *used) if self._form.lead == TYPE_AND_RESULT else tuple(used)
 
     @property
     def words(self) -> tuple[int, ...]:
@@ -193,12 +197,28 @@ class Instruction:
         words = list(self.words)
         places = [start for slot, start, _ in self._spans() if slot.role == "id"]
         changed = False
-        for at in [1, *places] if self._form.lead == 2 else places:
+        for at in [1, *places] if self._form.lead == TYPE_AND_RESULT else places:
             new = function(Id(words[at]))
             if new != words[at]:
                 words[at] = writer.id_word(new, self.name, f"the replacement of %{words[at]}")
                 changed = True
         return detached(tuple(words), self._context) if changed else self
+
+    # The interface for the rest of the package, which never reads `_form` or `_at`.
+
+    @property
+    def _number(self) -> int:
+        """The opcode as a plain int, which needs no enum."""
+        return self._form.number
+
+    @property
+    def _anatomy(self) -> Anatomy:
+        return anatomy_of(self.words, self._context)
+
+    @property
+    def _opaque_words(self) -> tuple[int, ...]:
+        """The words that the grammar does not explain. Any of them may be an id."""
+        return self.words[self._anatomy.understood :]
 
     @property
     def _context(self) -> Context:
@@ -222,7 +242,10 @@ class Instruction:
         return hash(self.words)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return detached, (self.words, self._context, self.offset)
+        return object.__new__, (Instruction,), (self.words, self._context, self.offset)
+
+    def __setstate__(self, state: tuple[tuple[int, ...], Context, int | None]) -> None:
+        self._form, self._at = detached(*state)._form, 0
 
     def __str__(self) -> str:
         from spvtables._disassembler.general_printer import format_any

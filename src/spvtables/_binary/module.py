@@ -2,32 +2,41 @@
 
 from __future__ import annotations
 
-from spvtables._binary import index
+from functools import partial
+
+from spvtables._binary import framing, index
+from spvtables._binary.bulk import all_bytes, all_instructions
+from spvtables._binary.chunks import Chunks
 from spvtables._binary.context import Context, Source, find_context
-from spvtables._binary.header import Header
+from spvtables._binary.header import Header, header_from_words
 from spvtables._binary.instruction import Instruction, construct
 from spvtables._binary.sequence import InstructionSequence, checked_instruction, distinct
 from spvtables._binary.typed_operands import table_of
 from spvtables._core.errors import EditError, EncodeError, UnknownNameError
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_WORD
-from spvtables._generated.roles import SECTIONS
+from spvtables._core.pickling import public
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
+    from typing import Any
 
-    from spvtables._analysis.annotations import AppliedDecoration
+    from spvtables._analysis.applied import AppliedDecoration
     from spvtables._analysis.functions import Function
     from spvtables.enums import Op
 
 
+@public
 class Module(InstructionSequence):
     """A header and a mutable sequence of instructions.
 
     Many instructions are equal, so anchors, `index` and `remove` go by identity; `in`, `count`
     and `==` go by value. A loop visits the instructions that were there when it began, whatever
     it inserts, replaces or removes.
+
+    Assigning to an index or a slice puts the very objects there. If one of them also stands
+    elsewhere in the module, that other place gets a copy.
     """
 
     def __init__(
@@ -41,9 +50,6 @@ class Module(InstructionSequence):
         self._input: bytes | None = None
         self._next_id: int | None = None
         self._needed_bound: int | None = None
-        self._friendly_names: dict[int, str] | None = None
-        self._group_members: dict[int, dict[int, list[int | None]]] = {}
-        self._section_ends: dict[int, Instruction] = {}
         self.header = Header() if header is None else header
 
     @property
@@ -59,7 +65,7 @@ class Module(InstructionSequence):
         if not isinstance(header, Header):
             raise TypeError(f"expected a Header, not {type(header).__name__}")
         self._header = header
-        self._input = None
+        self._changed((), ())
 
     def new_id(self) -> Id:
         """An id that the module does not use, and that no earlier call returned."""
@@ -107,18 +113,30 @@ class Module(InstructionSequence):
         return None if definition is None else definition.type_id
 
     def uses(self, id: int) -> list[Instruction]:
-        """The instructions that have `id` among their `ids`, names and decorations included."""
+        """The instructions that have `id` among their `ids`, names and decorations included.
+
+        The list is complete only if `possible_uses` is empty.
+        """
         return self._index(index.by_used_id).get(_checked_id(id))
+
+    def possible_uses(self, id: int) -> list[Instruction]:
+        """The instructions that hold the number `id` in words which the grammar does not explain.
+
+        Nobody can tell whether such a word is an id or a literal, so `uses` leaves them out.
+        """
+        return self._index(index.by_opaque_word).get(_checked_id(id))
+
+    # These four reach up to the layers that answer them, which load on first use.
 
     def name_of(self, id: int, *, member: int | None = None) -> str | None:
         """What `OpName` calls `id`, or `OpMemberName` one of its members; None if nothing does."""
-        from spvtables._analysis.annotations import names_of
+        from spvtables._analysis.lookups import Lookups
 
-        return names_of(self, _checked_id(id)).get(member)
+        return Lookups.of(self).annotations.names(_checked_id(id)).get(member)
 
     def decorations(self, id: int) -> list[AppliedDecoration]:
         """The decorations of `id` and of its members, those that come through a group included."""
-        from spvtables._analysis.annotations import decorations_of
+        from spvtables._analysis.applied import decorations_of
 
         return decorations_of(self, _checked_id(id))
 
@@ -137,11 +155,31 @@ class Module(InstructionSequence):
     def copy(self) -> Module:
         """A module that can be edited apart from this one. The instructions are shared."""
         twin = Module.__new__(Module)
-        vars(twin).update(vars(self), _section_ends={}, _group_members={})
+        vars(twin).update(vars(self))
         InstructionSequence.__init__(twin, list(self))
         return twin
 
     __copy__ = copy
+
+    def _read(self, data: bytes) -> None:
+        """Makes an empty module the one that `data` holds."""
+        words, byte_order = framing.as_words(data)
+        count, end = framing.measure(words)
+        self._header = header_from_words(words[: framing.HEADER_WORDS], byte_order)
+        self._source = Source(words)
+        self._items = Chunks(count, partial(all_instructions, self._source, count))
+        self._padding = len(words) - end
+        self._input, self._needed_bound = data, 0
+
+    def _bytes(self) -> bytes:
+        return self._input or all_bytes(self.header, self, self._padding)
+
+    def _saved_state(self) -> Any:
+        return self._header, self._next_id, self._source, self._input, self._needed_bound
+
+    def _restore_state(self, state: Any) -> None:
+        self._changed((), ())
+        self._header, self._next_id, self._source, self._input, self._needed_bound = state
 
     def _find_context(self, opcode: int, anchor: int) -> Context:
         def words_of(id: int) -> tuple[int, ...] | None:
@@ -152,10 +190,8 @@ class Module(InstructionSequence):
 
     def _changed(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> None:
         self._input = None
-        for each in (*added, *removed):
-            if each._form.number in SECTIONS:  # Only declarations give names, or make groups.
-                self._friendly_names, self._group_members = None, {}
-                break
+        if self._analyses:
+            super()._changed(added, removed)
         if len(added) + len(removed) > 2:
             self._needed_bound = None
         if self._needed_bound is not None and self._needed_bound <= self._bound_for(removed):
@@ -183,9 +219,11 @@ class Module(InstructionSequence):
         return (self.header, self._padding, self[:]) == (other.header, other._padding, other[:])
 
     def __reduce__(self) -> tuple[object, ...]:
-        from spvtables._binary.codec import encode
+        return Module, (), (self._bytes(), self._next_id)
 
-        return _unpickled, (encode(self), self._next_id)
+    def __setstate__(self, state: tuple[bytes, int | None]) -> None:
+        self._read(state[0])
+        self._next_id = state[1]
 
     def __repr__(self) -> str:
         version = "{}.{}".format(*self._header.version)
@@ -199,10 +237,9 @@ def _checked_id(id: int) -> int:
 
 
 def _unpickled(data: bytes, next_id: int | None) -> Module:
-    from spvtables._binary.codec import decode
-
-    module = decode(data, max_size=len(data))
-    module._next_id = next_id
+    """Pickles of version 0.1.0 name this function."""
+    module = Module()
+    module.__setstate__((data, next_id))
     return module
 
 

@@ -1,4 +1,4 @@
-"""The list behaviour of a module: positions, anchors, and keeping its indexes up to date."""
+"""The list behaviour of a module: positions, anchors, and telling its analyses of each change."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from operator import index as as_index
 from spvtables._binary.chunks import Chunks
 from spvtables._binary.index import Index
 from spvtables._binary.instruction import Instruction, detached
+from spvtables._binary.transaction import Transaction
 from spvtables._core.errors import EditError
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
+    from collections.abc import Callable, Iterable, Iterator, Sequence
     from typing import Any, overload
 
+    from spvtables._binary.analysis import Analysis
     from spvtables._binary.chunks import Place
     from spvtables._binary.index import Keys
 
@@ -27,10 +29,29 @@ class InstructionSequence(MutableSequence[Instruction]):
 
     def __init__(self, distinct: list[Instruction]) -> None:
         self._items = Chunks(len(distinct), distinct.copy)
-        self._indexes: dict[Keys, Index] = {}
+        self._analyses: dict[object, Analysis] = {}
+        # During a transaction: for each change, the call that undoes it and its arguments.
+        self._journal: list[tuple[Any, ...]] | None = None
 
     def _changed(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> None:
-        """Called after every edit."""
+        """Every edit ends here. Analyses hear of it in the order in which they were made."""
+        for key, analysis in list(self._analyses.items()):
+            if not analysis.follow(added, removed):
+                del self._analyses[key]
+
+    def _transaction(self) -> Transaction:
+        return Transaction(self)
+
+    def _on_undo(self, undo: Callable[..., object], *arguments: object) -> None:
+        """If the open transaction fails, call `undo` in its turn among the changes."""
+        if self._journal is not None:
+            self._journal.append((undo, *arguments))
+
+    def _saved_state(self) -> Any:
+        """What a failed transaction must restore, beside the instructions."""
+
+    def _restore_state(self, state: Any) -> None:
+        pass
 
     def __len__(self) -> int:
         return len(self._items)
@@ -50,6 +71,9 @@ class InstructionSequence(MutableSequence[Instruction]):
 
     def __getitem__(self, position: int | slice) -> Instruction | list[Instruction]:
         if isinstance(position, slice):
+            chosen = range(len(self))[position]
+            if self._is_small(len(chosen)):
+                return [self[each] for each in chosen]
             return self._items.snapshot()[position]
         chunk, index = self._place_at(position)
         return chunk[index]
@@ -59,9 +83,7 @@ class InstructionSequence(MutableSequence[Instruction]):
             self._set_slice(position, list(map(checked_instruction, value)))
             return
         place = self._place_at(position)
-        if self._items.holds(value):
-            # The assigned object moves here, so that swapping two instructions keeps both.
-            self._put(self._items.place_of(value), _copy(value))
+        self._release(value)
         self._put(place, checked_instruction(value))
 
     def __delitem__(self, position: int | slice) -> None:
@@ -116,20 +138,33 @@ class InstructionSequence(MutableSequence[Instruction]):
         return self._items.neighbour(self._place_of(instruction), 1)
 
     def _set_slice(self, part: slice, new: list[Instruction]) -> None:
-        chosen = range(len(self))[part]
-        if chosen.step == 1 and len(chosen) + len(new) < len(self) // _REBUILD_SHARE:
+        chosen, new = range(len(self))[part], distinct(new)
+        if chosen.step == 1 and self._is_small(len(chosen) + len(new)):
             del self[part]
             for position, each in enumerate(new, chosen.start):
+                self._release(each)
                 self.insert(position, each)
         else:
+            assigned = set(map(id, new))
             items = list(self)
+            for position in {*range(len(self))}.difference(chosen):
+                if id(items[position]) in assigned:
+                    items[position] = _copy(items[position])
             items[part] = new
             self._reset(items)
 
+    def _is_small(self, count: int) -> bool:
+        return count < len(self) // _REBUILD_SHARE
+
+    def _release(self, assigned: Instruction) -> None:
+        """An assigned object moves, and leaves a copy behind, so that a swap keeps both."""
+        if self._items.holds(assigned):
+            self._put(self._items.place_of(assigned), _copy(assigned))
+
     def _index(self, keys_of: Keys) -> Index:
-        if keys_of not in self._indexes:
-            self._indexes[keys_of] = Index(keys_of, self._items)
-        return self._indexes[keys_of]
+        if keys_of not in self._analyses:
+            self._analyses[keys_of] = Index(keys_of, self._items)
+        return self._analyses[keys_of]  # type: ignore[return-value]
 
     def _place_at(self, position: int) -> Place:
         position = as_index(position)
@@ -155,30 +190,33 @@ class InstructionSequence(MutableSequence[Instruction]):
     def _insert(self, place: Place, new: Instruction) -> Instruction:
         new = self._fresh(new)
         self._items.insert(place, new)
-        for index in self._indexes.values():
-            index.add(new)
+        if self._journal is not None:
+            self._journal.append((self.remove, new))
         self._changed((new,), ())
         return new
 
     def _put(self, place: Place, new: Instruction) -> None:
         old = place[0][place[1]]
         self._items.put(place, new)
-        for index in self._indexes.values():
-            index.discard(old)
-            index.add(new)
+        if self._journal is not None:
+            self._journal.append((self.replace, new, old))
         self._changed((new,), (old,))
 
     def _delete(self, place: Place) -> None:
         old = place[0][place[1]]
+        if self._journal is not None:
+            before = self._items.neighbour(place, -1)
+            undo = (self.insert, 0) if before is None else (self.insert_after, before)
+            self._journal.append((*undo, old))
         self._items.delete(place)
-        for index in self._indexes.values():
-            index.discard(old)
         self._changed((), (old,))
 
     def _reset(self, instructions: Iterable[Instruction]) -> None:
         old, items = self._items.snapshot(), distinct(instructions)
         self._items = Chunks(len(items), items.copy)
-        self._indexes = {}
+        self._analyses = {}
+        if self._journal is not None:
+            self._journal.append((self._reset, old))
         self._changed(items, old)
 
 

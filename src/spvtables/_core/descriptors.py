@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
+from spvtables._core.pickling import public, public_in_grammar
 
+
+@public_in_grammar
 @dataclass(frozen=True, slots=True)
 class OperandInfo:
     """An operand in the grammar. `quantifier` is "", "?" (optional) or "*" (repeated)."""
@@ -24,6 +27,7 @@ class _Described:
     retired: bool = False
 
 
+@public_in_grammar
 @dataclass(frozen=True)
 class InstructionInfo(_Described):
     """A core instruction. `operands` is the grammar's list, result type and result included.
@@ -48,6 +52,7 @@ class InstructionInfo(_Described):
         return any(operand.kind == "IdResult" for operand in self.operands)
 
 
+@public_in_grammar
 @dataclass(frozen=True)
 class ExtInstructionInfo(_Described):
     """An extended instruction. `set` is its import name, less any version that may vary."""
@@ -58,6 +63,7 @@ class ExtInstructionInfo(_Described):
     operands: tuple[OperandInfo, ...] = ()
 
 
+@public_in_grammar
 @dataclass(frozen=True)
 class EnumerantInfo(_Described):
     """A value or a mask bit of the operand kind `kind`, with the `parameters` that follow it."""
@@ -71,6 +77,7 @@ class EnumerantInfo(_Described):
 Descriptor = InstructionInfo | ExtInstructionInfo | EnumerantInfo
 
 
+@public
 @dataclass(frozen=True, slots=True)
 class Field:
     """An operand of an actual instruction. `span` gives its indices in `Instruction.words`.

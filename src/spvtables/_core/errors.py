@@ -73,6 +73,8 @@ class EditError(SpirvError):
 class EditOperandError(EditError, EncodeError):
     """An edit or a `Builder` call was given a value that does not fit its instruction."""
 
+    __module__ = "spvtables"
+
 
 def brief(value: object) -> str:
     """A repr of a user's value that is safe to put into a message, however large the value."""

@@ -9,6 +9,7 @@ class Id(int):
     """
 
     __slots__ = ()
+    __module__ = "spvtables"
 
     def __repr__(self) -> str:
         return f"Id({int(self)})"

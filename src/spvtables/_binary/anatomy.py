@@ -1,0 +1,121 @@
+"""Which words of an instruction are ids and enumerants, worked out once for all that are alike."""
+
+from __future__ import annotations
+
+from spvtables._binary.context import ANCHORS, Context, lead_of
+from spvtables._binary.numbers import word_count
+from spvtables._binary.sets import ExtSet, find_set
+from spvtables._binary.strings import string_end
+from spvtables._binary.walker import set_bits, walk
+from spvtables._core.slot import TYPE_AND_RESULT
+from spvtables._generated.opcodes import OpExtInstImport
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+Words = tuple[int, ...]
+
+_CHOICES = ("enum", "mask", "operation", "extended")
+_LITERALS = ("integer", "float", "number", "string")
+# Bounds on what hostile modules can make us remember.
+_MOST_REMEMBERED = 20_000
+_LONGEST_REMEMBERED = 64
+
+
+class Anatomy:
+    """What instructions share that have one opcode, one length and the same enumerants.
+
+    Places are indices into the instruction's words. `result` is the place of the result id, or 0.
+    `ids` holds the places of the ids that it uses, the result type first, and `literals` those of
+    numbers and text. `enumerants` holds (kind, value, place), with a mask taken bit by bit.
+    `understood` is the number of words that fit the grammar, and `problem` says why others do not.
+    """
+
+    __slots__ = (
+        "enumerants",
+        "ext_set",
+        "has_type",
+        "ids",
+        "literals",
+        "opcode",
+        "problem",
+        "result",
+        "spans",
+        "understood",
+    )
+
+    def __init__(self, words: Sequence[int], context: Context) -> None:
+        self.opcode = words[0] & 0xFFFF
+        self.result = lead_of(words[0])
+        self.has_type = self.result == TYPE_AND_RESULT
+        self.spans, self.problem = walk(words, context)
+        self.understood = self.spans[-1][2] if self.spans else 1 + self.result
+        self.ext_set: ExtSet | None = find_set(context) if isinstance(context, str) else None
+        ids, literals = [1] if self.has_type else [], list[int]()
+        enumerants: list[tuple[str, int, int]] = []
+        for slot, start, end in self.spans:
+            if slot.role == "id":
+                ids.append(start)
+            elif slot.role in _LITERALS:
+                literals += range(start, end)
+            elif slot.role == "mask":
+                enumerants += [(slot.kind, bit, start) for bit in set_bits(words[start])]
+            elif slot.role == "enum":
+                enumerants.append((slot.kind, words[start], start))
+        self.ids, self.literals, self.enumerants = tuple(ids), tuple(literals), tuple(enumerants)
+
+
+class _Fork:
+    """A word that decides what follows it: an enumerant, or the start of a string."""
+
+    __slots__ = ("is_string", "place", "ways")
+
+    def __init__(self, place: int, is_string: bool) -> None:
+        self.place = place
+        self.is_string = is_string
+        self.ways: dict[object, Anatomy | _Fork] = {}
+
+
+_ROOTS: dict[object, Anatomy | _Fork] = {}
+_remembered: list[Anatomy] = []
+
+
+def anatomy_of(words: Words, context: Context = None) -> Anatomy:
+    """`context` is needed for the opcodes in `ANCHORS`."""
+    root = words[0] if context is None else (words[0], _deciding_part(context))
+    found = _ROOTS.get(root)
+    while found.__class__ is _Fork:
+        assert isinstance(found, _Fork)
+        place = found.place
+        found = found.ways.get(string_end(words, place) if found.is_string else words[place])
+    return found or _learn(root, words, context)  # type: ignore[return-value]
+
+
+def sole_anatomy(head: int) -> Anatomy | None:
+    """The anatomy of every instruction with this first word, if there is known to be just one."""
+    found = _ROOTS.get(head)
+    return found if isinstance(found, Anatomy) and head & 0xFFFF not in ANCHORS else None
+
+
+def _deciding_part(context: Context) -> object:
+    return word_count(context) if isinstance(context, tuple) else find_set(str(context))
+
+
+def _learn(root: object, words: Words, context: Context) -> Anatomy:
+    anatomy = Anatomy(words, context)
+    # The problem of an import lies in the text of its string.
+    if anatomy.problem or anatomy.opcode == OpExtInstImport or len(words) > _LONGEST_REMEMBERED:
+        return anatomy
+    if len(_remembered) > _MOST_REMEMBERED:
+        _ROOTS.clear()
+        _remembered.clear()
+    ways, key = _ROOTS, root
+    for slot, start, end in anatomy.spans:
+        if slot.role == "string" or slot.role in _CHOICES:
+            fork = ways.setdefault(key, _Fork(start, slot.role == "string"))
+            assert isinstance(fork, _Fork)
+            ways, key = fork.ways, end if fork.is_string else words[start]
+    ways[key] = anatomy
+    _remembered.append(anatomy)
+    return anatomy
