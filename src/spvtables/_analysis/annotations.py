@@ -1,79 +1,126 @@
-"""The names and decorations of an id."""
+"""The names and decorations of an id, read from words. Decoration groups are resolved here."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Generic, TypeVar
 
-from spvtables._binary.index import by_target
-from spvtables._generated import opcodes
+from spvtables._binary.anatomy import Words
+from spvtables._binary.known import OP
+from spvtables._binary.strings import read_string, string_end
 from spvtables._generated.roles import MEMBER_DECORATIONS
 
 if TYPE_CHECKING:
-    from spvtables._binary.instruction import Instruction
-    from spvtables._binary.module import Module
-    from spvtables.enums import Decoration
+    from collections.abc import Callable, Iterable
 
-GROUP_OPCODES = (opcodes.OpGroupDecorate, opcodes.OpGroupMemberDecorate)
-_NAME_OPCODES = (opcodes.OpName, opcodes.OpMemberName)
+# Where a statement stands: its index in a snapshot, or its instruction in a live module.
+Origin = TypeVar("Origin")
+
+GROUP_OPCODES = (OP.GroupDecorate, OP.GroupMemberDecorate)
+_NAME_OPCODES = (OP.Name, OP.MemberName)
 
 
-@dataclass(frozen=True, slots=True)
-class AppliedDecoration:
-    """A decoration with its parameters. `member` is None where it is about the id itself.
+class Decorated(Generic[Origin]):
+    """One decoration of an id, or of its `member`. `parameters` holds raw words.
 
-    `instruction` is the one that states it; for a group, the one that decorates the group.
+    `origin` is the statement that names the decoration; for a group, that decorates the group.
     """
 
-    decoration: Decoration | int
-    operands: tuple[Any, ...]
-    member: int | None
-    instruction: Instruction
+    __slots__ = ("kind", "member", "origin", "parameters")
+
+    def __init__(self, kind: int, parameters: Words, member: int | None, origin: Origin) -> None:
+        self.kind = kind
+        self.parameters = parameters
+        self.member = member
+        self.origin = origin
 
 
-def names_of(module: Module, id: int) -> dict[int | None, str]:
-    """The name of the id, under None, and of each member. The first name wins."""
-    names: dict[int | None, str] = {}
-    for instruction in module._index(by_target).get(id):
-        if instruction._form.number in _NAME_OPCODES and not instruction.problem:
-            _, *member, name = instruction.operands
-            names.setdefault(member[0] if member else None, name)
-    return names
+class Annotations(Generic[Origin]):
+    """`about(id)` gives the names, decorations and group listings that mention an id, in order."""
+
+    def __init__(self, about: Callable[[int], Iterable[tuple[Words, Origin]]]) -> None:
+        self._about = about
+        self._names: dict[int, dict[int | None, str]] = {}
+        self._decorations: dict[int, list[Decorated[Origin]]] = {}
+        self._firsts: dict[int, dict[tuple[int | None, int], Words]] = {}
+        self._groups: set[int] = set()
+        self._listings: dict[int, tuple[Words, dict[int, list[int | None]]]] = {}
+
+    def names(self, id: int) -> dict[int | None, str]:
+        """The name of the id, under None, and of each member. The first name wins."""
+        if id not in self._names:
+            names: dict[int | None, str] = {}
+            for words, _ in self._about(id):
+                if words[0] & 0xFFFF in _NAME_OPCODES:
+                    start = 2 if words[0] & 0xFFFF == OP.Name else 3
+                    if start < len(words) == string_end(words, start):
+                        member = None if start == 2 else words[2]
+                        names.setdefault(member, read_string(words[start:]))
+            self._names[id] = names
+        return self._names[id]
+
+    def decorations(self, id: int) -> list[Decorated[Origin]]:
+        """Those of the id and of its members, in order. Do not change the list."""
+        if id not in self._decorations:
+            self._decorations[id] = self._collect(id)
+        return self._decorations[id]
+
+    def firsts(self, id: int) -> dict[tuple[int | None, int], Words]:
+        """(member, decoration) -> its parameters. Of two decorations of one kind the first wins."""
+        if id not in self._firsts:
+            listed = reversed(self.decorations(id))
+            self._firsts[id] = {(each.member, each.kind): each.parameters for each in listed}
+        return self._firsts[id]
+
+    def has(self, id: int, decoration: int, member: int | None = None) -> bool:
+        return (member, decoration) in self.firsts(id)
+
+    def value(self, id: int, decoration: int, member: int | None = None) -> int | None:
+        """The first parameter of a decoration, or None."""
+        parameters = self.firsts(id).get((member, decoration))
+        return parameters[0] if parameters else None
+
+    def forget(self, id: int) -> None:
+        """A statement about `id` has come or gone."""
+        if id in self._groups:
+            self._decorations.clear()
+            self._firsts.clear()
+            self._groups.clear()
+            self._listings.clear()
+        for answers in (self._names, self._decorations, self._firsts):
+            answers.pop(id, None)
+
+    def _collect(self, id: int) -> list[Decorated[Origin]]:
+        found: list[Decorated[Origin]] = []
+        applied: set[tuple[int, int | None]] = set()
+        for words, origin in self._about(id):
+            if words[0] & 0xFFFF not in GROUP_OPCODES:
+                found += _stated_by(words, origin, None)
+                continue
+            group = words[1]
+            self._groups.add(group)
+            for member in self._members_listed(words, id):
+                if (group, member) not in applied:
+                    applied.add((group, member))
+                    for stated, stated_at in self._about(group):
+                        found += _stated_by(stated, stated_at, member)
+        return found
+
+    def _members_listed(self, listing: Words, target: int) -> list[int | None]:
+        if listing[0] & 0xFFFF == OP.GroupDecorate:
+            return [None]
+        # A group may list thousands of structs, and each of them asks in turn.
+        if id(listing) not in self._listings:
+            members: dict[int, list[int | None]] = {}
+            for struct, member in zip(listing[2::2], listing[3::2], strict=False):
+                members.setdefault(struct, []).append(member)
+            self._listings[id(listing)] = listing, members
+        return self._listings[id(listing)][1].get(target, [])
 
 
-def decorations_of(module: Module, id: int) -> list[AppliedDecoration]:
-    found = []
-    seen: set[tuple[int, int | None]] = set()
-    for instruction in module._index(by_target).get(id):
-        if instruction._form.number not in GROUP_OPCODES:
-            found += _stated_by(instruction, None)
-            continue
-        group = instruction._form.words[instruction._at + 1]
-        for member in _members_in_group(module, instruction, id):
-            if (group, member) not in seen:
-                seen.add((group, member))
-                for stated in module._index(by_target).get(group):
-                    found += _stated_by(stated, member)
-    return found
-
-
-def _members_in_group(module: Module, listing: Instruction, target: int) -> list[int | None]:
-    if listing._form.number == opcodes.OpGroupDecorate:
-        return [None]
-    # A group may list thousands of structs, and each of them asks in turn.
-    if id(listing) not in module._group_members:
-        members: dict[int, list[int | None]] = {}
-        for struct, member in zip(listing.words[2::2], listing.words[3::2], strict=False):
-            members.setdefault(struct, []).append(member)
-        module._group_members[id(listing)] = members
-    return module._group_members[id(listing)].get(target, [])
-
-
-def _stated_by(instruction: Instruction, member: int | None) -> list[AppliedDecoration]:
-    opcode = instruction._form.number
+def _stated_by(words: Words, origin: Origin, member: int | None) -> list[Decorated[Origin]]:
+    opcode, at = words[0] & 0xFFFF, 2
     if opcode in _NAME_OPCODES or opcode in GROUP_OPCODES:
         return []
-    operands = instruction.operands[1:]
-    if opcode in MEMBER_DECORATIONS and operands:
-        member, operands = operands[0], operands[1:]
-    return [AppliedDecoration(operands[0], operands[1:], member, instruction)] if operands else []
+    if opcode in MEMBER_DECORATIONS and len(words) > at:
+        member, at = words[at], at + 1
+    return [Decorated(words[at], words[at + 1 :], member, origin)] if len(words) > at else []

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from spvtables._core.pickling import public
 from spvtables._generated import opcodes
-from spvtables._generated.roles import TERMINATORS
+from spvtables._generated.roles import BETWEEN_BODIES, TERMINATORS
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -14,9 +15,8 @@ if TYPE_CHECKING:
     from spvtables._binary.instruction import Instruction
     from spvtables._core.ids import Id
 
-_LINE_OPCODES = (opcodes.OpLine, opcodes.OpNoLine)
 
-
+@public
 @dataclass(frozen=True, slots=True, repr=False)
 class Block:
     """A basic block. `instructions` begins with its `OpLabel`."""
@@ -27,15 +27,17 @@ class Block:
     @property
     def terminator(self) -> Instruction | None:
         """The branch or return that ends the block, or None if it lacks one."""
+        # Line and scope marks may follow it.
         last = next(
-            each for each in reversed(self.instructions) if each._form.number not in _LINE_OPCODES
+            each for each in reversed(self.instructions) if each._number not in BETWEEN_BODIES
         )
-        return last if last._form.number in TERMINATORS else None
+        return last if last._number in TERMINATORS else None
 
     def __repr__(self) -> str:
         return f"<Block %{self.id}: {len(self.instructions)} instructions>"
 
 
+@public
 @dataclass(frozen=True, slots=True, repr=False)
 class Function:
     """`instructions` runs from `OpFunction` to `OpFunctionEnd`. A declaration has no blocks."""
@@ -54,13 +56,13 @@ def functions_of(instructions: Iterable[Instruction]) -> list[Function]:
     bodies: list[list[Instruction]] = []
     inside = False
     for instruction in instructions:
-        form = instruction._form
-        if form.number == opcodes.OpFunction and form.lead:
+        opcode = instruction._number
+        if opcode == opcodes.OpFunction and instruction.result_id is not None:
             bodies.append([])
             inside = True
         if inside:
             bodies[-1].append(instruction)
-            inside = form.number != opcodes.OpFunctionEnd
+            inside = opcode != opcodes.OpFunctionEnd
     return [_function(body) for body in bodies]
 
 
@@ -68,12 +70,12 @@ def _function(body: list[Instruction]) -> Function:
     parameters = []
     blocks: list[list[Instruction]] = []
     for instruction in body:
-        form = instruction._form
-        if form.number == opcodes.OpLabel and form.lead:
+        opcode = instruction._number
+        if opcode == opcodes.OpLabel and instruction.result_id is not None:
             blocks.append([instruction])
-        elif blocks and form.number != opcodes.OpFunctionEnd:
+        elif blocks and opcode != opcodes.OpFunctionEnd:
             blocks[-1].append(instruction)
-        elif form.number == opcodes.OpFunctionParameter:
+        elif opcode == opcodes.OpFunctionParameter:
             parameters.append(instruction)
     return Function(
         body[0].result,

@@ -9,6 +9,7 @@ from spvtables._binary.module import Module, checked_module
 from spvtables._binary.typed_operands import table_of
 from spvtables._binary.walker import set_bits
 from spvtables._core.descriptors import Descriptor, EnumerantInfo, InstructionInfo
+from spvtables._core.pickling import public
 from spvtables._generated.masks import MASKS
 from spvtables.enums import Capability, Op
 
@@ -19,6 +20,7 @@ _AMD_BALLOT = "SPV_AMD_shader_ballot"
 _AMD_BALLOT_OPERATIONS = {"Reduce", "InclusiveScan", "ExclusiveScan"}
 
 
+@public
 @dataclass(frozen=True)
 class Requirement:
     """What `subject` needs: any one of `capabilities`, or else `version` or any of `extensions`.
@@ -41,6 +43,7 @@ class Requirement:
         return f"{self.subject} needs {' or '.join([*options, *self.extensions])}"
 
 
+@public
 @dataclass(frozen=True)
 class Requirements:
     """Each distinct need of a module, in order of first use, and those that it does not declare."""
@@ -110,7 +113,7 @@ def _members(names: tuple[str, ...]) -> tuple[Capability, ...]:
 def _first_uses(module: Module) -> Iterator[tuple[Descriptor, Instruction]]:
     seen: set[tuple[str, int]] = set()
     for instruction in module:
-        uses = [("Op", instruction._form.number)]
+        uses = [("Op", instruction._number)]
         for operand in instruction.operands:
             # An Op operand, in OpSpecConstantOp, needs nothing of its own.
             if (table := table_of(operand)) and table != "Op":

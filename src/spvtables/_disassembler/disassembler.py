@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spvtables._binary import framing
+from spvtables._binary.analysis import Analysis
 from spvtables._binary.context import lead_of
 from spvtables._binary.header import version_of, version_word
 from spvtables._core.errors import DecodeError
@@ -12,6 +13,7 @@ from spvtables._disassembler.names import NAMING_OPCODES, choose_names
 from spvtables._disassembler.outline import Outline
 from spvtables._disassembler.printer import Printer
 from spvtables._generated.release import GENERATORS, VERSION
+from spvtables._generated.roles import SECTIONS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -78,11 +80,17 @@ def disassemble(
     return "\n".join([*first, *printer.header_comments(byte_order), *body, ""])
 
 
-def format_in_module(module: Module, instruction: Instruction) -> str:
-    if module._friendly_names is None:
+class _FriendlyNames(Analysis):
+    def __init__(self, module: Module) -> None:
         words = framing.as_words(_bytes_of(module, 0))[0]
-        module._friendly_names = choose_names(Outline(words, NAMING_OPCODES), skip_malformed=True)
-    return format_any(instruction.words, instruction._context, module._friendly_names)
+        self.names = choose_names(Outline(words, NAMING_OPCODES), skip_malformed=True)
+
+    def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
+        return not any(each._number in SECTIONS for each in (*added, *removed))
+
+
+def format_in_module(module: Module, instruction: Instruction) -> str:
+    return format_any(instruction.words, instruction._context, _FriendlyNames.of(module).names)
 
 
 def generator_name(generator: int) -> str:

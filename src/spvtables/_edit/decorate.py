@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from spvtables._analysis.annotations import GROUP_OPCODES, AppliedDecoration
+from spvtables._analysis.annotations import GROUP_OPCODES
+from spvtables._analysis.applied import AppliedDecoration
 from spvtables._binary.index import by_target
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module

@@ -1,7 +1,8 @@
 """Puts a declaration at the end of the section that the specification gives it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+from spvtables._binary.analysis import Analysis
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
 from spvtables._core.errors import EditError
@@ -11,6 +12,16 @@ from spvtables.enums import StorageClass
 
 GLOBALS = roles.SECTION_NAMES.index("globals")
 LINE_OPCODES = (opcodes.OpLine, opcodes.OpNoLine)
+
+
+class _SectionEnds(Analysis):
+    """Where each section ended when last seen. It is only a hint, so no edit makes it wrong."""
+
+    def __init__(self, module: Module) -> None:
+        self.last: dict[int, Instruction] = {}
+
+    def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
+        return True
 
 
 def is_local_variable(instruction: Instruction) -> bool:
@@ -46,7 +57,7 @@ def add_instruction(module: Module, instruction: Instruction) -> Instruction:
     if last is None:
         module.insert(0, instruction)
     added = module[0] if last is None else module.insert_after(last, instruction)
-    module._section_ends[section] = added
+    _SectionEnds.of(module).last[section] = added
     return added
 
 
@@ -66,7 +77,7 @@ def later_declarations(module: Module, ids: Iterable[int], user: Instruction) ->
 
 def _last_up_to(module: Module, section: int) -> Instruction | None:
     """The search resumes where it last ended, so that many additions take linear time."""
-    last = module._section_ends.get(section)
+    last = _SectionEnds.of(module).last.get(section)
     if last is None or not module._items.holds(last) or section_of(last) != section:
         last = None
     for instruction in module._items.following(last):

@@ -2,8 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from spvtables._analysis.calls import Calls
 from spvtables._analysis.constants import Constants
-from spvtables._analysis.static_use import users_of
+from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
 from spvtables._binary.strings import read_string, string_end
@@ -96,7 +97,11 @@ class _Reflection:
             for id, each in self._variables.items()
             if each.storage_class == StorageClass.PushConstant
         ]
-        users = users_of(self._module, [*kinds, *pushed], entry_points)
+        calls = Snapshot.of(self._module).derived(Calls)
+        users = {
+            id: [entry.name for entry in calls.entries_in(calls.used_by.get(id, 0))]
+            for id in (*kinds, *pushed)
+        }
         return Interface(
             entry_points,
             [self._resource(id, kind, users[id]) for id, kind in kinds.items()],

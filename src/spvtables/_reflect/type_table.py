@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from spvtables._analysis.annotations import names_of
 from spvtables._analysis.constants import Constants
+from spvtables._analysis.lookups import Lookups
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._edit.decorate import first_parameters
@@ -47,7 +47,7 @@ def _row(
 ) -> Row:
     # "OpTypeAccelerationStructureKHR" gives "acceleration_structure".
     kind = "_".join(re.findall(r"[A-Z][a-z0-9]+", instruction.name)[2:]).lower()
-    names = names_of(module, instruction.result)
+    names = Lookups.of(module).annotations.names(instruction.result)
     decorations = first_parameters(module.decorations(instruction.result))
     fields: dict[str, Any] = dict(zip(_FIELDS.get(kind, ()), instruction.operands, strict=False))
     fields.update({flag: bool(fields[flag]) for flag in _FLAGS if flag in fields})

@@ -1,0 +1,31 @@
+"""From an id to the words of the instruction that defines it."""
+
+from spvtables._binary.anatomy import Words
+from spvtables._binary.index import Index
+from spvtables._binary.known import OP
+
+# What an undefined id gives, so that callers can compare opcodes without asking first.
+NOTHING: Words = (OP.Nop,)
+
+
+def opcode_of(words: Words) -> int:
+    return words[0] & 0xFFFF
+
+
+class Definitions(dict[int, Words]):
+    """Ask with `definitions[id]`. Where an id is defined twice, the first definition counts."""
+
+    def __missing__(self, id: int) -> Words:
+        return NOTHING
+
+
+class LiveDefinitions(Definitions):
+    """Filled as it is asked, from the index of a module that may be edited."""
+
+    def __init__(self, by_result: Index) -> None:
+        self._by_result = by_result
+
+    def __missing__(self, id: int) -> Words:
+        instruction = self._by_result.first(id)
+        words = self[id] = NOTHING if instruction is None else instruction.words
+        return words
