@@ -7,6 +7,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 from codegen.errors import CodegenError
+from codegen.fields import idle_overrides, read_overrides
 from codegen.history import read_history, with_retired
 from codegen.model import CORE_INSTRUCTIONS, PAIRS, PLAIN_ROLES, Entry, ExtSet, Grammar, Table
 from codegen.naming import member_name, snake_case
@@ -50,10 +51,11 @@ def load(folder: Path) -> tuple[Grammar, Supplement]:
         if table.scope and table.scope not in sets:
             sets[table.scope] = _retired_set(table.scope, supplement)
     generators = _read_generators(folder / REGISTRY_FILE)
+    names = read_overrides(folder)
     grammar = Grammar(
-        pin.tag, magic, version, all_tables, (*sets.values(),), generators, history, (*notices,)
+        pin.tag, magic, version, all_tables, (*sets.values(),), generators, history, (), names
     )
-    return grammar, supplement
+    return replace(grammar, notices=(*notices, *idle_overrides(grammar))), supplement
 
 
 def _set_stems(folder: Path, supplement: Supplement) -> list[str]:

@@ -1,7 +1,8 @@
 """The typed model that every template and report is made from."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 Flavour = Literal["instructions", "values", "mask"]
@@ -95,7 +96,11 @@ class Table:
         return self.key.rpartition(".")[0]
 
     def by_name(self) -> dict[str, Entry]:
-        """Every current spelling."""
+        """Every current spelling. The result is shared, so it must not be changed."""
+        return self._by_name
+
+    @cached_property
+    def _by_name(self) -> dict[str, Entry]:
         return {name: entry for entry in self.entries for name in entry.names}
 
 
@@ -111,10 +116,14 @@ class ExtSet:
 
 @dataclass(frozen=True)
 class Release:
-    """An earlier pin, with the names that the next one dropped or gave another meaning."""
+    """An earlier pin, with the names that the next one dropped or gave another meaning.
+
+    `renamed_fields` goes from a table's key and an instruction to each old name's successor.
+    """
 
     tag: str
     tables: tuple[Table, ...]
+    renamed_fields: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -129,10 +138,15 @@ class Grammar:
     generators: dict[int, str]
     history: tuple[Release, ...]
     notices: tuple[str, ...]
+    field_names: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def instructions(self) -> Table:
         return self.tables[CORE_INSTRUCTIONS]
+
+    def instruction_tables(self) -> Iterator[Table]:
+        """The core's instructions, then those of each set."""
+        return (table for table in self.tables.values() if table.flavour == "instructions")
 
     def scoped(self, scope: str) -> Iterator[Table]:
         return (table for table in self.tables.values() if table.scope == scope)

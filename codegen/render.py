@@ -1,7 +1,7 @@
 """Renders the model into formatted Python source, in memory."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -18,8 +18,11 @@ from codegen.naming import enum_module, member_name, snake_case
 from codegen.pin import CORE_FILE
 from codegen.slots import SlotNames
 from codegen.supplement import Supplement, select
+from codegen.views import class_names, view_jobs
 
 _MODE = black.Mode(line_length=100, target_versions={TargetVersion.PY311})
+# These templates lay out their own text, which black need only see where a line is too long.
+_IN_BLACKS_STYLE = ("ops", "ops_init", "views")
 _WHOLE_GRAMMAR_MODULES = (
     "release",
     "opcodes",
@@ -41,17 +44,24 @@ _WHOLE_GRAMMAR_MODULES = (
 def render(grammar: Grammar, supplement: Supplement, folder: Path) -> dict[str, str]:
     """The text of every generated file, by its path inside the package."""
     environment = _environment(grammar, supplement)
+    jobs = [*_jobs(grammar), *view_jobs(grammar, supplement), *fact_jobs(grammar, folder)]
     sources = {
         path: environment.get_template(f"{template}.py.jinja").render(
             template=f"{template}.py.jinja", source=source, **context
         )
-        for path, template, source, context in (*_jobs(grammar), *fact_jobs(grammar, folder))
+        for path, template, source, context in jobs
     }
     # black takes nearly all the time, so the longest files start first, side by side.
-    paths = sorted(sources, key=lambda path: -len(sources[path]))
+    paths = [path for path, template, *_ in jobs if _needs_black(template, sources[path])]
+    paths.sort(key=lambda path: -len(sources[path]))
     with ProcessPoolExecutor() as pool:
         texts = pool.map(partial(black.format_str, mode=_MODE), map(sources.get, paths))
-        return dict(sorted(zip(paths, texts, strict=True)))
+        sources.update(zip(paths, texts, strict=True))
+    return dict(sorted(sources.items()))
+
+
+def _needs_black(template: str, text: str) -> bool:
+    return template not in _IN_BLACKS_STYLE or max(map(len, text.splitlines())) > _MODE.line_length
 
 
 def _jobs(grammar: Grammar) -> Iterator[Job]:
@@ -106,6 +116,18 @@ def _tuple_of(items: list[str]) -> str:
     return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
 
 
+def _bracketed(
+    items: Iterable[str], opening: str, closing: str, indent: int = 0, explode: bool = False
+) -> str:
+    """Items on one line if they fit, or else one to a line: black leaves both as they are."""
+    items = list(items)
+    is_single_tuple = len(items) == 1 and opening.endswith(" (")
+    line = f"{opening}{', '.join(items)}{',' if is_single_tuple else ''}{closing}"
+    if not explode and indent + len(line) <= _MODE.line_length:
+        return line
+    return f"\n{' ' * indent}".join([opening, *(f"    {item}," for item in items), closing])
+
+
 def _environment(grammar: Grammar, supplement: Supplement) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
@@ -117,6 +139,8 @@ def _environment(grammar: Grammar, supplement: Supplement) -> jinja2.Environment
     slots = SlotNames(grammar)
     environment.filters.update(
         py=ascii,
+        quoted=lambda name: f'"{name}"',
+        bracketed=_bracketed,
         doc=_docstring_text,
         tuple_of=lambda items: _tuple_of(list(items)),
         slots=lambda entry: _tuple_of([f"s.{name}" for name in slots.of(entry)]),
@@ -129,6 +153,7 @@ def _environment(grammar: Grammar, supplement: Supplement) -> jinja2.Environment
         fast=Layouts(grammar),
         methods=builder_methods(grammar),
         member_name=member_name,
+        class_names=class_names,
         opcodes_of=partial(select, grammar.instructions),
     )
     return environment

@@ -9,7 +9,7 @@ from pathlib import Path
 
 GRAMMAR = "grammar"
 PACKAGE = "src/spvtables"
-GENERATED = ("enums", "ext", "_generated")
+GENERATED = ("enums", "ext", "ops", "_generated")
 
 
 def differences(root: Path, files: dict[str, str]) -> list[str]:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from spvtables import enums as enums
     from spvtables import ext as ext
     from spvtables import grammar as grammar
+    from spvtables import ops as ops
     from spvtables._analysis.applied import AppliedDecoration as AppliedDecoration
     from spvtables._analysis.functions import Block as Block
     from spvtables._analysis.functions import Function as Function
@@ -64,6 +65,7 @@ _HOMES = {
     "enums": "enums",
     "ext": "ext",
     "grammar": "grammar",
+    "ops": "ops",
     "_analysis.applied": "AppliedDecoration",
     "_files.c_array": "to_c_array",
     "_binary.codec": "decode encode iter_instructions read_header",

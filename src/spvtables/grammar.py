@@ -6,7 +6,8 @@
 ['LiteralInteger']
 """
 
-from typing import Any
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from spvtables._binary.descriptions import descriptors_of
 from spvtables._binary.sets import SETS_BY_MODULE, ExtSet, find_set
@@ -21,8 +22,12 @@ from spvtables._core.descriptors import (
 from spvtables._core.errors import UnknownNameError, brief, suggestion
 from spvtables._core.limits import MAX_WORD
 from spvtables._generated.enumerants import ENUMERANTS
+from spvtables._generated.groups import GROUPS
 from spvtables._generated.masks import MASKS
 from spvtables._generated.release import TAG
+
+if TYPE_CHECKING:
+    from spvtables.enums import Op
 
 __all__ = [
     "TAG",
@@ -35,6 +40,8 @@ __all__ = [
     "ext_instruction",
     "ext_instructions",
     "ext_sets",
+    "group",
+    "groups",
     "instruction",
     "instructions",
     "kinds",
@@ -54,6 +61,24 @@ def instruction(key: str | int) -> InstructionInfo:
 def instructions() -> list[InstructionInfo]:
     """Every core instruction, by opcode."""
     return _all_of("Op")
+
+
+def group(name: str) -> "frozenset[Op]":
+    """The opcodes that do one kind of job, such as "terminators" or "samples".
+
+    Raises `UnknownNameError` for a name that is not in `groups()`.
+    """
+    if not isinstance(name, str):
+        raise TypeError(f"expected the name of a group, not {type(name).__name__}")
+    if name not in GROUPS:
+        hint = suggestion(name, GROUPS) or f"; the groups are {', '.join(groups())}"
+        raise UnknownNameError(f"unknown group {brief(name)}{hint}")
+    return _members(name)
+
+
+def groups() -> list[str]:
+    """The names that `group` takes."""
+    return sorted(GROUPS)
 
 
 def enumerant(kind: str | type, key: str | int, *, ext_set: str | None = None) -> EnumerantInfo:
@@ -112,6 +137,11 @@ def mask_operands(
         raise UnknownNameError(f"{brief(mask)} is not a 32-bit mask")
     bits = (enumerant(kind, bit, ext_set=ext_set) for bit in set_bits(int(mask)))
     return tuple(parameter for bit in bits for parameter in bit.parameters)
+
+
+@cache
+def _members(group: str) -> frozenset[Any]:
+    return frozenset(map(enum_of("Op"), GROUPS[group]))
 
 
 def _check_member(table: str, key: object) -> None:

@@ -1,0 +1,1 @@
+"""What the generated classes of `spvtables.ops` are made from."""
