@@ -78,7 +78,7 @@ def public_surface():
                         owner.__module__.startswith("spvtables")
                         and "_generated" not in owner.__module__
                     ):
-                        for key in sorted({*vars(owner), *vars(owner).get("__annotations__", ())}):
+                        for key in sorted({*vars(owner), *inspect.get_annotations(owner)}):
                             if not key.startswith("_"):
                                 yield f"{home.__name__}.{name}.{key}", vars(owner).get(key)
 
