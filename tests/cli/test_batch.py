@@ -137,3 +137,11 @@ def test_a_report_that_is_not_ok_sets_the_status(tmp_path, monkeypatch, capfd):
     for inputs, status, printed in (("a", 0, ("a\n", "")), ("ba", 1, ("b\na\n", "no\n"))):
         assert reports.run(Namespace(inputs=list(inputs), suffix=".spv", jobs=1), report) == status
         assert capfd.readouterr() == printed
+
+
+def test_only_a_change_in_place_waits_for_the_disk(spvtables, monkeypatch):
+    synced = []
+    monkeypatch.setattr(os, "fsync", synced.append)
+    make("in/a.spv", "out/a.spv")
+    for out_dir, count in (("out", 0), ("in", 1)):
+        assert (spvtables("strip", "in", "--out-dir", out_dir).status, len(synced)) == (0, count)

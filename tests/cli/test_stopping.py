@@ -22,7 +22,7 @@ def stay(*_):
 if sys.argv[1] == "reading":
     streams.read_binary = stay
 else:
-    os.fsync = stay
+    os.replace = stay
 if __name__ == "__main__":
     sys.exit(main.main(sys.argv[2:]))
 """

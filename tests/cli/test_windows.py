@@ -3,9 +3,10 @@
 import ctypes
 import errno
 import io
+import ntpath
 import os
 import sys
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -52,8 +53,9 @@ def test_workers_that_start_afresh(tmp_path):
         (r"C:\x\y\a.spv c:\x\z\a.spv", "y/a.spv z/a.spv"),
     ],
 )
-def test_equal_names_on_several_drives(paths, expected):
-    parts = plan.distinguishing_parts(list(map(PureWindowsPath, paths.split())))
+def test_equal_names_on_several_drives(monkeypatch, paths, expected):
+    monkeypatch.setattr(plan, "os", SimpleNamespace(path=ntpath))
+    parts = plan.distinguishing_parts(paths.split())
     assert ["/".join(each) for each in parts] == expected.split()
 
 

@@ -2,11 +2,11 @@
 
 import argparse
 import os
-import stat
 from collections.abc import Callable
 
 from spvtables._cli import folders, outcomes, streams, terminal
 from spvtables._cli.outcomes import Outcome, Outcomes
+from spvtables._cli.plan import Job, jobs_for
 from spvtables._cli.streams import STANDARD_STREAM, UsageError
 
 # From an input's path and the options to the output, and warnings to print. It stands at the top
@@ -44,8 +44,6 @@ def run(
 
 
 def _run_many(options: argparse.Namespace, convert: Convert, suffixes: tuple[str, str]) -> int:
-    from spvtables._cli.plan import jobs_for  # One file needs no plan, and pathlib is slow to load.
-
     out_dir = options.out_dir or os.curdir
     jobs = jobs_for(folders.find(options.inputs, suffixes[0], skip=out_dir), out_dir, suffixes)
     written = failed = 0
@@ -54,7 +52,7 @@ def _run_many(options: argparse.Namespace, convert: Convert, suffixes: tuple[str
         Outcomes([job.input for job in jobs], convert, options) as results,
     ):
         for job, outcome in zip(jobs, results, strict=True):
-            if failure := outcome.failure or _store(outcome, job.output):
+            if failure := outcome.failure or _store(outcome, job):
                 failed += job.names
                 progress.advance([failure])
             else:
@@ -64,14 +62,13 @@ def _run_many(options: argparse.Namespace, convert: Convert, suffixes: tuple[str
     return 1 if failed else 0
 
 
-def _store(outcome: Outcome, output: str) -> str | None:
+def _store(outcome: Outcome, job: Job) -> str | None:
     """Writes the output, or says why it could not."""
     try:
-        if not os.path.isdir(folder := os.path.dirname(output)):
+        if not os.path.isdir(folder := os.path.dirname(job.output)):
             os.makedirs(folder, exist_ok=True)
-        if os.path.exists(output) and stat.S_ISFIFO(os.stat(output).st_mode):
-            raise OSError(None, "it is a pipe, and was skipped", output)
-        streams.write(output, outcome.value[0])
+        # Waiting for the disk is slow, and an output that can be made again is not worth it.
+        streams.write(job.output, outcome.value[0], durable=job.is_in_place)
     except streams.FAILURES as error:
-        return streams.describe_failure(output, error)
+        return streams.describe_failure(job.output, error)
     return None

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
+from functools import cache
 
 from spvtables._cli.streams import STANDARD_STREAM
 
@@ -51,6 +52,7 @@ def _spelling(path: str) -> str:
 
 def _search(top: str, suffix: str, skip: str | None) -> Iterator[Input]:
     """A folder's files by name, then its subfolders. Links to folders are not followed."""
+    identity = Identities().of
     skipped = None if skip is None else identity(skip)
     waiting = [(top, "")]
     while waiting:
@@ -81,17 +83,26 @@ def _why_unreadable(entry: os.DirEntry[str]) -> OSError | None:
     return None if is_regular else OSError("it is not a regular file, and was skipped")
 
 
-def identity(path: str) -> object:
-    """Equal for two paths if writing to one changes what the other holds.
+class Identities:
+    """Tells whether two paths lead to the same file, which need not exist yet."""
 
-    That is so for a symbolic link and its target. It is not so for two hard links, because a
-    write replaces the file under one name.
-    """
-    try:
-        status = os.stat(path)
-    except OSError:
-        status = None
-    # Some file systems give every file the inode number 0.
-    if status and status.st_ino and (status.st_nlink == 1 or stat.S_ISDIR(status.st_mode)):
-        return status.st_dev, status.st_ino
-    return os.path.normcase(os.path.realpath(path))
+    def __init__(self) -> None:
+        self._real_folder = cache(os.path.realpath)
+
+    def of(self, path: str) -> object:
+        """Equal for two paths if writing to one changes what the other holds.
+
+        That is so for a symbolic link and its target. It is not so for two hard links, because a
+        write replaces the file under one name.
+        """
+        try:
+            status = os.stat(path)
+        except OSError:
+            if os.path.islink(path):
+                return os.path.normcase(os.path.realpath(path))
+            folder, name = os.path.split(path)
+            return os.path.normcase(os.path.join(self._real_folder(folder), name))
+        # Some file systems give every file the inode number 0.
+        if status.st_ino and (status.st_nlink == 1 or stat.S_ISDIR(status.st_mode)):
+            return status.st_dev, status.st_ino
+        return os.path.normcase(os.path.realpath(path))

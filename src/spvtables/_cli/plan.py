@@ -1,10 +1,10 @@
 """Decides where in the output folder each input's result goes."""
 
 import os
+import stat
 from itertools import takewhile
-from pathlib import PurePath
 
-from spvtables._cli.folders import Input, identity
+from spvtables._cli.folders import Identities, Input
 
 
 def outputs_of(inputs: list[Input], out_dir: str, suffixes: tuple[str, str]) -> list[str]:
@@ -16,13 +16,16 @@ def outputs_of(inputs: list[Input], out_dir: str, suffixes: tuple[str, str]) -> 
     outputs = [output_for(each.name) for each in inputs]
     if len({output.casefold() for output in outputs}) == len(outputs):
         return outputs
-    paths = [PurePath(os.path.abspath(each.path)) for each in inputs]
+    paths = [os.path.abspath(each.path) for each in inputs]
     return [output_for(os.path.join(*parts)) for parts in distinguishing_parts(paths)]
 
 
-def distinguishing_parts(paths: list[PurePath]) -> list[tuple[str, ...]]:
+def distinguishing_parts(paths: list[str]) -> list[list[str]]:
     """Each absolute path without the folders that all share. A drive counts as a folder."""
-    split = [(_as_folder_name(path.drive), *path.parts[1:]) for path in paths]
+    split = [
+        [_as_folder_name(drive), *rest.split(os.path.sep)[1:]]
+        for drive, rest in map(os.path.splitdrive, paths)
+    ]
     levels = zip(*(parts[:-1] for parts in split), strict=False)
     shared = len(list(takewhile(lambda folders: len(set(folders)) == 1, levels)))
     return [parts[shared:] for parts in split]
@@ -36,18 +39,20 @@ def _as_folder_name(drive: str) -> str:
 class Job:
     """An input and its output. `names` counts the symbolic links that lead to the same pair."""
 
-    __slots__ = ("input", "names", "output")
+    __slots__ = ("input", "is_in_place", "names", "output")
 
     def __init__(self, input: Input, output: str) -> None:
         self.input = input
         self.output = output
         self.names = 1
+        self.is_in_place = False
 
 
 def jobs_for(inputs: list[Input], out_dir: str, suffixes: tuple[str, str]) -> list[Job]:
     """The jobs in the order of the inputs. One that would destroy a file gets an error."""
     readable = [each for each in inputs if each.error is None]
     outputs = dict(zip(readable, outputs_of(readable, out_dir, suffixes), strict=True))
+    identity = Identities().of
     sources = {each: identity(each.path) for each in readable}
     # For each file that is read or written, the input that it belongs to.
     owners = {source: each for each, source in reversed(sources.items())}
@@ -58,7 +63,10 @@ def jobs_for(inputs: list[Input], out_dir: str, suffixes: tuple[str, str]) -> li
         if each.error is None:
             target = identity(job.output)
             owner = owners.setdefault(target, each)
-            if sources[owner] != sources[each]:
+            job.is_in_place = target == sources[each]
+            if _is_pipe(job.output):
+                each.error = OSError(None, "it is a pipe, and was skipped", job.output)
+            elif sources[owner] != sources[each]:
                 each.error = OSError(
                     f"its output {job.output!r} would overwrite {owner.path!r} or that one's output"
                 )
@@ -67,3 +75,11 @@ def jobs_for(inputs: list[Input], out_dir: str, suffixes: tuple[str, str]) -> li
                 continue
         jobs.append(job)
     return jobs
+
+
+def _is_pipe(path: str) -> bool:
+    """Opening one would wait until somebody reads it."""
+    try:
+        return stat.S_ISFIFO(os.stat(path).st_mode)
+    except OSError:
+        return False

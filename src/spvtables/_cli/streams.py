@@ -72,7 +72,7 @@ def is_inherited(path: str) -> bool:
     return path == STANDARD_STREAM or descriptor_named(path) is not None
 
 
-def write(path: str, content: bytes | str) -> None:
+def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
     """Writes a file, or standard output for "-". An `OSError` names the output.
 
     Text goes out as UTF-8 whatever the locale, with a string's stray bytes as they were. A reader
@@ -83,7 +83,7 @@ def write(path: str, content: bytes | str) -> None:
         if path == STANDARD_STREAM:
             _write_standard_output(data)
         else:
-            write_file(path, data)
+            write_file(path, data, durable=durable)
     except BrokenPipeError:
         pass
 

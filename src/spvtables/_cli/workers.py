@@ -8,6 +8,7 @@ import multiprocessing
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Generator, Sequence
 from multiprocessing.connection import wait
 from typing import Any, Generic, TypeVar
@@ -18,7 +19,9 @@ Result = TypeVar("Result")
 
 # Windows waits on at most 63 handles at once, and Python keeps two of them for itself.
 _MOST_ON_WINDOWS = 61
-_LARGEST_SHARE = 16
+_LARGEST_SHARE = 32
+# Results that come quickly are sent together. Slow ones are large, and are not kept waiting.
+_SECONDS_TO_GATHER = 0.05
 
 
 def in_order(
@@ -74,7 +77,7 @@ class _Pool(Generic[Result]):
             left = len(self._paths) - self._handed_out
             spare = min(left // (4 * len(self._owed)), _LARGEST_SHARE)
             # While there is plenty, a worker gets more before it runs out.
-            if left and owed <= spare // 2:
+            if left and owed <= 2 * spare:
                 share = range(self._handed_out, self._handed_out + max(spare, 1))
                 connection.send(share)
                 self._owed[connection] += len(share)
@@ -83,9 +86,9 @@ class _Pool(Generic[Result]):
     def _collect(self) -> None:
         ready: list[Any] = wait(list(self._owed))
         for connection in ready:
-            index, result = connection.recv()
-            self._results[index] = result
-            self._owed[connection] -= 1
+            results = connection.recv()
+            self._results.update(results)
+            self._owed[connection] -= len(results)
 
     def kill(self) -> None:
         for process in self._processes:
@@ -102,8 +105,12 @@ def _serve(connection: Any, work: Callable[[str], object], paths: Sequence[str])
     threading.Thread(target=_exit_with_the_parent, daemon=True).start()
     try:
         while True:
-            for index in connection.recv():
-                connection.send((index, work(paths[index])))
+            share, results, since = connection.recv(), {}, time.monotonic()
+            for index in share:
+                results[index] = work(paths[index])
+                if index == share[-1] or time.monotonic() - since > _SECONDS_TO_GATHER:
+                    connection.send(results)
+                    results, since = {}, time.monotonic()
     except (EOFError, ConnectionError):
         pass  # The parent is gone.
 

@@ -17,14 +17,15 @@ _STANDARD_STREAMS = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 _MOST_DESCRIPTOR_DIGITS = 9
 
 
-def write_file(path: str | os.PathLike[str], content: bytes) -> None:
+def write_file(path: str | os.PathLike[str], content: bytes, *, durable: bool = True) -> None:
     """Replaces a regular file by a finished copy, and writes straight to a device or a pipe.
 
+    A `durable` copy reaches the disk before the old file goes, so a power cut cannot lose both.
     Every `OSError` names `path`.
     """
     name = os.fsdecode(path)
     try:
-        _write(name, content)
+        _write(name, content, durable)
     except OSError as error:
         raise OSError(error.errno, error.strerror, name) from None
 
@@ -56,7 +57,7 @@ def descriptor_named(name: str) -> int | None:
     return _STANDARD_STREAMS.get(name)
 
 
-def _write(name: str, content: bytes) -> None:
+def _write(name: str, content: bytes, durable: bool) -> None:
     descriptor = descriptor_named(name)
     if descriptor is not None:
         # Opening it anew would truncate a file that the shell opened for appending.
@@ -71,10 +72,10 @@ def _write(name: str, content: bytes) -> None:
         with open(name, "wb", buffering=0) as stream:
             write_all(stream, content)
     else:
-        _replace(os.path.realpath(name) if os.path.islink(name) else name, content, old)
+        _replace(os.path.realpath(name) if os.path.islink(name) else name, content, old, durable)
 
 
-def _replace(target: str, content: bytes, old: os.stat_result | None) -> None:
+def _replace(target: str, content: bytes, old: os.stat_result | None, durable: bool) -> None:
     if old and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
     temporary = os.path.join(os.path.dirname(target), f".spvtables-{os.urandom(8).hex()}.tmp")
@@ -86,7 +87,7 @@ def _replace(target: str, content: bytes, old: os.stat_result | None) -> None:
 
                 copy_permissions(target, old, temporary)
             write_all(stream, content)
-            if old:  # Only then is there something that a crash could lose.
+            if old and durable:
                 os.fsync(stream.fileno())
         os.replace(temporary, target)
     except BaseException:
