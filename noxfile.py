@@ -13,10 +13,7 @@ nox.options.reuse_venv = "yes"
 ROOT = Path(__file__).parent
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
 # The variable that names a prefix, and the conda-forge packages that it must hold.
-TOOLS = {
-    "SPIRV_TOOLS": ["spirv-tools=2026.2", "spirv-headers=1.4.350.0"],
-    "SPIRV_TOOLS_NEXT": ["spirv-tools=2026.3"],
-}
+TOOLS = {"SPIRV_TOOLS": ["spirv-tools=2026.3"]}
 
 
 def install(session: nox.Session, group: str) -> None:
@@ -37,7 +34,7 @@ def arguments(session: nox.Session) -> list[str]:
 def provide_tools(session: nox.Session, *variables: str) -> None:
     """Install Khronos's tools under .tools/. Without micromamba they must be on the PATH."""
     for variable in variables:
-        prefix = ROOT / ".tools" / variable.lower()
+        prefix = ROOT / ".tools" / TOOLS[variable][0].replace("=", "-")
         if variable in os.environ:
             continue
         if not (prefix / "bin" / "spirv-dis").exists() and shutil.which("micromamba"):

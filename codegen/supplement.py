@@ -1,22 +1,60 @@
 """Reads `grammar/supplement.toml`: the facts that upstream's JSON leaves out."""
 
-import tomllib
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from codegen.errors import CodegenError
 from codegen.model import Entry, Table
+from codegen.shapes import AnyKeys, Keys, read_toml
 
 SUPPLEMENT_FILE = "supplement.toml"
+
+_PATTERNS = AnyKeys([str])
+_ENCODING = Keys(
+    {"name": str, "width": int},
+    {"exponent_bits": int, "fraction_bits": int, "infinity": bool, "nan": bool},
+)
+_SHAPE = Keys(
+    {
+        "imports": AnyKeys(str),
+        "sets": _PATTERNS,
+        "float_encodings": AnyKeys(_ENCODING),
+        "roles": _PATTERNS,
+        "sections": _PATTERNS,
+        "built_in_names": AnyKeys(str),
+    },
+    {"misspelt_keys": AnyKeys(AnyKeys(AnyKeys(str)))},
+)
+# Every value of an encoding must also be a double.
+_MOST_EXPONENT_BITS = 10
+_MOST_FRACTION_BITS = 52
 
 
 @dataclass(frozen=True)
 class FloatEncoding:
     name: str
     width: int
-    exponent_bits: int | None = None
+    exponent_bits: int = 0
+    fraction_bits: int = 0
     infinity: bool = True
+    nan: bool = True
+
+    @property
+    def layout(self) -> tuple[int, int, bool, bool] | None:
+        if not (self.exponent_bits or self.fraction_bits):
+            return None
+        return self.exponent_bits, self.fraction_bits, self.infinity, self.nan
+
+    @property
+    def is_possible(self) -> bool:
+        return (
+            0 <= self.exponent_bits <= min(self.width, _MOST_EXPONENT_BITS)
+            and 0 <= self.fraction_bits < self.width
+            and not (self.exponent_bits and self.fraction_bits)
+            and not (self.layout and self.width - self.exponent_bits > _MOST_FRACTION_BITS)
+        )
 
 
 @dataclass(frozen=True)
@@ -27,26 +65,31 @@ class Supplement:
     roles: dict[str, list[str]]
     sections: dict[str, list[str]]
     built_in_names: dict[str, str]
-    misspelt_keys: dict[str, dict[str, dict[str, str]]]
+    misspelt_keys: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
 
 
 def read_supplement(folder: Path) -> Supplement:
-    try:
-        document = tomllib.loads((folder / SUPPLEMENT_FILE).read_text(encoding="utf-8-sig"))
-        encodings = {
-            name: FloatEncoding(**layout)
-            for name, layout in document.pop("float_encodings").items()
-        }
-        supplement = Supplement(float_encodings=encodings, **{"misspelt_keys": {}, **document})
-    except (ValueError, TypeError, KeyError) as error:
-        raise CodegenError(f"grammar/{SUPPLEMENT_FILE}: {error}") from error
-    for stem, name in supplement.imports.items():
-        if not (isinstance(name, str) and name):
-            raise CodegenError(
-                f"grammar/{SUPPLEMENT_FILE}: the import name of {stem!r} must be text; "
-                "a key with dots needs quotes"
-            )
+    document = read_toml(folder / SUPPLEMENT_FILE, _SHAPE)
+    layouts = document.pop("float_encodings")
+    encodings = {name: FloatEncoding(**layout) for name, layout in layouts.items()}
+    supplement = Supplement(float_encodings=encodings, **document)
+    if mistake := next(_mistakes(supplement), None):
+        raise CodegenError(f"grammar/{SUPPLEMENT_FILE}: {mistake}")
     return supplement
+
+
+def _mistakes(supplement: Supplement) -> Iterator[str]:
+    for stem, name in supplement.imports.items():
+        if not name:
+            yield f"imports.{stem!r} must not be empty"
+    for name, encoding in supplement.float_encodings.items():
+        if not encoding.is_possible:
+            yield f"float_encodings.{name}: its bits do not fit its width, or do not fit a double"
+    # These keys become the names of constants.
+    for table, keys in (("roles", supplement.roles), ("sets", supplement.sets)):
+        for key in keys:
+            if not (key.isascii() and key.isidentifier()):
+                yield f"{table}.{key!r} must be a name of letters, digits and underscores"
 
 
 def select(table: Table, patterns: list[str]) -> list[Entry]:

@@ -8,6 +8,7 @@ import spvtables as spv
 from tests.conformance import reference
 from tests.conformance.comparing import OPTIONS, compare_assembly, compare_disassembly, or_refusal
 from tests.support import DATA, rebuilt
+from tests.support.viewing import check_view
 
 BINARIES = reference.inputs("*.spv")
 TEXTS = reference.inputs("*.spvasm")
@@ -38,6 +39,12 @@ def test_codec(path):
         if DATA not in path.parents:
             again = reference.assemble(exact, "--preserve-numeric-ids", "--target-env", "spv1.6")
             assert again and spv.decode(again)[:] == module[:], "spirv-as misreads the exact text"
+
+
+@pytest.mark.parametrize("path", BINARIES + TEXTS, ids=str)
+def test_views(path):
+    for instruction in decoded(path)[1]:
+        check_view(instruction)
 
 
 @pytest.mark.parametrize("path", BINARIES + TEXTS, ids=str)

@@ -12,6 +12,9 @@ from tests.conformance.comparing import compare_assembly, compare_disassembly, o
 
 # declaration -> (width, fraction bits)
 FLOATS = {
+    "4 Float4E2M1EXT": (4, 1),
+    "6 Float6E2M3EXT": (6, 3),
+    "6 Float6E3M2EXT": (6, 2),
     "8 Float8E4M3EXT": (8, 3),
     "8 Float8E5M2EXT": (8, 2),
     "16": (16, 10),
@@ -19,6 +22,8 @@ FLOATS = {
     "32": (32, 23),
     "64": (64, 52),
 }
+# These take a literal only if they can hold it exactly, and have one pattern that has no text.
+EXACT = {"8 Float8UnsignedE8M0EXT": 0xFF, "8 MXInt8EXT": 0x80}
 ODD_SPELLINGS = """
     0 -0 +0 +5 --5 +-5 -+5 5- 010 08 -010 0x 0X1f -0x1 +0x1 0xg 1_0 1e 1e+ 1e5 1E-5 1. .5 . -.
     1.5 1.5f 1..5 inf -inf nan 0b1 0o7 1L \u0661 0x1p0 0x1P0 0x1p 0x1.8 0x.8p1 0x.p0 0xp0 0x1p+-1
@@ -64,7 +69,24 @@ def test_float_bits(declaration):
     ]
     data = compare_assembly(constants(f"OpTypeFloat {declaration}", literals), what=declaration)
     compare_disassembly(data)
-    assert compare_assembly(spv.disassemble(data), what=declaration) == data
+    # The reference misreads its own text for the subnormals of the narrowest types.
+    assert (compare_assembly(spv.disassemble(data), what=declaration) == data) == (width >= 8)
+    exact = spv.disassemble(data, exact=True)
+    assert spv.assemble(exact, exact=True) == data
+    assert reference.assemble(exact, "--preserve-numeric-ids")[20:] == data[20:]
+
+
+@pytest.mark.parametrize("declaration", EXACT)
+def test_floats_that_are_never_rounded(declaration):
+    declared = f"OpTypeFloat {declaration}"
+    data = compare_assembly(constants(declared, [f"!{bits}" for bits in range(258)]))
+    compare_disassembly(data)
+    printed = [line.split()[-1] for line in spv.disassemble(data).splitlines()[-258:]]
+    values = [each.operands[0] for each in spv.decode(data)[1:]]
+    near = [repr(value * (1 + step)) for value in values[::16] for step in (2**-52, 2**-30, -2)]
+    long = ["1.0000000000000001", "0x1.00000000000001p0", "0x1.fffffffffffffffp-1", "0x1.8p1024"]
+    compare_literals(declared, [*ODD_SPELLINGS, *printed, *map(repr, values), *near, *long])
+    assert reference.assemble(constants(declared, [printed[EXACT[declaration]]])) is None
 
 
 @pytest.mark.parametrize("declaration", FLOATS)
@@ -73,7 +95,7 @@ def test_float_spellings(declaration):
     chance = random.Random(declaration)
     reach = (1 << width - fraction_bits - 2) + fraction_bits + 3
     literals = list(ODD_SPELLINGS)
-    for _ in range(2500):
+    for _ in range(2500 if width >= 8 else 400):
         sign, exponent = chance.choice(["", "", "-", "+"]), chance.randint(
             -reach, reach - fraction_bits
         )

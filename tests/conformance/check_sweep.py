@@ -1,9 +1,8 @@
 """Every opcode, alias, enumerant and extended instruction, through both tools in both directions."""
 
 import json
-import os
 import random
-from pathlib import Path
+import tarfile
 
 import pytest
 
@@ -13,19 +12,25 @@ from spvtables._assembler.targets import TARGET_ENVIRONMENTS
 from tests.conformance import reference
 from tests.conformance.comparing import compare_assembly, compare_disassembly
 from tests.support import drawing
+from tests.support.viewing import check_view
 
 
 def through_both(line, ext_set="GLSL.std.450"):
     data = compare_assembly(drawing.PRELUDE.format(ext_set) + line)
     assert data, f"both refuse {line}"
     compare_disassembly(data, what=line)
+    check_view(spv.decode(data)[-1])
     if "FPMaxError" not in line:
         compare_disassembly(data, ("--color", "--comment"), what=line)
 
 
 def test_enums_equal_upstreams_own_list():
-    path = Path(os.environ[reference.PINNED], "include/spirv/unified1/spirv.json")
-    theirs = json.loads(path.read_text())["spv"]["enum"]
+    archives = reference.inputs(f"*{grammar.TAG}.tar.gz")
+    if not archives:
+        pytest.skip("the archive of the pinned release was not given")
+    with tarfile.open(archives[0]) as archive:
+        name = next(each for each in archive.getnames() if each.endswith("unified1/spirv.json"))
+        theirs = json.load(archive.extractfile(name))["spv"]["enum"]
     assert {each["Name"] for each in theirs} == set(spv.enums.__all__)
     for each in theirs:
         kind, is_mask = each["Name"], each["Type"] == "Bit"

@@ -45,11 +45,8 @@ def compare_disassembly(data, flags=(), what=""):
     try:
         theirs = reference.disassemble(data, *flags)
     except reference.Crashed:
-        try:
-            theirs = reference.disassemble(data, *flags, release=reference.NEXT)
-        except reference.Crashed:
-            assert _BLOCK_FLAGS.intersection(flags), f"{what}: the reference crashes"
-            return
+        assert _BLOCK_FLAGS.intersection(flags), f"{what}: the reference crashes"
+        return
     if theirs and ours != theirs and re.search(r"OpType(Int|Float) \D*(\d+m)?\d{7}", theirs):
         return  # The reference counts such a constant's words in 16 bits.
     if ours != theirs and not (ours and _is_listed_difference(data, flags, ours, theirs)):

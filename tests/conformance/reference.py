@@ -8,8 +8,7 @@ from pathlib import Path
 
 from tests.support import DATA, EXAMPLE_SHADERS
 
-PINNED, NEXT = "SPIRV_TOOLS", "SPIRV_TOOLS_NEXT"
-_RELEASES = {PINNED: "2026.2", NEXT: "2026.3"}
+RELEASE = "2026.3"
 
 _GIVEN = [Path(each) for each in os.environ.get("SPVTABLES_INPUTS", "").split(os.pathsep) if each]
 
@@ -22,13 +21,13 @@ def inputs(pattern, *, own=True):
 
 
 @cache
-def tool(name, release=PINNED):
-    prefix = os.environ.get(release)
+def tool(name):
+    prefix = os.environ.get("SPIRV_TOOLS")
     path = shutil.which(name, path=prefix and str(Path(prefix, "bin")))
     version = path and subprocess.run([path, "--version"], capture_output=True, text=True).stdout
-    if not version or _RELEASES[release] not in version:
+    if not version or RELEASE not in version:
         raise RuntimeError(
-            f"{name} {_RELEASES[release]} is missing: install micromamba, or set {release} to a "
+            f"{name} {RELEASE} is missing: install micromamba, or set SPIRV_TOOLS to a "
             "prefix that has conda-forge's spirv-tools of that version"
         )
     return path
@@ -38,26 +37,26 @@ class Crashed(Exception):
     pass
 
 
-def _run(name, data, flags, release):
-    result = subprocess.run([tool(name, release), "-", *flags], input=data, capture_output=True)
+def _run(name, data, flags):
+    result = subprocess.run([tool(name), "-", *flags], input=data, capture_output=True)
     if result.returncode < 0:
         raise Crashed(name)
     return None if result.returncode else result.stdout
 
 
-def disassemble(data, *flags, release=PINNED):
+def disassemble(data, *flags):
     """The text, or None if the reference refuses."""
-    text = _run("spirv-dis", data, flags, release)
+    text = _run("spirv-dis", data, flags)
     return None if text is None else text.decode("utf-8", "surrogateescape")
 
 
 def assemble(text, *flags):
-    return _run("spirv-as", text.encode("utf-8", "surrogateescape"), ("-o", "-", *flags), PINNED)
+    return _run("spirv-as", text.encode("utf-8", "surrogateescape"), ("-o", "-", *flags))
 
 
 def is_valid(data, *flags):
     try:
-        return _run("spirv-val", data, flags, PINNED) is not None
+        return _run("spirv-val", data, flags) is not None
     except Crashed:
         return False
 

@@ -3,6 +3,7 @@
 import enum
 import importlib
 import itertools
+import re
 
 import spvtables as spv
 from spvtables import Id, Op, grammar
@@ -90,7 +91,7 @@ def draw_instruction(info, random, *, force=None):
         return draw_extended(grammar.ext_instruction("GLSL.std.450", "FMix"), random)
     drawn = draw(info.operands, random, force=force)
     if info.opcode == Op.TypeFloat and len(drawn) == 2:
-        width = 16 if drawn[1][1].startswith("BFloat") else 8
+        width = int(re.search(r"\d+", drawn[1][1])[0])  # As in Float6E2M3EXT.
         drawn[0] = (width, str(width))
     return drawn
 

@@ -3,10 +3,11 @@
 import re
 from array import array
 
+from spvtables._assembler.float_literals import misreading
 from spvtables._assembler.lexer import Refusal, unquote
-from spvtables._assembler.literals import is_misread, number_words, parse_unsigned
+from spvtables._assembler.literals import number_words, parse_unsigned
 from spvtables._binary.context import number_type
-from spvtables._binary.numbers import FLOAT32, INT32, UINT32, NumberType, read_number
+from spvtables._binary.numbers import FLOAT32, INT32, UINT32, NumberType
 from spvtables._binary.sets import SETS_BY_MODULE, ExtSet, find_set
 from spvtables._binary.spellings import meanings
 from spvtables._binary.strings import string_words
@@ -273,11 +274,7 @@ class Encoder:
         elif not (declared := self.types.get(words[1])):
             raise Refusal("a constant's type must be an earlier OpTypeInt or OpTypeFloat")
         number = number_words(token, declared)
-        if is_misread(token, declared, number):
-            message = (
-                f"{brief(token)} becomes {read_number(number, declared):g} in this encoding, "
-                "as it does in spirv-as; a hex float is read correctly"
-            )
+        if message := misreading(token, declared, number):
             self.warnings.append(Refusal(message, token=self._at))
         words += number
 

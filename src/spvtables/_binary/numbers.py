@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.floats import DOUBLE, HALF, SINGLE, FloatFormat
+from spvtables._binary.floats import DOUBLE, HALF, SINGLE, FloatFormat, format_of
 from spvtables._core.limits import MAX_WORD
 from spvtables._generated.roles import FLOAT_ENCODINGS
 
@@ -22,9 +22,9 @@ FLOAT_FORMATS: dict[NumberType, FloatFormat] = {
     FLOAT32: SINGLE,
     ("float", 64, None): DOUBLE,
     **{
-        ("float", width, encoding): FloatFormat(width, exponent_bits, has_infinity)
-        for encoding, (_, width, exponent_bits, has_infinity) in FLOAT_ENCODINGS.items()
-        if exponent_bits
+        ("float", width, encoding): format_of(width, *layout)
+        for encoding, (_, width, layout) in FLOAT_ENCODINGS.items()
+        if layout
     },
 }
 

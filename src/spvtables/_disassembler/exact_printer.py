@@ -5,14 +5,14 @@ from __future__ import annotations
 from spvtables._binary.context import Context, anchor_of, lead_of, number_type
 from spvtables._binary.framing import HEADER_WORDS
 from spvtables._binary.header import RESERVED_VERSION_BYTES
-from spvtables._binary.numbers import FLOAT_FORMATS, read_number, split_words
+from spvtables._binary.numbers import FLOAT_FORMATS, join_words, read_number, split_words
 from spvtables._binary.strings import read_string, string_words
 from spvtables._binary.walker import Span, walk
 from spvtables._core.errors import printable
 from spvtables._core.slot import Slot
 from spvtables._core.text import EXACT_FORMAT
 from spvtables._disassembler.general_printer import operand_texts
-from spvtables._disassembler.number_text import immediates
+from spvtables._disassembler.number_text import immediates, reads_back
 from spvtables._disassembler.outline import Outline
 from spvtables._disassembler.printer import Printer
 from spvtables._generated import opcodes
@@ -107,5 +107,5 @@ def _is_faithful(slot: Slot, words: list[int], context: Context) -> bool:
         return True
     kind, width, _ = context
     if kind == "float":
-        return context in FLOAT_FORMATS and not words[0] >> width
+        return context in FLOAT_FORMATS and reads_back(join_words(words), FLOAT_FORMATS[context])
     return width <= 64 and split_words(int(read_number(words, context)), len(words)) == words

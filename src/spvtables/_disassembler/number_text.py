@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from struct import pack, unpack
 
-from spvtables._binary.floats import DOUBLE, SINGLE, FloatFormat
+from spvtables._binary.floats import (
+    DOUBLE,
+    SINGLE,
+    BinaryFloat,
+    FixedPoint,
+    FloatFormat,
+    PowerOfTwo,
+)
 from spvtables._binary.numbers import FLOAT_FORMATS, NumberType, join_words
 from spvtables._generated.roles import FLOAT_ENCODINGS
 
@@ -30,7 +37,26 @@ def number_text(words: Sequence[int], number_type: NumberType) -> str:
     if encoding in FLOAT_ENCODINGS:
         width = FLOAT_ENCODINGS[encoding][1]
     layout = FLOAT_FORMATS.get((kind, width, encoding))
-    return _float_text(bits, layout) if layout else ""
+    if isinstance(layout, BinaryFloat):
+        return _float_text(bits, layout)
+    bits &= (1 << width) - 1
+    if isinstance(layout, PowerOfTwo):
+        return _hex_text(1, bits - layout.bias)
+    if isinstance(layout, FixedPoint):
+        return _hex_text((bits ^ layout.sign) - layout.sign, -layout.fraction_bits)
+    return ""
+
+
+def reads_back(bits: int, layout: FloatFormat) -> bool:
+    """Whether assembling a float's text gives these bits again. See docs/differences.md."""
+    if bits >> layout.width:
+        return False
+    if isinstance(layout, BinaryFloat):
+        is_subnormal = bits & layout.sign - 1 and not bits & layout.top_exponent
+        return layout.has_nan or not is_subnormal
+    if isinstance(layout, FixedPoint):
+        return bits != layout.sign
+    return layout.to_float(bits) > 0
 
 
 def immediates(words: Sequence[int]) -> str:
@@ -38,7 +64,7 @@ def immediates(words: Sequence[int]) -> str:
     return " ".join([f"!{word:#010x}" for word in words])
 
 
-def _float_text(bits: int, layout: FloatFormat) -> str:
+def _float_text(bits: int, layout: BinaryFloat) -> str:
     exponent_field = bits & layout.top_exponent
     is_zero = not bits & layout.sign - 1
     if is_zero or 0 < exponent_field < layout.top_exponent:
@@ -47,9 +73,13 @@ def _float_text(bits: int, layout: FloatFormat) -> str:
         if layout is DOUBLE:
             return f"{unpack('<d', pack('<Q', bits))[0]:.17g}"
     sign = "-" if bits & layout.sign else ""
-    if is_zero:
-        return f"{sign}0x0p+0"
-    mantissa, exponent = layout.split(bits)
+    return sign + _hex_text(*layout.split(bits))
+
+
+def _hex_text(mantissa: int, exponent: int) -> str:
+    if not mantissa:
+        return "0x0p+0"
+    sign, mantissa = "-" if mantissa < 0 else "", abs(mantissa)
     fraction_bits = mantissa.bit_length() - 1
     digits = f"{mantissa << -fraction_bits % 4:x}"[1:].rstrip("0")
     return f"{sign}0x1{'.' if digits else ''}{digits}p{exponent + fraction_bits:+d}"

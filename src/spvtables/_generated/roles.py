@@ -373,16 +373,17 @@ SECTIONS: dict[int, int] = {
     6253: 12,  # OpSpecConstantCapabilitiesINTEL
 }
 
-# FPEncoding -> (friendly name, width, exponent bits if the layout is known, has infinities)
-FLOAT_ENCODINGS: dict[int, tuple[str, int, int | None, bool]] = {
-    0: ("bfloat16", 16, 8, True),
-    4214: ("fp8e4m3", 8, 4, False),
-    4215: ("fp8e5m2", 8, 5, True),
-    4223: ("fp6e2m3", 6, None, True),
-    4224: ("fp6e3m2", 6, None, True),
-    4225: ("fp4e2m1", 4, None, True),
-    4226: ("fp8e8m0", 8, None, True),
-    4227: ("mxint8", 8, None, True),
+# FPEncoding -> (friendly name, width, layout or None). A layout is the bits of the exponent, those
+# of a fixed-point fraction, and whether there are infinities and NaNs.
+FLOAT_ENCODINGS: dict[int, tuple[str, int, tuple[int, int, bool, bool] | None]] = {
+    0: ("bfloat16", 16, (8, 0, True, True)),
+    4214: ("fp8e4m3", 8, (4, 0, False, True)),
+    4215: ("fp8e5m2", 8, (5, 0, True, True)),
+    4223: ("fp6e2m3", 6, (2, 0, False, False)),
+    4224: ("fp6e3m2", 6, (3, 0, False, False)),
+    4225: ("fp4e2m1", 4, (2, 0, False, False)),
+    4226: ("fp8e8m0", 8, (8, 0, True, True)),
+    4227: ("mxint8", 8, (0, 6, True, True)),
 }
 
 BUILT_IN_NAMES: dict[int, str] = {

@@ -1,0 +1,145 @@
+"""Floats as the reference reads them, with the defects that docs/differences.md lists."""
+
+import re
+from struct import pack, unpack
+
+from spvtables._assembler.lexer import Refusal
+from spvtables._binary.floats import DOUBLE, SINGLE, BinaryFloat, FixedPoint, FloatFormat
+from spvtables._binary.numbers import FLOAT_FORMATS, NumberType, describe
+from spvtables._core.errors import brief
+
+_DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_HEX_FLOAT = re.compile(r"[+-]?0[xX]([0-9a-fA-F]*)(?:\.([0-9a-fA-F]*))?p([+-]?)([0-9]+)")
+# An exponent of this many digits is out of every range. int() refuses thousands of them.
+_TOO_MANY_DIGITS = 21
+_BYTE_BITS = 8
+
+
+def float_bits(token: str, number_type: NumberType) -> int:
+    """`number_type` must be one of `FLOAT_FORMATS`."""
+    layout = FLOAT_FORMATS[number_type]
+    if not isinstance(layout, BinaryFloat):
+        return _exact_bits(token, number_type)
+    magnitude = _magnitude(token, layout)
+    if magnitude is None:
+        raise Refusal(f"{brief(token)} is too large for a {describe(number_type)}")
+    return magnitude | (layout.sign if token[0] == "-" else 0)
+
+
+def misreading(token: str, number_type: NumberType, words: list[int]) -> str | None:
+    """A warning if a defect of the reference, which we share, changed the value of a literal."""
+    layout = FLOAT_FORMATS.get(number_type)
+    if not isinstance(layout, BinaryFloat) or layout.has_infinity:
+        return None
+    match = _HEX_FLOAT.fullmatch(token)
+    written = _hex_parts(match) if match else SINGLE.split(_nearest_single(token))
+    magnitude = layout.join(*written, nearest=False)
+    if magnitude == words[0] & layout.sign - 1:
+        return None
+    if magnitude >= layout.sign:
+        advice = "it is too large for the type"
+    else:
+        advice = f"a {'decimal' if match else 'hex float'} is read correctly"
+    return (
+        f"{brief(token)} becomes {layout.to_float(words[0]):g} in this encoding, "
+        f"as it does in spirv-as; {advice}"
+    )
+
+
+def _magnitude(token: str, layout: BinaryFloat) -> int | None:
+    if _DECIMAL.fullmatch(token):
+        return _decimal_magnitude(token, layout)
+    if match := _HEX_FLOAT.fullmatch(token):
+        return _hex_magnitude(match, layout)
+    raise Refusal(f"expected a float, found {brief(token)}{_float_hint(token, layout)}")
+
+
+def _exact_bits(token: str, number_type: NumberType) -> int:
+    """The literal is read as a double, which must then be a value of the type as it stands."""
+    layout = FLOAT_FORMATS[number_type]
+    magnitude = _magnitude(token, DOUBLE)
+    value = float("inf") if magnitude is None else DOUBLE.to_float(magnitude)
+    value = -value if token[0] == "-" else value
+    try:
+        bits = layout.from_float(value)
+    except OverflowError:
+        bits = None
+    if bits is None or value != value:
+        raise Refusal(f"{brief(token)} is out of the range of a {describe(number_type)}")
+    if isinstance(layout, FixedPoint) and bits == layout.sign:
+        raise Refusal(f"the lowest {describe(number_type)} has no notation; write !{bits:#x}")
+    if layout.to_float(bits) != value:
+        raise Refusal(
+            f"a {describe(number_type)} is never rounded, and cannot hold {brief(token)}; "
+            f"the nearest value is {layout.to_float(bits)!r}"
+        )
+    return bits
+
+
+def _hex_parts(match: re.Match[str]) -> tuple[int, int]:
+    """The magnitude as (mantissa, exponent)."""
+    whole, fraction, sign, digits = match.groups("")
+    exponent = int(sign + (digits.lstrip("0")[:_TOO_MANY_DIGITS] or "0"))
+    return int(f"0{whole}{fraction}", 16), exponent - 4 * len(fraction)
+
+
+def _hex_magnitude(match: re.Match[str], layout: BinaryFloat) -> int | None:
+    """Truncates. The top exponent spells infinity and NaNs, and any above it infinity."""
+    magnitude = layout.join(*_hex_parts(match), nearest=False)
+    if magnitude >= layout.sign:
+        return None if layout.has_nan and not layout.has_infinity else layout.top_exponent
+    if layout.width < _BYTE_BITS and 0 < magnitude < 1 << layout.fraction_bits:
+        # The reference moves a subnormal's leading one down by as much as the type lacks of a byte.
+        leading = 1 << magnitude.bit_length() - 1
+        return magnitude ^ leading | leading >> _BYTE_BITS - layout.width
+    return magnitude
+
+
+def _decimal_magnitude(token: str, layout: BinaryFloat) -> int | None:
+    """The narrow formats round to a 32-bit float first, and then truncate."""
+    if layout is DOUBLE:
+        magnitude: int = unpack("<Q", pack("<d", abs(float(token))))[0]
+        return magnitude if magnitude <= DOUBLE.largest else None
+    single = _nearest_single(token)
+    if single > SINGLE.largest:
+        return None
+    if layout is SINGLE:
+        return single
+    magnitude = layout.join(*SINGLE.split(single), nearest=False)
+    if not layout.has_infinity and magnitude >= layout.top_exponent:
+        # The reference gives the largest value for every decimal of the top exponent.
+        return (
+            layout.largest if SINGLE.to_float(single) <= layout.to_float(layout.largest) else None
+        )
+    return magnitude if magnitude <= layout.largest else None
+
+
+def _nearest_single(token: str) -> int:
+    """The magnitude, rounded once: a double that lands on a tie must not be rounded again."""
+    double = abs(float(token))
+    mantissa, exponent = DOUBLE.split(unpack("<Q", pack("<d", double))[0])
+    below, above = (
+        SINGLE.join(2 * mantissa + step, exponent - 1, nearest=True) for step in (-1, 1)
+    )
+    if not mantissa or below == above:
+        return above
+    from decimal import Decimal
+
+    written, tie = Decimal(token).copy_abs(), Decimal.from_float(double)
+    if written == tie:
+        return below if below % 2 == 0 else above
+    return below if written < tie else above
+
+
+def _float_hint(token: str, layout: FloatFormat) -> str:
+    word = token.lower().lstrip("+-")
+    if (
+        isinstance(layout, BinaryFloat)
+        and layout.has_infinity
+        and word in ("inf", "infinity", "nan")
+    ):
+        top = layout.bias + 1
+        return f"; write infinity as 0x1p+{top}, and a NaN as 0x1.8p+{top}"
+    if word.startswith("0x"):
+        return "; a hex float ends in a lower-case p and an exponent, as in 0x1.8p+1"
+    return ""
