@@ -1,0 +1,77 @@
+"""Reads `grammar/built_ins.toml`: the type, stages and rules of each built-in."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from codegen.facts import Job
+from codegen.facts._rows import FactFiles, Row
+from codegen.model import Grammar
+
+_STAGE_FIELDS = ("input", "output", "constant", "arrayed", "tolerated")
+_FLAGS = ("alone", "primitive", "advice")
+_FIELDS: dict[str, type] = {
+    **dict.fromkeys(("type", "mode", "decoration", *_STAGE_FIELDS), str),
+    **dict.fromkeys(_FLAGS, bool),
+    **dict.fromkeys(("vuids", "capability"), dict),
+}
+_RULES = (
+    *("stage", "storage", "type", "input", "output", "mode", "decoration", "capability"),
+    *("per_primitive", "mesh_type", "length", "block_length"),
+)
+_SCALARS = {"f32": ("float", 32), "i32": ("int", 32), "int": ("int", 0), "bool": ("bool", 0)}
+_TYPE = re.compile(rf"({'|'.join(_SCALARS)})(?:x([2-4]))?(?:x([2-4]))?(?:\[([0-9]*)\])?")
+
+
+def jobs(grammar: Grammar, folder: Path) -> Iterator[Job]:
+    files = FactFiles(grammar, folder, "built_ins", ["stage_groups", "built_ins"])
+    rendered = {}
+    for row in files.rows("built_ins", _FIELDS):
+        if key := files.constant("BuiltIn", row.name):
+            rendered[key] = _facts(files, row)
+    yield files.job(
+        "What Vulkan asks of each built-in.",
+        ["BuiltInFacts", "Shape"],
+        {"BUILT_INS: dict[int, BuiltInFacts]": rendered},
+    )
+
+
+def _facts(files: FactFiles, row: Row) -> str:
+    given, arguments = row.given, row.arguments
+    if "type" in given:
+        arguments["shape"] = _shape(row)
+    for key in _STAGE_FIELDS:
+        if key in given:
+            arguments[key] = files.stages(row, given[key])
+    row.copy(*_FLAGS)
+    for key, table in (("mode", "ExecutionMode"), ("decoration", "Decoration")):
+        if constant := files.constant(table, given.get(key, "")):
+            arguments[key] = constant
+    if "capability" in given:
+        need = given["capability"]
+        if need.keys() != {"stages", "any_of"}:
+            row.fail("capability must give stages and any_of")
+        arguments["capabilities"] = files.constants("Capability", str(need["any_of"]).split())
+        arguments["capability_stages"] = files.stages(row, str(need["stages"]))
+    if "vuids" in given:
+        arguments["vuids"] = ascii({rule: _vuid(row, rule) for rule in given["vuids"]})
+    return row.call("BuiltInFacts")
+
+
+def _shape(row: Row) -> str:
+    found = _TYPE.fullmatch(row.given["type"])
+    if not found:
+        row.fail(f"{row.given['type']!r} is not a type such as i32, f32x3, f32x3x4 or f32[2]")
+    scalar, components, columns, length = found.groups()
+    parts = [*map(ascii, _SCALARS[scalar])]
+    parts += [f"components={components}"] if components else []
+    parts += [f"columns={columns}"] if columns else []
+    parts += [f"length={int(length or 0)}"] if length is not None else []
+    return f"Shape({', '.join(parts)})"
+
+
+def _vuid(row: Row, rule: str) -> str:
+    if rule not in _RULES:
+        row.fail(f"the VUID {rule} is not one of {', '.join(_RULES)}")
+    value = row.given["vuids"][rule]
+    return f"VUID-{row.name}-{row.name}-{value:05}" if isinstance(value, int) else str(value)
