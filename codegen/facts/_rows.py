@@ -1,7 +1,6 @@
 """Reads a TOML table of facts about enumerants, and words its rows as Python."""
 
-import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
@@ -9,8 +8,7 @@ from typing import Any, NoReturn
 from codegen.errors import CodegenError
 from codegen.facts import Job
 from codegen.model import Grammar
-
-_TYPE_WORDS = {str: "text", bool: "true or false", dict: "a table"}
+from codegen.shapes import AnyKeys, Keys, Shape, read_toml
 
 
 @dataclass
@@ -36,40 +34,22 @@ class Row:
 class FactFiles:
     """`STEM.toml` and each `STEM.*.toml`, with the constants that their rows come to name."""
 
-    def __init__(self, grammar: Grammar, folder: Path, stem: str, sections: list[str]) -> None:
+    def __init__(self, grammar: Grammar, folder: Path, stem: str, **sections: Shape) -> None:
+        """`sections` gives the shape of a line in each section."""
         self._grammar = grammar
         self._stem = stem
         self._sections: dict[str, dict[str, tuple[str, Any]]] = {name: {} for name in sections}
         self._constants: dict[str, int] = {}
+        shape = Keys(optional={name: AnyKeys(line) for name, line in sections.items()})
         for path in (*folder.glob(f"{stem}.toml"), *sorted(folder.glob(f"{stem}.*.toml"))):
-            self._read(path)
+            for section, lines in read_toml(path, shape).items():
+                known = self._sections[section]
+                for name in sorted(lines.keys() & known.keys()):
+                    raise CodegenError(f"grammar/{path.name}: {name} is also in {known[name][0]}")
+                known.update({name: (path.name, line) for name, line in lines.items()})
 
-    def _read(self, path: Path) -> None:
-        try:
-            document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except ValueError as error:
-            raise CodegenError(f"grammar/{path.name}: {error}") from error
-        for section, lines in document.items():
-            if section not in self._sections or not isinstance(lines, dict):
-                expected = ", ".join(f"[{name}]" for name in self._sections)
-                raise CodegenError(f"grammar/{path.name}: {section} is not one of {expected}")
-            for name, value in lines.items():
-                if name in self._sections[section]:
-                    earlier = self._sections[section][name][0]
-                    raise CodegenError(f"grammar/{path.name}: {name} is also in {earlier}")
-                self._sections[section][name] = path.name, value
-
-    def rows(self, section: str, fields: Mapping[str, type]) -> Iterator[Row]:
-        for name, (file, given) in self._sections[section].items():
-            row = Row(file, name, given)
-            if not isinstance(given, dict):
-                row.fail("expected a table, such as { key = value }")
-            for key, value in given.items():
-                if key not in fields:
-                    row.fail(f"{key} is not one of {', '.join(fields)}")
-                if not isinstance(value, fields[key]):
-                    row.fail(f"{key} must be {_TYPE_WORDS[fields[key]]}")
-            yield row
+    def rows(self, section: str) -> Iterator[Row]:
+        return (Row(file, name, line) for name, (file, line) in self._sections[section].items())
 
     def expand(self, text: str, groups: str) -> list[str]:
         """The names in a text, with each group of the section `groups` replaced by its names."""
@@ -78,7 +58,7 @@ class FactFiles:
         while waiting:
             name = waiting.pop()
             if name not in names and name in self._sections[groups]:
-                waiting += str(self._sections[groups][name][1]).split()[::-1]
+                waiting += self._sections[groups][name][1].split()[::-1]
             names[name] = None
         return [name for name in names if name not in self._sections[groups]]
 

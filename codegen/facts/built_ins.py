@@ -7,26 +7,30 @@ from pathlib import Path
 from codegen.facts import Job
 from codegen.facts._rows import FactFiles, Row
 from codegen.model import Grammar
+from codegen.shapes import Keys
 
 _STAGE_FIELDS = ("input", "output", "constant", "arrayed", "tolerated")
 _FLAGS = ("alone", "primitive", "advice")
-_FIELDS: dict[str, type] = {
-    **dict.fromkeys(("type", "mode", "decoration", *_STAGE_FIELDS), str),
-    **dict.fromkeys(_FLAGS, bool),
-    **dict.fromkeys(("vuids", "capability"), dict),
-}
 _RULES = (
     *("stage", "storage", "type", "input", "output", "mode", "decoration", "capability"),
     *("per_primitive", "mesh_type", "length", "block_length"),
+)
+_LINE = Keys(
+    optional={
+        **dict.fromkeys(("type", "mode", "decoration", *_STAGE_FIELDS), str),
+        **dict.fromkeys(_FLAGS, bool),
+        "vuids": Keys(optional=dict.fromkeys(_RULES, (int, str))),
+        "capability": Keys(required={"stages": str, "any_of": str}),
+    }
 )
 _SCALARS = {"f32": ("float", 32), "i32": ("int", 32), "int": ("int", 0), "bool": ("bool", 0)}
 _TYPE = re.compile(rf"({'|'.join(_SCALARS)})(?:x([2-4]))?(?:x([2-4]))?(?:\[([0-9]*)\])?")
 
 
 def jobs(grammar: Grammar, folder: Path) -> Iterator[Job]:
-    files = FactFiles(grammar, folder, "built_ins", ["stage_groups", "built_ins"])
+    files = FactFiles(grammar, folder, "built_ins", stage_groups=str, built_ins=_LINE)
     rendered = {}
-    for row in files.rows("built_ins", _FIELDS):
+    for row in files.rows("built_ins"):
         if key := files.constant("BuiltIn", row.name):
             rendered[key] = _facts(files, row)
     yield files.job(
@@ -49,10 +53,8 @@ def _facts(files: FactFiles, row: Row) -> str:
             arguments[key] = constant
     if "capability" in given:
         need = given["capability"]
-        if need.keys() != {"stages", "any_of"}:
-            row.fail("capability must give stages and any_of")
-        arguments["capabilities"] = files.constants("Capability", str(need["any_of"]).split())
-        arguments["capability_stages"] = files.stages(row, str(need["stages"]))
+        arguments["capabilities"] = files.constants("Capability", need["any_of"].split())
+        arguments["capability_stages"] = files.stages(row, need["stages"])
     if "vuids" in given:
         arguments["vuids"] = ascii({rule: _vuid(row, rule) for rule in given["vuids"]})
     return row.call("BuiltInFacts")
@@ -71,7 +73,5 @@ def _shape(row: Row) -> str:
 
 
 def _vuid(row: Row, rule: str) -> str:
-    if rule not in _RULES:
-        row.fail(f"the VUID {rule} is not one of {', '.join(_RULES)}")
     value = row.given["vuids"][rule]
     return f"VUID-{row.name}-{row.name}-{value:05}" if isinstance(value, int) else str(value)

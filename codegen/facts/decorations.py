@@ -6,19 +6,22 @@ from pathlib import Path
 from codegen.facts import Job
 from codegen.facts._rows import FactFiles, Row
 from codegen.model import Grammar
+from codegen.shapes import Keys
 
 _FLAGS = ("in_groups", "repeats", "vulkan")
-_FIELDS: dict[str, type] = {
-    **dict.fromkeys(("on", "advised", "excludes", "storage", "vuid"), str),
-    **dict.fromkeys(_FLAGS, bool),
-}
+_LINE = Keys(
+    optional={
+        **dict.fromkeys(("on", "advised", "excludes", "storage", "vuid"), str),
+        **dict.fromkeys(_FLAGS, bool),
+    }
+)
 _KINDS = ("member", "id", "memory", "object", "non_type")
 
 
 def jobs(grammar: Grammar, folder: Path) -> Iterator[Job]:
-    files = FactFiles(grammar, folder, "decorations", ["target_groups", "decorations"])
+    files = FactFiles(grammar, folder, "decorations", target_groups=str, decorations=_LINE)
     rendered = {}
-    for row in files.rows("decorations", _FIELDS):
+    for row in files.rows("decorations"):
         if key := files.constant("Decoration", row.name):
             rendered[key] = _facts(files, row)
     yield files.job(

@@ -6,27 +6,30 @@ from pathlib import Path
 from codegen.facts import Job
 from codegen.facts._rows import FactFiles, Row
 from codegen.model import Grammar
+from codegen.shapes import Keys
 
 _STAGE_FIELDS = ("stages", "vulkan_stages", "advised")
-_MODE_FIELDS: dict[str, type] = {
-    **dict.fromkeys((*_STAGE_FIELDS, "excludes", "vuid"), str),
-    "repeats": bool,
-}
-_CHOICE_FIELDS: dict[str, type] = {"stages": str, "modes": str, "needed": bool}
+_MODE = Keys(
+    optional={
+        **dict.fromkeys((*_STAGE_FIELDS, "excludes", "vuid"), str),
+        "repeats": bool,
+    }
+)
+_CHOICE = Keys(required={"stages": str, "modes": str}, optional={"needed": bool})
 
 
 def jobs(grammar: Grammar, folder: Path) -> Iterator[Job]:
-    files = FactFiles(grammar, folder, "execution_modes", ["stage_groups", "modes", "choices"])
+    files = FactFiles(
+        grammar, folder, "execution_modes", stage_groups=str, modes=_MODE, choices=_CHOICE
+    )
     entries = grammar.tables["ExecutionMode"].by_name()
     modes = {}
-    for row in files.rows("modes", _MODE_FIELDS):
+    for row in files.rows("modes"):
         if key := files.constant("ExecutionMode", row.name):
             if row.given.get("repeats") and not entries[row.name].operands:
                 row.fail("it has no operand, so it cannot be given once for each value")
             modes[key] = _facts(files, row)
-    choices = {
-        ascii(row.name): _choice(files, row) for row in files.rows("choices", _CHOICE_FIELDS)
-    }
+    choices = {ascii(row.name): _choice(files, row) for row in files.rows("choices")}
     yield files.job(
         "Which stages take each execution mode, and which modes they choose among.",
         ["ModeChoice", "ModeFacts"],
@@ -45,8 +48,6 @@ def _facts(files: FactFiles, row: Row) -> str:
 
 
 def _choice(files: FactFiles, row: Row) -> str:
-    if not {"stages", "modes"} <= row.given.keys():
-        row.fail("a choice must give stages and modes")
     row.arguments["stages"] = files.stages(row, row.given["stages"])
     row.arguments["modes"] = files.constants("ExecutionMode", row.given["modes"].split())
     row.copy("needed")
