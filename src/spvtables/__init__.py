@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from spvtables._analysis.applied import AppliedDecoration as AppliedDecoration
     from spvtables._analysis.functions import Block as Block
     from spvtables._analysis.functions import Function as Function
+    from spvtables._analysis.places import SourceLocation as SourceLocation
     from spvtables._analysis.requirements import Requirement as Requirement
     from spvtables._analysis.requirements import Requirements as Requirements
     from spvtables._analysis.requirements import requirements as requirements
@@ -58,6 +59,10 @@ if TYPE_CHECKING:
     from spvtables._reflect.reflection import reflect as reflect
     from spvtables._reflect.types import Member as Member
     from spvtables._reflect.types import Type as Type
+    from spvtables._validate.report import ValidationError as ValidationError
+    from spvtables._validate.report import ValidationProblem as ValidationProblem
+    from spvtables._validate.report import ValidationReport as ValidationReport
+    from spvtables._validate.validate import validate as validate
     from spvtables.enums import *  # noqa: F403
 
 _HOMES = {
@@ -85,6 +90,9 @@ _HOMES = {
     "_reflect.reflection": "reflect",
     "_analysis.requirements": "Requirement Requirements requirements",
     "_reflect.types": "Member Type",
+    "_analysis.places": "SourceLocation",
+    "_validate.report": "ValidationError ValidationProblem ValidationReport",
+    "_validate.validate": "validate",
     "_assembler.assembler": "assemble",
     "_disassembler.disassembler": "disassemble",
 }

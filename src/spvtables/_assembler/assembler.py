@@ -77,6 +77,15 @@ class Assembly:
             refusal.__traceback__ = None
             raise _explained(*locate(self._text, [refusal])) from None
 
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def ids(self) -> dict[str, int]:
+        """The number of each id, by its name with the percent sign."""
+        return self._encoder.ids
+
     def warnings(self) -> list[AssemblyError]:
         """What assembles, but is probably not what was meant."""
         return locate(self._text, self._encoder.warnings + _undefined_ids(self._text))

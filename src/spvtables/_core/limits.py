@@ -19,5 +19,8 @@ INDENT_LEVEL_WHEN_TOO_DEEP = 32
 # Nested arrays multiply their lengths, so a descriptor count stops growing here.
 MAX_DESCRIPTOR_COUNT = 1 << 64
 
+# One cause can make thousands of instructions wrong, and nobody reads on that far.
+MAX_PROBLEMS = 100
+
 # How much of a user's token or line an error message repeats.
 MAX_QUOTED = 100

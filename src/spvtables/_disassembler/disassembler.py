@@ -93,6 +93,11 @@ def format_in_module(module: Module, instruction: Instruction) -> str:
     return format_any(instruction.words, instruction._context, _FriendlyNames.of(module).names)
 
 
+def friendly_name(module: Module, id: int) -> str:
+    """What `format_in_module` prints for an id, less the percent sign."""
+    return _FriendlyNames.of(module).names.get(id, str(id)).removeprefix("%")
+
+
 def generator_name(generator: int) -> str:
     """A header's generator word, as "tool; version"."""
     tool, version = divmod(generator, 1 << 16)

@@ -1,0 +1,1 @@
+"""Whether a module is valid. docs/validation.md says what is checked."""

@@ -1,0 +1,1 @@
+"""The rules on types, constants, memory and images, which take more than a signature."""

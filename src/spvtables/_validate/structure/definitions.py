@@ -1,0 +1,140 @@
+"""Each id is defined once, below the bound, and before it is used unless that may come later."""
+
+from itertools import compress
+from operator import ge
+
+from spvtables._binary.anatomy import Words
+from spvtables._binary.known import OP
+from spvtables._generated.roles import DECORATIONS, EXTENDED, TYPES
+from spvtables._validate.rules import Rule
+from spvtables._validate.validation import Validation
+
+UNDEFINED_ID = Rule(
+    "undefined-id",
+    "Every id that an instruction uses must be the result of some instruction.",
+    is_always_a_cause=True,
+)
+REDEFINED_ID = Rule(
+    "redefined-id",
+    "An id is the result of exactly one instruction. Module.new_id() gives a fresh one.",
+    is_always_a_cause=True,
+)
+ID_BOUND = Rule(
+    "id-bound",
+    "Every id is greater than 0, and less than the bound in the module's header.",
+    is_always_a_cause=True,
+)
+FORWARD_REFERENCE = Rule(
+    "forward-reference",
+    "An id is defined before it is used. The exceptions are labels, functions that are called, "
+    "the values of a phi, the targets of names and decorations, and forward pointers.",
+    is_always_a_cause=True,
+)
+
+_ANY_OPERAND = DECORATIONS | OP(
+    "Name MemberName EntryPoint ConditionalEntryPointINTEL ExecutionMode ExecutionModeId "
+    "SelectionMerge LoopMerge Branch ConditionalCapabilityINTEL "
+    "ConditionalExtensionINTEL"
+)
+# The opcode -> the words that may name a later id.
+_LATER = 1 << 16
+_SOME_OPERANDS = {
+    **dict.fromkeys(OP("BranchConditional Switch GroupDecorate"), range(2, _LATER)),
+    OP.GroupMemberDecorate: range(2, _LATER),
+    OP.Phi: range(3, _LATER),
+    OP.FunctionCall: range(3, 4),
+    OP.ConstantFunctionPointerINTEL: range(3, 4),
+    OP.EnqueueKernel: range(9, 10),
+    **dict.fromkeys(
+        OP("GetKernelNDrangeSubGroupCount GetKernelNDrangeMaxSubGroupSize"), range(4, 5)
+    ),
+    **dict.fromkeys(
+        OP("GetKernelWorkGroupSize GetKernelPreferredWorkGroupSizeMultiple"), range(3, 4)
+    ),
+    OP.TypeForwardPointer: range(1, 2),
+    OP.CooperativeMatrixPerElementOpNV: range(4, 5),
+    OP.CooperativeMatrixReduceNV: range(5, 6),
+    OP.CooperativeMatrixLoadTensorNV: range(6, _LATER),
+    OP.GraphEntryPointARM: range(1, 2),
+    OP.ExtInstWithForwardRefsKHR: range(5, _LATER),
+}
+# (set, instruction) -> the words that may name a later id, in the two older debug sets.
+_DEBUG_OPERANDS = {
+    ("opencl_debuginfo_100", "DebugFunction"): range(14, 15),
+    ("opencl_debuginfo_100", "DebugTypeComposite"): range(14, _LATER),
+    ("debuginfo", "DebugFunction"): range(14, 15),
+    ("debuginfo", "DebugTypeComposite"): range(13, _LATER),
+}
+
+
+def check_definitions(v: Validation) -> None:
+    """It runs before the other checks, and marks the instructions that they must not see."""
+    snapshot = v.snapshot
+    position, bound = snapshot.position, snapshot.header.bound
+    for index in snapshot.redefinitions:
+        words = snapshot.words[index]
+        at = v.anatomy(words).result
+        message = f"{v.name(words[at])} is already the result of another instruction"
+        v.report(REDEFINED_ID, message, index, at=at, related=(words[at],))
+        v.faulty_ids.add(words[at])
+    if 0 in position:
+        v.report(ID_BOUND, "the result id is 0, but ids begin at 1", position[0])
+    if position and (highest := max(position)) >= bound:
+        message = f"the id {highest} is not less than the header's bound of {bound}"
+        v.report(ID_BOUND, message, position[highest])
+
+    used, users = snapshot.references
+    never = len(snapshot.words)
+    defined_at = map(position.get, used, [never] * len(used))
+    early = list(map(ge, defined_at, users))
+    forward_pointers = {words[1] for words in snapshot.find(OP.TypeForwardPointer)}
+    for index, id in sorted(zip(compress(users, early), compress(used, early), strict=True)):
+        words = snapshot.words[index]
+        if id not in position:
+            _undefined(v, index, id)
+        elif words[0] & 0xFFFF not in _ANY_OPERAND and index not in v.unsound:
+            _check_forward(v, index, id, forward_pointers)
+
+
+def _undefined(v: Validation, index: int, id: int) -> None:
+    if id not in v.faulty_ids and index not in v.unsound:
+        words = v.snapshot.words[index]
+        at = next(place for place in v.anatomy(words).ids if words[place] == id)
+        message = f"{v.operand(words, at)} is {v.name(id)}, which no instruction defines"
+        v.report(UNDEFINED_ID, message, index, at=at)
+        v.faulty_ids.add(id)
+    _set_aside(v, index)
+
+
+def _check_forward(v: Validation, index: int, id: int, forward_pointers: set[int]) -> None:
+    words = v.snapshot.words[index]
+    if words[0] & 0xFFFF in TYPES and id in forward_pointers:
+        return
+    allowed = _allowed_places(v, words)
+    if allowed.stop >= len(words) and allowed and id not in words[1 : allowed.start]:
+        return
+    for at in v.anatomy(words).ids:
+        if words[at] == id and at not in allowed:
+            is_own = v.snapshot.position[id] == index
+            fault = "its own result" if is_own else "not defined until later"
+            if id not in v.faulty_ids:
+                message = f"{v.operand(words, at)} is {v.name(id)}, which is {fault}"
+                v.report(FORWARD_REFERENCE, message, index, at=at)
+            v.faulty_ids.add(id)
+            _set_aside(v, index)
+            return
+
+
+def _set_aside(v: Validation, index: int) -> None:
+    if index not in v.unsound:
+        v.unsound.add(index)
+        words = v.snapshot.words[index]
+        if result := v.anatomy(words).result:
+            v.faulty_ids.add(words[result])
+
+
+def _allowed_places(v: Validation, words: Words) -> range:
+    opcode = words[0] & 0xFFFF
+    ext_set = v.anatomy(words).ext_set if opcode in EXTENDED else None
+    in_set = _DEBUG_OPERANDS.get((ext_set.module, v.subject(words))) if ext_set else None
+    return in_set or _SOME_OPERANDS.get(opcode, range(0))

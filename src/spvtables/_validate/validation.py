@@ -1,0 +1,224 @@
+"""One run of the validator: what checks may ask of the whole module, and what they find."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from spvtables._analysis.bodies import Bodies
+from spvtables._analysis.calls import Calls
+from spvtables._analysis.entry_points import Entry, entry_points
+from spvtables._analysis.features import Features
+from spvtables._analysis.flow import Flows
+from spvtables._binary.spellings import name_of
+from spvtables._core.errors import brief
+from spvtables._validate.context import Context, either
+from spvtables._validate.rules import (
+    MISSING_CAPABILITY,
+    MISSING_EXTENSION,
+    STAGE_LIMIT,
+    Broken,
+    Rule,
+)
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+
+    from spvtables._analysis.snapshot import Snapshot
+    from spvtables._binary.anatomy import Anatomy, Words
+    from spvtables._validate.options import Environment, Options
+
+    EntryTest = Callable[[Entry], str | None]
+
+# Stands for the module as a whole where an instruction's index is expected.
+NOWHERE = -1
+
+
+class Need(NamedTuple):
+    """Any one of the capabilities or extensions meets it, and so does the version."""
+
+    capabilities: tuple[int, ...]
+    extensions: tuple[str, ...]
+    version: tuple[int, int] | None
+
+
+class Validation(Context):
+    """`index` is that of the instruction being checked, or `NOWHERE` during a module's check.
+
+    `problems` and `warnings` hold (index, finding). `unsound` holds the indices of instructions
+    that use an undefined id, which no check is shown. `faulty_ids` holds the results of refused
+    instructions. `effects` counts all that checks have said, and `missteps` holds the exceptions
+    of checks that could not finish.
+    """
+
+    def __init__(
+        self, snapshot: Snapshot, env: Environment, options: Options, names: Callable[[int], str]
+    ) -> None:
+        version = snapshot.header.version
+        super().__init__(snapshot, Features(snapshot.find), version, env, options, names)
+        self.snapshot = snapshot
+        self.bodies = snapshot.derived(Bodies)
+        self.flows = snapshot.derived(Flows)
+        self.entries = snapshot.derived(entry_points)
+        self.index = NOWHERE
+        self.problems: list[tuple[int, Broken]] = []
+        self.warnings: list[tuple[int, Broken]] = []
+        self.needs: dict[Need, int] = {}
+        self.unchecked: set[str] = set()
+        self.unsound: set[int] = set()
+        self.faulty_ids: set[int] = set()
+        self.effects = 0
+        self.missteps: list[tuple[str, Exception]] = []
+        self._entry_tests: dict[tuple[EntryTest, Rule, str | None], dict[int, int]] = {}
+
+    @cached_property
+    def calls(self) -> Calls:
+        return self.snapshot.derived(Calls)
+
+    @property
+    def function(self) -> int:
+        """The id of the function that the instruction being checked stands in, or 0."""
+        return 0 if self.index == NOWHERE else self.bodies.function_at[self.index]
+
+    def anatomy(self, words: Words) -> Anatomy:
+        return self.snapshot.anatomy(words)
+
+    def find(self, *opcodes: int) -> list[Words]:
+        """The instructions with these opcodes whose ids are all defined, in order."""
+        if not self.unsound:
+            return self.snapshot.find(*opcodes)
+        indices = self.snapshot.indices(*opcodes)
+        return [self.snapshot.words[index] for index in indices if index not in self.unsound]
+
+    def report(
+        self,
+        rule: Rule,
+        message: str,
+        on: Words | int | None = None,
+        *,
+        at: int = 0,
+        vuid: str | None = None,
+        related: tuple[int, ...] = (),
+    ) -> None:
+        """Records a problem and goes on. The arguments are those of `Broken`."""
+        self.record(Broken(rule, message, at=at, vuid=vuid, related=related, on=on))
+
+    def record(self, finding: Broken) -> None:
+        self.effects += 1
+        self.problems.append((self._index_of(finding.on), finding.with_traceback(None)))
+
+    def warn(
+        self,
+        rule: Rule,
+        message: str,
+        *,
+        at: int = 0,
+        vuid: str | None = None,
+        related: tuple[int, ...] = (),
+        on: Words | int | None = None,
+    ) -> None:
+        self.effects += 1
+        finding = Broken(rule, message, at=at, vuid=vuid, related=related)
+        self.warnings.append((self._index_of(on), finding))
+
+    def require(
+        self,
+        subject: str,
+        capabilities: Iterable[int] = (),
+        extensions: Iterable[str] = (),
+        version: tuple[int, int] | None = None,
+        *,
+        at: int = 0,
+        vuid: str | None = None,
+        on: Words | int | None = None,
+    ) -> bool:
+        need = Need(tuple(capabilities), tuple(extensions), version)
+        if (
+            not self.capabilities.isdisjoint(need.capabilities)
+            or not self.extensions.isdisjoint(need.extensions)
+            or (version is not None and self.version >= version)
+        ):
+            return True
+        # A capability that the grammar lacks has a negative number, and cannot be declared.
+        need = need._replace(capabilities=tuple(each for each in need.capabilities if each >= 0))
+        index = self._index_of(on)
+        self.needs[need] = min(index, self.needs.get(need, index))
+        rule = MISSING_CAPABILITY if need.capabilities else MISSING_EXTENSION
+        self.record(Unmet(need, rule, _unmet(subject, need, self.version), at, vuid, index))
+        return False
+
+    def only_in(
+        self,
+        stages: frozenset[int],
+        subject: str,
+        rule: Rule = STAGE_LIMIT,
+        *,
+        vuid: str | None = None,
+    ) -> None:
+        if not stages.issuperset(self._stages):
+            self.for_entries(_stage_test(stages, subject), rule, vuid=vuid)
+
+    def for_entries(self, test: EntryTest, rule: Rule, *, vuid: str | None = None) -> None:
+        self.effects += 1
+        places = self._entry_tests.setdefault((test, rule, vuid), {})
+        if function := self.function:
+            places[function] = min(self.index, places.get(function, self.index))
+
+    def settle_entry_tests(self) -> None:
+        """Reports each function's first instruction that an entry point may not reach."""
+        for (test, rule, vuid), places in self._entry_tests.items():
+            messages = [test(entry) for entry in self.entries]
+            barred = sum(entry.bit for entry in self.entries if messages[entry.number])
+            for function, index in places.items() if barred else ():
+                if offenders := self.calls.reached_by[function] & barred:
+                    first = (offenders & -offenders).bit_length() - 1
+                    self.report(rule, messages[first] or "", index, vuid=vuid, related=(function,))
+
+    @cached_property
+    def _stages(self) -> set[int]:
+        return {entry.stage for entry in self.entries if entry.stage is not None}
+
+    def _index_of(self, on: Words | int | None) -> int:
+        if on is None:
+            return self.index
+        return on if isinstance(on, int) else self.snapshot.index_of(on)
+
+
+class Unmet(Broken):
+    """Many instructions may have one need, and only the first is reported."""
+
+    def __init__(
+        self, need: Need, rule: Rule, message: str, at: int, vuid: str | None, index: int
+    ) -> None:
+        super().__init__(rule, message, at=at, vuid=vuid, on=index)
+        self.need = need
+
+
+def _unmet(subject: str, need: Need, version: tuple[int, int]) -> str:
+    ways = []
+    if need.capabilities:
+        names = (name_of("Capability", each) for each in need.capabilities)
+        ways.append(f"the capability {either(names)}")
+    if need.extensions:
+        ways.append(f"the extension {either(need.extensions)}")
+    if need.version is None:
+        return f"{subject} needs {', or '.join(ways) or 'more'}, which the module does not declare"
+    ways.append("SPIR-V {}.{}".format(*need.version))
+    return "{} needs {}, but the module is SPIR-V {}.{}".format(
+        subject, ", or ".join(ways), *version
+    )
+
+
+@lru_cache(maxsize=1024)
+def _stage_test(stages: frozenset[int], subject: str) -> EntryTest:
+    allowed = [name_of("ExecutionModel", stage) for stage in sorted(stages) if stage >= 0]
+
+    def test(entry: Entry) -> str | None:
+        if entry.stage is None or entry.stage in stages:
+            return None
+        return (
+            f"{subject} is only for the {either(allowed)} stage, but the "
+            f"{name_of('ExecutionModel', entry.stage)} entry point {brief(entry.name)} reaches it"
+        )
+
+    return test
