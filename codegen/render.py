@@ -33,6 +33,7 @@ _WHOLE_GRAMMAR_MODULES = (
     "masks",
     "ext_sets",
     "spellings",
+    "layouts",
     "choices",
     "readers",
     "printers",
@@ -144,6 +145,7 @@ def _environment(grammar: Grammar, supplement: Supplement) -> jinja2.Environment
         doc=_docstring_text,
         tuple_of=lambda items: _tuple_of(list(items)),
         slots=lambda entry: _tuple_of([f"s.{name}" for name in slots.of(entry)]),
+        spelled=lambda words, macros: [macros[word.kind](word) for word in words],
         enum_module=enum_module,
     )
     environment.globals.update(

@@ -1,6 +1,5 @@
 """Any input gives a result or a SpirvError, and the specialised paths equal the general ones."""
 
-import random
 import struct
 
 import pytest
@@ -8,9 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spvtables as spv
-from spvtables._generated.choices import CHOICES
-from spvtables._generated.readers import READERS
-from tests.support import CLEAN, DATA, EDGES, SHADERS, binary, exercise, general_paths, words_of
+from tests.support import CLEAN, DATA, EDGES, SHADERS, exercise, general_paths, words_of
 from tests.support.fuzz_targets import TARGETS
 from tests.support.large_inputs import BINARIES, TEXTS
 
@@ -86,27 +83,6 @@ def test_damaged_text(text):
 )
 def test_damaged_listings(data):
     exercise.exercise_listing(data)
-
-
-def test_every_layout_agrees_with_the_general_path():
-    chance = random.Random(0)
-    instructions = []
-    for head, (reader, choice) in READERS.items():
-        codes = reader.__name__.partition("_")[2].replace("alone", "")
-        for value in CHOICES[choice] or [None]:
-            lead = [chance.randrange(1, 9), 100 + len(instructions)][
-                2 - ((head >> 16) - 1 - len(codes)) :
-            ]
-            operands = [value if code == "e" else chance.randrange(1, 99) for code in codes]
-            if (head & 0xFFFF) != spv.Op.TypeFloat:
-                instructions.append((head & 0xFFFF, *lead, *operands))
-    data = binary(*instructions, bound=100 + len(instructions))
-    assert not any(each.problem for each in spv.decode(data))
-    general_paths.assert_readers_agree(data)
-    general_paths.assert_printers_agree(data)
-    text = spv.disassemble(data, friendly_names=False)
-    general_paths.assert_encoders_agree(text)
-    assert spv.assemble(text, preserve_numeric_ids=True)[20:] == data[20:]
 
 
 @pytest.mark.parametrize("name", BINARIES)

@@ -3,7 +3,7 @@
 from unittest import mock
 
 import spvtables as spv
-from spvtables._assembler.fast_encoder import LineEncoder
+from spvtables._assembler.fast_encoder import FastEncoder
 from spvtables._disassembler.printer import Printer
 
 
@@ -15,7 +15,7 @@ def outcome(function, *arguments, **options):
 
 
 def _general_lines(printer):
-    yield [printer.general_line(at) for at in printer.outline.starts()]
+    yield [printer.general_line(at) for at in printer.outline.starts]
 
 
 def _framed(read, data):
@@ -34,7 +34,12 @@ def assert_readers_agree(data):
 
 
 def assert_printers_agree(data):
-    for options in ({}, {"handle_unknown_opcodes": True, "indent": False}, {"exact": True}):
+    for options in (
+        {},
+        {"handle_unknown_opcodes": True, "indent": False},
+        {"color": True, "friendly_names": False, "handle_unknown_opcodes": True},
+        {"exact": True},
+    ):
         specialised = outcome(spv.disassemble, data, **options)
         with mock.patch.object(Printer, "batches", _general_lines):
             assert specialised == outcome(spv.disassemble, data, **options)
@@ -43,5 +48,5 @@ def assert_printers_agree(data):
 def assert_encoders_agree(text):
     for options in ({}, {"preserve_numeric_ids": True}):
         specialised = outcome(spv.assemble, text, **options)
-        with mock.patch.object(LineEncoder, "encode_text", return_value=False):
+        with mock.patch.object(FastEncoder, "encode_text", return_value=False):
             assert specialised == outcome(spv.assemble, text, **options)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from itertools import count, filterfalse
 
 from spvtables._assembler.bare_text import plain_batches
-from spvtables._assembler.fast_encoder import LineEncoder
+from spvtables._assembler.fast_encoder import FastEncoder
 from spvtables._assembler.general_encoder import Encoder
 from spvtables._assembler.lexer import Refusal, leading_comments, locate, token_matches, tokenize
 from spvtables._assembler.literals import parse_unsigned
@@ -101,6 +101,7 @@ class Assembly:
         return _to_bytes(header, self._encoder.packed(), "little")
 
     def _exact(self, version: tuple[int, int] | None) -> bytes:
+        # Imported here to save start-up time.
         from spvtables._assembler.exact_header import read_exact_header
 
         # Exact text never has a carriage return in a string, so any that is there came with saving.
@@ -136,7 +137,7 @@ class Assembly:
             )
             return defaultdict(free.__next__, fixed)
 
-        quick = LineEncoder(new_ids(), version, tag)
+        quick = FastEncoder(new_ids(), version, tag)
         self._encoder: Encoder = quick
         if tag != TAG or not quick.encode_text(self._text):
             self._encoder = Encoder(new_ids(), version, tag)

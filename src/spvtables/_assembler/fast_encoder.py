@@ -6,24 +6,30 @@ the whole text again, and so decides what it means.
 
 import re
 from array import array
+from collections.abc import Callable
+from functools import cache
 
 from spvtables._assembler.bare_text import plain_batches
-from spvtables._assembler.general_encoder import Encoder, string_token_words
+from spvtables._assembler.general_encoder import Encoder
 from spvtables._assembler.lexer import Refusal, line_end
-from spvtables._assembler.literals import number_words
-from spvtables._binary.numbers import UINT32
+from spvtables._assembler.literal_encoders import LITERAL_ENCODERS, Literals
+from spvtables._binary.layouts import MOST_REMEMBERED_WORDS, layout_of
 from spvtables._binary.spellings import meanings
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
-from spvtables._generated import opcodes, roles
+from spvtables._core.slot import TYPE_AND_RESULT
+from spvtables._generated import encoders, roles
 from spvtables._generated.choices import CHOICES
-from spvtables._generated.encoders import ENCODERS
-from spvtables._generated.encoders import Encoder as Specialised
+from spvtables._generated.encoders import Enums, Line, Table, Words
 from spvtables._generated.instructions import INSTRUCTIONS
-from spvtables._generated.release import TAG
 from spvtables._generated.spellings import VERSION_LIMITS
 
-# opname -> number of tokens -> (encoder, first word, enumerants)
-_Table = dict[str, dict[int, tuple[Specialised, int, dict[str, int]]]]
+# An encoder, and the first word and the tables of enumerants that it is given.
+_Plan = tuple[Callable[[Line, int, Table, Literals, Enums], Words], int, Enums]
+# opname -> number of tokens -> plan. They are filled as lines are met.
+_WITHOUT_RESULT: dict[str, dict[int, _Plan]] = {}
+_WITH_RESULT: dict[str, dict[int, _Plan]] = {}
+# Types stand apart, since the general path must see that each is defined only once.
+_TYPES: dict[str, dict[int, _Plan]] = {}
 
 # str.split() takes these for white space, and the reference does not.
 _ODD_SPACES = "\v\f\x1c\x1d\x1e\x1f"
@@ -31,37 +37,12 @@ _LONGEST_BATCH = 1 << 20
 _ID_CHARACTERS = re.compile(r"[%A-Za-z0-9_ ]*")
 
 
-def _tables() -> tuple[_Table, _Table, _Table]:
-    """For lines without a result, with one, and with a type, which may be defined only once."""
-    values = {key: {text: n for n, text in texts.items()} for key, texts in CHOICES.items()}
-    tables: tuple[_Table, _Table, _Table] = ({}, {}, {})
-    for opname, by_length in ENCODERS.items():
-        opcode, lead, _ = meanings("Op", TAG)[opname]
-        if opcode not in VERSION_LIMITS:
-            tables[2 if opcode in roles.REFERENCE_TYPES else min(lead, 1)][opname] = {
-                length: (encoder, head, values[choice])
-                for length, (encoder, head, choice) in by_length.items()
-            }
-    return tables
-
-
-_PLAIN, _WITH_RESULT, _TYPES = _tables()
-
-
-class _Literals(dict[str, int]):
-    def __missing__(self, token: str) -> int:
-        (self[token],) = number_words(token, UINT32)
-        return self[token]
-
-
-class LineEncoder(Encoder):
+class FastEncoder(Encoder):
     def __init__(self, ids: dict[str, int], version: tuple[int, int] | None, tag: str) -> None:
         super().__init__(ids, version, tag)
-        self._strings: dict[str, str] = {}
-        self._literals = _Literals()
-        self._scanned = 0
-        # By id; 0 for none. A dict would take ten times the memory.
-        self._types_of_values = array("I")
+        self._literals = Literals(self.types, self.sets)
+        self._all_values = _ValueTypes(first_id=0, at=0)
+        self._recent_values: _ValueTypes | None = None
 
     def encode_text(self, text: str) -> bool:
         """False if the general path must take over."""
@@ -73,69 +54,43 @@ class LineEncoder(Encoder):
 
     def _encode_lines(self, text: str) -> None:
         words, ids, literals = self.words, self.ids, self._literals
-        end = line_end(text)
-        for batch in plain_batches(text, self._strings):
+        end, counts_from_one = line_end(text), not ids
+        for batch in plain_batches(text, literals.strings):
             if not batch.isascii() or any(map(batch.__contains__, _ODD_SPACES)):
                 raise Refusal("str.split would find other tokens than the lexer")
             if len(batch) > _LONGEST_BATCH:
                 raise Refusal("a line this long would only be split twice")
-            for tokens in map(str.split, batch.split(end)):
-                length = len(tokens)
+            written = len(self.packed())  # Packs the last batch while it is still in the cache.
+            if counts_from_one:
+                self._recent_values = _ValueTypes(next(reversed(ids.values()), 0) + 1, written)
+            for line in map(str.split, batch.split(end)):
+                length = len(line)
                 try:
-                    if length > 2 and tokens[1] == "=":
-                        encoder, head, choices = _WITH_RESULT[tokens[2]][length]
+                    if length > 2 and line[1] == "=":
+                        encoder, head, enums = _WITH_RESULT[line[2]][length]
                     elif length:
-                        encoder, head, choices = _PLAIN[tokens[0]][length]
+                        encoder, head, enums = _WITHOUT_RESULT[line[0]][length]
                     else:
                         continue
-                    words += encoder(tokens, head, ids, literals, choices)
+                    words += encoder(line, head, ids, literals, enums)
                 except KeyError:
-                    self._other_line(tokens)
-            self.packed()  # While the numbers are still in the cache.
+                    self._other_line(line)
 
-    def _other_line(self, tokens: list[str]) -> None:
-        """Shortcuts for common lines that have no generated encoder, and then the general path."""
-        ids, words = self.ids, None
-        match tokens:
-            case [result, "=", "OpConstant", type, literal] if type in ids:
-                number_type = self.types.get(ids[type])
-                if number_type and number_type[2] is None and literal[0] != "!":
-                    words = [
-                        opcodes.OpConstant,
-                        ids[type],
-                        ids[result],
-                        *number_words(literal, number_type),
-                    ]
-            case [result, "=", "OpExtInst", type, imported, name, *operands] if imported in ids:
-                ext_set = self.sets.get(ids[imported])
-                meaning = meanings(ext_set.table, TAG).get(name) if ext_set else None
-                if ext_set and meaning and ext_set.name_for_ids(meaning[0], len(operands)) == name:
-                    words = [opcodes.OpExtInst, ids[type], ids[result], ids[imported], meaning[0]]
-                    words += map(ids.__getitem__, operands)
-            case [_, "=", opname, *_] if opname in _TYPES and self._add_type(tokens):
-                return
-            case ["OpName", target, string] if string in self._strings:
-                words = [opcodes.OpName, ids[target], *string_token_words(self._strings[string])]
-            case ["OpDecorate", target, "LinkageAttributes" as name, string, kind]:
-                if string in self._strings and kind in (kinds := meanings("LinkageType", TAG)):
-                    words = [opcodes.OpDecorate, ids[target], meanings("Decoration", TAG)[name][0]]
-                    words += (*string_token_words(self._strings[string]), kinds[kind][0])
-        if words and len(words) <= MAX_INSTRUCTION_WORDS:
-            words[0] |= len(words) << 16
-            self.words += words
-        else:
-            self.encode([self._strings.get(token, token) for token in tokens])
-
-    def _add_type(self, tokens: list[str]) -> bool:
+    def _other_line(self, line: Line) -> None:
+        """A type, the first line of its kind, or one that its encoder has turned down."""
+        has_result = len(line) > 2 and line[1] == "="
+        opname = line[2] if has_result else line[0]
         try:
-            encoder, head, choices = _TYPES[tokens[2]][len(tokens)]
-            words = list(encoder(tokens, head, self.ids, self._literals, choices))
+            plan = _TYPES[opname].get(len(line)) if has_result and opname in _TYPES else None
+            encoder, head, enums = plan or _plan(opname, has_result, len(line))
+            words = encoder(line, head, self.ids, self._literals, enums)
         except KeyError:
-            return False
-        self._tokens = tokens
-        self._declare_type(tokens[2], words, 0)
+            self.encode([self._literals.strings.get(token, token) for token in line])
+            return
+        if has_result and head & 0xFFFF in roles.REFERENCE_TYPES:
+            self._tokens = line
+            self._declare_type(opname, list(words), 0)
         self.words += words
-        return True
 
     def _raw_words(self) -> None:
         raise Refusal("an immediate may belong to the line before")
@@ -144,23 +99,65 @@ class LineEncoder(Encoder):
         raise Refusal("OpUnknown need not leave the words framed")
 
     def type_of_value(self, id: int) -> int | None:
-        """The generated encoders record nothing, so catch up on the words written so far."""
-        words, at, found = self.packed(), self._scanned, self._types_of_values
-        end, size = len(words), len(found)
+        """A selector is mostly new in its batch. Looking only there saves 25 ms on libclc."""
+        recent = self._recent_values
+        values = recent if recent and id >= recent.first_id else self._all_values
+        return values.find(id, self.packed())
+
+
+class _ValueTypes:
+    """The result types of the ids from `first_id` on, none of which is mentioned before `at`.
+
+    The specialised encoders record nothing, so each question catches up on the words so far.
+    """
+
+    def __init__(self, first_id: int, at: int) -> None:
+        self.first_id = first_id
+        self._at = at
+        # 0 stands for none. A dict would take ten times the memory.
+        self._types = array("I")
+
+    def find(self, id: int, words: "array[int]") -> int | None:
+        at, end, types, first_id = self._at, len(words), self._types, self.first_id
         while at < end:
             head = words[at]
-            if INSTRUCTIONS[head & 0xFFFF][1] == 2:
-                type, result = words[at + 1], words[at + 2]
-                if result >= end or not type:
+            if INSTRUCTIONS[head & 0xFFFF][1] == TYPE_AND_RESULT and words[at + 2] >= first_id:
+                result_type, place = words[at + 1], words[at + 2] - first_id
+                if place >= end or not result_type:
                     raise Refusal("this id has no place in the table")
-                if result >= size:  # At least doubles, so that growing is rare.
-                    found.frombytes(bytes(found.itemsize * (result + 1)))
-                    size = len(found)
-                if not found[result]:
-                    found[result] = type
+                if place >= len(types):  # At least doubles, so that growing is rare.
+                    types.frombytes(bytes(types.itemsize * (place + 1)))
+                if not types[place]:
+                    types[place] = result_type
             at += head >> 16
-        self._scanned = at
-        return (found[id] if id < size else 0) or None
+        self._at = at
+        return (types[id - first_id] if id - first_id < len(types) else 0) or None
+
+
+def _plan(opname: str, has_result: bool, length: int) -> _Plan:
+    """For a line of `length` tokens. Raises KeyError if it is left to the general path."""
+    opcode, lead, _ = meanings("Op")[opname]
+    word_count = length - has_result  # "=" makes no word.
+    if has_result != bool(lead) or opcode in VERSION_LIMITS or word_count > MAX_INSTRUCTION_WORDS:
+        raise KeyError
+    plan: _Plan
+    if literal_encoder := LITERAL_ENCODERS.get((opcode, length)):
+        plan = literal_encoder, opcode, ()
+    elif layout := layout_of(INSTRUCTIONS[opcode][0], word_count):
+        shape, choices = layout
+        plan = getattr(encoders, shape), word_count << 16 | opcode, tuple(map(_values, choices))
+    else:
+        raise KeyError
+    if word_count <= MOST_REMEMBERED_WORDS:
+        is_type = opcode in roles.REFERENCE_TYPES
+        plans = (_TYPES if is_type else _WITH_RESULT) if has_result else _WITHOUT_RESULT
+        plans.setdefault(opname, {})[length] = plan
+    return plan
+
+
+@cache
+def _values(choice: str) -> Table:
+    return {text: value for value, text in CHOICES[choice].items()}
 
 
 def _all_are_ids(names: dict[str, int]) -> bool:

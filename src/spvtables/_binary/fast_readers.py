@@ -6,40 +6,50 @@ more than the first word.
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, lru_cache, partial
 
+from spvtables._binary.framing import opname_of
+from spvtables._binary.layouts import LINKAGE_ATTRIBUTES, layout_of
 from spvtables._binary.numbers import read_number, word_count
 from spvtables._binary.sets import find_set
 from spvtables._binary.strings import whole_string
 from spvtables._binary.typed_operands import enum_of
 from spvtables._core.ids import Id
-from spvtables._generated import opcodes
+from spvtables._generated import opcodes, readers
 from spvtables._generated.choices import CHOICES
 from spvtables._generated.enumerants import ENUMERANTS
-from spvtables._generated.readers import READERS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from spvtables._binary.context import Context, Detached, Source
-    from spvtables._generated.readers import Reader
+    from spvtables._generated.readers import Enums, Operands, Reader
 
     Contexts = Callable[[int], Context]
-    Operands = tuple[object, ...]
-
-_MEMBERS: dict[str, dict[int, int]] = {"": {}}
 
 
-def reader_for(head: int, source: Source | Detached) -> tuple[dict[int, int], Reader]:
-    if head not in READERS:
-        read = _BY_OPCODE.get(head & 0xFFFF, _no_reader)
-        return _MEMBERS[""], partial(read, source.context, head >> 16)
-    reader, choice = READERS[head]
-    if choice not in _MEMBERS:
-        enum = enum_of(choice.partition(":")[0])
-        _MEMBERS[choice] = {value: enum(value) for value in CHOICES[choice]}
-    return _MEMBERS[choice], reader
+def reader_for(head: int, source: Source | Detached) -> tuple[Enums, Reader]:
+    return _generated_reader(head) or ((), _reader_by_opcode(head, source))
+
+
+@lru_cache(maxsize=4096)  # A constructed instruction asks for itself alone.
+def _generated_reader(head: int) -> tuple[Enums, Reader] | None:
+    layout = layout_of(opname_of(head), head >> 16)
+    if layout is None:
+        return None
+    shape, choices = layout
+    return tuple(map(_members, choices)), getattr(readers, shape)
+
+
+@cache
+def _members(choice: str) -> dict[int, int]:
+    enum = enum_of(choice.partition(":")[0])
+    return {value: enum(value) for value in CHOICES[choice]}
+
+
+def _reader_by_opcode(head: int, source: Source | Detached) -> Reader:
+    return partial(_BY_OPCODE.get(head & 0xFFFF, _no_reader), source.context, head >> 16)
 
 
 def _constant(context: Contexts, count: int, words: Sequence[int], at: int, _: object) -> Operands:
@@ -65,7 +75,7 @@ def _extended(context: Contexts, count: int, words: Sequence[int], at: int, _: o
 
 def _linkage(context: Contexts, count: int, words: Sequence[int], at: int, _: object) -> Operands:
     last = at + count - 1
-    if count < 5 or ENUMERANTS["Decoration"][words[at + 2]][0] != "LinkageAttributes":
+    if count < 5 or words[at + 2] != LINKAGE_ATTRIBUTES:
         raise KeyError
     name, kind = whole_string(words[at + 3 : last]), ENUMERANTS["LinkageType"][words[last]][0]
     return (

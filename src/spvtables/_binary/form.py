@@ -14,10 +14,8 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from spvtables._generated.readers import Reader
+    from spvtables._generated.readers import Enums, Reader
     from spvtables.enums import Op
-
-_NO_MEMBERS: dict[int, int] = {}
 
 
 class Form:
@@ -33,7 +31,7 @@ class Form:
         self.lead = lead_of(head)
         self.opcode: Op | int | None = None
         self.reader: Reader | None = None
-        self.members = _NO_MEMBERS
+        self.members: Enums = ()
 
     def find_opcode(self) -> Op | int:
         self.opcode = enum_of("Op")(self.number) if self.number in INSTRUCTIONS else self.number
@@ -41,6 +39,7 @@ class Form:
 
     def find_reader(self) -> Reader:
         """The specialised reader. It raises KeyError where the general path must take over."""
+        # Imported here to save start-up time: many programs never read an operand.
         from spvtables._binary.fast_readers import reader_for
 
         # `members` first: another thread may call the reader as soon as it is there.

@@ -13,6 +13,7 @@ from spvtables._generated.release import MAGIC
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
+    from array import array
     from collections.abc import Sequence
     from typing import Literal
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     Binary = ReadableBuffer | Sequence[int]
 
 HEADER_WORDS = 5
+BOUND_WORD = 3
 MAGIC_BYTES: dict[bytes, ByteOrder] = {
     MAGIC.to_bytes(4, "little"): "little",
     MAGIC.to_bytes(4, "big"): "big",
@@ -87,7 +89,7 @@ def byte_order_of(data: bytes) -> ByteOrder:
     return order
 
 
-def as_words(data: bytes) -> tuple[memoryview, ByteOrder]:
+def as_words(data: bytes) -> tuple[memoryview | array[int], ByteOrder]:
     order = byte_order_of(data)
     if spare := len(data) % 4:
         inner = find_magic(data, 4)
@@ -100,7 +102,13 @@ def as_words(data: bytes) -> tuple[memoryview, ByteOrder]:
             f"the size, {len(data)} bytes, is not a whole number of words: {cause}",
             len(data) - spare,
         )
-    return memoryview(data if order == sys.byteorder else swap_bytes(data)).cast("I"), order
+    native = data if order == sys.byteorder else swap_bytes(data)
+    if getattr(sys, "_is_gil_enabled", lambda: True)():
+        return memoryview(native).cast("I"), order
+    # Without the GIL, threads that slice one memoryview can release it by accident.
+    from array import array  # Imported here to save other builds the start-up time.
+
+    return array("I", native), order
 
 
 def find_magic(data: bytes, start: int) -> int:
@@ -120,6 +128,11 @@ def _not_a_module(data: bytes) -> DecodeError:
     return DecodeError(
         f"the input is not a SPIR-V binary: it starts with {data[:4]!r}, not the magic number"
     )
+
+
+def opname_of(head: int) -> str:
+    row = INSTRUCTIONS.get(head & 0xFFFF)
+    return row[0] if row else "OpUnknown"
 
 
 def can_start_instruction(head: int) -> bool:

@@ -12,22 +12,21 @@ if TYPE_CHECKING:
 # (label, how many levels deeper than its predecessor it stands)
 Edge = tuple[int, int]
 
-_MERGES = (opcodes.OpSelectionMerge, opcodes.OpLoopMerge)
-# Where the targets stand among a branch's ids.
-_TARGETS = {
-    opcodes.OpBranch: slice(0, 1),
-    opcodes.OpBranchConditional: slice(1, 3),
-    opcodes.OpSwitch: slice(1, None),
-}
+# The words that hold the targets: of a merge instruction, and of a branch.
+_EXITS = {opcodes.OpSelectionMerge: slice(1, 2), opcodes.OpLoopMerge: slice(1, 3)}
+_TARGETS = {opcodes.OpBranch: slice(1, 2), opcodes.OpBranchConditional: slice(2, 4)}
 
 
-def arrange(outline: Outline, blocks: list[list[int]]) -> tuple[list[int], list[int]]:
-    """From each block's instruction starts to the blocks' reading order, and each one's depth.
+def arrange(outline: Outline, blocks: list[range]) -> tuple[list[int], list[int]]:
+    """From the indexes of each block's instructions to the blocks' reading order, and each one's depth.
 
     The order is reverse post-order, with a construct's body before its continue and merge
     blocks. Unreachable blocks come last.
     """
-    number_of = {outline.words[block[0] + 1]: number for number, block in enumerate(blocks)}
+    if len(blocks) == 1:
+        return [0], [0]
+    words, starts = outline.words, outline.starts
+    number_of = {words[starts[block[0]] + 1]: number for number, block in enumerate(blocks)}
     depths = {0: 0}
     finished: list[int] = []
     entered: set[int] = set()
@@ -50,20 +49,20 @@ def arrange(outline: Outline, blocks: list[list[int]]) -> tuple[list[int], list[
     return order, [depths.get(number, 0) for number in numbers]
 
 
-def _edges(outline: Outline, block: list[int]) -> tuple[list[Edge], list[Edge]]:
+def _edges(outline: Outline, block: range) -> tuple[list[Edge], list[Edge]]:
     """The merge and continue targets, and the targets of the branch."""
     exits: list[Edge] = []
-    if len(block) >= 3 and outline.words[block[-2]] & 0xFFFF in _MERGES:
-        exits = [(label, deeper) for deeper, label in enumerate(_ids(outline, block[-2])[:2])]
-    opcode = outline.words[block[-1]] & 0xFFFF
-    if opcode not in _TARGETS:
-        return exits, []
-    deeper = 0 if opcode == opcodes.OpBranch and not exits else 2
-    return exits, [(label, deeper) for label in _ids(outline, block[-1])[_TARGETS[opcode]]]
-
-
-def _ids(outline: Outline, at: int) -> list[int]:
+    if len(block) >= 3:  # A label, a merge instruction and a branch.
+        at = outline.starts[block[-2]]
+        if place := _EXITS.get(outline.words[at] & 0xFFFF):
+            exits = [(label, deeper) for deeper, label in enumerate(outline.words_at(at)[place])]
+    at = outline.starts[block[-1]]
     words = outline.words_at(at)
-    return [
-        words[start] for slot, start, _ in walk(words, outline.context(at))[0] if slot.role == "id"
-    ]
+    opcode = words[0] & 0xFFFF
+    if opcode == opcodes.OpSwitch:
+        spans = walk(words, outline.context(at))[0]
+        _selector, *targets = [words[start] for slot, start, _ in spans if slot.role == "id"] or [0]
+    else:
+        targets = words[_TARGETS[opcode]] if opcode in _TARGETS else []
+    deeper = 0 if opcode == opcodes.OpBranch and not exits else 2
+    return exits, [(label, deeper) for label in targets]

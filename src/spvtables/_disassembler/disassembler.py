@@ -9,6 +9,7 @@ from spvtables._binary.header import version_of, version_word
 from spvtables._core.errors import DecodeError
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._disassembler.general_printer import format_any
+from spvtables._disassembler.ink import PENS
 from spvtables._disassembler.names import NAMING_OPCODES, choose_names
 from spvtables._disassembler.outline import Outline
 from spvtables._disassembler.printer import Printer
@@ -17,7 +18,7 @@ from spvtables._generated.roles import SECTIONS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Container, Mapping, Sequence
 
     from spvtables._binary.framing import Binary
     from spvtables._binary.instruction import Instruction
@@ -26,6 +27,14 @@ if TYPE_CHECKING:
 # A list is quicker to read, by a tenth on a small shader, but not worth allocating for libclc.
 _FEW_WORDS = 1 << 16
 _USE_EXACT = "--exact (exact=True) prints it anyway"
+
+
+class Style:
+    """The options of `disassemble`. It is no dataclass, whose import would double the start-up."""
+
+    friendly_names = header = indent = True
+    color = comment = offsets = nested_indent = reorder_blocks = False
+    handle_unknown_opcodes = exact = False
 
 
 def disassemble(
@@ -54,30 +63,55 @@ def disassemble(
     >>> print(disassemble(assemble("%1 = OpTypeFloat 32"), header=False, indent=False), end="")
     %float = OpTypeFloat 32
     """
-    words, byte_order = framing.as_words(_bytes_of(data, max_size))
+    style = Style()
+    style.friendly_names, style.header, style.indent = friendly_names, header, indent
+    style.color, style.comment, style.offsets = color, comment, offsets
+    style.nested_indent, style.reorder_blocks = nested_indent, reorder_blocks and not exact
+    style.handle_unknown_opcodes, style.exact = handle_unknown_opcodes, exact
+    return listing(_bytes_of(data, max_size), style)
+
+
+def listing(
+    binary: bytes,
+    style: Style,
+    *,
+    names: Mapping[int, str] | None = None,
+    notes: Mapping[int, Sequence[str]] | None = None,
+    only: Container[int] | None = None,
+) -> str:
+    """The text of a binary, for `disassemble` and for callers that add to it.
+
+    `names` replaces the friendly names; they have no "%", and must be distinct and fit for an id.
+    `notes` has the texts of comment lines to put above instructions, each a single printable line.
+    `only` chooses the instructions to show. Both go by an instruction's index in the module.
+    """
+    words, byte_order = framing.as_words(binary)
     outline = Outline(words.tolist() if len(words) < _FEW_WORDS else words, NAMING_OPCODES)
-    printer: Printer
-    if exact:
+    printer = _printer(outline, style, names)
+    is_laid_out = style.comment or style.offsets or style.nested_indent or style.reorder_blocks
+    if is_laid_out or notes or only is not None:
+        # Imported here to save start-up time.
+        from spvtables._disassembler.page import Page
+
+        body = Page(printer, style).lines(notes or {}, only)
+    else:
+        body = list(map("\n".join, printer.batches()))
+    first = _header_lines(outline.words) if style.header or style.exact else []
+    return "\n".join([*first, *printer.header_comments(byte_order), *body, ""])
+
+
+def _printer(outline: Outline, style: Style, names: Mapping[int, str] | None) -> Printer:
+    pen = PENS[bool(style.color), bool(style.indent)]
+    if style.exact:
+        # Imported here to save start-up time.
         from spvtables._disassembler.exact_printer import ExactPrinter
 
-        printer = ExactPrinter(outline, indent=indent, color=color)
-    else:
-        _refuse_like_the_reference(outline)
-        unknown = handle_unknown_opcodes
-        names = choose_names(outline, skip_malformed=unknown) if friendly_names else {}
-        printer = Printer(outline, names, indent=indent, color=color, handle_unknown=unknown)
-
-    reorder = reorder_blocks and not exact
-    if comment or offsets or nested_indent or reorder:
-        from spvtables._disassembler.page import Layout
-
-        body = Layout(
-            printer, comment=comment, offsets=offsets, nested=nested_indent, reorder=reorder
-        ).page()
-    else:
-        body = ["\n".join(lines) for lines in printer.batches() if lines]
-    first = _header_lines(outline.words) if header or exact else []
-    return "\n".join([*first, *printer.header_comments(byte_order), *body, ""])
+        return ExactPrinter(outline, pen)
+    _refuse_like_the_reference(outline)
+    unknown = style.handle_unknown_opcodes
+    if names is None:
+        names = choose_names(outline, skip_malformed=unknown) if style.friendly_names else {}
+    return Printer(outline, names, pen, handle_unknown=unknown)
 
 
 class _FriendlyNames(Analysis):
@@ -105,7 +139,8 @@ def generator_name(generator: int) -> str:
 
 
 def _bytes_of(data: Module | Binary, max_size: int) -> bytes:
-    if not isinstance(data, bytes):  # Bytes need none of the modules below.
+    if not isinstance(data, bytes):
+        # Imported here to save start-up time: bytes need neither.
         from spvtables._binary.codec import encode
         from spvtables._binary.module import Module
 

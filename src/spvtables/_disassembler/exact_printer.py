@@ -7,15 +7,16 @@ from spvtables._binary.framing import HEADER_WORDS
 from spvtables._binary.header import RESERVED_VERSION_BYTES
 from spvtables._binary.numbers import FLOAT_FORMATS, join_words, read_number, split_words
 from spvtables._binary.strings import read_string, string_words
-from spvtables._binary.walker import Span, walk
+from spvtables._binary.walker import walk
 from spvtables._core.errors import printable
 from spvtables._core.slot import Slot
 from spvtables._core.text import EXACT_FORMAT
-from spvtables._disassembler.general_printer import operand_texts
+from spvtables._disassembler.general_printer import join_line, operand_texts
 from spvtables._disassembler.number_text import immediates, reads_back
 from spvtables._disassembler.outline import Outline
 from spvtables._disassembler.printer import Printer
 from spvtables._generated import opcodes
+from spvtables._generated.masks import MASKS
 from spvtables._generated.release import TAG
 from spvtables._generated.roles import FLOAT_ENCODINGS
 
@@ -23,12 +24,14 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from spvtables._generated.printers import Printer as Specialised
+    from spvtables._disassembler.ink import Pen
 
 
 class ExactPrinter(Printer):
-    def __init__(self, outline: Outline, *, indent: bool, color: bool) -> None:
-        super().__init__(outline, {}, indent=indent, color=color, handle_unknown=True)
+    def __init__(self, outline: Outline, pen: Pen) -> None:
+        super().__init__(outline, {}, pen, handle_unknown=True)
+        # Strings, constants and sets are just what needs a closer look here.
+        self.fast_printers = {}
         # Any other id that is not below the bound passes through general_line.
         self._highest_id = max(
             outline.definitions if isinstance(outline.definitions, dict) else (), default=-1
@@ -44,32 +47,29 @@ class ExactPrinter(Printer):
         for at in self._refused:
             self.withheld.append(outline.words[at + lead_of(outline.words[at])])
 
-    def shortcuts(self) -> dict[int, Specialised]:
-        return {}  # Strings, constants and sets are just what needs a closer look here.
-
     def general_line(self, at: int) -> str:
         words, context = self.outline.words_at(at), self.outline.context(at)
         spans, problem = walk(words, context)
         if reason := problem or self._refused.get(at) or self._doubt(words):
             return f"{self.raw_line(at)}  ; {printable(reason)}"
         self._highest_id = max([self._highest_id, *self.ids_in(words, spans)])
-        texts = operand_texts(words, spans, context, self.names)
+        texts = operand_texts(words, spans, context, self.names, self.pen)
         for number, (slot, start, end) in enumerate(spans):
-            if not (texts[number] and _is_faithful(slot, words[start:end], context)):
+            if not _is_faithful(slot, words[start:end], context):
                 if words[0] & 0xFFFF == opcodes.OpExtInstImport:
                     return self.raw_line(at)
                 # After one immediate, the assembler reads no more names.
-                rest: Span = (slot, start, len(words))
-                texts[number:], spans[number:] = [immediates(words[start:])], [rest]
+                before, after = self.pen.brushes["number"]
+                texts[number:] = [f"{before}{immediates(words[start:])}{after}"]
                 break
-        return self.join(words, spans, texts)
+        return join_line(words, texts, self.names, self.pen)
 
     def header_comments(self, byte_order: str) -> list[str]:
         header = self.outline.words[:HEADER_WORDS]
         return [_exact_comment(header, byte_order, self.outline.padding, self._highest_id)]
 
     def comment_text(self, text: str) -> str:
-        return text if self.color else printable(text)
+        return text if self.pen.color else printable(text)
 
     def _doubt(self, words: list[int]) -> str | None:
         """Why the assembler might give the instruction another type or set than we do."""
@@ -103,6 +103,8 @@ def _is_faithful(slot: Slot, words: list[int], context: Context) -> bool:
         # Stray bytes and carriage returns would not survive being stored as text.
         is_text = "\r" not in string and string.encode("utf-8", "ignore").decode() == string
         return is_text and list(string_words(string)) == words
+    if slot.role == "mask":
+        return bool(words[0]) or 0 in MASKS[slot.kind]  # Not every mask has a name for zero.
     if slot.role != "number" or not isinstance(context, tuple):
         return True
     kind, width, _ = context

@@ -1,60 +1,106 @@
 """Specialised printers for the common instructions whose layout the first word does not fix.
 
-Like the generated ones, each raises LookupError for what it leaves to the general path.
+They work like the generated ones. Where one cannot tell what to print, it yields an empty line or
+raises LookupError, and the general path takes over.
 """
+
+# ruff: noqa: B905
 
 from __future__ import annotations
 
+from spvtables._binary.layouts import LINKAGE_ATTRIBUTES
+from spvtables._binary.numbers import word_count
 from spvtables._binary.sets import find_set
 from spvtables._binary.strings import whole_string
-from spvtables._disassembler.general_printer import INDENT, RESULT_WIDTH, quoted
+from spvtables._disassembler.general_printer import escaped
+from spvtables._disassembler.number_text import number_text
 from spvtables._generated import opcodes
 from spvtables._generated.enumerants import ENUMERANTS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
 
+    from spvtables._disassembler.ink import Ink
     from spvtables._disassembler.outline import Outline
-    from spvtables._generated.printers import Names, Printer, Texts
+    from spvtables._generated.printers import Lines, Words
+
+    FastPrinter = Callable[[Words, int, str, Outline, Ink], Lines]
 
 
-def shortcuts(outline: Outline) -> dict[int, Printer]:
-    """By opcode. `outline.literals` holds the constants that naming has already printed."""
-    literals, context = outline.literals, outline.context
+def _string(words: Sequence[int], ink: Ink) -> str:
+    before, after = ink.brushes["string"]
+    return f"{before}{escaped(whole_string(words))}{after}"
 
-    def constant(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-        return f"{n[w[i + 2]].rjust(RESULT_WIDTH)} = OpConstant {n[w[i + 1]]} {literals[i]}"
 
-    def name(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-        text = quoted(whole_string(w[i + 2 : i + (w[i] >> 16)]))
-        return f"{INDENT}OpName {n[w[i + 1]]} {text}"
+def _only_string(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    for string in zip(*[words] * count):
+        yield f"{op} {_string(string, ink)}"
 
-    def member_name(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-        text = quoted(whole_string(w[i + 3 : i + (w[i] >> 16)]))
-        return f"{INDENT}OpMemberName {n[w[i + 1]]} {w[i + 2]} {text}"
 
-    def linkage(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-        last = i + (w[i] >> 16) - 1
-        decoration = ENUMERANTS["Decoration"][w[i + 2]][0]
-        if decoration != "LinkageAttributes":
-            raise KeyError
-        text, kind = quoted(whole_string(w[i + 3 : last])), ENUMERANTS["LinkageType"][w[last]][0]
-        return f"{INDENT}OpDecorate {n[w[i + 1]]} {decoration} {text} {kind}"
+def _name(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    for operands in zip(*[words] * count):
+        yield f"{op} {ink.ids[operands[0]]} {_string(operands[1:], ink)}"
 
-    def extended(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-        count, imported = w[i] >> 16, context(i)
-        ext_set = find_set(imported) if count >= 5 and isinstance(imported, str) else None
-        called = ext_set and not ext_set.by_number and ext_set.name_for_ids(w[i + 4], count - 5)
-        if not called:
-            raise KeyError
-        start = f"{n[w[i + 2]].rjust(RESULT_WIDTH)} = OpExtInst {n[w[i + 1]]} {n[w[i + 3]]}"
-        return " ".join([start, called, *[f"{n[id]}" for id in w[i + 5 : i + count]]])
 
-    return {
-        opcodes.OpConstant: constant,
-        opcodes.OpName: name,
-        opcodes.OpMemberName: member_name,
-        opcodes.OpExtInst: extended,
-        opcodes.OpDecorate: linkage,
-    }
+def _member_name(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    for operands in zip(*[words] * count):
+        yield f"{op} {ink.ids[operands[0]]} {ink.numbers[operands[1]]} {_string(operands[2:], ink)}"
+
+
+def _linkage(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    before, after = ink.brushes["enum"]
+    for operands in zip(*[words] * count):
+        if operands[1] == LINKAGE_ATTRIBUTES:
+            target, name = ink.ids[operands[0]], _string(operands[2:-1], ink)
+            kind = ENUMERANTS["LinkageType"][operands[-1]][0]
+            yield f"{op} {target} {before}LinkageAttributes{after} {name} {before}{kind}{after}"
+        else:
+            yield ""
+
+
+def _constant(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    start, results, width, ids = ink.start, ink.results, ink.width, ink.ids
+    before, after = ink.brushes["number"]
+    for operands in zip(*[words] * count):
+        result_type, result = operands[0], operands[1]
+        text = outline.literals.get(result)
+        if text is None:
+            number_type = outline.context(outline.definitions[result])
+            fits = isinstance(number_type, tuple) and 0 < word_count(number_type) == count - 2
+            text = number_text(operands[2:], number_type) if fits else ""  # type: ignore[arg-type]
+        yield text and (
+            f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {before}{text}{after}"
+        )
+
+
+def _extended(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    start, results, width, ids = ink.start, ink.results, ink.width, ink.ids
+    before, after = ink.brushes["extended"]
+    # What a set and a number mean at one place, they mean at every later one.
+    calls: dict[tuple[int, ...], str] = {}
+    for operands in zip(*[words] * count):
+        result_type, result, call = operands[0], operands[1], operands[2:4]
+        if call not in calls:
+            imported = outline.context(outline.definitions[result])
+            ext_set = find_set(imported) if isinstance(imported, str) else None
+            name = ext_set and ext_set.name_for_ids(call[1], count - 4)
+            if not (ext_set and name):
+                yield ""
+                continue
+            calls[call] = f"{ids[call[0]]} {before}{call[1] if ext_set.by_number else name}{after}"
+        line = f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {calls[call]}"
+        yield " ".join([line, *[f"{ids[id]}" for id in operands[4:]]])
+
+
+# They find an instruction by its result, and so serve only modules that define no id twice.
+FAST_PRINTERS: dict[int, FastPrinter] = {
+    opcodes.OpExtension: _only_string,
+    opcodes.OpSourceExtension: _only_string,
+    opcodes.OpName: _name,
+    opcodes.OpMemberName: _member_name,
+    opcodes.OpDecorate: _linkage,
+    opcodes.OpConstant: _constant,
+    opcodes.OpSpecConstant: _constant,
+    opcodes.OpExtInst: _extended,
+}

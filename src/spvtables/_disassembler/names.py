@@ -5,7 +5,9 @@ from __future__ import annotations
 from struct import pack
 
 from spvtables._binary.context import lead_of
+from spvtables._binary.layouts import BUILT_IN
 from spvtables._binary.numbers import NumberType, word_count
+from spvtables._binary.walker import is_malformed
 from spvtables._core.limits import MAX_FRIENDLY_NAME
 from spvtables._disassembler.number_text import number_text
 from spvtables._generated import opcodes
@@ -21,7 +23,6 @@ if TYPE_CHECKING:
 
 # Each byte that an id cannot hold becomes "_", so a two-byte character becomes two.
 _SANITISED = bytes(byte if bytes([byte]).isalnum() else ord("_") for byte in range(256))
-_BUILT_IN = next(value for value, row in ENUMERANTS["Decoration"].items() if row[0] == "BuiltIn")
 _INTEGERS = {8: "char", 16: "short", 32: "int", 64: "long"}
 _FLOATS = {16: "half", 32: "float", 64: "double"}
 
@@ -79,14 +80,14 @@ NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant, opcodes.OpDecorate}
 
 
 def choose_names(outline: Outline, *, skip_malformed: bool) -> dict[int, str]:
-    """The name, with its "%", of every id that has one besides its number."""
+    """The name of every id that has one besides its number."""
     namer = _Namer(outline, skip_malformed)
     namer.visit(outline.marked)
     if namer.met_number:
         # A name such as "7" competes with the id 7, so now every result's turn matters.
         namer = _Namer(outline, skip_malformed)
-        namer.visit(outline.starts())
-    return {id: f"%{name}" for id, name in namer.names.items()}
+        namer.visit(outline.starts)
+    return namer.names
 
 
 class _Namer:
@@ -104,9 +105,9 @@ class _Namer:
         for at in starts:
             opcode = words[at] & 0xFFFF
             try:
-                if opcode == opcodes.OpDecorate and words[at + 2] != _BUILT_IN:
+                if opcode == opcodes.OpDecorate and words[at + 2] != BUILT_IN:
                     continue
-                if self._skip_malformed and not outline.is_well_formed(at):
+                if self._skip_malformed and is_malformed(outline.words_at(at), outline.context(at)):
                     continue
                 instruction = words[at : at + (words[at] >> 16)]
                 if opcode == opcodes.OpConstant:
@@ -123,7 +124,7 @@ class _Namer:
             self._number_types[words[1]] = number_type
             text = number_text(words[3:], number_type)
             if text:
-                self._outline.literals[at] = text
+                self._outline.literals[words[2]] = text
             if not text.isdigit():
                 text = text.replace("-", "n").replace(".", "_").replace("+", "_")
             self._give(words[2], f"{self._name(words[1])}_{text}")

@@ -2,5065 +2,1661 @@
 # Template: codegen/templates/encoders.py.jinja
 # Input: grammar/*
 
-"""The words for each shape, ids in binary order.
+"""The words for the tokens of a line, for each shape.
 
-`t` holds a line's tokens; `i` gives an id's number, `n` a literal's and `c` an enumerant's.
+layouts.py explains the names. `head` is the first word. `ids`, `numbers` and each of `enums` give
+a token's word, or raise KeyError. Ids are looked up in the binary's order, which numbers them.
 """
 
 from collections.abc import Callable
 
-Numbers = dict[str, int]
-Encoder = Callable[[list[str], int, Numbers, Numbers, Numbers], tuple[int, ...]]
+Line = list[str]
+Table = dict[str, int]
+Enums = tuple[Table, ...]
+Words = tuple[int, ...]
+Encoder = Callable[[Line, int, Table, Table, Enums], Words]
 
 
-def plain_alone(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpNop, OpFunctionEnd, OpEmitVertex, OpEndPrimitive, OpKill, OpReturn, OpUnreachable, OpNoLine,
+# OpGraphEndARM, OpTerminateInvocation, OpIgnoreIntersectionKHR, OpTerminateRayKHR,
+# OpIgnoreIntersectionNV, OpTerminateRayNV, OpBeginInvocationInterlockEXT,
+# OpEndInvocationInterlockEXT, OpDemoteToHelperInvocation, OpLoopControlINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL
+def plain(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (head,)
 
 
-def plain_e(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, c[t[1]])
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL
+def plain_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[1:])
+    return (head, *more)
 
 
-def plain_en(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, c[t[1]], n[t[2]])
+# OpLoopControlINTEL
+def plain_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(numbers.__getitem__, line[1:])
+    return (head, *more)
 
 
-def plain_eni(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, c[t[1]], n[t[2]], i[t[3]])
+# OpCapability
+def plain_e(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, enums[0][line[1]])
 
 
-def plain_i(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]])
+# OpMemoryModel
+def plain_ee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, enums[0][line[1]], enums[1][line[2]])
 
 
-def plain_ie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], c[t[2]])
+# OpSource
+def plain_en(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, enums[0][line[1]], numbers[line[2]])
 
 
-def plain_ieii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], c[t[2]], i[t[3]], i[t[4]])
+# OpSource
+def plain_eni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, enums[0][line[1]], numbers[line[2]], ids[line[3]])
 
 
-def plain_ien(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], c[t[2]], n[t[3]])
+# OpGroupDecorate, OpGroupMemberDecorate, OpEmitStreamVertex, OpEndStreamPrimitive, OpBranch,
+# OpReturnValue, OpRetainEvent, OpReleaseEvent, OpRayQueryTerminateKHR,
+# OpRayQueryConfirmIntersectionKHR, OpEnqueueNodePayloadsAMDX, OpHitObjectRecordEmptyNV,
+# OpReorderThreadWithHitObjectNV, OpReorderThreadWithHitObjectEXT, OpHitObjectRecordEmptyEXT,
+# OpAssumeTrueKHR, OpRestoreMemoryINTEL, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA, OpTaskSequenceReleaseALTERA
+def plain_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]])
 
 
-def plain_ienn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], c[t[2]], n[t[3]], n[t[4]])
+# OpGroupDecorate, OpTaskSequenceAsyncALTERA
+def plain_i_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[2:])
+    return (head, ids[line[1]], *more)
 
 
-def plain_iennn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], c[t[2]], n[t[3]], n[t[4]], n[t[5]])
+# OpExecutionMode, OpTypeForwardPointer, OpDecorate, OpSelectionMerge, OpExecutionModeId,
+# OpDecorateId, OpDecorateString, OpConditionalCapabilityINTEL
+def plain_ie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], enums[0][line[2]])
 
 
-def plain_ii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]])
+# OpExecutionMode, OpExecutionModeId
+def plain_ieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], enums[0][line[2]], ids[line[3]], ids[line[4]])
 
 
-def plain_iie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], c[t[3]])
+# OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
+def plain_ien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], enums[0][line[2]], numbers[line[3]])
 
 
-def plain_iien(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], c[t[3]], n[t[4]])
+# OpDecorate, OpDecorateId, OpDecorateString
+def plain_ienn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], enums[0][line[2]], numbers[line[3]], numbers[line[4]])
 
 
-def plain_iieni(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], c[t[3]], n[t[4]], i[t[5]])
-
-
-def plain_iii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]])
-
-
-def plain_iiie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], c[t[4]])
-
-
-def plain_iiiei(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], c[t[4]], i[t[5]])
-
-
-def plain_iiieii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], c[t[4]], i[t[5]], i[t[6]])
-
-
-def plain_iiieiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], c[t[4]], i[t[5]], i[t[6]], i[t[7]])
-
-
-def plain_iiieiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], c[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]])
-
-
-def plain_iiieiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], c[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]], i[t[9]])
-
-
-def plain_iiien(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], c[t[4]], n[t[5]])
-
-
-def plain_iiieni(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], c[t[4]], n[t[5]], i[t[6]])
-
-
-def plain_iiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]])
-
-
-def plain_iiiie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]], c[t[5]])
-
-
-def plain_iiiien(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]], c[t[5]], n[t[6]])
-
-
-def plain_iiiieni(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]], c[t[5]], n[t[6]], i[t[7]])
-
-
-def plain_iiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]], i[t[5]])
-
-
-def plain_iiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]], i[t[5]], i[t[6]])
-
-
-def plain_iiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]])
-
-
-def plain_iiiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]])
-
-
-def plain_iiiiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]], i[t[9]])
-
-
-def plain_iiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-    )
-
-
-def plain_iiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-    )
-
-
-def plain_iiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-    )
-
-
-def plain_iiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-    )
-
-
-def plain_iiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
+def plain_iennn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
+        ids[line[1]],
+        enums[0][line[2]],
+        numbers[line[3]],
+        numbers[line[4]],
+        numbers[line[5]],
     )
 
 
-def plain_iiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-    )
+# OpStore, OpCopyMemory, OpGroupDecorate, OpMemoryBarrier, OpSwitch, OpSetUserEventStatus,
+# OpGraphSetOutputARM, OpUntypedPrefetchKHR, OpExecuteCallableKHR,
+# OpRayQueryGenerateIntersectionKHR, OpAbortKHR, OpHitObjectExecuteShaderNV,
+# OpHitObjectGetAttributesNV, OpReorderThreadWithHitObjectNV, OpReorderThreadWithHintNV,
+# OpSetMeshOutputsEXT, OpWritePackedPrimitiveIndices4x8NV,
+# OpHitObjectSetShaderBindingTableRecordIndexEXT, OpHitObjectReorderExecuteShaderEXT,
+# OpReorderThreadWithHintEXT, OpReorderThreadWithHitObjectEXT, OpHitObjectExecuteShaderEXT,
+# OpHitObjectGetAttributesEXT, OpExecuteCallableNV, OpSubgroupBlockWriteINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpTaskSequenceAsyncALTERA, OpSubgroupBlockPrefetchINTEL
+def plain_ii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]])
 
 
-def plain_iiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-    )
+# OpGraphSetOutputARM
+def plain_ii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[3:])
+    return (head, ids[line[1]], ids[line[2]], *more)
 
 
-def plain_iiiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-    )
+# OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
+def plain_iie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], enums[0][line[3]])
 
 
-def plain_iiiiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-    )
+# OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
+def plain_iien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], enums[0][line[3]], numbers[line[4]])
 
 
-def plain_iiin(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], n[t[4]])
+# OpStore, OpCopyMemory, OpSubgroupBlockPrefetchINTEL
+def plain_iieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], enums[0][line[3]], numbers[line[4]], ids[line[5]])
 
 
-def plain_iiinn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], n[t[4]], n[t[5]])
+# OpCopyMemorySized, OpGroupDecorate, OpImageWrite, OpControlBarrier, OpBranchConditional,
+# OpGroupWaitEvents, OpCaptureEventProfilingInfo, OpAtomicFlagClear, OpMemoryNamedBarrier,
+# OpTensorWriteARM, OpGraphSetOutputARM, OpUntypedPrefetchKHR, OpCooperativeMatrixStoreKHR,
+# OpReorderThreadWithHitObjectNV, OpCooperativeVectorReduceSumAccumulateNV, OpEmitMeshTasksEXT,
+# OpCooperativeVectorStoreNV, OpHitObjectReorderExecuteShaderEXT, OpReorderThreadWithHitObjectEXT,
+# OpSubgroupImageBlockWriteINTEL, OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpControlBarrierArriveEXT, OpControlBarrierWaitEXT, OpTaskSequenceAsyncALTERA,
+# OpPredicatedStoreINTEL
+def plain_iii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]])
 
 
-def plain_iiinnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], n[t[4]], n[t[5]], n[t[6]])
+# OpBranchConditional
+def plain_iii_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(numbers.__getitem__, line[4:])
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], *more)
 
 
-def plain_iiinnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], n[t[4]], n[t[5]], n[t[6]], n[t[7]])
+# OpCopyMemorySized, OpImageWrite, OpTensorWriteARM, OpCooperativeVectorStoreNV,
+# OpPredicatedStoreINTEL
+def plain_iiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], enums[0][line[4]])
 
 
-def plain_iiinnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], n[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]])
+# OpCooperativeMatrixStoreTensorNV
+def plain_iiiee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], enums[0][line[4]], enums[1][line[5]])
 
 
-def plain_iiinnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], i[t[3]], n[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]], n[t[9]])
+# OpImageWrite, OpTensorWriteARM
+def plain_iiiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], enums[0][line[4]], ids[line[5]])
 
 
-def plain_iiinnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageWrite, OpTensorWriteARM
+def plain_iiieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        enums[0][line[4]],
+        ids[line[5]],
+        ids[line[6]],
     )
 
 
-def plain_iiinnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageWrite, OpTensorWriteARM
+def plain_iiieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        enums[0][line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
     )
 
 
-def plain_iiinnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageWrite
+def plain_iiieiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        enums[0][line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
     )
 
 
-def plain_iiinnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-    )
+# OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
+def plain_iiien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], enums[0][line[4]], numbers[line[5]])
 
 
-def plain_iiinnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
+def plain_iiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        enums[0][line[4]],
+        numbers[line[5]],
+        ids[line[6]],
     )
 
 
-def plain_iiinnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-    )
+# OpGroupDecorate, OpAtomicStore, OpCommitReadPipe, OpCommitWritePipe, OpGraphSetOutputARM,
+# OpUntypedPrefetchKHR, OpCooperativeMatrixStoreKHR, OpEmitMeshTasksEXT,
+# OpHitObjectRecordFromQueryEXT, OpHitObjectReorderExecuteShaderEXT, OpCooperativeMatrixStoreNV,
+# OpReadPipeBlockingALTERA, OpWritePipeBlockingALTERA, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
+def plain_iiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], ids[line[4]])
 
 
-def plain_iiinnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-    )
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], ids[line[4]], enums[0][line[5]])
 
 
-def plain_iiinnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        ids[line[4]],
+        enums[0][line[5]],
+        numbers[line[6]],
     )
 
 
-def plain_iiinnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        i[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        ids[line[4]],
+        enums[0][line[5]],
+        numbers[line[6]],
+        ids[line[7]],
     )
-
-
-def plain_iin(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], n[t[3]])
-
 
-def plain_iini(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], n[t[3]], i[t[4]])
 
+# OpGroupDecorate, OpGroupCommitReadPipe, OpGroupCommitWritePipe, OpGraphSetOutputARM,
+# OpUntypedPrefetchKHR, OpHitObjectRecordFromQueryEXT, OpSubgroupImageMediaBlockWriteINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpTaskSequenceAsyncALTERA
+def plain_iiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], ids[line[4]], ids[line[5]])
 
-def plain_iinin(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], n[t[3]], i[t[4]], n[t[5]])
 
-
-def plain_iininin(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], n[t[3]], i[t[4]], n[t[5]], i[t[6]], n[t[7]])
-
-
-def plain_iinininin(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], i[t[2]], n[t[3]], i[t[4]], n[t[5]], i[t[6]], n[t[7]], i[t[8]], n[t[9]])
-
-
-def plain_iininininin(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[1]],
-        i[t[2]],
-        n[t[3]],
-        i[t[4]],
-        n[t[5]],
-        i[t[6]],
-        n[t[7]],
-        i[t[8]],
-        n[t[9]],
-        i[t[10]],
-        n[t[11]],
-    )
-
-
-def plain_iinininininin(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpGroupDecorate, OpGraphSetOutputARM, OpHitObjectRecordMissNV,
+# OpCooperativeVectorOuterProductAccumulateNV, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
+def plain_iiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        n[t[3]],
-        i[t[4]],
-        n[t[5]],
-        i[t[6]],
-        n[t[7]],
-        i[t[8]],
-        n[t[9]],
-        i[t[10]],
-        n[t[11]],
-        i[t[12]],
-        n[t[13]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
     )
 
 
-def plain_iininininininin(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpHitObjectRecordMissMotionNV, OpCooperativeVectorOuterProductAccumulateNV,
+# OpHitObjectRecordMissEXT
+def plain_iiiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        n[t[3]],
-        i[t[4]],
-        n[t[5]],
-        i[t[6]],
-        n[t[7]],
-        i[t[8]],
-        n[t[9]],
-        i[t[10]],
-        n[t[11]],
-        i[t[12]],
-        n[t[13]],
-        i[t[14]],
-        n[t[15]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
     )
 
 
-def plain_iinininininininin(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpRayQueryInitializeKHR, OpHitObjectRecordMissMotionEXT
+def plain_iiiiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[1]],
-        i[t[2]],
-        n[t[3]],
-        i[t[4]],
-        n[t[5]],
-        i[t[6]],
-        n[t[7]],
-        i[t[8]],
-        n[t[9]],
-        i[t[10]],
-        n[t[11]],
-        i[t[12]],
-        n[t[13]],
-        i[t[14]],
-        n[t[15]],
-        i[t[16]],
-        n[t[17]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
     )
-
-
-def plain_in(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], n[t[2]])
-
-
-def plain_ine(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], n[t[2]], c[t[3]])
-
-
-def plain_inen(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], n[t[2]], c[t[3]], n[t[4]])
-
-
-def plain_inenn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], n[t[2]], c[t[3]], n[t[4]], n[t[5]])
-
-
-def plain_inennn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], n[t[2]], c[t[3]], n[t[4]], n[t[5]], n[t[6]])
 
 
-def plain_inn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[1]], n[t[2]], n[t[3]])
+# OpBranchConditional
+def plain_iiin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], numbers[line[4]])
 
 
-def plain_n(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]])
+# OpBranchConditional
+def plain_iiinn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], ids[line[3]], numbers[line[4]], numbers[line[5]])
 
 
-def plain_nn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]], n[t[2]])
-
-
-def plain_nnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]], n[t[2]], n[t[3]])
-
-
-def plain_nnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]], n[t[2]], n[t[3]], n[t[4]])
-
-
-def plain_nnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]], n[t[2]], n[t[3]], n[t[4]], n[t[5]])
-
-
-def plain_nnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]], n[t[2]], n[t[3]], n[t[4]], n[t[5]], n[t[6]])
-
-
-def plain_nnnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]], n[t[2]], n[t[3]], n[t[4]], n[t[5]], n[t[6]], n[t[7]])
-
-
-def plain_nnnnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]], n[t[2]], n[t[3]], n[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]])
-
-
-def plain_nnnnnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, n[t[1]], n[t[2]], n[t[3]], n[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]], n[t[9]])
-
-
-def plain_nnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpBranchConditional
+def plain_iiinnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
+        ids[line[1]],
+        ids[line[2]],
+        ids[line[3]],
+        numbers[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
     )
 
 
-def plain_nnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-    )
+# OpGroupMemberDecorate
+def plain_iin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], numbers[line[3]])
 
 
-def plain_nnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-    )
+# OpMaskedScatterINTEL
+def plain_iini(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], numbers[line[3]], ids[line[4]])
 
 
-def plain_nnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-    )
+# OpGroupMemberDecorate
+def plain_iinin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], ids[line[2]], numbers[line[3]], ids[line[4]], numbers[line[5]])
 
 
-def plain_nnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-    )
+# OpLifetimeStart, OpLifetimeStop
+def plain_in(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], numbers[line[2]])
 
 
-def plain_nnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-    )
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_ine(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], numbers[line[2]], enums[0][line[3]])
 
 
-def plain_nnnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-    )
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inen(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], numbers[line[2]], enums[0][line[3]], numbers[line[4]])
 
 
-def plain_nnnnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inenn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
+        ids[line[1]],
+        numbers[line[2]],
+        enums[0][line[3]],
+        numbers[line[4]],
+        numbers[line[5]],
     )
 
 
-def plain_nnnnnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inennn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        n[t[1]],
-        n[t[2]],
-        n[t[3]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
+        ids[line[1]],
+        numbers[line[2]],
+        enums[0][line[3]],
+        numbers[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
     )
-
-
-def result_alone(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]])
-
-
-def result_e(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], c[t[3]])
-
-
-def result_ei(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], c[t[3]], i[t[4]])
-
-
-def result_i(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]])
 
 
-def result_ii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]], i[t[4]])
+# OpLine
+def plain_inn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[1]], numbers[line[2]], numbers[line[3]])
 
 
-def result_iii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]], i[t[4]], i[t[5]])
+# OpSamplerImageAddressingModeNV, OpLoopControlINTEL
+def plain_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, numbers[line[1]])
 
 
-def result_iiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]], i[t[4]], i[t[5]], i[t[6]])
+# OpLoopControlINTEL
+def plain_nn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, numbers[line[1]], numbers[line[2]])
 
 
-def result_iiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]])
+# OpLoopControlINTEL
+def plain_nnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, numbers[line[1]], numbers[line[2]], numbers[line[3]])
 
 
-def result_iiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]])
+# OpLoopControlINTEL
+def plain_nnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, numbers[line[1]], numbers[line[2]], numbers[line[3]], numbers[line[4]])
 
 
-def result_iiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]], i[t[9]])
-
-
-def result_iiiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]], i[t[9]], i[t[10]])
-
-
-def result_iiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpLoopControlINTEL
+def plain_nnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
+        numbers[line[1]],
+        numbers[line[2]],
+        numbers[line[3]],
+        numbers[line[4]],
+        numbers[line[5]],
     )
 
 
-def result_iiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpLoopControlINTEL
+def plain_nnnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
+        numbers[line[1]],
+        numbers[line[2]],
+        numbers[line[3]],
+        numbers[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
     )
 
 
-def result_iiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-    )
+# OpTypeVoid, OpTypeBool, OpTypeSampler, OpTypeStruct, OpTypeEvent, OpTypeDeviceEvent,
+# OpTypeReserveId, OpTypeQueue, OpDecorationGroup, OpLabel, OpTypePipeStorage, OpTypeNamedBarrier,
+# OpTypeRayQueryKHR, OpTypeHitObjectNV, OpTypeHitObjectEXT, OpTypeAccelerationStructureKHR,
+# OpTypeAvcImePayloadINTEL, OpTypeAvcRefPayloadINTEL, OpTypeAvcSicPayloadINTEL,
+# OpTypeAvcMcePayloadINTEL, OpTypeAvcMceResultINTEL, OpTypeAvcImeResultINTEL,
+# OpTypeAvcImeResultSingleReferenceStreamoutINTEL, OpTypeAvcImeResultDualReferenceStreamoutINTEL,
+# OpTypeAvcImeSingleReferenceStreaminINTEL, OpTypeAvcImeDualReferenceStreaminINTEL,
+# OpTypeAvcRefResultINTEL, OpTypeAvcSicResultINTEL, OpAliasDomainDeclINTEL,
+# OpAliasScopeListDeclINTEL, OpTypeTaskSequenceALTERA
+def result(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]])
 
 
-def result_iiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-    )
+# OpTypeStruct, OpAliasScopeListDeclINTEL
+def result_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[3:])
+    return (head, ids[line[0]], *more)
 
 
-def result_iiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-    )
+# OpTypePipe, OpTypeUntypedPointerKHR, OpTypeBufferEXT, OpTypeBufferSurfaceINTEL
+def result_e(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], enums[0][line[3]])
 
 
-def result_iiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-    )
+# OpTypePointer
+def result_ei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], enums[0][line[3]], ids[line[4]])
 
 
-def result_iiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-    )
+# OpTypeSampledImage, OpTypeRuntimeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM,
+# OpTypeNodePayloadArrayAMDX, OpTypeVmeImageINTEL, OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL,
+# OpAliasScopeListDeclINTEL
+def result_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], ids[line[3]])
 
 
-def result_iiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-    )
+# OpTypeFunction
+def result_i_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[4:])
+    return (head, ids[line[0]], ids[line[3]], *more)
 
 
-def result_iiiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpTypeImage
+def result_iennnne(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-        i[t[19]],
+        ids[line[0]],
+        ids[line[3]],
+        enums[0][line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
+        enums[1][line[9]],
     )
 
 
-def result_iiiiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpTypeImage
+def result_iennnnee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[0]],
-        i[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-        i[t[19]],
-        i[t[20]],
+        ids[line[0]],
+        ids[line[3]],
+        enums[0][line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
+        enums[1][line[9]],
+        enums[2][line[10]],
     )
-
-
-def result_in(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], i[t[3]], n[t[4]])
-
-
-def result_n(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]])
-
-
-def result_ne(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], c[t[4]])
-
-
-def result_ni(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], i[t[4]])
-
 
-def result_nii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], i[t[4]], i[t[5]])
 
+# OpTypeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeVectorIdEXT,
+# OpTypeTensorLayoutNV, OpTypeTensorViewNV, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL
+def result_ii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], ids[line[3]], ids[line[4]])
 
-def result_niii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], i[t[4]], i[t[5]], i[t[6]])
 
+# OpTypeTensorViewNV
+def result_ii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[5:])
+    return (head, ids[line[0]], ids[line[3]], ids[line[4]], *more)
 
-def result_niiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]])
 
+# OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
+def result_iii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], ids[line[3]], ids[line[4]], ids[line[5]])
 
-def result_niiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]])
 
+# OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixNV, OpTypeTensorViewNV,
+# OpAliasScopeListDeclINTEL
+def result_iiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], ids[line[3]], ids[line[4]], ids[line[5]], ids[line[6]])
 
-def result_niiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]], i[t[9]])
 
-
-def result_niiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]], i[t[9]], i[t[10]])
-
-
-def result_niiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixKHR, OpTypeTensorViewNV,
+# OpAliasScopeListDeclINTEL
+def result_iiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
+        ids[line[0]],
+        ids[line[3]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
     )
 
 
-def result_niiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpTypeStruct, OpTypeFunction, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
+def result_iiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
+        ids[line[0]],
+        ids[line[3]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
     )
 
 
-def result_niiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-    )
+# OpTypeVector, OpTypeMatrix
+def result_in(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], ids[line[3]], numbers[line[4]])
 
 
-def result_niiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-    )
+# OpTypeFloat, OpTypeGraphARM
+def result_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], numbers[line[3]])
 
 
-def result_niiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-    )
+# OpTypeGraphARM
+def result_n_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[4:])
+    return (head, ids[line[0]], numbers[line[3]], *more)
 
 
-def result_niiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-    )
+# OpTypeFloat
+def result_ne(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], numbers[line[3]], enums[0][line[4]])
 
 
-def result_niiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-    )
+# OpTypeGraphARM
+def result_ni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], numbers[line[3]], ids[line[4]])
 
 
-def result_niiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-    )
+# OpTypeGraphARM
+def result_nii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], numbers[line[3]], ids[line[4]], ids[line[5]])
 
 
-def result_niiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-        i[t[19]],
-    )
+# OpTypeGraphARM
+def result_niii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], numbers[line[3]], ids[line[4]], ids[line[5]], ids[line[6]])
 
 
-def result_niiiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpTypeGraphARM
+def result_niiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[0]],
-        n[t[3]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-        i[t[19]],
-        i[t[20]],
+        ids[line[0]],
+        numbers[line[3]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
     )
-
-
-def result_nn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[0]], n[t[3]], n[t[4]])
-
-
-def typed_alone(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]])
-
-
-def typed_e(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], c[t[4]])
-
 
-def typed_ei(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], c[t[4]], i[t[5]])
 
-
-def typed_eii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], c[t[4]], i[t[5]], i[t[6]])
-
-
-def typed_i(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]])
-
-
-def typed_ie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], c[t[5]])
-
-
-def typed_iei(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], c[t[5]], i[t[6]])
-
-
-def typed_ieii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], c[t[5]], i[t[6]], i[t[7]])
-
-
-def typed_ien(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], c[t[5]], n[t[6]])
-
-
-def typed_ieni(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], c[t[5]], n[t[6]], i[t[7]])
-
-
-def typed_ii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]])
-
-
-def typed_iie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], c[t[6]])
-
-
-def typed_iiei(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], c[t[6]], i[t[7]])
-
-
-def typed_iieii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], c[t[6]], i[t[7]], i[t[8]])
-
-
-def typed_iieiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], c[t[6]], i[t[7]], i[t[8]], i[t[9]])
-
-
-def typed_iieiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], c[t[6]], i[t[7]], i[t[8]], i[t[9]], i[t[10]])
-
-
-def typed_iieiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpTypeGraphARM
+def result_niiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        c[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
+        ids[line[0]],
+        numbers[line[3]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
     )
 
 
-def typed_iien(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], c[t[6]], n[t[7]])
+# OpTypeInt
+def result_nn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[0]], numbers[line[3]], numbers[line[4]])
 
 
-def typed_iieni(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], c[t[6]], n[t[7]], i[t[8]])
+# OpUndef, OpConstantTrue, OpConstantFalse, OpConstantComposite, OpConstantNull, OpSpecConstantTrue,
+# OpSpecConstantFalse, OpSpecConstantComposite, OpFunctionParameter, OpCompositeConstruct, OpPhi,
+# OpCreateUserEvent, OpGetDefaultQueue, OpDepthAttachmentReadEXT, OpStencilAttachmentReadEXT,
+# OpGraphARM, OpConstantDataKHR, OpSpecConstantDataKHR, OpPoisonKHR, OpCreateTensorLayoutNV,
+# OpCreateTensorViewNV, OpIsHelperInvocationEXT, OpFunctionPointerCallINTEL,
+# OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL, OpSaveMemoryINTEL,
+# OpSpecConstantCapabilitiesINTEL, OpConditionalCopyObjectINTEL
+def typed(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]])
 
 
-def typed_iii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]])
+# OpConstantComposite, OpSpecConstantComposite, OpCompositeConstruct, OpPhi,
+# OpFunctionPointerCallINTEL, OpConditionalCopyObjectINTEL
+def typed_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[4:])
+    return (head, ids[line[3]], ids[line[0]], *more)
 
 
-def typed_iiie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], c[t[7]])
+# OpConstantDataKHR, OpSpecConstantDataKHR
+def typed_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(numbers.__getitem__, line[4:])
+    return (head, ids[line[3]], ids[line[0]], *more)
 
 
-def typed_iiiei(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], c[t[7]], i[t[8]])
+# OpVariable, OpUntypedVariableKHR
+def typed_e(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], enums[0][line[4]])
 
 
-def typed_iiieii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], c[t[7]], i[t[8]], i[t[9]])
+# OpFunction, OpVariable, OpUntypedVariableKHR
+def typed_ei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], enums[0][line[4]], ids[line[5]])
 
 
-def typed_iiieiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], c[t[7]], i[t[8]], i[t[9]], i[t[10]])
-
-
-def typed_iiieiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        c[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-    )
+# OpUntypedVariableKHR
+def typed_eii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], enums[0][line[4]], ids[line[5]], ids[line[6]])
 
 
-def typed_iiieiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpConstantSampler
+def typed_ene(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        c[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
+        ids[line[3]],
+        ids[line[0]],
+        enums[0][line[4]],
+        numbers[line[5]],
+        enums[1][line[6]],
     )
 
 
-def typed_iiien(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], c[t[7]], n[t[8]])
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpLoad, OpAccessChain,
+# OpInBoundsAccessChain, OpGenericPtrMemSemantics, OpCompositeConstruct, OpCompositeExtract,
+# OpCopyObject, OpTranspose, OpImage, OpImageQueryFormat, OpImageQueryOrder, OpImageQuerySize,
+# OpImageQueryLevels, OpImageQuerySamples, OpConvertFToU, OpConvertFToS, OpConvertSToF,
+# OpConvertUToF, OpUConvert, OpSConvert, OpFConvert, OpQuantizeToF16, OpConvertPtrToU,
+# OpSatConvertSToU, OpSatConvertUToS, OpConvertUToPtr, OpPtrCastToGeneric, OpGenericCastToPtr,
+# OpBitcast, OpSNegate, OpFNegate, OpAny, OpAll, OpIsNan, OpIsInf, OpIsFinite, OpIsNormal,
+# OpSignBitSet, OpLogicalNot, OpNot, OpBitReverse, OpBitCount, OpDPdx, OpDPdy, OpFwidth, OpDPdxFine,
+# OpDPdyFine, OpFwidthFine, OpDPdxCoarse, OpDPdyCoarse, OpFwidthCoarse, OpIsValidReserveId,
+# OpIsValidEvent, OpImageSparseTexelsResident, OpSizeOf, OpCreatePipeFromPipeStorage,
+# OpNamedBarrierInitialize, OpGroupNonUniformElect, OpCopyLogical, OpColorAttachmentReadEXT,
+# OpDepthAttachmentReadEXT, OpStencilAttachmentReadEXT, OpGraphInputARM, OpSubgroupBallotKHR,
+# OpSubgroupFirstInvocationKHR, OpSubgroupAllKHR, OpSubgroupAnyKHR, OpSubgroupAllEqualKHR,
+# OpConvertUToAccelerationStructureKHR, OpCooperativeMatrixLengthKHR,
+# OpConstantCompositeReplicateEXT, OpSpecConstantCompositeReplicateEXT,
+# OpCompositeConstructReplicateEXT, OpRayQueryProceedKHR, OpBitCastArrayQCOM,
+# OpCompositeConstructCoopMatQCOM, OpCompositeExtractCoopMatQCOM, OpReadClockKHR,
+# OpFinishWritingNodePayloadAMDX, OpNodePayloadArrayLengthAMDX, OpGroupNonUniformQuadAllKHR,
+# OpGroupNonUniformQuadAnyKHR, OpBufferPointerEXT, OpConstantSizeOfEXT, OpFreezeKHR,
+# OpHitObjectGetWorldToObjectNV, OpHitObjectGetObjectToWorldNV, OpHitObjectGetObjectRayDirectionNV,
+# OpHitObjectGetObjectRayOriginNV, OpHitObjectGetShaderRecordBufferHandleNV,
+# OpHitObjectGetShaderBindingTableRecordIndexNV, OpHitObjectGetCurrentTimeNV,
+# OpHitObjectGetHitKindNV, OpHitObjectGetPrimitiveIndexNV, OpHitObjectGetGeometryIndexNV,
+# OpHitObjectGetInstanceIdNV, OpHitObjectGetInstanceCustomIndexNV,
+# OpHitObjectGetWorldRayDirectionNV, OpHitObjectGetWorldRayOriginNV, OpHitObjectGetRayTMaxNV,
+# OpHitObjectGetRayTMinNV, OpHitObjectIsEmptyNV, OpHitObjectIsHitNV, OpHitObjectIsMissNV,
+# OpCooperativeMatrixConvertNV, OpGroupNonUniformPartitionEXT,
+# OpHitObjectGetIntersectionTriangleVertexPositionsEXT, OpHitObjectGetRayFlagsEXT,
+# OpHitObjectGetCurrentTimeEXT, OpHitObjectGetHitKindEXT, OpHitObjectGetPrimitiveIndexEXT,
+# OpHitObjectGetGeometryIndexEXT, OpHitObjectGetInstanceIdEXT, OpHitObjectGetInstanceCustomIndexEXT,
+# OpHitObjectGetObjectRayOriginEXT, OpHitObjectGetObjectRayDirectionEXT,
+# OpHitObjectGetWorldRayDirectionEXT, OpHitObjectGetWorldRayOriginEXT,
+# OpHitObjectGetObjectToWorldEXT, OpHitObjectGetWorldToObjectEXT, OpHitObjectGetRayTMaxEXT,
+# OpHitObjectGetClusterIdNV, OpHitObjectGetRayTMinEXT,
+# OpHitObjectGetShaderBindingTableRecordIndexEXT, OpHitObjectGetShaderRecordBufferHandleEXT,
+# OpHitObjectIsEmptyEXT, OpHitObjectIsHitEXT, OpHitObjectIsMissEXT, OpCooperativeMatrixLengthNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpCooperativeMatrixTransposeNV, OpConvertUToImageNV, OpConvertUToSamplerNV, OpConvertImageToUNV,
+# OpConvertSamplerToUNV, OpConvertUToSampledImageNV, OpConvertSampledImageToUNV,
+# OpHitObjectGetSpherePositionNV, OpHitObjectGetSphereRadiusNV, OpHitObjectGetLSSPositionsNV,
+# OpHitObjectGetLSSRadiiNV, OpHitObjectIsSphereHitNV, OpHitObjectIsLSSHitNV,
+# OpSubgroupBlockReadINTEL, OpUCountLeadingZerosINTEL, OpUCountTrailingZerosINTEL,
+# OpConstantFunctionPointerINTEL, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcMceSetAcOnlyHaarINTEL, OpSubgroupAvcMceConvertToImePayloadINTEL,
+# OpSubgroupAvcMceConvertToImeResultINTEL, OpSubgroupAvcMceConvertToRefPayloadINTEL,
+# OpSubgroupAvcMceConvertToRefResultINTEL, OpSubgroupAvcMceConvertToSicPayloadINTEL,
+# OpSubgroupAvcMceConvertToSicResultINTEL, OpSubgroupAvcMceGetMotionVectorsINTEL,
+# OpSubgroupAvcMceGetInterDistortionsINTEL, OpSubgroupAvcMceGetBestInterDistortionsINTEL,
+# OpSubgroupAvcMceGetInterMajorShapeINTEL, OpSubgroupAvcMceGetInterMinorShapeINTEL,
+# OpSubgroupAvcMceGetInterDirectionsINTEL, OpSubgroupAvcMceGetInterMotionVectorCountINTEL,
+# OpSubgroupAvcMceGetInterReferenceIdsINTEL, OpSubgroupAvcImeConvertToMcePayloadINTEL,
+# OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL, OpSubgroupAvcImeConvertToMceResultINTEL,
+# OpSubgroupAvcImeGetSingleReferenceStreaminINTEL, OpSubgroupAvcImeGetDualReferenceStreaminINTEL,
+# OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL,
+# OpSubgroupAvcImeStripDualReferenceStreamoutINTEL,
+# OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL,
+# OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL,
+# OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL,
+# OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL,
+# OpSubgroupAvcRefConvertToMcePayloadINTEL, OpSubgroupAvcRefSetBidirectionalMixDisableINTEL,
+# OpSubgroupAvcRefSetBilinearFilterEnableINTEL, OpSubgroupAvcRefConvertToMceResultINTEL,
+# OpSubgroupAvcSicInitializeINTEL, OpSubgroupAvcSicConvertToMcePayloadINTEL,
+# OpSubgroupAvcSicSetBilinearFilterEnableINTEL, OpSubgroupAvcSicConvertToMceResultINTEL,
+# OpSubgroupAvcSicGetIpeLumaShapeINTEL, OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL,
+# OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL, OpSubgroupAvcSicGetPackedIpeLumaModesINTEL,
+# OpSubgroupAvcSicGetIpeChromaModeINTEL, OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL,
+# OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL, OpSubgroupAvcSicGetInterRawSadsINTEL,
+# OpVariableLengthArrayINTEL, OpPtrCastToCrossWorkgroupALTERA, OpCrossWorkgroupCastToPtrALTERA,
+# OpFPGARegALTERA, OpRayQueryGetRayTMinKHR, OpRayQueryGetRayFlagsKHR,
+# OpRayQueryGetIntersectionCandidateAABBOpaqueKHR, OpRayQueryGetWorldRayDirectionKHR,
+# OpRayQueryGetWorldRayOriginKHR, OpConvertFToBF16INTEL, OpConvertBF16ToFINTEL,
+# OpArithmeticFenceEXT, OpTaskSequenceGetALTERA, OpConditionalCopyObjectINTEL, OpRoundFToTF32INTEL,
+# OpConvertHandleToImageINTEL, OpConvertHandleToSamplerINTEL, OpConvertHandleToSampledImageINTEL
+def typed_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]])
 
 
-def typed_iiieni(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], c[t[7]], n[t[8]], i[t[9]])
+# OpFunctionCall, OpAccessChain, OpInBoundsAccessChain, OpGraphInputARM,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV, OpAsmCallINTEL
+def typed_i_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[5:])
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], *more)
 
 
-def typed_iiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], i[t[7]])
+# OpCompositeExtract
+def typed_i_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(numbers.__getitem__, line[5:])
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], *more)
 
 
-def typed_iiiie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], c[t[8]])
+# OpLoad, OpGenericCastToPtrExplicit
+def typed_ie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], enums[0][line[5]])
 
 
-def typed_iiiiei(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], c[t[8]], i[t[9]])
+# OpGroupIAdd, OpGroupFAdd, OpGroupFMin, OpGroupUMin, OpGroupSMin, OpGroupFMax, OpGroupUMax,
+# OpGroupSMax, OpGroupNonUniformBallotBitCount, OpGroupNonUniformIAdd, OpGroupNonUniformFAdd,
+# OpGroupNonUniformIMul, OpGroupNonUniformFMul, OpGroupNonUniformSMin, OpGroupNonUniformUMin,
+# OpGroupNonUniformFMin, OpGroupNonUniformSMax, OpGroupNonUniformUMax, OpGroupNonUniformFMax,
+# OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor,
+# OpGroupNonUniformLogicalAnd, OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor,
+# OpGroupIAddNonUniformAMD, OpGroupFAddNonUniformAMD, OpGroupFMinNonUniformAMD,
+# OpGroupUMinNonUniformAMD, OpGroupSMinNonUniformAMD, OpGroupFMaxNonUniformAMD,
+# OpGroupUMaxNonUniformAMD, OpGroupSMaxNonUniformAMD, OpCooperativeMatrixReduceNV, OpGroupIMulKHR,
+# OpGroupFMulKHR, OpGroupBitwiseAndKHR, OpGroupBitwiseOrKHR, OpGroupBitwiseXorKHR,
+# OpGroupLogicalAndKHR, OpGroupLogicalOrKHR, OpGroupLogicalXorKHR
+def typed_iei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], enums[0][line[5]], ids[line[6]])
 
 
-def typed_iiiieii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], c[t[8]], i[t[9]], i[t[10]])
-
-
-def typed_iiiieiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpGroupNonUniformIAdd, OpGroupNonUniformFAdd, OpGroupNonUniformIMul, OpGroupNonUniformFMul,
+# OpGroupNonUniformSMin, OpGroupNonUniformUMin, OpGroupNonUniformFMin, OpGroupNonUniformSMax,
+# OpGroupNonUniformUMax, OpGroupNonUniformFMax, OpGroupNonUniformBitwiseAnd,
+# OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor, OpGroupNonUniformLogicalAnd,
+# OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor
+def typed_ieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        c[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        enums[0][line[5]],
+        ids[line[6]],
+        ids[line[7]],
     )
 
 
-def typed_iiiieiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        c[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-    )
+# OpLoad
+def typed_ien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], enums[0][line[5]], numbers[line[6]])
 
 
-def typed_iiiieiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpLoad
+def typed_ieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        c[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        enums[0][line[5]],
+        numbers[line[6]],
+        ids[line[7]],
     )
-
-
-def typed_iiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]])
-
-
-def typed_iiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]], i[t[9]])
 
 
-def typed_iiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], i[t[6]], i[t[7]], i[t[8]], i[t[9]], i[t[10]])
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpVectorExtractDynamic,
+# OpVectorShuffle, OpCompositeConstruct, OpCompositeInsert, OpSampledImage,
+# OpImageSampleImplicitLod, OpImageSampleProjImplicitLod, OpImageFetch, OpImageRead,
+# OpImageQuerySizeLod, OpImageQueryLod, OpIAdd, OpFAdd, OpISub, OpFSub, OpIMul, OpFMul, OpUDiv,
+# OpSDiv, OpFDiv, OpUMod, OpSRem, OpSMod, OpFRem, OpFMod, OpVectorTimesScalar, OpMatrixTimesScalar,
+# OpVectorTimesMatrix, OpMatrixTimesVector, OpMatrixTimesMatrix, OpOuterProduct, OpDot, OpIAddCarry,
+# OpISubBorrow, OpUMulExtended, OpSMulExtended, OpLessOrGreater, OpOrdered, OpUnordered,
+# OpLogicalEqual, OpLogicalNotEqual, OpLogicalOr, OpLogicalAnd, OpIEqual, OpINotEqual,
+# OpUGreaterThan, OpSGreaterThan, OpUGreaterThanEqual, OpSGreaterThanEqual, OpULessThan,
+# OpSLessThan, OpULessThanEqual, OpSLessThanEqual, OpFOrdEqual, OpFUnordEqual, OpFOrdNotEqual,
+# OpFUnordNotEqual, OpFOrdLessThan, OpFUnordLessThan, OpFOrdGreaterThan, OpFUnordGreaterThan,
+# OpFOrdLessThanEqual, OpFUnordLessThanEqual, OpFOrdGreaterThanEqual, OpFUnordGreaterThanEqual,
+# OpShiftRightLogical, OpShiftRightArithmetic, OpShiftLeftLogical, OpBitwiseOr, OpBitwiseXor,
+# OpBitwiseAnd, OpPhi, OpGroupAll, OpGroupAny, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleProjImplicitLod, OpImageSparseFetch, OpImageSparseRead, OpGroupNonUniformAll,
+# OpGroupNonUniformAny, OpGroupNonUniformAllEqual, OpGroupNonUniformBroadcastFirst,
+# OpGroupNonUniformBallot, OpGroupNonUniformInverseBallot, OpGroupNonUniformBallotFindLSB,
+# OpGroupNonUniformBallotFindMSB, OpPtrEqual, OpPtrNotEqual, OpPtrDiff, OpColorAttachmentReadEXT,
+# OpTensorReadARM, OpTensorQuerySizeARM, OpGraphInputARM, OpBitcastExtractEXT,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpSubgroupReadInvocationKHR, OpSDot,
+# OpUDot, OpSUDot, OpCooperativeMatrixLoadKHR, OpRayQueryGetIntersectionTypeKHR,
+# OpExtractSubArrayQCOM, OpFragmentMaskFetchAMD, OpIsNodePayloadValidAMDX,
+# OpCooperativeVectorLoadNV, OpReportIntersectionKHR,
+# OpRayQueryGetIntersectionTriangleVertexPositionsKHR, OpRayQueryGetIntersectionClusterIdNV,
+# OpCooperativeMatrixPerElementOpNV, OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV,
+# OpTensorLayoutSliceNV, OpTensorLayoutSetClampValueNV, OpTensorViewSetDimensionNV,
+# OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV, OpRayQueryGetIntersectionSpherePositionNV,
+# OpRayQueryGetIntersectionSphereRadiusNV, OpRayQueryGetIntersectionLSSPositionsNV,
+# OpRayQueryGetIntersectionLSSRadiiNV, OpRayQueryGetIntersectionLSSHitValueNV,
+# OpRayQueryIsSphereHitNV, OpRayQueryIsLSSHitNV, OpSubgroupShuffleINTEL, OpSubgroupShuffleXorINTEL,
+# OpSubgroupImageBlockReadINTEL, OpAbsISubINTEL, OpAbsUSubINTEL, OpIAddSatINTEL, OpUAddSatINTEL,
+# OpIAverageINTEL, OpUAverageINTEL, OpIAverageRoundedINTEL, OpUAverageRoundedINTEL, OpISubSatINTEL,
+# OpUSubSatINTEL, OpIMul32x16INTEL, OpUMul32x16INTEL, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpExpectKHR, OpVmeImageINTEL, OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL,
+# OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL, OpSubgroupAvcMceSetInterShapePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL,
+# OpSubgroupAvcMceSetInterDirectionPenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL,
+# OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL,
+# OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL,
+# OpSubgroupAvcImeRefWindowSizeINTEL, OpSubgroupAvcImeSetMaxMotionVectorCountINTEL,
+# OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL, OpSubgroupAvcImeSetWeightedSadINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL,
+# OpSubgroupAvcImeGetBorderReachedINTEL, OpSubgroupAvcSicGetMotionVectorMaskINTEL,
+# OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL,
+# OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL,
+# OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL, OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL,
+# OpSubgroupAvcSicEvaluateIpeINTEL, OpRayQueryGetIntersectionTKHR,
+# OpRayQueryGetIntersectionInstanceCustomIndexKHR, OpRayQueryGetIntersectionInstanceIdKHR,
+# OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+# OpRayQueryGetIntersectionGeometryIndexKHR, OpRayQueryGetIntersectionPrimitiveIndexKHR,
+# OpRayQueryGetIntersectionBarycentricsKHR, OpRayQueryGetIntersectionFrontFaceKHR,
+# OpRayQueryGetIntersectionObjectRayDirectionKHR, OpRayQueryGetIntersectionObjectRayOriginKHR,
+# OpRayQueryGetIntersectionObjectToWorldKHR, OpRayQueryGetIntersectionWorldToObjectKHR,
+# OpUntypedVariableLengthArrayINTEL, OpConditionalCopyObjectINTEL
+def typed_ii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]])
 
 
-def typed_iiiiiiie(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        c[t[11]],
-    )
-
-
-def typed_iiiiiiien(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        c[t[11]],
-        n[t[12]],
-    )
+# OpPtrAccessChain, OpInBoundsPtrAccessChain, OpUntypedAccessChainKHR,
+# OpUntypedInBoundsAccessChainKHR, OpCooperativeMatrixPerElementOpNV
+def typed_ii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[6:])
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], *more)
 
 
-def typed_iiiiiiieni(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        c[t[11]],
-        n[t[12]],
-        i[t[13]],
-    )
+# OpVectorShuffle, OpCompositeInsert
+def typed_ii_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(numbers.__getitem__, line[6:])
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], *more)
 
 
-def typed_iiiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-    )
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM,
+# OpSDot, OpUDot, OpSUDot, OpCooperativeVectorLoadNV
+def typed_iie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], enums[0][line[6]])
 
 
-def typed_iiiiiiiii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        enums[0][line[6]],
+        ids[line[7]],
     )
 
 
-def typed_iiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        enums[0][line[6]],
+        ids[line[7]],
+        ids[line[8]],
     )
 
 
-def typed_iiiiiiiiiie(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        c[t[14]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        enums[0][line[6]],
+        ids[line[7]],
+        ids[line[8]],
+        ids[line[9]],
     )
 
 
-def typed_iiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead
+def typed_iieiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        enums[0][line[6]],
+        ids[line[7]],
+        ids[line[8]],
+        ids[line[9]],
+        ids[line[10]],
     )
 
 
-def typed_iiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead
+def typed_iieiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        enums[0][line[6]],
+        ids[line[7]],
+        ids[line[8]],
+        ids[line[9]],
+        ids[line[10]],
+        ids[line[11]],
     )
 
 
-def typed_iiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCooperativeVectorLoadNV
+def typed_iien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        enums[0][line[6]],
+        numbers[line[7]],
     )
 
 
-def typed_iiiiiiiiiiiiie(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCooperativeVectorLoadNV
+def typed_iieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        c[t[17]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        enums[0][line[6]],
+        numbers[line[7]],
+        ids[line[8]],
     )
 
 
-def typed_iiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-    )
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpImageTexelPointer, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpVectorInsertDynamic,
+# OpCompositeConstruct, OpImageSampleDrefImplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageGather, OpImageDrefGather, OpSelect, OpBitFieldSExtract, OpBitFieldUExtract, OpAtomicLoad,
+# OpAtomicIIncrement, OpAtomicIDecrement, OpGroupBroadcast, OpGetNumPipePackets,
+# OpGetMaxPipePackets, OpBuildNDRange, OpImageSparseSampleDrefImplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseGather, OpImageSparseDrefGather,
+# OpAtomicFlagTestAndSet, OpGroupNonUniformBroadcast, OpGroupNonUniformBallotBitExtract,
+# OpGroupNonUniformShuffle, OpGroupNonUniformShuffleXor, OpGroupNonUniformShuffleUp,
+# OpGroupNonUniformShuffleDown, OpGroupNonUniformQuadBroadcast, OpGroupNonUniformQuadSwap,
+# OpGraphInputARM, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR, OpFmaKHR,
+# OpGroupNonUniformRotateKHR, OpSDotAccSat, OpUDotAccSat, OpSUDotAccSat, OpCooperativeMatrixLoadKHR,
+# OpCooperativeMatrixMulAddKHR, OpImageSampleWeightedQCOM, OpImageBoxFilterQCOM, OpFragmentFetchAMD,
+# OpAllocateNodePayloadsAMDX, OpCooperativeMatrixLoadNV, OpCooperativeMatrixMulAddNV,
+# OpCooperativeMatrixPerElementOpNV, OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV,
+# OpTensorLayoutSliceNV, OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV,
+# OpTensorLayoutSetBlockSizeNV, OpSubgroupShuffleDownINTEL, OpSubgroupShuffleUpINTEL,
+# OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL,
+# OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL, OpSubgroupAvcImeInitializeINTEL,
+# OpSubgroupAvcImeSetSingleReferenceINTEL, OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL,
+# OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL, OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL,
+# OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL, OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL,
+# OpConditionalCopyObjectINTEL, OpPredicatedLoadINTEL, OpFDot2MixAcc32VALVE, OpFDot2MixAcc16VALVE,
+# OpFDot4MixAcc32VALVE
+def typed_iii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], ids[line[6]])
 
 
-def typed_iiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-    )
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR
+def typed_iii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(ids.__getitem__, line[7:])
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], ids[line[6]], *more)
 
 
-def typed_iiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather, OpSDotAccSat, OpUDotAccSat, OpSUDotAccSat,
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixMulAddKHR, OpCooperativeMatrixLoadNV,
+# OpPredicatedLoadINTEL
+def typed_iiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-        i[t[19]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        enums[0][line[7]],
     )
 
 
-def typed_iiiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCooperativeMatrixLoadTensorNV
+def typed_iiiee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-        i[t[19]],
-        i[t[20]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        enums[0][line[7]],
+        enums[1][line[8]],
     )
 
 
-def typed_iiiiiiiiiiiiiiiiii(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        i[t[6]],
-        i[t[7]],
-        i[t[8]],
-        i[t[9]],
-        i[t[10]],
-        i[t[11]],
-        i[t[12]],
-        i[t[13]],
-        i[t[14]],
-        i[t[15]],
-        i[t[16]],
-        i[t[17]],
-        i[t[18]],
-        i[t[19]],
-        i[t[20]],
-        i[t[21]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        enums[0][line[7]],
+        ids[line[8]],
     )
 
 
-def typed_iin(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], n[t[6]])
-
-
-def typed_iinn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], n[t[6]], n[t[7]])
-
-
-def typed_iinnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], n[t[6]], n[t[7]], n[t[8]])
-
-
-def typed_iinnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], n[t[6]], n[t[7]], n[t[8]], n[t[9]])
-
-
-def typed_iinnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], i[t[5]], n[t[6]], n[t[7]], n[t[8]], n[t[9]], n[t[10]])
-
-
-def typed_iinnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        enums[0][line[7]],
+        ids[line[8]],
+        ids[line[9]],
     )
 
 
-def typed_iinnnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        enums[0][line[7]],
+        ids[line[8]],
+        ids[line[9]],
+        ids[line[10]],
     )
 
 
-def typed_iinnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        enums[0][line[7]],
+        ids[line[8]],
+        ids[line[9]],
+        ids[line[10]],
+        ids[line[11]],
     )
 
 
-def typed_iinnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
+def typed_iiien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        enums[0][line[7]],
+        numbers[line[8]],
     )
 
 
-def typed_iinnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
+def typed_iiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        enums[0][line[7]],
+        numbers[line[8]],
+        ids[line[9]],
     )
 
 
-def typed_iinnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpBitFieldInsert, OpAtomicExchange, OpAtomicIAdd, OpAtomicISub, OpAtomicSMin, OpAtomicUMin,
+# OpAtomicSMax, OpAtomicUMax, OpAtomicAnd, OpAtomicOr, OpAtomicXor, OpPhi, OpReadPipe, OpWritePipe,
+# OpReserveReadPipePackets, OpReserveWritePipePackets, OpEnqueueMarker, OpGetKernelWorkGroupSize,
+# OpGetKernelPreferredWorkGroupSizeMultiple, OpGetKernelMaxNumSubgroups, OpGraphInputARM,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpUntypedPtrAccessChainKHR,
+# OpUntypedInBoundsPtrAccessChainKHR, OpGroupNonUniformRotateKHR, OpImageGatherQCOM,
+# OpUntypedImageTexelPointerEXT, OpImageSampleFootprintNV, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpRawAccessChainNV, OpSubgroupImageMediaBlockReadINTEL, OpFunctionPointerCallINTEL,
+# OpAsmCallINTEL, OpAtomicFMinEXT, OpAtomicFMaxEXT,
+# OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL, OpSubgroupAvcImeSetDualReferenceINTEL,
+# OpSubgroupAvcImeAdjustRefOffsetINTEL, OpSubgroupAvcImeEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL,
+# OpSubgroupAvcRefEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL,
+# OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL, OpSubgroupAvcSicEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL, OpAtomicFAddEXT,
+# OpSubgroupMatrixMultiplyAccumulateINTEL, OpBitwiseFunctionINTEL, OpConditionalCopyObjectINTEL
+def typed_iiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
     )
 
 
-def typed_iinnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageGatherQCOM, OpImageSampleFootprintNV, OpRawAccessChainNV,
+# OpSubgroupMatrixMultiplyAccumulateINTEL
+def typed_iiiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        enums[0][line[8]],
     )
 
 
-def typed_iinnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        enums[0][line[8]],
+        ids[line[9]],
     )
 
 
-def typed_iinnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        enums[0][line[8]],
+        ids[line[9]],
+        ids[line[10]],
     )
 
 
-def typed_iinnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
-        n[t[20]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        enums[0][line[8]],
+        ids[line[9]],
+        ids[line[10]],
+        ids[line[11]],
     )
 
 
-def typed_iinnnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpGroupReserveReadPipePackets, OpGroupReserveWritePipePackets, OpGetKernelNDrangeSubGroupCount,
+# OpGetKernelNDrangeMaxSubGroupSize, OpGetKernelLocalSizeForSubgroupCount, OpGraphInputARM,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpUntypedPtrAccessChainKHR,
+# OpUntypedInBoundsPtrAccessChainKHR, OpImageBlockMatchSSDQCOM, OpImageBlockMatchSADQCOM,
+# OpImageBlockMatchWindowSSDQCOM, OpImageBlockMatchWindowSADQCOM, OpImageBlockMatchGatherSSDQCOM,
+# OpImageBlockMatchGatherSADQCOM, OpFetchMicroTriangleVertexPositionNV,
+# OpFetchMicroTriangleVertexBarycentricNV, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorViewSetClipNV,
+# OpTensorLayoutSetBlockSizeNV, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL, OpConditionalCopyObjectINTEL
+def typed_iiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        i[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
-        n[t[20]],
-        n[t[21]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
     )
 
 
-def typed_in(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], n[t[5]])
-
-
-def typed_inii(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], n[t[5]], i[t[6]], i[t[7]])
-
-
-def typed_inin(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], n[t[5]], i[t[6]], n[t[7]])
-
-
-def typed_ininnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpAtomicCompareExchange, OpAtomicCompareExchangeWeak, OpPhi, OpGroupAsyncCopy, OpReservedReadPipe,
+# OpReservedWritePipe, OpGraphInputARM, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpFunctionPointerCallINTEL, OpAsmCallINTEL, OpSubgroupAvcSicConfigureSkcINTEL,
+# OpConditionalCopyObjectINTEL
+def typed_iiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        i[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
+        ids[line[9]],
     )
-
-
-def typed_inn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], n[t[5]], n[t[6]])
-
-
-def typed_innn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], n[t[5]], n[t[6]], n[t[7]])
-
 
-def typed_innnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]])
 
-
-def typed_innnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]], n[t[9]])
-
-
-def typed_innnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], i[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]], n[t[9]], n[t[10]])
-
-
-def typed_innnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpUntypedGroupAsyncCopyKHR, OpSubgroupAvcFmeInitializeINTEL
+def typed_iiiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
+        ids[line[9]],
+        ids[line[10]],
     )
 
 
-def typed_innnnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpUntypedGroupAsyncCopyKHR
+def typed_iiiiiiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
+        ids[line[9]],
+        ids[line[10]],
+        enums[0][line[11]],
     )
 
 
-def typed_innnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpSubgroupAvcBmeInitializeINTEL, OpSubgroupAvcSicConfigureIpeLumaINTEL
+def typed_iiiiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        ids[line[6]],
+        ids[line[7]],
+        ids[line[8]],
+        ids[line[9]],
+        ids[line[10]],
+        ids[line[11]],
     )
 
 
-def typed_innnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-    )
+# OpVectorShuffle, OpCompositeInsert, OpUntypedArrayLengthKHR
+def typed_iin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], numbers[line[6]])
 
 
-def typed_innnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
     )
 
 
-def typed_innnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
     )
 
 
-def typed_innnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        ids[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
+        numbers[line[9]],
     )
 
 
-def typed_innnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-    )
+# OpArrayLength, OpCompositeExtract
+def typed_in(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], numbers[line[5]])
 
 
-def typed_innnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpMaskedGatherINTEL
+def typed_inii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        numbers[line[5]],
+        ids[line[6]],
+        ids[line[7]],
     )
 
 
-def typed_innnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpArbitraryFloatGTALTERA, OpArbitraryFloatGEALTERA, OpArbitraryFloatLTALTERA,
+# OpArbitraryFloatLEALTERA, OpArbitraryFloatEQALTERA
+def typed_inin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
-        n[t[20]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        numbers[line[5]],
+        ids[line[6]],
+        numbers[line[7]],
     )
 
 
-def typed_innnnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpArbitraryFloatAddALTERA, OpArbitraryFloatSubALTERA, OpArbitraryFloatMulALTERA,
+# OpArbitraryFloatDivALTERA, OpArbitraryFloatHypotALTERA, OpArbitraryFloatATan2INTEL,
+# OpArbitraryFloatPowINTEL, OpArbitraryFloatPowRINTEL, OpArbitraryFloatPowNINTEL
+def typed_ininnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        i[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
-        n[t[20]],
-        n[t[21]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        numbers[line[5]],
+        ids[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
+        numbers[line[9]],
+        numbers[line[10]],
+        numbers[line[11]],
     )
-
-
-def typed_n(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], n[t[4]])
-
-
-def typed_nn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], n[t[4]], n[t[5]])
-
-
-def typed_nnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], n[t[4]], n[t[5]], n[t[6]])
-
-
-def typed_nnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], n[t[4]], n[t[5]], n[t[6]], n[t[7]])
-
-
-def typed_nnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], n[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]])
 
 
-def typed_nnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], n[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]], n[t[9]])
+# OpCompositeExtract
+def typed_inn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], ids[line[4]], numbers[line[5]], numbers[line[6]])
 
 
-def typed_nnnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (head, i[t[3]], i[t[0]], n[t[4]], n[t[5]], n[t[6]], n[t[7]], n[t[8]], n[t[9]], n[t[10]])
-
-
-def typed_nnnnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-    )
-
-
-def typed_nnnnnnnnn(t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers) -> tuple[int, ...]:
+# OpCompositeExtract
+def typed_innn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
     )
 
 
-def typed_nnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCompositeExtract, OpTaskSequenceCreateALTERA
+def typed_innnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
     )
 
 
-def typed_nnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpCompositeExtract, OpArbitraryFloatSinCosPiALTERA, OpArbitraryFloatCastALTERA,
+# OpArbitraryFloatCastFromIntALTERA, OpArbitraryFloatCastToIntALTERA, OpArbitraryFloatRecipALTERA,
+# OpArbitraryFloatRSqrtALTERA, OpArbitraryFloatCbrtALTERA, OpArbitraryFloatSqrtALTERA,
+# OpArbitraryFloatLogINTEL, OpArbitraryFloatLog2INTEL, OpArbitraryFloatLog10INTEL,
+# OpArbitraryFloatLog1pINTEL, OpArbitraryFloatExpINTEL, OpArbitraryFloatExp2INTEL,
+# OpArbitraryFloatExp10INTEL, OpArbitraryFloatExpm1INTEL, OpArbitraryFloatSinINTEL,
+# OpArbitraryFloatCosINTEL, OpArbitraryFloatSinCosINTEL, OpArbitraryFloatSinPiINTEL,
+# OpArbitraryFloatCosPiINTEL, OpArbitraryFloatASinINTEL, OpArbitraryFloatASinPiINTEL,
+# OpArbitraryFloatACosINTEL, OpArbitraryFloatACosPiINTEL, OpArbitraryFloatATanINTEL,
+# OpArbitraryFloatATanPiINTEL, OpFixedSqrtALTERA, OpFixedRecipALTERA, OpFixedRsqrtALTERA,
+# OpFixedSinALTERA, OpFixedCosALTERA, OpFixedSinCosALTERA, OpFixedSinPiALTERA, OpFixedCosPiALTERA,
+# OpFixedSinCosPiALTERA, OpFixedLogALTERA, OpFixedExpALTERA
+def typed_innnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
+        ids[line[3]],
+        ids[line[0]],
+        ids[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
+        numbers[line[9]],
     )
 
 
-def typed_nnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-    )
+# OpGraphConstantARM, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], numbers[line[4]])
 
 
-def typed_nnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-    )
+# OpSpecConstantTargetINTEL
+def typed_n_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    more = map(numbers.__getitem__, line[5:])
+    return (head, ids[line[3]], ids[line[0]], numbers[line[4]], *more)
 
 
-def typed_nnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-    )
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], numbers[line[4]], numbers[line[5]])
 
 
-def typed_nnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
-    return (
-        head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-    )
+# OpConstantPipeStorage, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
+    return (head, ids[line[3]], ids[line[0]], numbers[line[4]], numbers[line[5]], numbers[line[6]])
 
 
-def typed_nnnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL,
+# OpSpecConstantArchitectureINTEL
+def typed_nnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
+        ids[line[3]],
+        ids[line[0]],
+        numbers[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
     )
 
 
-def typed_nnnnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
-        n[t[20]],
+        ids[line[3]],
+        ids[line[0]],
+        numbers[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
     )
 
 
-def typed_nnnnnnnnnnnnnnnnnn(
-    t: list[str], head: int, i: Numbers, n: Numbers, c: Numbers
-) -> tuple[int, ...]:
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
     return (
         head,
-        i[t[3]],
-        i[t[0]],
-        n[t[4]],
-        n[t[5]],
-        n[t[6]],
-        n[t[7]],
-        n[t[8]],
-        n[t[9]],
-        n[t[10]],
-        n[t[11]],
-        n[t[12]],
-        n[t[13]],
-        n[t[14]],
-        n[t[15]],
-        n[t[16]],
-        n[t[17]],
-        n[t[18]],
-        n[t[19]],
-        n[t[20]],
-        n[t[21]],
+        ids[line[3]],
+        ids[line[0]],
+        numbers[line[4]],
+        numbers[line[5]],
+        numbers[line[6]],
+        numbers[line[7]],
+        numbers[line[8]],
+        numbers[line[9]],
     )
-
-
-# opname -> number of tokens -> (encoder, first word, key into CHOICES)
-ENCODERS: dict[str, dict[int, tuple[Encoder, int, str]]] = {
-    "OpAbortKHR": {3: (plain_ii, 0x00031401, "")},
-    "OpAbsISubINTEL": {6: (typed_ii, 0x000515D3, "")},
-    "OpAbsUSubINTEL": {6: (typed_ii, 0x000515D4, "")},
-    "OpAccessChain": {
-        5: (typed_i, 0x00040041, ""),
-        6: (typed_ii, 0x00050041, ""),
-        7: (typed_iii, 0x00060041, ""),
-        8: (typed_iiii, 0x00070041, ""),
-        9: (typed_iiiii, 0x00080041, ""),
-        10: (typed_iiiiii, 0x00090041, ""),
-        11: (typed_iiiiiii, 0x000A0041, ""),
-        12: (typed_iiiiiiii, 0x000B0041, ""),
-        13: (typed_iiiiiiiii, 0x000C0041, ""),
-        14: (typed_iiiiiiiiii, 0x000D0041, ""),
-        15: (typed_iiiiiiiiiii, 0x000E0041, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F0041, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00100041, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00110041, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00120041, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00130041, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00140041, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00150041, ""),
-    },
-    "OpAliasDomainDeclINTEL": {3: (result_alone, 0x00021717, ""), 4: (result_i, 0x00031717, "")},
-    "OpAliasScopeDeclINTEL": {4: (result_i, 0x00031718, ""), 5: (result_ii, 0x00041718, "")},
-    "OpAliasScopeListDeclINTEL": {
-        3: (result_alone, 0x00021719, ""),
-        4: (result_i, 0x00031719, ""),
-        5: (result_ii, 0x00041719, ""),
-        6: (result_iii, 0x00051719, ""),
-        7: (result_iiii, 0x00061719, ""),
-        8: (result_iiiii, 0x00071719, ""),
-        9: (result_iiiiii, 0x00081719, ""),
-        10: (result_iiiiiii, 0x00091719, ""),
-        11: (result_iiiiiiii, 0x000A1719, ""),
-        12: (result_iiiiiiiii, 0x000B1719, ""),
-        13: (result_iiiiiiiiii, 0x000C1719, ""),
-        14: (result_iiiiiiiiiii, 0x000D1719, ""),
-        15: (result_iiiiiiiiiiii, 0x000E1719, ""),
-        16: (result_iiiiiiiiiiiii, 0x000F1719, ""),
-        17: (result_iiiiiiiiiiiiii, 0x00101719, ""),
-        18: (result_iiiiiiiiiiiiiii, 0x00111719, ""),
-        19: (result_iiiiiiiiiiiiiiii, 0x00121719, ""),
-        20: (result_iiiiiiiiiiiiiiiii, 0x00131719, ""),
-        21: (result_iiiiiiiiiiiiiiiiii, 0x00141719, ""),
-    },
-    "OpAll": {5: (typed_i, 0x0004009B, "")},
-    "OpAllocateNodePayloadsAMDX": {7: (typed_iii, 0x000613D2, "")},
-    "OpAny": {5: (typed_i, 0x0004009A, "")},
-    "OpArbitraryFloatACosINTEL": {10: (typed_innnnn, 0x000916F3, "")},
-    "OpArbitraryFloatACosPiINTEL": {10: (typed_innnnn, 0x000916F4, "")},
-    "OpArbitraryFloatASinINTEL": {10: (typed_innnnn, 0x000916F1, "")},
-    "OpArbitraryFloatASinPiINTEL": {10: (typed_innnnn, 0x000916F2, "")},
-    "OpArbitraryFloatATan2INTEL": {12: (typed_ininnnnn, 0x000B16F7, "")},
-    "OpArbitraryFloatATanINTEL": {10: (typed_innnnn, 0x000916F5, "")},
-    "OpArbitraryFloatATanPiINTEL": {10: (typed_innnnn, 0x000916F6, "")},
-    "OpArbitraryFloatAddALTERA": {12: (typed_ininnnnn, 0x000B16D6, "")},
-    "OpArbitraryFloatCastALTERA": {10: (typed_innnnn, 0x000916D1, "")},
-    "OpArbitraryFloatCastFromIntALTERA": {10: (typed_innnnn, 0x000916D2, "")},
-    "OpArbitraryFloatCastToIntALTERA": {10: (typed_innnnn, 0x000916D3, "")},
-    "OpArbitraryFloatCbrtALTERA": {10: (typed_innnnn, 0x000916E1, "")},
-    "OpArbitraryFloatCosINTEL": {10: (typed_innnnn, 0x000916ED, "")},
-    "OpArbitraryFloatCosPiINTEL": {10: (typed_innnnn, 0x000916F0, "")},
-    "OpArbitraryFloatDivALTERA": {12: (typed_ininnnnn, 0x000B16D9, "")},
-    "OpArbitraryFloatEQALTERA": {8: (typed_inin, 0x000716DE, "")},
-    "OpArbitraryFloatExp10INTEL": {10: (typed_innnnn, 0x000916EA, "")},
-    "OpArbitraryFloatExp2INTEL": {10: (typed_innnnn, 0x000916E9, "")},
-    "OpArbitraryFloatExpINTEL": {10: (typed_innnnn, 0x000916E8, "")},
-    "OpArbitraryFloatExpm1INTEL": {10: (typed_innnnn, 0x000916EB, "")},
-    "OpArbitraryFloatGEALTERA": {8: (typed_inin, 0x000716DB, "")},
-    "OpArbitraryFloatGTALTERA": {8: (typed_inin, 0x000716DA, "")},
-    "OpArbitraryFloatHypotALTERA": {12: (typed_ininnnnn, 0x000B16E2, "")},
-    "OpArbitraryFloatLEALTERA": {8: (typed_inin, 0x000716DD, "")},
-    "OpArbitraryFloatLTALTERA": {8: (typed_inin, 0x000716DC, "")},
-    "OpArbitraryFloatLog10INTEL": {10: (typed_innnnn, 0x000916E6, "")},
-    "OpArbitraryFloatLog1pINTEL": {10: (typed_innnnn, 0x000916E7, "")},
-    "OpArbitraryFloatLog2INTEL": {10: (typed_innnnn, 0x000916E5, "")},
-    "OpArbitraryFloatLogINTEL": {10: (typed_innnnn, 0x000916E4, "")},
-    "OpArbitraryFloatMulALTERA": {12: (typed_ininnnnn, 0x000B16D8, "")},
-    "OpArbitraryFloatPowINTEL": {12: (typed_ininnnnn, 0x000B16F8, "")},
-    "OpArbitraryFloatPowNINTEL": {12: (typed_ininnnnn, 0x000B16FA, "")},
-    "OpArbitraryFloatPowRINTEL": {12: (typed_ininnnnn, 0x000B16F9, "")},
-    "OpArbitraryFloatRSqrtALTERA": {10: (typed_innnnn, 0x000916E0, "")},
-    "OpArbitraryFloatRecipALTERA": {10: (typed_innnnn, 0x000916DF, "")},
-    "OpArbitraryFloatSinCosINTEL": {10: (typed_innnnn, 0x000916EE, "")},
-    "OpArbitraryFloatSinCosPiALTERA": {10: (typed_innnnn, 0x000916D0, "")},
-    "OpArbitraryFloatSinINTEL": {10: (typed_innnnn, 0x000916EC, "")},
-    "OpArbitraryFloatSinPiINTEL": {10: (typed_innnnn, 0x000916EF, "")},
-    "OpArbitraryFloatSqrtALTERA": {10: (typed_innnnn, 0x000916E3, "")},
-    "OpArbitraryFloatSubALTERA": {12: (typed_ininnnnn, 0x000B16D7, "")},
-    "OpArithmeticFenceEXT": {5: (typed_i, 0x00041801, "")},
-    "OpArrayLength": {6: (typed_in, 0x00050044, "")},
-    "OpAsmCallINTEL": {
-        5: (typed_i, 0x000415EB, ""),
-        6: (typed_ii, 0x000515EB, ""),
-        7: (typed_iii, 0x000615EB, ""),
-        8: (typed_iiii, 0x000715EB, ""),
-        9: (typed_iiiii, 0x000815EB, ""),
-        10: (typed_iiiiii, 0x000915EB, ""),
-        11: (typed_iiiiiii, 0x000A15EB, ""),
-        12: (typed_iiiiiiii, 0x000B15EB, ""),
-        13: (typed_iiiiiiiii, 0x000C15EB, ""),
-        14: (typed_iiiiiiiiii, 0x000D15EB, ""),
-        15: (typed_iiiiiiiiiii, 0x000E15EB, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F15EB, ""),
-        17: (typed_iiiiiiiiiiiii, 0x001015EB, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x001115EB, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x001215EB, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x001315EB, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x001415EB, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x001515EB, ""),
-    },
-    "OpAssumeTrueKHR": {2: (plain_i, 0x000215FE, "")},
-    "OpAtomicAnd": {8: (typed_iiii, 0x000700F0, "")},
-    "OpAtomicCompareExchange": {10: (typed_iiiiii, 0x000900E6, "")},
-    "OpAtomicCompareExchangeWeak": {10: (typed_iiiiii, 0x000900E7, "")},
-    "OpAtomicExchange": {8: (typed_iiii, 0x000700E5, "")},
-    "OpAtomicFAddEXT": {8: (typed_iiii, 0x00071793, "")},
-    "OpAtomicFMaxEXT": {8: (typed_iiii, 0x000715EF, "")},
-    "OpAtomicFMinEXT": {8: (typed_iiii, 0x000715EE, "")},
-    "OpAtomicFlagClear": {4: (plain_iii, 0x0004013F, "")},
-    "OpAtomicFlagTestAndSet": {7: (typed_iii, 0x0006013E, "")},
-    "OpAtomicIAdd": {8: (typed_iiii, 0x000700EA, "")},
-    "OpAtomicIDecrement": {7: (typed_iii, 0x000600E9, "")},
-    "OpAtomicIIncrement": {7: (typed_iii, 0x000600E8, "")},
-    "OpAtomicISub": {8: (typed_iiii, 0x000700EB, "")},
-    "OpAtomicLoad": {7: (typed_iii, 0x000600E3, "")},
-    "OpAtomicOr": {8: (typed_iiii, 0x000700F1, "")},
-    "OpAtomicSMax": {8: (typed_iiii, 0x000700EE, "")},
-    "OpAtomicSMin": {8: (typed_iiii, 0x000700EC, "")},
-    "OpAtomicStore": {5: (plain_iiii, 0x000500E4, "")},
-    "OpAtomicUMax": {8: (typed_iiii, 0x000700EF, "")},
-    "OpAtomicUMin": {8: (typed_iiii, 0x000700ED, "")},
-    "OpAtomicXor": {8: (typed_iiii, 0x000700F2, "")},
-    "OpBeginInvocationInterlockEXT": {1: (plain_alone, 0x000114F4, "")},
-    "OpBitCastArrayQCOM": {5: (typed_i, 0x00041191, "")},
-    "OpBitCount": {5: (typed_i, 0x000400CD, "")},
-    "OpBitFieldInsert": {8: (typed_iiii, 0x000700C9, "")},
-    "OpBitFieldSExtract": {7: (typed_iii, 0x000600CA, "")},
-    "OpBitFieldUExtract": {7: (typed_iii, 0x000600CB, "")},
-    "OpBitReverse": {5: (typed_i, 0x000400CC, "")},
-    "OpBitcast": {5: (typed_i, 0x0004007C, "")},
-    "OpBitcastExtractEXT": {6: (typed_ii, 0x00051063, "")},
-    "OpBitwiseAnd": {6: (typed_ii, 0x000500C7, "")},
-    "OpBitwiseFunctionINTEL": {8: (typed_iiii, 0x00071862, "")},
-    "OpBitwiseOr": {6: (typed_ii, 0x000500C5, "")},
-    "OpBitwiseXor": {6: (typed_ii, 0x000500C6, "")},
-    "OpBranch": {2: (plain_i, 0x000200F9, "")},
-    "OpBranchConditional": {
-        4: (plain_iii, 0x000400FA, ""),
-        5: (plain_iiin, 0x000500FA, ""),
-        6: (plain_iiinn, 0x000600FA, ""),
-        7: (plain_iiinnn, 0x000700FA, ""),
-        8: (plain_iiinnnn, 0x000800FA, ""),
-        9: (plain_iiinnnnn, 0x000900FA, ""),
-        10: (plain_iiinnnnnn, 0x000A00FA, ""),
-        11: (plain_iiinnnnnnn, 0x000B00FA, ""),
-        12: (plain_iiinnnnnnnn, 0x000C00FA, ""),
-        13: (plain_iiinnnnnnnnn, 0x000D00FA, ""),
-        14: (plain_iiinnnnnnnnnn, 0x000E00FA, ""),
-        15: (plain_iiinnnnnnnnnnn, 0x000F00FA, ""),
-        16: (plain_iiinnnnnnnnnnnn, 0x001000FA, ""),
-        17: (plain_iiinnnnnnnnnnnnn, 0x001100FA, ""),
-        18: (plain_iiinnnnnnnnnnnnnn, 0x001200FA, ""),
-        19: (plain_iiinnnnnnnnnnnnnnn, 0x001300FA, ""),
-    },
-    "OpBufferPointerEXT": {5: (typed_i, 0x000413FF, "")},
-    "OpBuildNDRange": {7: (typed_iii, 0x00060130, "")},
-    "OpCapability": {2: (plain_e, 0x00020011, "Capability:")},
-    "OpCaptureEventProfilingInfo": {4: (plain_iii, 0x0004012E, "")},
-    "OpColorAttachmentReadEXT": {5: (typed_i, 0x00041040, ""), 6: (typed_ii, 0x00051040, "")},
-    "OpCommitReadPipe": {5: (plain_iiii, 0x00050118, "")},
-    "OpCommitWritePipe": {5: (plain_iiii, 0x00050119, "")},
-    "OpCompositeConstruct": {
-        4: (typed_alone, 0x00030050, ""),
-        5: (typed_i, 0x00040050, ""),
-        6: (typed_ii, 0x00050050, ""),
-        7: (typed_iii, 0x00060050, ""),
-        8: (typed_iiii, 0x00070050, ""),
-        9: (typed_iiiii, 0x00080050, ""),
-        10: (typed_iiiiii, 0x00090050, ""),
-        11: (typed_iiiiiii, 0x000A0050, ""),
-        12: (typed_iiiiiiii, 0x000B0050, ""),
-        13: (typed_iiiiiiiii, 0x000C0050, ""),
-        14: (typed_iiiiiiiiii, 0x000D0050, ""),
-        15: (typed_iiiiiiiiiii, 0x000E0050, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F0050, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00100050, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00110050, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00120050, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00130050, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00140050, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00150050, ""),
-    },
-    "OpCompositeConstructContinuedINTEL": {
-        1: (plain_alone, 0x000117D0, ""),
-        2: (plain_i, 0x000217D0, ""),
-        3: (plain_ii, 0x000317D0, ""),
-        4: (plain_iii, 0x000417D0, ""),
-        5: (plain_iiii, 0x000517D0, ""),
-        6: (plain_iiiii, 0x000617D0, ""),
-        7: (plain_iiiiii, 0x000717D0, ""),
-        8: (plain_iiiiiii, 0x000817D0, ""),
-        9: (plain_iiiiiiii, 0x000917D0, ""),
-        10: (plain_iiiiiiiii, 0x000A17D0, ""),
-        11: (plain_iiiiiiiiii, 0x000B17D0, ""),
-        12: (plain_iiiiiiiiiii, 0x000C17D0, ""),
-        13: (plain_iiiiiiiiiiii, 0x000D17D0, ""),
-        14: (plain_iiiiiiiiiiiii, 0x000E17D0, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F17D0, ""),
-        16: (plain_iiiiiiiiiiiiiii, 0x001017D0, ""),
-        17: (plain_iiiiiiiiiiiiiiii, 0x001117D0, ""),
-        18: (plain_iiiiiiiiiiiiiiiii, 0x001217D0, ""),
-        19: (plain_iiiiiiiiiiiiiiiiii, 0x001317D0, ""),
-    },
-    "OpCompositeConstructCoopMatQCOM": {5: (typed_i, 0x000411BC, "")},
-    "OpCompositeConstructReplicateEXT": {5: (typed_i, 0x0004116F, "")},
-    "OpCompositeExtract": {
-        5: (typed_i, 0x00040051, ""),
-        6: (typed_in, 0x00050051, ""),
-        7: (typed_inn, 0x00060051, ""),
-        8: (typed_innn, 0x00070051, ""),
-        9: (typed_innnn, 0x00080051, ""),
-        10: (typed_innnnn, 0x00090051, ""),
-        11: (typed_innnnnn, 0x000A0051, ""),
-        12: (typed_innnnnnn, 0x000B0051, ""),
-        13: (typed_innnnnnnn, 0x000C0051, ""),
-        14: (typed_innnnnnnnn, 0x000D0051, ""),
-        15: (typed_innnnnnnnnn, 0x000E0051, ""),
-        16: (typed_innnnnnnnnnn, 0x000F0051, ""),
-        17: (typed_innnnnnnnnnnn, 0x00100051, ""),
-        18: (typed_innnnnnnnnnnnn, 0x00110051, ""),
-        19: (typed_innnnnnnnnnnnnn, 0x00120051, ""),
-        20: (typed_innnnnnnnnnnnnnn, 0x00130051, ""),
-        21: (typed_innnnnnnnnnnnnnnn, 0x00140051, ""),
-        22: (typed_innnnnnnnnnnnnnnnn, 0x00150051, ""),
-    },
-    "OpCompositeExtractCoopMatQCOM": {5: (typed_i, 0x000411BD, "")},
-    "OpCompositeInsert": {
-        6: (typed_ii, 0x00050052, ""),
-        7: (typed_iin, 0x00060052, ""),
-        8: (typed_iinn, 0x00070052, ""),
-        9: (typed_iinnn, 0x00080052, ""),
-        10: (typed_iinnnn, 0x00090052, ""),
-        11: (typed_iinnnnn, 0x000A0052, ""),
-        12: (typed_iinnnnnn, 0x000B0052, ""),
-        13: (typed_iinnnnnnn, 0x000C0052, ""),
-        14: (typed_iinnnnnnnn, 0x000D0052, ""),
-        15: (typed_iinnnnnnnnn, 0x000E0052, ""),
-        16: (typed_iinnnnnnnnnn, 0x000F0052, ""),
-        17: (typed_iinnnnnnnnnnn, 0x00100052, ""),
-        18: (typed_iinnnnnnnnnnnn, 0x00110052, ""),
-        19: (typed_iinnnnnnnnnnnnn, 0x00120052, ""),
-        20: (typed_iinnnnnnnnnnnnnn, 0x00130052, ""),
-        21: (typed_iinnnnnnnnnnnnnnn, 0x00140052, ""),
-        22: (typed_iinnnnnnnnnnnnnnnn, 0x00150052, ""),
-    },
-    "OpConditionalCapabilityINTEL": {3: (plain_ie, 0x0003186A, "Capability:")},
-    "OpConditionalCopyObjectINTEL": {
-        4: (typed_alone, 0x0003186E, ""),
-        5: (typed_i, 0x0004186E, ""),
-        6: (typed_ii, 0x0005186E, ""),
-        7: (typed_iii, 0x0006186E, ""),
-        8: (typed_iiii, 0x0007186E, ""),
-        9: (typed_iiiii, 0x0008186E, ""),
-        10: (typed_iiiiii, 0x0009186E, ""),
-        11: (typed_iiiiiii, 0x000A186E, ""),
-        12: (typed_iiiiiiii, 0x000B186E, ""),
-        13: (typed_iiiiiiiii, 0x000C186E, ""),
-        14: (typed_iiiiiiiiii, 0x000D186E, ""),
-        15: (typed_iiiiiiiiiii, 0x000E186E, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F186E, ""),
-        17: (typed_iiiiiiiiiiiii, 0x0010186E, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x0011186E, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x0012186E, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x0013186E, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x0014186E, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x0015186E, ""),
-    },
-    "OpConstantComposite": {
-        4: (typed_alone, 0x0003002C, ""),
-        5: (typed_i, 0x0004002C, ""),
-        6: (typed_ii, 0x0005002C, ""),
-        7: (typed_iii, 0x0006002C, ""),
-        8: (typed_iiii, 0x0007002C, ""),
-        9: (typed_iiiii, 0x0008002C, ""),
-        10: (typed_iiiiii, 0x0009002C, ""),
-        11: (typed_iiiiiii, 0x000A002C, ""),
-        12: (typed_iiiiiiii, 0x000B002C, ""),
-        13: (typed_iiiiiiiii, 0x000C002C, ""),
-        14: (typed_iiiiiiiiii, 0x000D002C, ""),
-        15: (typed_iiiiiiiiiii, 0x000E002C, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F002C, ""),
-        17: (typed_iiiiiiiiiiiii, 0x0010002C, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x0011002C, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x0012002C, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x0013002C, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x0014002C, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x0015002C, ""),
-    },
-    "OpConstantCompositeContinuedINTEL": {
-        1: (plain_alone, 0x000117CB, ""),
-        2: (plain_i, 0x000217CB, ""),
-        3: (plain_ii, 0x000317CB, ""),
-        4: (plain_iii, 0x000417CB, ""),
-        5: (plain_iiii, 0x000517CB, ""),
-        6: (plain_iiiii, 0x000617CB, ""),
-        7: (plain_iiiiii, 0x000717CB, ""),
-        8: (plain_iiiiiii, 0x000817CB, ""),
-        9: (plain_iiiiiiii, 0x000917CB, ""),
-        10: (plain_iiiiiiiii, 0x000A17CB, ""),
-        11: (plain_iiiiiiiiii, 0x000B17CB, ""),
-        12: (plain_iiiiiiiiiii, 0x000C17CB, ""),
-        13: (plain_iiiiiiiiiiii, 0x000D17CB, ""),
-        14: (plain_iiiiiiiiiiiii, 0x000E17CB, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F17CB, ""),
-        16: (plain_iiiiiiiiiiiiiii, 0x001017CB, ""),
-        17: (plain_iiiiiiiiiiiiiiii, 0x001117CB, ""),
-        18: (plain_iiiiiiiiiiiiiiiii, 0x001217CB, ""),
-        19: (plain_iiiiiiiiiiiiiiiiii, 0x001317CB, ""),
-    },
-    "OpConstantCompositeReplicateEXT": {5: (typed_i, 0x0004116D, "")},
-    "OpConstantDataKHR": {
-        4: (typed_alone, 0x0003141B, ""),
-        5: (typed_n, 0x0004141B, ""),
-        6: (typed_nn, 0x0005141B, ""),
-        7: (typed_nnn, 0x0006141B, ""),
-        8: (typed_nnnn, 0x0007141B, ""),
-        9: (typed_nnnnn, 0x0008141B, ""),
-        10: (typed_nnnnnn, 0x0009141B, ""),
-        11: (typed_nnnnnnn, 0x000A141B, ""),
-        12: (typed_nnnnnnnn, 0x000B141B, ""),
-        13: (typed_nnnnnnnnn, 0x000C141B, ""),
-        14: (typed_nnnnnnnnnn, 0x000D141B, ""),
-        15: (typed_nnnnnnnnnnn, 0x000E141B, ""),
-        16: (typed_nnnnnnnnnnnn, 0x000F141B, ""),
-        17: (typed_nnnnnnnnnnnnn, 0x0010141B, ""),
-        18: (typed_nnnnnnnnnnnnnn, 0x0011141B, ""),
-        19: (typed_nnnnnnnnnnnnnnn, 0x0012141B, ""),
-        20: (typed_nnnnnnnnnnnnnnnn, 0x0013141B, ""),
-        21: (typed_nnnnnnnnnnnnnnnnn, 0x0014141B, ""),
-        22: (typed_nnnnnnnnnnnnnnnnnn, 0x0015141B, ""),
-    },
-    "OpConstantFalse": {4: (typed_alone, 0x0003002A, "")},
-    "OpConstantFunctionPointerINTEL": {5: (typed_i, 0x000415E0, "")},
-    "OpConstantNull": {4: (typed_alone, 0x0003002E, "")},
-    "OpConstantPipeStorage": {7: (typed_nnn, 0x00060143, "")},
-    "OpConstantSizeOfEXT": {5: (typed_i, 0x00041409, "")},
-    "OpConstantTrue": {4: (typed_alone, 0x00030029, "")},
-    "OpControlBarrier": {4: (plain_iii, 0x000400E0, "")},
-    "OpControlBarrierArriveEXT": {4: (plain_iii, 0x000417FE, "")},
-    "OpControlBarrierWaitEXT": {4: (plain_iii, 0x000417FF, "")},
-    "OpConvertBF16ToFINTEL": {5: (typed_i, 0x000417E5, "")},
-    "OpConvertFToBF16INTEL": {5: (typed_i, 0x000417E4, "")},
-    "OpConvertFToS": {5: (typed_i, 0x0004006E, "")},
-    "OpConvertFToU": {5: (typed_i, 0x0004006D, "")},
-    "OpConvertHandleToImageINTEL": {5: (typed_i, 0x00041981, "")},
-    "OpConvertHandleToSampledImageINTEL": {5: (typed_i, 0x00041983, "")},
-    "OpConvertHandleToSamplerINTEL": {5: (typed_i, 0x00041982, "")},
-    "OpConvertImageToUNV": {5: (typed_i, 0x00041511, "")},
-    "OpConvertPtrToU": {5: (typed_i, 0x00040075, "")},
-    "OpConvertSToF": {5: (typed_i, 0x0004006F, "")},
-    "OpConvertSampledImageToUNV": {5: (typed_i, 0x00041514, "")},
-    "OpConvertSamplerToUNV": {5: (typed_i, 0x00041512, "")},
-    "OpConvertUToAccelerationStructureKHR": {5: (typed_i, 0x0004115F, "")},
-    "OpConvertUToF": {5: (typed_i, 0x00040070, "")},
-    "OpConvertUToImageNV": {5: (typed_i, 0x0004150F, "")},
-    "OpConvertUToPtr": {5: (typed_i, 0x00040078, "")},
-    "OpConvertUToSampledImageNV": {5: (typed_i, 0x00041513, "")},
-    "OpConvertUToSamplerNV": {5: (typed_i, 0x00041510, "")},
-    "OpCooperativeMatrixConvertNV": {5: (typed_i, 0x000414AD, "")},
-    "OpCooperativeMatrixLengthKHR": {5: (typed_i, 0x0004116C, "")},
-    "OpCooperativeMatrixLengthNV": {5: (typed_i, 0x000414F2, "")},
-    "OpCooperativeMatrixLoadKHR": {
-        6: (typed_ii, 0x00051169, ""),
-        7: (typed_iii, 0x00061169, ""),
-        8: (typed_iiie, 0x00071169, "MemoryAccess:"),
-        9: (typed_iiien, 0x00081169, "MemoryAccess:n"),
-        10: (typed_iiieni, 0x00091169, "MemoryAccess:ni"),
-    },
-    "OpCooperativeMatrixLoadNV": {
-        7: (typed_iii, 0x000614EF, ""),
-        8: (typed_iiie, 0x000714EF, "MemoryAccess:"),
-        9: (typed_iiien, 0x000814EF, "MemoryAccess:n"),
-        10: (typed_iiieni, 0x000914EF, "MemoryAccess:ni"),
-    },
-    "OpCooperativeMatrixMulAddKHR": {
-        7: (typed_iii, 0x0006116B, ""),
-        8: (typed_iiie, 0x0007116B, "CooperativeMatrixOperands:"),
-    },
-    "OpCooperativeMatrixMulAddNV": {7: (typed_iii, 0x000614F1, "")},
-    "OpCooperativeMatrixPerElementOpNV": {
-        6: (typed_ii, 0x000514F9, ""),
-        7: (typed_iii, 0x000614F9, ""),
-        8: (typed_iiii, 0x000714F9, ""),
-        9: (typed_iiiii, 0x000814F9, ""),
-        10: (typed_iiiiii, 0x000914F9, ""),
-        11: (typed_iiiiiii, 0x000A14F9, ""),
-        12: (typed_iiiiiiii, 0x000B14F9, ""),
-        13: (typed_iiiiiiiii, 0x000C14F9, ""),
-        14: (typed_iiiiiiiiii, 0x000D14F9, ""),
-        15: (typed_iiiiiiiiiii, 0x000E14F9, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F14F9, ""),
-        17: (typed_iiiiiiiiiiiii, 0x001014F9, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x001114F9, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x001214F9, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x001314F9, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x001414F9, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x001514F9, ""),
-    },
-    "OpCooperativeMatrixReduceNV": {7: (typed_iei, 0x000614F6, "CooperativeMatrixReduce:")},
-    "OpCooperativeMatrixStoreKHR": {
-        4: (plain_iii, 0x0004116A, ""),
-        5: (plain_iiii, 0x0005116A, ""),
-        6: (plain_iiiie, 0x0006116A, "MemoryAccess:"),
-        7: (plain_iiiien, 0x0007116A, "MemoryAccess:n"),
-        8: (plain_iiiieni, 0x0008116A, "MemoryAccess:ni"),
-    },
-    "OpCooperativeMatrixStoreNV": {
-        5: (plain_iiii, 0x000514F0, ""),
-        6: (plain_iiiie, 0x000614F0, "MemoryAccess:"),
-        7: (plain_iiiien, 0x000714F0, "MemoryAccess:n"),
-        8: (plain_iiiieni, 0x000814F0, "MemoryAccess:ni"),
-    },
-    "OpCooperativeMatrixTransposeNV": {5: (typed_i, 0x0004150E, "")},
-    "OpCooperativeVectorLoadNV": {
-        6: (typed_ii, 0x000514B6, ""),
-        7: (typed_iie, 0x000614B6, "MemoryAccess:"),
-        8: (typed_iien, 0x000714B6, "MemoryAccess:n"),
-        9: (typed_iieni, 0x000814B6, "MemoryAccess:ni"),
-    },
-    "OpCooperativeVectorMatrixMulAddNV": {
-        16: (typed_iiiiiiiiiiii, 0x000F14AC, ""),
-        17: (typed_iiiiiiiiiiiii, 0x001014AC, ""),
-        18: (typed_iiiiiiiiiiiiie, 0x001114AC, "CooperativeMatrixOperands:"),
-    },
-    "OpCooperativeVectorMatrixMulNV": {
-        13: (typed_iiiiiiiii, 0x000C14A9, ""),
-        14: (typed_iiiiiiiiii, 0x000D14A9, ""),
-        15: (typed_iiiiiiiiiie, 0x000E14A9, "CooperativeMatrixOperands:"),
-    },
-    "OpCooperativeVectorOuterProductAccumulateNV": {
-        7: (plain_iiiiii, 0x000714AA, ""),
-        8: (plain_iiiiiii, 0x000814AA, ""),
-    },
-    "OpCooperativeVectorReduceSumAccumulateNV": {4: (plain_iii, 0x000414AB, "")},
-    "OpCooperativeVectorStoreNV": {
-        4: (plain_iii, 0x000414B7, ""),
-        5: (plain_iiie, 0x000514B7, "MemoryAccess:"),
-        6: (plain_iiien, 0x000614B7, "MemoryAccess:n"),
-        7: (plain_iiieni, 0x000714B7, "MemoryAccess:ni"),
-    },
-    "OpCopyLogical": {5: (typed_i, 0x00040190, "")},
-    "OpCopyMemory": {
-        3: (plain_ii, 0x0003003F, ""),
-        4: (plain_iie, 0x0004003F, "MemoryAccess:"),
-        5: (plain_iien, 0x0005003F, "MemoryAccess:n"),
-        6: (plain_iieni, 0x0006003F, "MemoryAccess:ni"),
-    },
-    "OpCopyMemorySized": {
-        4: (plain_iii, 0x00040040, ""),
-        5: (plain_iiie, 0x00050040, "MemoryAccess:"),
-        6: (plain_iiien, 0x00060040, "MemoryAccess:n"),
-        7: (plain_iiieni, 0x00070040, "MemoryAccess:ni"),
-    },
-    "OpCopyObject": {5: (typed_i, 0x00040053, "")},
-    "OpCreatePipeFromPipeStorage": {5: (typed_i, 0x00040144, "")},
-    "OpCreateTensorLayoutNV": {4: (typed_alone, 0x000314FC, "")},
-    "OpCreateTensorViewNV": {4: (typed_alone, 0x00031501, "")},
-    "OpCreateUserEvent": {4: (typed_alone, 0x0003012B, "")},
-    "OpCrossWorkgroupCastToPtrALTERA": {5: (typed_i, 0x00041732, "")},
-    "OpDPdx": {5: (typed_i, 0x000400CF, "")},
-    "OpDPdxCoarse": {5: (typed_i, 0x000400D5, "")},
-    "OpDPdxFine": {5: (typed_i, 0x000400D2, "")},
-    "OpDPdy": {5: (typed_i, 0x000400D0, "")},
-    "OpDPdyCoarse": {5: (typed_i, 0x000400D6, "")},
-    "OpDPdyFine": {5: (typed_i, 0x000400D3, "")},
-    "OpDecorate": {
-        3: (plain_ie, 0x00030047, "Decoration:"),
-        4: (plain_ien, 0x00040047, "Decoration:n"),
-        5: (plain_ienn, 0x00050047, "Decoration:nn"),
-        6: (plain_iennn, 0x00060047, "Decoration:nnn"),
-    },
-    "OpDecorateId": {
-        3: (plain_ie, 0x0003014C, "Decoration:"),
-        4: (plain_ien, 0x0004014C, "Decoration:n"),
-        5: (plain_ienn, 0x0005014C, "Decoration:nn"),
-        6: (plain_iennn, 0x0006014C, "Decoration:nnn"),
-    },
-    "OpDecorateString": {
-        3: (plain_ie, 0x00031600, "Decoration:"),
-        4: (plain_ien, 0x00041600, "Decoration:n"),
-        5: (plain_ienn, 0x00051600, "Decoration:nn"),
-        6: (plain_iennn, 0x00061600, "Decoration:nnn"),
-    },
-    "OpDecorationGroup": {3: (result_alone, 0x00020049, "")},
-    "OpDemoteToHelperInvocation": {1: (plain_alone, 0x00011504, "")},
-    "OpDepthAttachmentReadEXT": {4: (typed_alone, 0x00031041, ""), 5: (typed_i, 0x00041041, "")},
-    "OpDot": {6: (typed_ii, 0x00050094, "")},
-    "OpEmitMeshTasksEXT": {4: (plain_iii, 0x000414AE, ""), 5: (plain_iiii, 0x000514AE, "")},
-    "OpEmitStreamVertex": {2: (plain_i, 0x000200DC, "")},
-    "OpEmitVertex": {1: (plain_alone, 0x000100DA, "")},
-    "OpEndInvocationInterlockEXT": {1: (plain_alone, 0x000114F5, "")},
-    "OpEndPrimitive": {1: (plain_alone, 0x000100DB, "")},
-    "OpEndStreamPrimitive": {2: (plain_i, 0x000200DD, "")},
-    "OpEnqueueKernel": {
-        14: (typed_iiiiiiiiii, 0x000D0124, ""),
-        15: (typed_iiiiiiiiiii, 0x000E0124, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F0124, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00100124, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00110124, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00120124, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00130124, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00140124, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00150124, ""),
-    },
-    "OpEnqueueMarker": {8: (typed_iiii, 0x00070123, "")},
-    "OpEnqueueNodePayloadsAMDX": {2: (plain_i, 0x000213D3, "")},
-    "OpExecuteCallableKHR": {3: (plain_ii, 0x0003115E, "")},
-    "OpExecuteCallableNV": {3: (plain_ii, 0x000314E0, "")},
-    "OpExecutionMode": {
-        4: (plain_ien, 0x00040010, "ExecutionMode:n"),
-        3: (plain_ie, 0x00030010, "ExecutionMode:"),
-        6: (plain_iennn, 0x00060010, "ExecutionMode:nnn"),
-        5: (plain_ieii, 0x00050010, "ExecutionMode:ii"),
-    },
-    "OpExecutionModeId": {
-        4: (plain_ien, 0x0004014B, "ExecutionMode:n"),
-        3: (plain_ie, 0x0003014B, "ExecutionMode:"),
-        6: (plain_iennn, 0x0006014B, "ExecutionMode:nnn"),
-        5: (plain_ieii, 0x0005014B, "ExecutionMode:ii"),
-    },
-    "OpExpectKHR": {6: (typed_ii, 0x000515FF, "")},
-    "OpExtractSubArrayQCOM": {6: (typed_ii, 0x000511BE, "")},
-    "OpFAdd": {6: (typed_ii, 0x00050081, "")},
-    "OpFConvert": {5: (typed_i, 0x00040073, "")},
-    "OpFDiv": {6: (typed_ii, 0x00050088, "")},
-    "OpFDot2MixAcc16VALVE": {7: (typed_iii, 0x00061B05, "")},
-    "OpFDot2MixAcc32VALVE": {7: (typed_iii, 0x00061B04, "")},
-    "OpFDot4MixAcc32VALVE": {7: (typed_iii, 0x00061B06, "")},
-    "OpFMod": {6: (typed_ii, 0x0005008D, "")},
-    "OpFMul": {6: (typed_ii, 0x00050085, "")},
-    "OpFNegate": {5: (typed_i, 0x0004007F, "")},
-    "OpFOrdEqual": {6: (typed_ii, 0x000500B4, "")},
-    "OpFOrdGreaterThan": {6: (typed_ii, 0x000500BA, "")},
-    "OpFOrdGreaterThanEqual": {6: (typed_ii, 0x000500BE, "")},
-    "OpFOrdLessThan": {6: (typed_ii, 0x000500B8, "")},
-    "OpFOrdLessThanEqual": {6: (typed_ii, 0x000500BC, "")},
-    "OpFOrdNotEqual": {6: (typed_ii, 0x000500B6, "")},
-    "OpFPGARegALTERA": {5: (typed_i, 0x0004173D, "")},
-    "OpFRem": {6: (typed_ii, 0x0005008C, "")},
-    "OpFSub": {6: (typed_ii, 0x00050083, "")},
-    "OpFUnordEqual": {6: (typed_ii, 0x000500B5, "")},
-    "OpFUnordGreaterThan": {6: (typed_ii, 0x000500BB, "")},
-    "OpFUnordGreaterThanEqual": {6: (typed_ii, 0x000500BF, "")},
-    "OpFUnordLessThan": {6: (typed_ii, 0x000500B9, "")},
-    "OpFUnordLessThanEqual": {6: (typed_ii, 0x000500BD, "")},
-    "OpFUnordNotEqual": {6: (typed_ii, 0x000500B7, "")},
-    "OpFetchMicroTriangleVertexBarycentricNV": {9: (typed_iiiii, 0x000814B5, "")},
-    "OpFetchMicroTriangleVertexPositionNV": {9: (typed_iiiii, 0x000814B4, "")},
-    "OpFinishWritingNodePayloadAMDX": {5: (typed_i, 0x000413D6, "")},
-    "OpFixedCosALTERA": {10: (typed_innnnn, 0x00091727, "")},
-    "OpFixedCosPiALTERA": {10: (typed_innnnn, 0x0009172A, "")},
-    "OpFixedExpALTERA": {10: (typed_innnnn, 0x0009172D, "")},
-    "OpFixedLogALTERA": {10: (typed_innnnn, 0x0009172C, "")},
-    "OpFixedRecipALTERA": {10: (typed_innnnn, 0x00091724, "")},
-    "OpFixedRsqrtALTERA": {10: (typed_innnnn, 0x00091725, "")},
-    "OpFixedSinALTERA": {10: (typed_innnnn, 0x00091726, "")},
-    "OpFixedSinCosALTERA": {10: (typed_innnnn, 0x00091728, "")},
-    "OpFixedSinCosPiALTERA": {10: (typed_innnnn, 0x0009172B, "")},
-    "OpFixedSinPiALTERA": {10: (typed_innnnn, 0x00091729, "")},
-    "OpFixedSqrtALTERA": {10: (typed_innnnn, 0x00091723, "")},
-    "OpFmaKHR": {7: (typed_iii, 0x0006114B, "")},
-    "OpFragmentFetchAMD": {7: (typed_iii, 0x00061394, "")},
-    "OpFragmentMaskFetchAMD": {6: (typed_ii, 0x00051393, "")},
-    "OpFreezeKHR": {5: (typed_i, 0x00041427, "")},
-    "OpFunction": {6: (typed_ei, 0x00050036, "FunctionControl:")},
-    "OpFunctionCall": {
-        5: (typed_i, 0x00040039, ""),
-        6: (typed_ii, 0x00050039, ""),
-        7: (typed_iii, 0x00060039, ""),
-        8: (typed_iiii, 0x00070039, ""),
-        9: (typed_iiiii, 0x00080039, ""),
-        10: (typed_iiiiii, 0x00090039, ""),
-        11: (typed_iiiiiii, 0x000A0039, ""),
-        12: (typed_iiiiiiii, 0x000B0039, ""),
-        13: (typed_iiiiiiiii, 0x000C0039, ""),
-        14: (typed_iiiiiiiiii, 0x000D0039, ""),
-        15: (typed_iiiiiiiiiii, 0x000E0039, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F0039, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00100039, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00110039, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00120039, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00130039, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00140039, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00150039, ""),
-    },
-    "OpFunctionEnd": {1: (plain_alone, 0x00010038, "")},
-    "OpFunctionParameter": {4: (typed_alone, 0x00030037, "")},
-    "OpFunctionPointerCallINTEL": {
-        4: (typed_alone, 0x000315E1, ""),
-        5: (typed_i, 0x000415E1, ""),
-        6: (typed_ii, 0x000515E1, ""),
-        7: (typed_iii, 0x000615E1, ""),
-        8: (typed_iiii, 0x000715E1, ""),
-        9: (typed_iiiii, 0x000815E1, ""),
-        10: (typed_iiiiii, 0x000915E1, ""),
-        11: (typed_iiiiiii, 0x000A15E1, ""),
-        12: (typed_iiiiiiii, 0x000B15E1, ""),
-        13: (typed_iiiiiiiii, 0x000C15E1, ""),
-        14: (typed_iiiiiiiiii, 0x000D15E1, ""),
-        15: (typed_iiiiiiiiiii, 0x000E15E1, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F15E1, ""),
-        17: (typed_iiiiiiiiiiiii, 0x001015E1, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x001115E1, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x001215E1, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x001315E1, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x001415E1, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x001515E1, ""),
-    },
-    "OpFwidth": {5: (typed_i, 0x000400D1, "")},
-    "OpFwidthCoarse": {5: (typed_i, 0x000400D7, "")},
-    "OpFwidthFine": {5: (typed_i, 0x000400D4, "")},
-    "OpGenericCastToPtr": {5: (typed_i, 0x0004007A, "")},
-    "OpGenericCastToPtrExplicit": {6: (typed_ie, 0x0005007B, "StorageClass:")},
-    "OpGenericPtrMemSemantics": {5: (typed_i, 0x00040045, "")},
-    "OpGetDefaultQueue": {4: (typed_alone, 0x0003012F, "")},
-    "OpGetKernelLocalSizeForSubgroupCount": {9: (typed_iiiii, 0x00080145, "")},
-    "OpGetKernelMaxNumSubgroups": {8: (typed_iiii, 0x00070146, "")},
-    "OpGetKernelNDrangeMaxSubGroupSize": {9: (typed_iiiii, 0x00080126, "")},
-    "OpGetKernelNDrangeSubGroupCount": {9: (typed_iiiii, 0x00080125, "")},
-    "OpGetKernelPreferredWorkGroupSizeMultiple": {8: (typed_iiii, 0x00070128, "")},
-    "OpGetKernelWorkGroupSize": {8: (typed_iiii, 0x00070127, "")},
-    "OpGetMaxPipePackets": {7: (typed_iii, 0x0006011C, "")},
-    "OpGetNumPipePackets": {7: (typed_iii, 0x0006011B, "")},
-    "OpGraphARM": {4: (typed_alone, 0x00031057, "")},
-    "OpGraphConstantARM": {5: (typed_n, 0x00041055, "")},
-    "OpGraphEndARM": {1: (plain_alone, 0x0001105A, "")},
-    "OpGraphInputARM": {
-        5: (typed_i, 0x00041058, ""),
-        6: (typed_ii, 0x00051058, ""),
-        7: (typed_iii, 0x00061058, ""),
-        8: (typed_iiii, 0x00071058, ""),
-        9: (typed_iiiii, 0x00081058, ""),
-        10: (typed_iiiiii, 0x00091058, ""),
-        11: (typed_iiiiiii, 0x000A1058, ""),
-        12: (typed_iiiiiiii, 0x000B1058, ""),
-        13: (typed_iiiiiiiii, 0x000C1058, ""),
-        14: (typed_iiiiiiiiii, 0x000D1058, ""),
-        15: (typed_iiiiiiiiiii, 0x000E1058, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F1058, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00101058, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00111058, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00121058, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00131058, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00141058, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00151058, ""),
-    },
-    "OpGraphSetOutputARM": {
-        3: (plain_ii, 0x00031059, ""),
-        4: (plain_iii, 0x00041059, ""),
-        5: (plain_iiii, 0x00051059, ""),
-        6: (plain_iiiii, 0x00061059, ""),
-        7: (plain_iiiiii, 0x00071059, ""),
-        8: (plain_iiiiiii, 0x00081059, ""),
-        9: (plain_iiiiiiii, 0x00091059, ""),
-        10: (plain_iiiiiiiii, 0x000A1059, ""),
-        11: (plain_iiiiiiiiii, 0x000B1059, ""),
-        12: (plain_iiiiiiiiiii, 0x000C1059, ""),
-        13: (plain_iiiiiiiiiiii, 0x000D1059, ""),
-        14: (plain_iiiiiiiiiiiii, 0x000E1059, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F1059, ""),
-        16: (plain_iiiiiiiiiiiiiii, 0x00101059, ""),
-        17: (plain_iiiiiiiiiiiiiiii, 0x00111059, ""),
-        18: (plain_iiiiiiiiiiiiiiiii, 0x00121059, ""),
-        19: (plain_iiiiiiiiiiiiiiiiii, 0x00131059, ""),
-    },
-    "OpGroupAll": {6: (typed_ii, 0x00050105, "")},
-    "OpGroupAny": {6: (typed_ii, 0x00050106, "")},
-    "OpGroupAsyncCopy": {10: (typed_iiiiii, 0x00090103, "")},
-    "OpGroupBitwiseAndKHR": {7: (typed_iei, 0x00061903, "GroupOperation:")},
-    "OpGroupBitwiseOrKHR": {7: (typed_iei, 0x00061904, "GroupOperation:")},
-    "OpGroupBitwiseXorKHR": {7: (typed_iei, 0x00061905, "GroupOperation:")},
-    "OpGroupBroadcast": {7: (typed_iii, 0x00060107, "")},
-    "OpGroupCommitReadPipe": {6: (plain_iiiii, 0x0006011F, "")},
-    "OpGroupCommitWritePipe": {6: (plain_iiiii, 0x00060120, "")},
-    "OpGroupDecorate": {
-        2: (plain_i, 0x0002004A, ""),
-        3: (plain_ii, 0x0003004A, ""),
-        4: (plain_iii, 0x0004004A, ""),
-        5: (plain_iiii, 0x0005004A, ""),
-        6: (plain_iiiii, 0x0006004A, ""),
-        7: (plain_iiiiii, 0x0007004A, ""),
-        8: (plain_iiiiiii, 0x0008004A, ""),
-        9: (plain_iiiiiiii, 0x0009004A, ""),
-        10: (plain_iiiiiiiii, 0x000A004A, ""),
-        11: (plain_iiiiiiiiii, 0x000B004A, ""),
-        12: (plain_iiiiiiiiiii, 0x000C004A, ""),
-        13: (plain_iiiiiiiiiiii, 0x000D004A, ""),
-        14: (plain_iiiiiiiiiiiii, 0x000E004A, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F004A, ""),
-        16: (plain_iiiiiiiiiiiiiii, 0x0010004A, ""),
-        17: (plain_iiiiiiiiiiiiiiii, 0x0011004A, ""),
-        18: (plain_iiiiiiiiiiiiiiiii, 0x0012004A, ""),
-        19: (plain_iiiiiiiiiiiiiiiiii, 0x0013004A, ""),
-    },
-    "OpGroupFAdd": {7: (typed_iei, 0x00060109, "GroupOperation:")},
-    "OpGroupFAddNonUniformAMD": {7: (typed_iei, 0x00061389, "GroupOperation:")},
-    "OpGroupFMax": {7: (typed_iei, 0x0006010D, "GroupOperation:")},
-    "OpGroupFMaxNonUniformAMD": {7: (typed_iei, 0x0006138D, "GroupOperation:")},
-    "OpGroupFMin": {7: (typed_iei, 0x0006010A, "GroupOperation:")},
-    "OpGroupFMinNonUniformAMD": {7: (typed_iei, 0x0006138A, "GroupOperation:")},
-    "OpGroupFMulKHR": {7: (typed_iei, 0x00061902, "GroupOperation:")},
-    "OpGroupIAdd": {7: (typed_iei, 0x00060108, "GroupOperation:")},
-    "OpGroupIAddNonUniformAMD": {7: (typed_iei, 0x00061388, "GroupOperation:")},
-    "OpGroupIMulKHR": {7: (typed_iei, 0x00061901, "GroupOperation:")},
-    "OpGroupLogicalAndKHR": {7: (typed_iei, 0x00061906, "GroupOperation:")},
-    "OpGroupLogicalOrKHR": {7: (typed_iei, 0x00061907, "GroupOperation:")},
-    "OpGroupLogicalXorKHR": {7: (typed_iei, 0x00061908, "GroupOperation:")},
-    "OpGroupMemberDecorate": {
-        2: (plain_i, 0x0002004B, ""),
-        4: (plain_iin, 0x0004004B, ""),
-        6: (plain_iinin, 0x0006004B, ""),
-        8: (plain_iininin, 0x0008004B, ""),
-        10: (plain_iinininin, 0x000A004B, ""),
-        12: (plain_iininininin, 0x000C004B, ""),
-        14: (plain_iinininininin, 0x000E004B, ""),
-        16: (plain_iininininininin, 0x0010004B, ""),
-        18: (plain_iinininininininin, 0x0012004B, ""),
-    },
-    "OpGroupNonUniformAll": {6: (typed_ii, 0x0005014E, "")},
-    "OpGroupNonUniformAllEqual": {6: (typed_ii, 0x00050150, "")},
-    "OpGroupNonUniformAny": {6: (typed_ii, 0x0005014F, "")},
-    "OpGroupNonUniformBallot": {6: (typed_ii, 0x00050153, "")},
-    "OpGroupNonUniformBallotBitCount": {7: (typed_iei, 0x00060156, "GroupOperation:")},
-    "OpGroupNonUniformBallotBitExtract": {7: (typed_iii, 0x00060155, "")},
-    "OpGroupNonUniformBallotFindLSB": {6: (typed_ii, 0x00050157, "")},
-    "OpGroupNonUniformBallotFindMSB": {6: (typed_ii, 0x00050158, "")},
-    "OpGroupNonUniformBitwiseAnd": {
-        7: (typed_iei, 0x00060167, "GroupOperation:"),
-        8: (typed_ieii, 0x00070167, "GroupOperation:"),
-    },
-    "OpGroupNonUniformBitwiseOr": {
-        7: (typed_iei, 0x00060168, "GroupOperation:"),
-        8: (typed_ieii, 0x00070168, "GroupOperation:"),
-    },
-    "OpGroupNonUniformBitwiseXor": {
-        7: (typed_iei, 0x00060169, "GroupOperation:"),
-        8: (typed_ieii, 0x00070169, "GroupOperation:"),
-    },
-    "OpGroupNonUniformBroadcast": {7: (typed_iii, 0x00060151, "")},
-    "OpGroupNonUniformBroadcastFirst": {6: (typed_ii, 0x00050152, "")},
-    "OpGroupNonUniformElect": {5: (typed_i, 0x0004014D, "")},
-    "OpGroupNonUniformFAdd": {
-        7: (typed_iei, 0x0006015E, "GroupOperation:"),
-        8: (typed_ieii, 0x0007015E, "GroupOperation:"),
-    },
-    "OpGroupNonUniformFMax": {
-        7: (typed_iei, 0x00060166, "GroupOperation:"),
-        8: (typed_ieii, 0x00070166, "GroupOperation:"),
-    },
-    "OpGroupNonUniformFMin": {
-        7: (typed_iei, 0x00060163, "GroupOperation:"),
-        8: (typed_ieii, 0x00070163, "GroupOperation:"),
-    },
-    "OpGroupNonUniformFMul": {
-        7: (typed_iei, 0x00060160, "GroupOperation:"),
-        8: (typed_ieii, 0x00070160, "GroupOperation:"),
-    },
-    "OpGroupNonUniformIAdd": {
-        7: (typed_iei, 0x0006015D, "GroupOperation:"),
-        8: (typed_ieii, 0x0007015D, "GroupOperation:"),
-    },
-    "OpGroupNonUniformIMul": {
-        7: (typed_iei, 0x0006015F, "GroupOperation:"),
-        8: (typed_ieii, 0x0007015F, "GroupOperation:"),
-    },
-    "OpGroupNonUniformInverseBallot": {6: (typed_ii, 0x00050154, "")},
-    "OpGroupNonUniformLogicalAnd": {
-        7: (typed_iei, 0x0006016A, "GroupOperation:"),
-        8: (typed_ieii, 0x0007016A, "GroupOperation:"),
-    },
-    "OpGroupNonUniformLogicalOr": {
-        7: (typed_iei, 0x0006016B, "GroupOperation:"),
-        8: (typed_ieii, 0x0007016B, "GroupOperation:"),
-    },
-    "OpGroupNonUniformLogicalXor": {
-        7: (typed_iei, 0x0006016C, "GroupOperation:"),
-        8: (typed_ieii, 0x0007016C, "GroupOperation:"),
-    },
-    "OpGroupNonUniformPartitionEXT": {5: (typed_i, 0x000414B0, "")},
-    "OpGroupNonUniformQuadAllKHR": {5: (typed_i, 0x000413F6, "")},
-    "OpGroupNonUniformQuadAnyKHR": {5: (typed_i, 0x000413F7, "")},
-    "OpGroupNonUniformQuadBroadcast": {7: (typed_iii, 0x0006016D, "")},
-    "OpGroupNonUniformQuadSwap": {7: (typed_iii, 0x0006016E, "")},
-    "OpGroupNonUniformRotateKHR": {7: (typed_iii, 0x0006114F, ""), 8: (typed_iiii, 0x0007114F, "")},
-    "OpGroupNonUniformSMax": {
-        7: (typed_iei, 0x00060164, "GroupOperation:"),
-        8: (typed_ieii, 0x00070164, "GroupOperation:"),
-    },
-    "OpGroupNonUniformSMin": {
-        7: (typed_iei, 0x00060161, "GroupOperation:"),
-        8: (typed_ieii, 0x00070161, "GroupOperation:"),
-    },
-    "OpGroupNonUniformShuffle": {7: (typed_iii, 0x00060159, "")},
-    "OpGroupNonUniformShuffleDown": {7: (typed_iii, 0x0006015C, "")},
-    "OpGroupNonUniformShuffleUp": {7: (typed_iii, 0x0006015B, "")},
-    "OpGroupNonUniformShuffleXor": {7: (typed_iii, 0x0006015A, "")},
-    "OpGroupNonUniformUMax": {
-        7: (typed_iei, 0x00060165, "GroupOperation:"),
-        8: (typed_ieii, 0x00070165, "GroupOperation:"),
-    },
-    "OpGroupNonUniformUMin": {
-        7: (typed_iei, 0x00060162, "GroupOperation:"),
-        8: (typed_ieii, 0x00070162, "GroupOperation:"),
-    },
-    "OpGroupReserveReadPipePackets": {9: (typed_iiiii, 0x0008011D, "")},
-    "OpGroupReserveWritePipePackets": {9: (typed_iiiii, 0x0008011E, "")},
-    "OpGroupSMax": {7: (typed_iei, 0x0006010F, "GroupOperation:")},
-    "OpGroupSMaxNonUniformAMD": {7: (typed_iei, 0x0006138F, "GroupOperation:")},
-    "OpGroupSMin": {7: (typed_iei, 0x0006010C, "GroupOperation:")},
-    "OpGroupSMinNonUniformAMD": {7: (typed_iei, 0x0006138C, "GroupOperation:")},
-    "OpGroupUMax": {7: (typed_iei, 0x0006010E, "GroupOperation:")},
-    "OpGroupUMaxNonUniformAMD": {7: (typed_iei, 0x0006138E, "GroupOperation:")},
-    "OpGroupUMin": {7: (typed_iei, 0x0006010B, "GroupOperation:")},
-    "OpGroupUMinNonUniformAMD": {7: (typed_iei, 0x0006138B, "GroupOperation:")},
-    "OpGroupWaitEvents": {4: (plain_iii, 0x00040104, "")},
-    "OpHitObjectExecuteShaderEXT": {3: (plain_ii, 0x000314C7, "")},
-    "OpHitObjectExecuteShaderNV": {3: (plain_ii, 0x00031490, "")},
-    "OpHitObjectGetAttributesEXT": {3: (plain_ii, 0x000314C9, "")},
-    "OpHitObjectGetAttributesNV": {3: (plain_ii, 0x00031492, "")},
-    "OpHitObjectGetClusterIdNV": {5: (typed_i, 0x000414E2, "")},
-    "OpHitObjectGetCurrentTimeEXT": {5: (typed_i, 0x000414C8, "")},
-    "OpHitObjectGetCurrentTimeNV": {5: (typed_i, 0x00041491, "")},
-    "OpHitObjectGetGeometryIndexEXT": {5: (typed_i, 0x000414CC, "")},
-    "OpHitObjectGetGeometryIndexNV": {5: (typed_i, 0x00041495, "")},
-    "OpHitObjectGetHitKindEXT": {5: (typed_i, 0x000414CA, "")},
-    "OpHitObjectGetHitKindNV": {5: (typed_i, 0x00041493, "")},
-    "OpHitObjectGetInstanceCustomIndexEXT": {5: (typed_i, 0x000414CE, "")},
-    "OpHitObjectGetInstanceCustomIndexNV": {5: (typed_i, 0x00041497, "")},
-    "OpHitObjectGetInstanceIdEXT": {5: (typed_i, 0x000414CD, "")},
-    "OpHitObjectGetInstanceIdNV": {5: (typed_i, 0x00041496, "")},
-    "OpHitObjectGetIntersectionTriangleVertexPositionsEXT": {5: (typed_i, 0x000414BB, "")},
-    "OpHitObjectGetLSSPositionsNV": {5: (typed_i, 0x0004153A, "")},
-    "OpHitObjectGetLSSRadiiNV": {5: (typed_i, 0x0004153B, "")},
-    "OpHitObjectGetObjectRayDirectionEXT": {5: (typed_i, 0x000414D0, "")},
-    "OpHitObjectGetObjectRayDirectionNV": {5: (typed_i, 0x00041486, "")},
-    "OpHitObjectGetObjectRayOriginEXT": {5: (typed_i, 0x000414CF, "")},
-    "OpHitObjectGetObjectRayOriginNV": {5: (typed_i, 0x00041487, "")},
-    "OpHitObjectGetObjectToWorldEXT": {5: (typed_i, 0x000414D3, "")},
-    "OpHitObjectGetObjectToWorldNV": {5: (typed_i, 0x00041485, "")},
-    "OpHitObjectGetPrimitiveIndexEXT": {5: (typed_i, 0x000414CB, "")},
-    "OpHitObjectGetPrimitiveIndexNV": {5: (typed_i, 0x00041494, "")},
-    "OpHitObjectGetRayFlagsEXT": {5: (typed_i, 0x000414BC, "")},
-    "OpHitObjectGetRayTMaxEXT": {5: (typed_i, 0x000414D5, "")},
-    "OpHitObjectGetRayTMaxNV": {5: (typed_i, 0x0004149A, "")},
-    "OpHitObjectGetRayTMinEXT": {5: (typed_i, 0x000414E3, "")},
-    "OpHitObjectGetRayTMinNV": {5: (typed_i, 0x0004149B, "")},
-    "OpHitObjectGetShaderBindingTableRecordIndexEXT": {5: (typed_i, 0x000414E4, "")},
-    "OpHitObjectGetShaderBindingTableRecordIndexNV": {5: (typed_i, 0x0004148A, "")},
-    "OpHitObjectGetShaderRecordBufferHandleEXT": {5: (typed_i, 0x000414E5, "")},
-    "OpHitObjectGetShaderRecordBufferHandleNV": {5: (typed_i, 0x00041489, "")},
-    "OpHitObjectGetSpherePositionNV": {5: (typed_i, 0x00041538, "")},
-    "OpHitObjectGetSphereRadiusNV": {5: (typed_i, 0x00041539, "")},
-    "OpHitObjectGetWorldRayDirectionEXT": {5: (typed_i, 0x000414D1, "")},
-    "OpHitObjectGetWorldRayDirectionNV": {5: (typed_i, 0x00041498, "")},
-    "OpHitObjectGetWorldRayOriginEXT": {5: (typed_i, 0x000414D2, "")},
-    "OpHitObjectGetWorldRayOriginNV": {5: (typed_i, 0x00041499, "")},
-    "OpHitObjectGetWorldToObjectEXT": {5: (typed_i, 0x000414D4, "")},
-    "OpHitObjectGetWorldToObjectNV": {5: (typed_i, 0x00041484, "")},
-    "OpHitObjectIsEmptyEXT": {5: (typed_i, 0x000414E6, "")},
-    "OpHitObjectIsEmptyNV": {5: (typed_i, 0x0004149C, "")},
-    "OpHitObjectIsHitEXT": {5: (typed_i, 0x000414E7, "")},
-    "OpHitObjectIsHitNV": {5: (typed_i, 0x0004149D, "")},
-    "OpHitObjectIsLSSHitNV": {5: (typed_i, 0x0004153D, "")},
-    "OpHitObjectIsMissEXT": {5: (typed_i, 0x000414E8, "")},
-    "OpHitObjectIsMissNV": {5: (typed_i, 0x0004149E, "")},
-    "OpHitObjectIsSphereHitNV": {5: (typed_i, 0x0004153C, "")},
-    "OpHitObjectRecordEmptyEXT": {2: (plain_i, 0x000214C6, "")},
-    "OpHitObjectRecordEmptyNV": {2: (plain_i, 0x0002148B, "")},
-    "OpHitObjectRecordFromQueryEXT": {
-        5: (plain_iiii, 0x000514B8, ""),
-        6: (plain_iiiii, 0x000614B8, ""),
-    },
-    "OpHitObjectRecordHitMotionNV": {15: (plain_iiiiiiiiiiiiii, 0x000F1481, "")},
-    "OpHitObjectRecordHitNV": {14: (plain_iiiiiiiiiiiii, 0x000E148D, "")},
-    "OpHitObjectRecordHitWithIndexMotionNV": {14: (plain_iiiiiiiiiiiii, 0x000E1482, "")},
-    "OpHitObjectRecordHitWithIndexNV": {13: (plain_iiiiiiiiiiii, 0x000D148E, "")},
-    "OpHitObjectRecordMissEXT": {8: (plain_iiiiiii, 0x000814B9, "")},
-    "OpHitObjectRecordMissMotionEXT": {9: (plain_iiiiiiii, 0x000914BA, "")},
-    "OpHitObjectRecordMissMotionNV": {8: (plain_iiiiiii, 0x00081483, "")},
-    "OpHitObjectRecordMissNV": {7: (plain_iiiiii, 0x0007148F, "")},
-    "OpHitObjectReorderExecuteShaderEXT": {
-        3: (plain_ii, 0x000314BE, ""),
-        4: (plain_iii, 0x000414BE, ""),
-        5: (plain_iiii, 0x000514BE, ""),
-    },
-    "OpHitObjectSetShaderBindingTableRecordIndexEXT": {3: (plain_ii, 0x000314BD, "")},
-    "OpHitObjectTraceMotionReorderExecuteEXT": {
-        14: (plain_iiiiiiiiiiiii, 0x000E14C0, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F14C0, ""),
-        16: (plain_iiiiiiiiiiiiiii, 0x001014C0, ""),
-    },
-    "OpHitObjectTraceRayEXT": {13: (plain_iiiiiiiiiiii, 0x000D14C4, "")},
-    "OpHitObjectTraceRayMotionEXT": {14: (plain_iiiiiiiiiiiii, 0x000E14C5, "")},
-    "OpHitObjectTraceRayMotionNV": {14: (plain_iiiiiiiiiiiii, 0x000E1488, "")},
-    "OpHitObjectTraceRayNV": {13: (plain_iiiiiiiiiiii, 0x000D148C, "")},
-    "OpHitObjectTraceReorderExecuteEXT": {
-        13: (plain_iiiiiiiiiiii, 0x000D14BF, ""),
-        14: (plain_iiiiiiiiiiiii, 0x000E14BF, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F14BF, ""),
-    },
-    "OpIAdd": {6: (typed_ii, 0x00050080, "")},
-    "OpIAddCarry": {6: (typed_ii, 0x00050095, "")},
-    "OpIAddSatINTEL": {6: (typed_ii, 0x000515D5, "")},
-    "OpIAverageINTEL": {6: (typed_ii, 0x000515D7, "")},
-    "OpIAverageRoundedINTEL": {6: (typed_ii, 0x000515D9, "")},
-    "OpIEqual": {6: (typed_ii, 0x000500AA, "")},
-    "OpIMul": {6: (typed_ii, 0x00050084, "")},
-    "OpIMul32x16INTEL": {6: (typed_ii, 0x000515DD, "")},
-    "OpINotEqual": {6: (typed_ii, 0x000500AB, "")},
-    "OpISub": {6: (typed_ii, 0x00050082, "")},
-    "OpISubBorrow": {6: (typed_ii, 0x00050096, "")},
-    "OpISubSatINTEL": {6: (typed_ii, 0x000515DB, "")},
-    "OpIgnoreIntersectionKHR": {1: (plain_alone, 0x00011160, "")},
-    "OpIgnoreIntersectionNV": {1: (plain_alone, 0x000114D7, "")},
-    "OpImage": {5: (typed_i, 0x00040064, "")},
-    "OpImageBlockMatchGatherSADQCOM": {9: (typed_iiiii, 0x00081197, "")},
-    "OpImageBlockMatchGatherSSDQCOM": {9: (typed_iiiii, 0x00081196, "")},
-    "OpImageBlockMatchSADQCOM": {9: (typed_iiiii, 0x00081183, "")},
-    "OpImageBlockMatchSSDQCOM": {9: (typed_iiiii, 0x00081182, "")},
-    "OpImageBlockMatchWindowSADQCOM": {9: (typed_iiiii, 0x00081195, "")},
-    "OpImageBlockMatchWindowSSDQCOM": {9: (typed_iiiii, 0x00081194, "")},
-    "OpImageBoxFilterQCOM": {7: (typed_iii, 0x00061181, "")},
-    "OpImageDrefGather": {
-        7: (typed_iii, 0x00060061, ""),
-        8: (typed_iiie, 0x00070061, "ImageOperands:"),
-        9: (typed_iiiei, 0x00080061, "ImageOperands:i"),
-        10: (typed_iiieii, 0x00090061, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A0061, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B0061, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C0061, "ImageOperands:iiiii"),
-    },
-    "OpImageFetch": {
-        6: (typed_ii, 0x0005005F, ""),
-        7: (typed_iie, 0x0006005F, "ImageOperands:"),
-        8: (typed_iiei, 0x0007005F, "ImageOperands:i"),
-        9: (typed_iieii, 0x0008005F, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x0009005F, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A005F, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B005F, "ImageOperands:iiiii"),
-    },
-    "OpImageGather": {
-        7: (typed_iii, 0x00060060, ""),
-        8: (typed_iiie, 0x00070060, "ImageOperands:"),
-        9: (typed_iiiei, 0x00080060, "ImageOperands:i"),
-        10: (typed_iiieii, 0x00090060, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A0060, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B0060, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C0060, "ImageOperands:iiiii"),
-    },
-    "OpImageGatherQCOM": {
-        8: (typed_iiii, 0x000711C1, ""),
-        9: (typed_iiiie, 0x000811C1, "ImageOperands:"),
-        10: (typed_iiiiei, 0x000911C1, "ImageOperands:i"),
-        11: (typed_iiiieii, 0x000A11C1, "ImageOperands:ii"),
-        12: (typed_iiiieiii, 0x000B11C1, "ImageOperands:iii"),
-        13: (typed_iiiieiiii, 0x000C11C1, "ImageOperands:iiii"),
-        14: (typed_iiiieiiiii, 0x000D11C1, "ImageOperands:iiiii"),
-    },
-    "OpImageQueryFormat": {5: (typed_i, 0x00040065, "")},
-    "OpImageQueryLevels": {5: (typed_i, 0x0004006A, "")},
-    "OpImageQueryLod": {6: (typed_ii, 0x00050069, "")},
-    "OpImageQueryOrder": {5: (typed_i, 0x00040066, "")},
-    "OpImageQuerySamples": {5: (typed_i, 0x0004006B, "")},
-    "OpImageQuerySize": {5: (typed_i, 0x00040068, "")},
-    "OpImageQuerySizeLod": {6: (typed_ii, 0x00050067, "")},
-    "OpImageRead": {
-        6: (typed_ii, 0x00050062, ""),
-        7: (typed_iie, 0x00060062, "ImageOperands:"),
-        8: (typed_iiei, 0x00070062, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080062, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090062, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0062, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0062, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleDrefExplicitLod": {
-        8: (typed_iiie, 0x0007005A, "ImageOperands:"),
-        9: (typed_iiiei, 0x0008005A, "ImageOperands:i"),
-        10: (typed_iiieii, 0x0009005A, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A005A, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B005A, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C005A, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleDrefImplicitLod": {
-        7: (typed_iii, 0x00060059, ""),
-        8: (typed_iiie, 0x00070059, "ImageOperands:"),
-        9: (typed_iiiei, 0x00080059, "ImageOperands:i"),
-        10: (typed_iiieii, 0x00090059, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A0059, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B0059, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C0059, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleExplicitLod": {
-        7: (typed_iie, 0x00060058, "ImageOperands:"),
-        8: (typed_iiei, 0x00070058, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080058, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090058, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0058, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0058, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleFootprintNV": {
-        8: (typed_iiii, 0x000714A3, ""),
-        9: (typed_iiiie, 0x000814A3, "ImageOperands:"),
-        10: (typed_iiiiei, 0x000914A3, "ImageOperands:i"),
-        11: (typed_iiiieii, 0x000A14A3, "ImageOperands:ii"),
-        12: (typed_iiiieiii, 0x000B14A3, "ImageOperands:iii"),
-        13: (typed_iiiieiiii, 0x000C14A3, "ImageOperands:iiii"),
-        14: (typed_iiiieiiiii, 0x000D14A3, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleImplicitLod": {
-        6: (typed_ii, 0x00050057, ""),
-        7: (typed_iie, 0x00060057, "ImageOperands:"),
-        8: (typed_iiei, 0x00070057, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080057, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090057, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0057, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0057, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleProjDrefExplicitLod": {
-        8: (typed_iiie, 0x0007005E, "ImageOperands:"),
-        9: (typed_iiiei, 0x0008005E, "ImageOperands:i"),
-        10: (typed_iiieii, 0x0009005E, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A005E, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B005E, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C005E, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleProjDrefImplicitLod": {
-        7: (typed_iii, 0x0006005D, ""),
-        8: (typed_iiie, 0x0007005D, "ImageOperands:"),
-        9: (typed_iiiei, 0x0008005D, "ImageOperands:i"),
-        10: (typed_iiieii, 0x0009005D, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A005D, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B005D, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C005D, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleProjExplicitLod": {
-        7: (typed_iie, 0x0006005C, "ImageOperands:"),
-        8: (typed_iiei, 0x0007005C, "ImageOperands:i"),
-        9: (typed_iieii, 0x0008005C, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x0009005C, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A005C, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B005C, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleProjImplicitLod": {
-        6: (typed_ii, 0x0005005B, ""),
-        7: (typed_iie, 0x0006005B, "ImageOperands:"),
-        8: (typed_iiei, 0x0007005B, "ImageOperands:i"),
-        9: (typed_iieii, 0x0008005B, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x0009005B, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A005B, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B005B, "ImageOperands:iiiii"),
-    },
-    "OpImageSampleWeightedQCOM": {7: (typed_iii, 0x00061180, "")},
-    "OpImageSparseDrefGather": {
-        7: (typed_iii, 0x0006013B, ""),
-        8: (typed_iiie, 0x0007013B, "ImageOperands:"),
-        9: (typed_iiiei, 0x0008013B, "ImageOperands:i"),
-        10: (typed_iiieii, 0x0009013B, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A013B, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B013B, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C013B, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseFetch": {
-        6: (typed_ii, 0x00050139, ""),
-        7: (typed_iie, 0x00060139, "ImageOperands:"),
-        8: (typed_iiei, 0x00070139, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080139, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090139, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0139, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0139, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseGather": {
-        7: (typed_iii, 0x0006013A, ""),
-        8: (typed_iiie, 0x0007013A, "ImageOperands:"),
-        9: (typed_iiiei, 0x0008013A, "ImageOperands:i"),
-        10: (typed_iiieii, 0x0009013A, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A013A, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B013A, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C013A, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseRead": {
-        6: (typed_ii, 0x00050140, ""),
-        7: (typed_iie, 0x00060140, "ImageOperands:"),
-        8: (typed_iiei, 0x00070140, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080140, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090140, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0140, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0140, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseSampleDrefExplicitLod": {
-        8: (typed_iiie, 0x00070134, "ImageOperands:"),
-        9: (typed_iiiei, 0x00080134, "ImageOperands:i"),
-        10: (typed_iiieii, 0x00090134, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A0134, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B0134, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C0134, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseSampleDrefImplicitLod": {
-        7: (typed_iii, 0x00060133, ""),
-        8: (typed_iiie, 0x00070133, "ImageOperands:"),
-        9: (typed_iiiei, 0x00080133, "ImageOperands:i"),
-        10: (typed_iiieii, 0x00090133, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A0133, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B0133, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C0133, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseSampleExplicitLod": {
-        7: (typed_iie, 0x00060132, "ImageOperands:"),
-        8: (typed_iiei, 0x00070132, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080132, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090132, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0132, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0132, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseSampleImplicitLod": {
-        6: (typed_ii, 0x00050131, ""),
-        7: (typed_iie, 0x00060131, "ImageOperands:"),
-        8: (typed_iiei, 0x00070131, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080131, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090131, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0131, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0131, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseSampleProjDrefExplicitLod": {
-        8: (typed_iiie, 0x00070138, "ImageOperands:"),
-        9: (typed_iiiei, 0x00080138, "ImageOperands:i"),
-        10: (typed_iiieii, 0x00090138, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A0138, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B0138, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C0138, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseSampleProjDrefImplicitLod": {
-        7: (typed_iii, 0x00060137, ""),
-        8: (typed_iiie, 0x00070137, "ImageOperands:"),
-        9: (typed_iiiei, 0x00080137, "ImageOperands:i"),
-        10: (typed_iiieii, 0x00090137, "ImageOperands:ii"),
-        11: (typed_iiieiii, 0x000A0137, "ImageOperands:iii"),
-        12: (typed_iiieiiii, 0x000B0137, "ImageOperands:iiii"),
-        13: (typed_iiieiiiii, 0x000C0137, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseSampleProjExplicitLod": {
-        7: (typed_iie, 0x00060136, "ImageOperands:"),
-        8: (typed_iiei, 0x00070136, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080136, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090136, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0136, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0136, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseSampleProjImplicitLod": {
-        6: (typed_ii, 0x00050135, ""),
-        7: (typed_iie, 0x00060135, "ImageOperands:"),
-        8: (typed_iiei, 0x00070135, "ImageOperands:i"),
-        9: (typed_iieii, 0x00080135, "ImageOperands:ii"),
-        10: (typed_iieiii, 0x00090135, "ImageOperands:iii"),
-        11: (typed_iieiiii, 0x000A0135, "ImageOperands:iiii"),
-        12: (typed_iieiiiii, 0x000B0135, "ImageOperands:iiiii"),
-    },
-    "OpImageSparseTexelsResident": {5: (typed_i, 0x0004013C, "")},
-    "OpImageTexelPointer": {7: (typed_iii, 0x0006003C, "")},
-    "OpImageWrite": {
-        4: (plain_iii, 0x00040063, ""),
-        5: (plain_iiie, 0x00050063, "ImageOperands:"),
-        6: (plain_iiiei, 0x00060063, "ImageOperands:i"),
-        7: (plain_iiieii, 0x00070063, "ImageOperands:ii"),
-        8: (plain_iiieiii, 0x00080063, "ImageOperands:iii"),
-        9: (plain_iiieiiii, 0x00090063, "ImageOperands:iiii"),
-        10: (plain_iiieiiiii, 0x000A0063, "ImageOperands:iiiii"),
-    },
-    "OpInBoundsAccessChain": {
-        5: (typed_i, 0x00040042, ""),
-        6: (typed_ii, 0x00050042, ""),
-        7: (typed_iii, 0x00060042, ""),
-        8: (typed_iiii, 0x00070042, ""),
-        9: (typed_iiiii, 0x00080042, ""),
-        10: (typed_iiiiii, 0x00090042, ""),
-        11: (typed_iiiiiii, 0x000A0042, ""),
-        12: (typed_iiiiiiii, 0x000B0042, ""),
-        13: (typed_iiiiiiiii, 0x000C0042, ""),
-        14: (typed_iiiiiiiiii, 0x000D0042, ""),
-        15: (typed_iiiiiiiiiii, 0x000E0042, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F0042, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00100042, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00110042, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00120042, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00130042, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00140042, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00150042, ""),
-    },
-    "OpInBoundsPtrAccessChain": {
-        6: (typed_ii, 0x00050046, ""),
-        7: (typed_iii, 0x00060046, ""),
-        8: (typed_iiii, 0x00070046, ""),
-        9: (typed_iiiii, 0x00080046, ""),
-        10: (typed_iiiiii, 0x00090046, ""),
-        11: (typed_iiiiiii, 0x000A0046, ""),
-        12: (typed_iiiiiiii, 0x000B0046, ""),
-        13: (typed_iiiiiiiii, 0x000C0046, ""),
-        14: (typed_iiiiiiiiii, 0x000D0046, ""),
-        15: (typed_iiiiiiiiiii, 0x000E0046, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F0046, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00100046, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00110046, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00120046, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00130046, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00140046, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00150046, ""),
-    },
-    "OpIsFinite": {5: (typed_i, 0x0004009E, "")},
-    "OpIsHelperInvocationEXT": {4: (typed_alone, 0x00031505, "")},
-    "OpIsInf": {5: (typed_i, 0x0004009D, "")},
-    "OpIsNan": {5: (typed_i, 0x0004009C, "")},
-    "OpIsNodePayloadValidAMDX": {6: (typed_ii, 0x000513ED, "")},
-    "OpIsNormal": {5: (typed_i, 0x0004009F, "")},
-    "OpIsValidEvent": {5: (typed_i, 0x0004012C, "")},
-    "OpIsValidReserveId": {5: (typed_i, 0x0004011A, "")},
-    "OpKill": {1: (plain_alone, 0x000100FC, "")},
-    "OpLabel": {3: (result_alone, 0x000200F8, "")},
-    "OpLessOrGreater": {6: (typed_ii, 0x000500A1, "")},
-    "OpLifetimeStart": {3: (plain_in, 0x00030100, "")},
-    "OpLifetimeStop": {3: (plain_in, 0x00030101, "")},
-    "OpLine": {4: (plain_inn, 0x00040008, "")},
-    "OpLoad": {
-        5: (typed_i, 0x0004003D, ""),
-        6: (typed_ie, 0x0005003D, "MemoryAccess:"),
-        7: (typed_ien, 0x0006003D, "MemoryAccess:n"),
-        8: (typed_ieni, 0x0007003D, "MemoryAccess:ni"),
-    },
-    "OpLogicalAnd": {6: (typed_ii, 0x000500A7, "")},
-    "OpLogicalEqual": {6: (typed_ii, 0x000500A4, "")},
-    "OpLogicalNot": {5: (typed_i, 0x000400A8, "")},
-    "OpLogicalNotEqual": {6: (typed_ii, 0x000500A5, "")},
-    "OpLogicalOr": {6: (typed_ii, 0x000500A6, "")},
-    "OpLoopControlINTEL": {
-        1: (plain_alone, 0x000116FF, ""),
-        2: (plain_n, 0x000216FF, ""),
-        3: (plain_nn, 0x000316FF, ""),
-        4: (plain_nnn, 0x000416FF, ""),
-        5: (plain_nnnn, 0x000516FF, ""),
-        6: (plain_nnnnn, 0x000616FF, ""),
-        7: (plain_nnnnnn, 0x000716FF, ""),
-        8: (plain_nnnnnnn, 0x000816FF, ""),
-        9: (plain_nnnnnnnn, 0x000916FF, ""),
-        10: (plain_nnnnnnnnn, 0x000A16FF, ""),
-        11: (plain_nnnnnnnnnn, 0x000B16FF, ""),
-        12: (plain_nnnnnnnnnnn, 0x000C16FF, ""),
-        13: (plain_nnnnnnnnnnnn, 0x000D16FF, ""),
-        14: (plain_nnnnnnnnnnnnn, 0x000E16FF, ""),
-        15: (plain_nnnnnnnnnnnnnn, 0x000F16FF, ""),
-        16: (plain_nnnnnnnnnnnnnnn, 0x001016FF, ""),
-        17: (plain_nnnnnnnnnnnnnnnn, 0x001116FF, ""),
-        18: (plain_nnnnnnnnnnnnnnnnn, 0x001216FF, ""),
-        19: (plain_nnnnnnnnnnnnnnnnnn, 0x001316FF, ""),
-    },
-    "OpLoopMerge": {
-        4: (plain_iie, 0x000400F6, "LoopControl:"),
-        5: (plain_iien, 0x000500F6, "LoopControl:n"),
-    },
-    "OpMaskedGatherINTEL": {8: (typed_inii, 0x0007191C, "")},
-    "OpMaskedScatterINTEL": {5: (plain_iini, 0x0005191D, "")},
-    "OpMatrixTimesMatrix": {6: (typed_ii, 0x00050092, "")},
-    "OpMatrixTimesScalar": {6: (typed_ii, 0x0005008F, "")},
-    "OpMatrixTimesVector": {6: (typed_ii, 0x00050091, "")},
-    "OpMemberDecorate": {
-        4: (plain_ine, 0x00040048, "Decoration:"),
-        5: (plain_inen, 0x00050048, "Decoration:n"),
-        6: (plain_inenn, 0x00060048, "Decoration:nn"),
-        7: (plain_inennn, 0x00070048, "Decoration:nnn"),
-    },
-    "OpMemberDecorateIdEXT": {
-        4: (plain_ine, 0x00041407, "Decoration:"),
-        5: (plain_inen, 0x00051407, "Decoration:n"),
-        6: (plain_inenn, 0x00061407, "Decoration:nn"),
-        7: (plain_inennn, 0x00071407, "Decoration:nnn"),
-    },
-    "OpMemberDecorateString": {
-        4: (plain_ine, 0x00041601, "Decoration:"),
-        5: (plain_inen, 0x00051601, "Decoration:n"),
-        6: (plain_inenn, 0x00061601, "Decoration:nn"),
-        7: (plain_inennn, 0x00071601, "Decoration:nnn"),
-    },
-    "OpMemoryBarrier": {3: (plain_ii, 0x000300E1, "")},
-    "OpMemoryNamedBarrier": {4: (plain_iii, 0x00040149, "")},
-    "OpNamedBarrierInitialize": {5: (typed_i, 0x00040148, "")},
-    "OpNoLine": {1: (plain_alone, 0x0001013D, "")},
-    "OpNodePayloadArrayLengthAMDX": {5: (typed_i, 0x000413E2, "")},
-    "OpNop": {1: (plain_alone, 0x00010000, "")},
-    "OpNot": {5: (typed_i, 0x000400C8, "")},
-    "OpOrdered": {6: (typed_ii, 0x000500A2, "")},
-    "OpOuterProduct": {6: (typed_ii, 0x00050093, "")},
-    "OpPhi": {
-        4: (typed_alone, 0x000300F5, ""),
-        6: (typed_ii, 0x000500F5, ""),
-        8: (typed_iiii, 0x000700F5, ""),
-        10: (typed_iiiiii, 0x000900F5, ""),
-        12: (typed_iiiiiiii, 0x000B00F5, ""),
-        14: (typed_iiiiiiiiii, 0x000D00F5, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F00F5, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x001100F5, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x001300F5, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x001500F5, ""),
-    },
-    "OpPoisonKHR": {4: (typed_alone, 0x00031426, "")},
-    "OpPredicatedLoadINTEL": {
-        7: (typed_iii, 0x00061872, ""),
-        8: (typed_iiie, 0x00071872, "MemoryAccess:"),
-        9: (typed_iiien, 0x00081872, "MemoryAccess:n"),
-        10: (typed_iiieni, 0x00091872, "MemoryAccess:ni"),
-    },
-    "OpPredicatedStoreINTEL": {
-        4: (plain_iii, 0x00041873, ""),
-        5: (plain_iiie, 0x00051873, "MemoryAccess:"),
-        6: (plain_iiien, 0x00061873, "MemoryAccess:n"),
-        7: (plain_iiieni, 0x00071873, "MemoryAccess:ni"),
-    },
-    "OpPtrAccessChain": {
-        6: (typed_ii, 0x00050043, ""),
-        7: (typed_iii, 0x00060043, ""),
-        8: (typed_iiii, 0x00070043, ""),
-        9: (typed_iiiii, 0x00080043, ""),
-        10: (typed_iiiiii, 0x00090043, ""),
-        11: (typed_iiiiiii, 0x000A0043, ""),
-        12: (typed_iiiiiiii, 0x000B0043, ""),
-        13: (typed_iiiiiiiii, 0x000C0043, ""),
-        14: (typed_iiiiiiiiii, 0x000D0043, ""),
-        15: (typed_iiiiiiiiiii, 0x000E0043, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F0043, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00100043, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00110043, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00120043, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00130043, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00140043, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00150043, ""),
-    },
-    "OpPtrCastToCrossWorkgroupALTERA": {5: (typed_i, 0x0004172E, "")},
-    "OpPtrCastToGeneric": {5: (typed_i, 0x00040079, "")},
-    "OpPtrDiff": {6: (typed_ii, 0x00050193, "")},
-    "OpPtrEqual": {6: (typed_ii, 0x00050191, "")},
-    "OpPtrNotEqual": {6: (typed_ii, 0x00050192, "")},
-    "OpQuantizeToF16": {5: (typed_i, 0x00040074, "")},
-    "OpRawAccessChainNV": {
-        8: (typed_iiii, 0x00071516, ""),
-        9: (typed_iiiie, 0x00081516, "RawAccessChainOperands:"),
-    },
-    "OpRayQueryConfirmIntersectionKHR": {2: (plain_i, 0x0002117C, "")},
-    "OpRayQueryGenerateIntersectionKHR": {3: (plain_ii, 0x0003117B, "")},
-    "OpRayQueryGetIntersectionBarycentricsKHR": {6: (typed_ii, 0x00051788, "")},
-    "OpRayQueryGetIntersectionCandidateAABBOpaqueKHR": {5: (typed_i, 0x0004178A, "")},
-    "OpRayQueryGetIntersectionClusterIdNV": {6: (typed_ii, 0x000514E1, "")},
-    "OpRayQueryGetIntersectionFrontFaceKHR": {6: (typed_ii, 0x00051789, "")},
-    "OpRayQueryGetIntersectionGeometryIndexKHR": {6: (typed_ii, 0x00051786, "")},
-    "OpRayQueryGetIntersectionInstanceCustomIndexKHR": {6: (typed_ii, 0x00051783, "")},
-    "OpRayQueryGetIntersectionInstanceIdKHR": {6: (typed_ii, 0x00051784, "")},
-    "OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR": {
-        6: (typed_ii, 0x00051785, "")
-    },
-    "OpRayQueryGetIntersectionLSSHitValueNV": {6: (typed_ii, 0x00051537, "")},
-    "OpRayQueryGetIntersectionLSSPositionsNV": {6: (typed_ii, 0x00051535, "")},
-    "OpRayQueryGetIntersectionLSSRadiiNV": {6: (typed_ii, 0x00051536, "")},
-    "OpRayQueryGetIntersectionObjectRayDirectionKHR": {6: (typed_ii, 0x0005178B, "")},
-    "OpRayQueryGetIntersectionObjectRayOriginKHR": {6: (typed_ii, 0x0005178C, "")},
-    "OpRayQueryGetIntersectionObjectToWorldKHR": {6: (typed_ii, 0x0005178F, "")},
-    "OpRayQueryGetIntersectionPrimitiveIndexKHR": {6: (typed_ii, 0x00051787, "")},
-    "OpRayQueryGetIntersectionSpherePositionNV": {6: (typed_ii, 0x00051533, "")},
-    "OpRayQueryGetIntersectionSphereRadiusNV": {6: (typed_ii, 0x00051534, "")},
-    "OpRayQueryGetIntersectionTKHR": {6: (typed_ii, 0x00051782, "")},
-    "OpRayQueryGetIntersectionTriangleVertexPositionsKHR": {6: (typed_ii, 0x000514DC, "")},
-    "OpRayQueryGetIntersectionTypeKHR": {6: (typed_ii, 0x0005117F, "")},
-    "OpRayQueryGetIntersectionWorldToObjectKHR": {6: (typed_ii, 0x00051790, "")},
-    "OpRayQueryGetRayFlagsKHR": {5: (typed_i, 0x00041781, "")},
-    "OpRayQueryGetRayTMinKHR": {5: (typed_i, 0x00041780, "")},
-    "OpRayQueryGetWorldRayDirectionKHR": {5: (typed_i, 0x0004178D, "")},
-    "OpRayQueryGetWorldRayOriginKHR": {5: (typed_i, 0x0004178E, "")},
-    "OpRayQueryInitializeKHR": {9: (plain_iiiiiiii, 0x00091179, "")},
-    "OpRayQueryIsLSSHitNV": {6: (typed_ii, 0x0005153F, "")},
-    "OpRayQueryIsSphereHitNV": {6: (typed_ii, 0x0005153E, "")},
-    "OpRayQueryProceedKHR": {5: (typed_i, 0x0004117D, "")},
-    "OpRayQueryTerminateKHR": {2: (plain_i, 0x0002117A, "")},
-    "OpReadClockKHR": {5: (typed_i, 0x000413C0, "")},
-    "OpReadPipe": {8: (typed_iiii, 0x00070112, "")},
-    "OpReadPipeBlockingALTERA": {5: (plain_iiii, 0x0005173A, "")},
-    "OpReleaseEvent": {2: (plain_i, 0x0002012A, "")},
-    "OpReorderThreadWithHintEXT": {3: (plain_ii, 0x000314C2, "")},
-    "OpReorderThreadWithHintNV": {3: (plain_ii, 0x000314A0, "")},
-    "OpReorderThreadWithHitObjectEXT": {
-        2: (plain_i, 0x000214C3, ""),
-        3: (plain_ii, 0x000314C3, ""),
-        4: (plain_iii, 0x000414C3, ""),
-    },
-    "OpReorderThreadWithHitObjectNV": {
-        2: (plain_i, 0x0002149F, ""),
-        3: (plain_ii, 0x0003149F, ""),
-        4: (plain_iii, 0x0004149F, ""),
-    },
-    "OpReportIntersectionKHR": {6: (typed_ii, 0x000514D6, "")},
-    "OpReserveReadPipePackets": {8: (typed_iiii, 0x00070116, "")},
-    "OpReserveWritePipePackets": {8: (typed_iiii, 0x00070117, "")},
-    "OpReservedReadPipe": {10: (typed_iiiiii, 0x00090114, "")},
-    "OpReservedWritePipe": {10: (typed_iiiiii, 0x00090115, "")},
-    "OpRestoreMemoryINTEL": {2: (plain_i, 0x000216BC, "")},
-    "OpRetainEvent": {2: (plain_i, 0x00020129, "")},
-    "OpReturn": {1: (plain_alone, 0x000100FD, "")},
-    "OpReturnValue": {2: (plain_i, 0x000200FE, "")},
-    "OpRoundFToTF32INTEL": {5: (typed_i, 0x0004191A, "")},
-    "OpSConvert": {5: (typed_i, 0x00040072, "")},
-    "OpSDiv": {6: (typed_ii, 0x00050087, "")},
-    "OpSDot": {6: (typed_ii, 0x00051162, ""), 7: (typed_iie, 0x00061162, "PackedVectorFormat:")},
-    "OpSDotAccSat": {
-        7: (typed_iii, 0x00061165, ""),
-        8: (typed_iiie, 0x00071165, "PackedVectorFormat:"),
-    },
-    "OpSGreaterThan": {6: (typed_ii, 0x000500AD, "")},
-    "OpSGreaterThanEqual": {6: (typed_ii, 0x000500AF, "")},
-    "OpSLessThan": {6: (typed_ii, 0x000500B1, "")},
-    "OpSLessThanEqual": {6: (typed_ii, 0x000500B3, "")},
-    "OpSMod": {6: (typed_ii, 0x0005008B, "")},
-    "OpSMulExtended": {6: (typed_ii, 0x00050098, "")},
-    "OpSNegate": {5: (typed_i, 0x0004007E, "")},
-    "OpSRem": {6: (typed_ii, 0x0005008A, "")},
-    "OpSUDot": {6: (typed_ii, 0x00051164, ""), 7: (typed_iie, 0x00061164, "PackedVectorFormat:")},
-    "OpSUDotAccSat": {
-        7: (typed_iii, 0x00061167, ""),
-        8: (typed_iiie, 0x00071167, "PackedVectorFormat:"),
-    },
-    "OpSampledImage": {6: (typed_ii, 0x00050056, "")},
-    "OpSamplerImageAddressingModeNV": {2: (plain_n, 0x00021515, "")},
-    "OpSatConvertSToU": {5: (typed_i, 0x00040076, "")},
-    "OpSatConvertUToS": {5: (typed_i, 0x00040077, "")},
-    "OpSaveMemoryINTEL": {4: (typed_alone, 0x000316BB, "")},
-    "OpSelect": {7: (typed_iii, 0x000600A9, "")},
-    "OpSelectionMerge": {3: (plain_ie, 0x000300F7, "SelectionControl:")},
-    "OpSetMeshOutputsEXT": {3: (plain_ii, 0x000314AF, "")},
-    "OpSetUserEventStatus": {3: (plain_ii, 0x0003012D, "")},
-    "OpShiftLeftLogical": {6: (typed_ii, 0x000500C4, "")},
-    "OpShiftRightArithmetic": {6: (typed_ii, 0x000500C3, "")},
-    "OpShiftRightLogical": {6: (typed_ii, 0x000500C2, "")},
-    "OpSignBitSet": {5: (typed_i, 0x000400A0, "")},
-    "OpSizeOf": {5: (typed_i, 0x00040141, "")},
-    "OpSource": {
-        3: (plain_en, 0x00030003, "SourceLanguage:"),
-        4: (plain_eni, 0x00040003, "SourceLanguage:"),
-    },
-    "OpSpecConstantArchitectureINTEL": {8: (typed_nnnn, 0x0007186C, "")},
-    "OpSpecConstantCapabilitiesINTEL": {
-        4: (typed_alone, 0x0003186D, ""),
-        5: (typed_e, 0x0004186D, "Capability:"),
-    },
-    "OpSpecConstantComposite": {
-        4: (typed_alone, 0x00030033, ""),
-        5: (typed_i, 0x00040033, ""),
-        6: (typed_ii, 0x00050033, ""),
-        7: (typed_iii, 0x00060033, ""),
-        8: (typed_iiii, 0x00070033, ""),
-        9: (typed_iiiii, 0x00080033, ""),
-        10: (typed_iiiiii, 0x00090033, ""),
-        11: (typed_iiiiiii, 0x000A0033, ""),
-        12: (typed_iiiiiiii, 0x000B0033, ""),
-        13: (typed_iiiiiiiii, 0x000C0033, ""),
-        14: (typed_iiiiiiiiii, 0x000D0033, ""),
-        15: (typed_iiiiiiiiiii, 0x000E0033, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F0033, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00100033, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00110033, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00120033, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00130033, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00140033, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00150033, ""),
-    },
-    "OpSpecConstantCompositeContinuedINTEL": {
-        1: (plain_alone, 0x000117CC, ""),
-        2: (plain_i, 0x000217CC, ""),
-        3: (plain_ii, 0x000317CC, ""),
-        4: (plain_iii, 0x000417CC, ""),
-        5: (plain_iiii, 0x000517CC, ""),
-        6: (plain_iiiii, 0x000617CC, ""),
-        7: (plain_iiiiii, 0x000717CC, ""),
-        8: (plain_iiiiiii, 0x000817CC, ""),
-        9: (plain_iiiiiiii, 0x000917CC, ""),
-        10: (plain_iiiiiiiii, 0x000A17CC, ""),
-        11: (plain_iiiiiiiiii, 0x000B17CC, ""),
-        12: (plain_iiiiiiiiiii, 0x000C17CC, ""),
-        13: (plain_iiiiiiiiiiii, 0x000D17CC, ""),
-        14: (plain_iiiiiiiiiiiii, 0x000E17CC, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F17CC, ""),
-        16: (plain_iiiiiiiiiiiiiii, 0x001017CC, ""),
-        17: (plain_iiiiiiiiiiiiiiii, 0x001117CC, ""),
-        18: (plain_iiiiiiiiiiiiiiiii, 0x001217CC, ""),
-        19: (plain_iiiiiiiiiiiiiiiiii, 0x001317CC, ""),
-    },
-    "OpSpecConstantCompositeReplicateEXT": {5: (typed_i, 0x0004116E, "")},
-    "OpSpecConstantDataKHR": {
-        4: (typed_alone, 0x0003141C, ""),
-        5: (typed_n, 0x0004141C, ""),
-        6: (typed_nn, 0x0005141C, ""),
-        7: (typed_nnn, 0x0006141C, ""),
-        8: (typed_nnnn, 0x0007141C, ""),
-        9: (typed_nnnnn, 0x0008141C, ""),
-        10: (typed_nnnnnn, 0x0009141C, ""),
-        11: (typed_nnnnnnn, 0x000A141C, ""),
-        12: (typed_nnnnnnnn, 0x000B141C, ""),
-        13: (typed_nnnnnnnnn, 0x000C141C, ""),
-        14: (typed_nnnnnnnnnn, 0x000D141C, ""),
-        15: (typed_nnnnnnnnnnn, 0x000E141C, ""),
-        16: (typed_nnnnnnnnnnnn, 0x000F141C, ""),
-        17: (typed_nnnnnnnnnnnnn, 0x0010141C, ""),
-        18: (typed_nnnnnnnnnnnnnn, 0x0011141C, ""),
-        19: (typed_nnnnnnnnnnnnnnn, 0x0012141C, ""),
-        20: (typed_nnnnnnnnnnnnnnnn, 0x0013141C, ""),
-        21: (typed_nnnnnnnnnnnnnnnnn, 0x0014141C, ""),
-        22: (typed_nnnnnnnnnnnnnnnnnn, 0x0015141C, ""),
-    },
-    "OpSpecConstantFalse": {4: (typed_alone, 0x00030031, "")},
-    "OpSpecConstantTargetINTEL": {
-        5: (typed_n, 0x0004186B, ""),
-        6: (typed_nn, 0x0005186B, ""),
-        7: (typed_nnn, 0x0006186B, ""),
-        8: (typed_nnnn, 0x0007186B, ""),
-        9: (typed_nnnnn, 0x0008186B, ""),
-        10: (typed_nnnnnn, 0x0009186B, ""),
-        11: (typed_nnnnnnn, 0x000A186B, ""),
-        12: (typed_nnnnnnnn, 0x000B186B, ""),
-        13: (typed_nnnnnnnnn, 0x000C186B, ""),
-        14: (typed_nnnnnnnnnn, 0x000D186B, ""),
-        15: (typed_nnnnnnnnnnn, 0x000E186B, ""),
-        16: (typed_nnnnnnnnnnnn, 0x000F186B, ""),
-        17: (typed_nnnnnnnnnnnnn, 0x0010186B, ""),
-        18: (typed_nnnnnnnnnnnnnn, 0x0011186B, ""),
-        19: (typed_nnnnnnnnnnnnnnn, 0x0012186B, ""),
-        20: (typed_nnnnnnnnnnnnnnnn, 0x0013186B, ""),
-        21: (typed_nnnnnnnnnnnnnnnnn, 0x0014186B, ""),
-        22: (typed_nnnnnnnnnnnnnnnnnn, 0x0015186B, ""),
-    },
-    "OpSpecConstantTrue": {4: (typed_alone, 0x00030030, "")},
-    "OpStencilAttachmentReadEXT": {4: (typed_alone, 0x00031042, ""), 5: (typed_i, 0x00041042, "")},
-    "OpStore": {
-        3: (plain_ii, 0x0003003E, ""),
-        4: (plain_iie, 0x0004003E, "MemoryAccess:"),
-        5: (plain_iien, 0x0005003E, "MemoryAccess:n"),
-        6: (plain_iieni, 0x0006003E, "MemoryAccess:ni"),
-    },
-    "OpSubgroup2DBlockLoadINTEL": {11: (plain_iiiiiiiiii, 0x000B1857, "")},
-    "OpSubgroup2DBlockLoadTransformINTEL": {11: (plain_iiiiiiiiii, 0x000B1858, "")},
-    "OpSubgroup2DBlockLoadTransposeINTEL": {11: (plain_iiiiiiiiii, 0x000B1859, "")},
-    "OpSubgroup2DBlockPrefetchINTEL": {10: (plain_iiiiiiiii, 0x000A185A, "")},
-    "OpSubgroup2DBlockStoreINTEL": {11: (plain_iiiiiiiiii, 0x000B185B, "")},
-    "OpSubgroupAllEqualKHR": {5: (typed_i, 0x0004114E, "")},
-    "OpSubgroupAllKHR": {5: (typed_i, 0x0004114C, "")},
-    "OpSubgroupAnyKHR": {5: (typed_i, 0x0004114D, "")},
-    "OpSubgroupAvcBmeInitializeINTEL": {12: (typed_iiiiiiii, 0x000B1696, "")},
-    "OpSubgroupAvcFmeInitializeINTEL": {11: (typed_iiiiiii, 0x000A1695, "")},
-    "OpSubgroupAvcImeAdjustRefOffsetINTEL": {8: (typed_iiii, 0x00071677, "")},
-    "OpSubgroupAvcImeConvertToMcePayloadINTEL": {5: (typed_i, 0x00041678, "")},
-    "OpSubgroupAvcImeConvertToMceResultINTEL": {5: (typed_i, 0x00041685, "")},
-    "OpSubgroupAvcImeEvaluateWithDualReferenceINTEL": {8: (typed_iiii, 0x0007167E, "")},
-    "OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL": {9: (typed_iiiii, 0x00081680, "")},
-    "OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL": {9: (typed_iiiii, 0x00081684, "")},
-    "OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL": {8: (typed_iiii, 0x00071682, "")},
-    "OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL": {7: (typed_iii, 0x0006167D, "")},
-    "OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL": {8: (typed_iiii, 0x0007167F, "")},
-    "OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL": {
-        8: (typed_iiii, 0x00071683, "")
-    },
-    "OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL": {7: (typed_iii, 0x00061681, "")},
-    "OpSubgroupAvcImeGetBorderReachedINTEL": {6: (typed_ii, 0x00051690, "")},
-    "OpSubgroupAvcImeGetDualReferenceStreaminINTEL": {5: (typed_i, 0x00041687, "")},
-    "OpSubgroupAvcImeGetSingleReferenceStreaminINTEL": {5: (typed_i, 0x00041686, "")},
-    "OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL": {
-        7: (typed_iii, 0x0006168E, "")
-    },
-    "OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL": {
-        7: (typed_iii, 0x0006168D, "")
-    },
-    "OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL": {
-        7: (typed_iii, 0x0006168F, "")
-    },
-    "OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL": {
-        6: (typed_ii, 0x0005168B, "")
-    },
-    "OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL": {
-        6: (typed_ii, 0x0005168A, "")
-    },
-    "OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL": {
-        6: (typed_ii, 0x0005168C, "")
-    },
-    "OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL": {5: (typed_i, 0x00041691, "")},
-    "OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL": {5: (typed_i, 0x00041692, "")},
-    "OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL": {5: (typed_i, 0x00041694, "")},
-    "OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL": {5: (typed_i, 0x00041693, "")},
-    "OpSubgroupAvcImeInitializeINTEL": {7: (typed_iii, 0x00061673, "")},
-    "OpSubgroupAvcImeRefWindowSizeINTEL": {6: (typed_ii, 0x00051676, "")},
-    "OpSubgroupAvcImeSetDualReferenceINTEL": {8: (typed_iiii, 0x00071675, "")},
-    "OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL": {6: (typed_ii, 0x0005167B, "")},
-    "OpSubgroupAvcImeSetMaxMotionVectorCountINTEL": {6: (typed_ii, 0x00051679, "")},
-    "OpSubgroupAvcImeSetSingleReferenceINTEL": {7: (typed_iii, 0x00061674, "")},
-    "OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL": {5: (typed_i, 0x0004167A, "")},
-    "OpSubgroupAvcImeSetWeightedSadINTEL": {6: (typed_ii, 0x0005167C, "")},
-    "OpSubgroupAvcImeStripDualReferenceStreamoutINTEL": {5: (typed_i, 0x00041689, "")},
-    "OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL": {5: (typed_i, 0x00041688, "")},
-    "OpSubgroupAvcMceConvertToImePayloadINTEL": {5: (typed_i, 0x00041664, "")},
-    "OpSubgroupAvcMceConvertToImeResultINTEL": {5: (typed_i, 0x00041665, "")},
-    "OpSubgroupAvcMceConvertToRefPayloadINTEL": {5: (typed_i, 0x00041666, "")},
-    "OpSubgroupAvcMceConvertToRefResultINTEL": {5: (typed_i, 0x00041667, "")},
-    "OpSubgroupAvcMceConvertToSicPayloadINTEL": {5: (typed_i, 0x00041668, "")},
-    "OpSubgroupAvcMceConvertToSicResultINTEL": {5: (typed_i, 0x00041669, "")},
-    "OpSubgroupAvcMceGetBestInterDistortionsINTEL": {5: (typed_i, 0x0004166C, "")},
-    "OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL": {4: (typed_alone, 0x00031659, "")},
-    "OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL": {
-        6: (typed_ii, 0x00051651, "")
-    },
-    "OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL": {6: (typed_ii, 0x00051655, "")},
-    "OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL": {6: (typed_ii, 0x00051658, "")},
-    "OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL": {6: (typed_ii, 0x00051653, "")},
-    "OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL": {4: (typed_alone, 0x0003165F, "")},
-    "OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL": {6: (typed_ii, 0x0005165D, "")},
-    "OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL": {6: (typed_ii, 0x00051657, "")},
-    "OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL": {4: (typed_alone, 0x0003165B, "")},
-    "OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL": {4: (typed_alone, 0x0003165A, "")},
-    "OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL": {4: (typed_alone, 0x0003165E, "")},
-    "OpSubgroupAvcMceGetInterDirectionsINTEL": {5: (typed_i, 0x0004166F, "")},
-    "OpSubgroupAvcMceGetInterDistortionsINTEL": {5: (typed_i, 0x0004166B, "")},
-    "OpSubgroupAvcMceGetInterMajorShapeINTEL": {5: (typed_i, 0x0004166D, "")},
-    "OpSubgroupAvcMceGetInterMinorShapeINTEL": {5: (typed_i, 0x0004166E, "")},
-    "OpSubgroupAvcMceGetInterMotionVectorCountINTEL": {5: (typed_i, 0x00041670, "")},
-    "OpSubgroupAvcMceGetInterReferenceIdsINTEL": {5: (typed_i, 0x00041671, "")},
-    "OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL": {
-        7: (typed_iii, 0x00061672, "")
-    },
-    "OpSubgroupAvcMceGetMotionVectorsINTEL": {5: (typed_i, 0x0004166A, "")},
-    "OpSubgroupAvcMceSetAcOnlyHaarINTEL": {5: (typed_i, 0x00041660, "")},
-    "OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL": {
-        7: (typed_iii, 0x00061663, "")
-    },
-    "OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL": {6: (typed_ii, 0x00051652, "")},
-    "OpSubgroupAvcMceSetInterDirectionPenaltyINTEL": {6: (typed_ii, 0x00051656, "")},
-    "OpSubgroupAvcMceSetInterShapePenaltyINTEL": {6: (typed_ii, 0x00051654, "")},
-    "OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL": {8: (typed_iiii, 0x0007165C, "")},
-    "OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL": {
-        6: (typed_ii, 0x00051662, "")
-    },
-    "OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL": {6: (typed_ii, 0x00051661, "")},
-    "OpSubgroupAvcRefConvertToMcePayloadINTEL": {5: (typed_i, 0x00041697, "")},
-    "OpSubgroupAvcRefConvertToMceResultINTEL": {5: (typed_i, 0x0004169E, "")},
-    "OpSubgroupAvcRefEvaluateWithDualReferenceINTEL": {8: (typed_iiii, 0x0007169B, "")},
-    "OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL": {7: (typed_iii, 0x0006169C, "")},
-    "OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL": {8: (typed_iiii, 0x0007169D, "")},
-    "OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL": {7: (typed_iii, 0x0006169A, "")},
-    "OpSubgroupAvcRefSetBidirectionalMixDisableINTEL": {5: (typed_i, 0x00041698, "")},
-    "OpSubgroupAvcRefSetBilinearFilterEnableINTEL": {5: (typed_i, 0x00041699, "")},
-    "OpSubgroupAvcSicConfigureIpeLumaChromaINTEL": {15: (typed_iiiiiiiiiii, 0x000E16A2, "")},
-    "OpSubgroupAvcSicConfigureIpeLumaINTEL": {12: (typed_iiiiiiii, 0x000B16A1, "")},
-    "OpSubgroupAvcSicConfigureSkcINTEL": {10: (typed_iiiiii, 0x000916A0, "")},
-    "OpSubgroupAvcSicConvertToMcePayloadINTEL": {5: (typed_i, 0x000416A4, "")},
-    "OpSubgroupAvcSicConvertToMceResultINTEL": {5: (typed_i, 0x000416B0, "")},
-    "OpSubgroupAvcSicEvaluateIpeINTEL": {6: (typed_ii, 0x000516AB, "")},
-    "OpSubgroupAvcSicEvaluateWithDualReferenceINTEL": {8: (typed_iiii, 0x000716AD, "")},
-    "OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL": {7: (typed_iii, 0x000616AE, "")},
-    "OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL": {8: (typed_iiii, 0x000716AF, "")},
-    "OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL": {7: (typed_iii, 0x000616AC, "")},
-    "OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL": {5: (typed_i, 0x000416B3, "")},
-    "OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL": {5: (typed_i, 0x000416B2, "")},
-    "OpSubgroupAvcSicGetInterRawSadsINTEL": {5: (typed_i, 0x000416B8, "")},
-    "OpSubgroupAvcSicGetIpeChromaModeINTEL": {5: (typed_i, 0x000416B5, "")},
-    "OpSubgroupAvcSicGetIpeLumaShapeINTEL": {5: (typed_i, 0x000416B1, "")},
-    "OpSubgroupAvcSicGetMotionVectorMaskINTEL": {6: (typed_ii, 0x000516A3, "")},
-    "OpSubgroupAvcSicGetPackedIpeLumaModesINTEL": {5: (typed_i, 0x000416B4, "")},
-    "OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL": {5: (typed_i, 0x000416B6, "")},
-    "OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL": {5: (typed_i, 0x000416B7, "")},
-    "OpSubgroupAvcSicInitializeINTEL": {5: (typed_i, 0x0004169F, "")},
-    "OpSubgroupAvcSicSetBilinearFilterEnableINTEL": {5: (typed_i, 0x000416A8, "")},
-    "OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL": {6: (typed_ii, 0x000516AA, "")},
-    "OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL": {6: (typed_ii, 0x000516A7, "")},
-    "OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL": {8: (typed_iiii, 0x000716A6, "")},
-    "OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL": {6: (typed_ii, 0x000516A5, "")},
-    "OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL": {6: (typed_ii, 0x000516A9, "")},
-    "OpSubgroupBallotKHR": {5: (typed_i, 0x00041145, "")},
-    "OpSubgroupBlockPrefetchINTEL": {
-        3: (plain_ii, 0x0003184D, ""),
-        4: (plain_iie, 0x0004184D, "MemoryAccess:"),
-        5: (plain_iien, 0x0005184D, "MemoryAccess:n"),
-        6: (plain_iieni, 0x0006184D, "MemoryAccess:ni"),
-    },
-    "OpSubgroupBlockReadINTEL": {5: (typed_i, 0x000415C7, "")},
-    "OpSubgroupBlockWriteINTEL": {3: (plain_ii, 0x000315C8, "")},
-    "OpSubgroupFirstInvocationKHR": {5: (typed_i, 0x00041146, "")},
-    "OpSubgroupImageBlockReadINTEL": {6: (typed_ii, 0x000515C9, "")},
-    "OpSubgroupImageBlockWriteINTEL": {4: (plain_iii, 0x000415CA, "")},
-    "OpSubgroupImageMediaBlockReadINTEL": {8: (typed_iiii, 0x000715CC, "")},
-    "OpSubgroupImageMediaBlockWriteINTEL": {6: (plain_iiiii, 0x000615CD, "")},
-    "OpSubgroupMatrixMultiplyAccumulateINTEL": {
-        8: (typed_iiii, 0x0007185D, ""),
-        9: (typed_iiiie, 0x0008185D, "MatrixMultiplyAccumulateOperands:"),
-    },
-    "OpSubgroupReadInvocationKHR": {6: (typed_ii, 0x00051150, "")},
-    "OpSubgroupShuffleDownINTEL": {7: (typed_iii, 0x000615C4, "")},
-    "OpSubgroupShuffleINTEL": {6: (typed_ii, 0x000515C3, "")},
-    "OpSubgroupShuffleUpINTEL": {7: (typed_iii, 0x000615C5, "")},
-    "OpSubgroupShuffleXorINTEL": {6: (typed_ii, 0x000515C6, "")},
-    "OpSwitch": {3: (plain_ii, 0x000300FB, "")},
-    "OpTaskSequenceAsyncALTERA": {
-        2: (plain_i, 0x00021814, ""),
-        3: (plain_ii, 0x00031814, ""),
-        4: (plain_iii, 0x00041814, ""),
-        5: (plain_iiii, 0x00051814, ""),
-        6: (plain_iiiii, 0x00061814, ""),
-        7: (plain_iiiiii, 0x00071814, ""),
-        8: (plain_iiiiiii, 0x00081814, ""),
-        9: (plain_iiiiiiii, 0x00091814, ""),
-        10: (plain_iiiiiiiii, 0x000A1814, ""),
-        11: (plain_iiiiiiiiii, 0x000B1814, ""),
-        12: (plain_iiiiiiiiiii, 0x000C1814, ""),
-        13: (plain_iiiiiiiiiiii, 0x000D1814, ""),
-        14: (plain_iiiiiiiiiiiii, 0x000E1814, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F1814, ""),
-        16: (plain_iiiiiiiiiiiiiii, 0x00101814, ""),
-        17: (plain_iiiiiiiiiiiiiiii, 0x00111814, ""),
-        18: (plain_iiiiiiiiiiiiiiiii, 0x00121814, ""),
-        19: (plain_iiiiiiiiiiiiiiiiii, 0x00131814, ""),
-    },
-    "OpTaskSequenceCreateALTERA": {9: (typed_innnn, 0x00081813, "")},
-    "OpTaskSequenceGetALTERA": {5: (typed_i, 0x00041815, "")},
-    "OpTaskSequenceReleaseALTERA": {2: (plain_i, 0x00021816, "")},
-    "OpTensorLayoutSetBlockSizeNV": {
-        5: (typed_i, 0x00041508, ""),
-        6: (typed_ii, 0x00051508, ""),
-        7: (typed_iii, 0x00061508, ""),
-        8: (typed_iiii, 0x00071508, ""),
-        9: (typed_iiiii, 0x00081508, ""),
-        10: (typed_iiiiii, 0x00091508, ""),
-        11: (typed_iiiiiii, 0x000A1508, ""),
-        12: (typed_iiiiiiii, 0x000B1508, ""),
-        13: (typed_iiiiiiiii, 0x000C1508, ""),
-        14: (typed_iiiiiiiiii, 0x000D1508, ""),
-        15: (typed_iiiiiiiiiii, 0x000E1508, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F1508, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00101508, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00111508, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00121508, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00131508, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00141508, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00151508, ""),
-    },
-    "OpTensorLayoutSetClampValueNV": {6: (typed_ii, 0x00051500, "")},
-    "OpTensorLayoutSetDimensionNV": {
-        5: (typed_i, 0x000414FD, ""),
-        6: (typed_ii, 0x000514FD, ""),
-        7: (typed_iii, 0x000614FD, ""),
-        8: (typed_iiii, 0x000714FD, ""),
-        9: (typed_iiiii, 0x000814FD, ""),
-        10: (typed_iiiiii, 0x000914FD, ""),
-        11: (typed_iiiiiii, 0x000A14FD, ""),
-        12: (typed_iiiiiiii, 0x000B14FD, ""),
-        13: (typed_iiiiiiiii, 0x000C14FD, ""),
-        14: (typed_iiiiiiiiii, 0x000D14FD, ""),
-        15: (typed_iiiiiiiiiii, 0x000E14FD, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F14FD, ""),
-        17: (typed_iiiiiiiiiiiii, 0x001014FD, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x001114FD, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x001214FD, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x001314FD, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x001414FD, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x001514FD, ""),
-    },
-    "OpTensorLayoutSetStrideNV": {
-        5: (typed_i, 0x000414FE, ""),
-        6: (typed_ii, 0x000514FE, ""),
-        7: (typed_iii, 0x000614FE, ""),
-        8: (typed_iiii, 0x000714FE, ""),
-        9: (typed_iiiii, 0x000814FE, ""),
-        10: (typed_iiiiii, 0x000914FE, ""),
-        11: (typed_iiiiiii, 0x000A14FE, ""),
-        12: (typed_iiiiiiii, 0x000B14FE, ""),
-        13: (typed_iiiiiiiii, 0x000C14FE, ""),
-        14: (typed_iiiiiiiiii, 0x000D14FE, ""),
-        15: (typed_iiiiiiiiiii, 0x000E14FE, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F14FE, ""),
-        17: (typed_iiiiiiiiiiiii, 0x001014FE, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x001114FE, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x001214FE, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x001314FE, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x001414FE, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x001514FE, ""),
-    },
-    "OpTensorLayoutSliceNV": {
-        5: (typed_i, 0x000414FF, ""),
-        6: (typed_ii, 0x000514FF, ""),
-        7: (typed_iii, 0x000614FF, ""),
-        8: (typed_iiii, 0x000714FF, ""),
-        9: (typed_iiiii, 0x000814FF, ""),
-        10: (typed_iiiiii, 0x000914FF, ""),
-        11: (typed_iiiiiii, 0x000A14FF, ""),
-        12: (typed_iiiiiiii, 0x000B14FF, ""),
-        13: (typed_iiiiiiiii, 0x000C14FF, ""),
-        14: (typed_iiiiiiiiii, 0x000D14FF, ""),
-        15: (typed_iiiiiiiiiii, 0x000E14FF, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F14FF, ""),
-        17: (typed_iiiiiiiiiiiii, 0x001014FF, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x001114FF, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x001214FF, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x001314FF, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x001414FF, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x001514FF, ""),
-    },
-    "OpTensorQuerySizeARM": {6: (typed_ii, 0x00051046, "")},
-    "OpTensorReadARM": {
-        6: (typed_ii, 0x00051044, ""),
-        7: (typed_iie, 0x00061044, "TensorOperands:"),
-        8: (typed_iiei, 0x00071044, "TensorOperands:i"),
-        9: (typed_iieii, 0x00081044, "TensorOperands:ii"),
-        10: (typed_iieiii, 0x00091044, "TensorOperands:iii"),
-    },
-    "OpTensorViewSetClipNV": {9: (typed_iiiii, 0x00081506, "")},
-    "OpTensorViewSetDimensionNV": {
-        5: (typed_i, 0x00041502, ""),
-        6: (typed_ii, 0x00051502, ""),
-        7: (typed_iii, 0x00061502, ""),
-        8: (typed_iiii, 0x00071502, ""),
-        9: (typed_iiiii, 0x00081502, ""),
-        10: (typed_iiiiii, 0x00091502, ""),
-        11: (typed_iiiiiii, 0x000A1502, ""),
-        12: (typed_iiiiiiii, 0x000B1502, ""),
-        13: (typed_iiiiiiiii, 0x000C1502, ""),
-        14: (typed_iiiiiiiiii, 0x000D1502, ""),
-        15: (typed_iiiiiiiiiii, 0x000E1502, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F1502, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00101502, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00111502, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00121502, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00131502, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00141502, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00151502, ""),
-    },
-    "OpTensorViewSetStrideNV": {
-        5: (typed_i, 0x00041503, ""),
-        6: (typed_ii, 0x00051503, ""),
-        7: (typed_iii, 0x00061503, ""),
-        8: (typed_iiii, 0x00071503, ""),
-        9: (typed_iiiii, 0x00081503, ""),
-        10: (typed_iiiiii, 0x00091503, ""),
-        11: (typed_iiiiiii, 0x000A1503, ""),
-        12: (typed_iiiiiiii, 0x000B1503, ""),
-        13: (typed_iiiiiiiii, 0x000C1503, ""),
-        14: (typed_iiiiiiiiii, 0x000D1503, ""),
-        15: (typed_iiiiiiiiiii, 0x000E1503, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F1503, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00101503, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00111503, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00121503, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00131503, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00141503, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00151503, ""),
-    },
-    "OpTensorWriteARM": {
-        4: (plain_iii, 0x00041045, ""),
-        5: (plain_iiie, 0x00051045, "TensorOperands:"),
-        6: (plain_iiiei, 0x00061045, "TensorOperands:i"),
-        7: (plain_iiieii, 0x00071045, "TensorOperands:ii"),
-        8: (plain_iiieiii, 0x00081045, "TensorOperands:iii"),
-    },
-    "OpTerminateInvocation": {1: (plain_alone, 0x00011140, "")},
-    "OpTerminateRayKHR": {1: (plain_alone, 0x00011161, "")},
-    "OpTerminateRayNV": {1: (plain_alone, 0x000114D8, "")},
-    "OpTraceMotionNV": {13: (plain_iiiiiiiiiiii, 0x000D14DA, "")},
-    "OpTraceNV": {12: (plain_iiiiiiiiiii, 0x000C14D9, "")},
-    "OpTraceRayKHR": {12: (plain_iiiiiiiiiii, 0x000C115D, "")},
-    "OpTraceRayMotionNV": {13: (plain_iiiiiiiiiiii, 0x000D14DB, "")},
-    "OpTranspose": {5: (typed_i, 0x00040054, "")},
-    "OpTypeAccelerationStructureKHR": {3: (result_alone, 0x000214DD, "")},
-    "OpTypeArray": {5: (result_ii, 0x0004001C, "")},
-    "OpTypeAvcImeDualReferenceStreaminINTEL": {3: (result_alone, 0x0002164E, "")},
-    "OpTypeAvcImePayloadINTEL": {3: (result_alone, 0x00021645, "")},
-    "OpTypeAvcImeResultDualReferenceStreamoutINTEL": {3: (result_alone, 0x0002164C, "")},
-    "OpTypeAvcImeResultINTEL": {3: (result_alone, 0x0002164A, "")},
-    "OpTypeAvcImeResultSingleReferenceStreamoutINTEL": {3: (result_alone, 0x0002164B, "")},
-    "OpTypeAvcImeSingleReferenceStreaminINTEL": {3: (result_alone, 0x0002164D, "")},
-    "OpTypeAvcMcePayloadINTEL": {3: (result_alone, 0x00021648, "")},
-    "OpTypeAvcMceResultINTEL": {3: (result_alone, 0x00021649, "")},
-    "OpTypeAvcRefPayloadINTEL": {3: (result_alone, 0x00021646, "")},
-    "OpTypeAvcRefResultINTEL": {3: (result_alone, 0x0002164F, "")},
-    "OpTypeAvcSicPayloadINTEL": {3: (result_alone, 0x00021647, "")},
-    "OpTypeAvcSicResultINTEL": {3: (result_alone, 0x00021650, "")},
-    "OpTypeBool": {3: (result_alone, 0x00020014, "")},
-    "OpTypeBufferEXT": {4: (result_e, 0x000313FB, "StorageClass:")},
-    "OpTypeBufferSurfaceINTEL": {4: (result_e, 0x000317C6, "AccessQualifier:")},
-    "OpTypeCooperativeMatrixKHR": {8: (result_iiiii, 0x00071168, "")},
-    "OpTypeCooperativeMatrixNV": {7: (result_iiii, 0x000614EE, "")},
-    "OpTypeDeviceEvent": {3: (result_alone, 0x00020023, "")},
-    "OpTypeEvent": {3: (result_alone, 0x00020022, "")},
-    "OpTypeFloat": {4: (result_n, 0x00030016, ""), 5: (result_ne, 0x00040016, "FPEncoding:")},
-    "OpTypeForwardPointer": {3: (plain_ie, 0x00030027, "StorageClass:")},
-    "OpTypeFunction": {
-        4: (result_i, 0x00030021, ""),
-        5: (result_ii, 0x00040021, ""),
-        6: (result_iii, 0x00050021, ""),
-        7: (result_iiii, 0x00060021, ""),
-        8: (result_iiiii, 0x00070021, ""),
-        9: (result_iiiiii, 0x00080021, ""),
-        10: (result_iiiiiii, 0x00090021, ""),
-        11: (result_iiiiiiii, 0x000A0021, ""),
-        12: (result_iiiiiiiii, 0x000B0021, ""),
-        13: (result_iiiiiiiiii, 0x000C0021, ""),
-        14: (result_iiiiiiiiiii, 0x000D0021, ""),
-        15: (result_iiiiiiiiiiii, 0x000E0021, ""),
-        16: (result_iiiiiiiiiiiii, 0x000F0021, ""),
-        17: (result_iiiiiiiiiiiiii, 0x00100021, ""),
-        18: (result_iiiiiiiiiiiiiii, 0x00110021, ""),
-        19: (result_iiiiiiiiiiiiiiii, 0x00120021, ""),
-        20: (result_iiiiiiiiiiiiiiiii, 0x00130021, ""),
-        21: (result_iiiiiiiiiiiiiiiiii, 0x00140021, ""),
-    },
-    "OpTypeGraphARM": {
-        4: (result_n, 0x0003105E, ""),
-        5: (result_ni, 0x0004105E, ""),
-        6: (result_nii, 0x0005105E, ""),
-        7: (result_niii, 0x0006105E, ""),
-        8: (result_niiii, 0x0007105E, ""),
-        9: (result_niiiii, 0x0008105E, ""),
-        10: (result_niiiiii, 0x0009105E, ""),
-        11: (result_niiiiiii, 0x000A105E, ""),
-        12: (result_niiiiiiii, 0x000B105E, ""),
-        13: (result_niiiiiiiii, 0x000C105E, ""),
-        14: (result_niiiiiiiiii, 0x000D105E, ""),
-        15: (result_niiiiiiiiiii, 0x000E105E, ""),
-        16: (result_niiiiiiiiiiii, 0x000F105E, ""),
-        17: (result_niiiiiiiiiiiii, 0x0010105E, ""),
-        18: (result_niiiiiiiiiiiiii, 0x0011105E, ""),
-        19: (result_niiiiiiiiiiiiiii, 0x0012105E, ""),
-        20: (result_niiiiiiiiiiiiiiii, 0x0013105E, ""),
-        21: (result_niiiiiiiiiiiiiiiii, 0x0014105E, ""),
-    },
-    "OpTypeHitObjectEXT": {3: (result_alone, 0x000214C1, "")},
-    "OpTypeHitObjectNV": {3: (result_alone, 0x000214A1, "")},
-    "OpTypeInt": {5: (result_nn, 0x00040015, "")},
-    "OpTypeMatrix": {5: (result_in, 0x00040018, "")},
-    "OpTypeNamedBarrier": {3: (result_alone, 0x00020147, "")},
-    "OpTypeNodePayloadArrayAMDX": {4: (result_i, 0x000313D4, "")},
-    "OpTypePipe": {4: (result_e, 0x00030026, "AccessQualifier:")},
-    "OpTypePipeStorage": {3: (result_alone, 0x00020142, "")},
-    "OpTypePointer": {5: (result_ei, 0x00040020, "StorageClass:")},
-    "OpTypeQueue": {3: (result_alone, 0x00020025, "")},
-    "OpTypeRayQueryKHR": {3: (result_alone, 0x00021178, "")},
-    "OpTypeReserveId": {3: (result_alone, 0x00020024, "")},
-    "OpTypeRuntimeArray": {4: (result_i, 0x0003001D, "")},
-    "OpTypeSampledImage": {4: (result_i, 0x0003001B, "")},
-    "OpTypeSampler": {3: (result_alone, 0x0002001A, "")},
-    "OpTypeStruct": {
-        3: (result_alone, 0x0002001E, ""),
-        4: (result_i, 0x0003001E, ""),
-        5: (result_ii, 0x0004001E, ""),
-        6: (result_iii, 0x0005001E, ""),
-        7: (result_iiii, 0x0006001E, ""),
-        8: (result_iiiii, 0x0007001E, ""),
-        9: (result_iiiiii, 0x0008001E, ""),
-        10: (result_iiiiiii, 0x0009001E, ""),
-        11: (result_iiiiiiii, 0x000A001E, ""),
-        12: (result_iiiiiiiii, 0x000B001E, ""),
-        13: (result_iiiiiiiiii, 0x000C001E, ""),
-        14: (result_iiiiiiiiiii, 0x000D001E, ""),
-        15: (result_iiiiiiiiiiii, 0x000E001E, ""),
-        16: (result_iiiiiiiiiiiii, 0x000F001E, ""),
-        17: (result_iiiiiiiiiiiiii, 0x0010001E, ""),
-        18: (result_iiiiiiiiiiiiiii, 0x0011001E, ""),
-        19: (result_iiiiiiiiiiiiiiii, 0x0012001E, ""),
-        20: (result_iiiiiiiiiiiiiiiii, 0x0013001E, ""),
-        21: (result_iiiiiiiiiiiiiiiiii, 0x0014001E, ""),
-    },
-    "OpTypeStructContinuedINTEL": {
-        1: (plain_alone, 0x000117CA, ""),
-        2: (plain_i, 0x000217CA, ""),
-        3: (plain_ii, 0x000317CA, ""),
-        4: (plain_iii, 0x000417CA, ""),
-        5: (plain_iiii, 0x000517CA, ""),
-        6: (plain_iiiii, 0x000617CA, ""),
-        7: (plain_iiiiii, 0x000717CA, ""),
-        8: (plain_iiiiiii, 0x000817CA, ""),
-        9: (plain_iiiiiiii, 0x000917CA, ""),
-        10: (plain_iiiiiiiii, 0x000A17CA, ""),
-        11: (plain_iiiiiiiiii, 0x000B17CA, ""),
-        12: (plain_iiiiiiiiiii, 0x000C17CA, ""),
-        13: (plain_iiiiiiiiiiii, 0x000D17CA, ""),
-        14: (plain_iiiiiiiiiiiii, 0x000E17CA, ""),
-        15: (plain_iiiiiiiiiiiiii, 0x000F17CA, ""),
-        16: (plain_iiiiiiiiiiiiiii, 0x001017CA, ""),
-        17: (plain_iiiiiiiiiiiiiiii, 0x001117CA, ""),
-        18: (plain_iiiiiiiiiiiiiiiii, 0x001217CA, ""),
-        19: (plain_iiiiiiiiiiiiiiiiii, 0x001317CA, ""),
-    },
-    "OpTypeTaskSequenceALTERA": {3: (result_alone, 0x00021837, "")},
-    "OpTypeTensorARM": {
-        4: (result_i, 0x00031043, ""),
-        5: (result_ii, 0x00041043, ""),
-        6: (result_iii, 0x00051043, ""),
-    },
-    "OpTypeTensorLayoutNV": {5: (result_ii, 0x000414FA, "")},
-    "OpTypeTensorViewNV": {
-        5: (result_ii, 0x000414FB, ""),
-        6: (result_iii, 0x000514FB, ""),
-        7: (result_iiii, 0x000614FB, ""),
-        8: (result_iiiii, 0x000714FB, ""),
-        9: (result_iiiiii, 0x000814FB, ""),
-        10: (result_iiiiiii, 0x000914FB, ""),
-        11: (result_iiiiiiii, 0x000A14FB, ""),
-        12: (result_iiiiiiiii, 0x000B14FB, ""),
-        13: (result_iiiiiiiiii, 0x000C14FB, ""),
-        14: (result_iiiiiiiiiii, 0x000D14FB, ""),
-        15: (result_iiiiiiiiiiii, 0x000E14FB, ""),
-        16: (result_iiiiiiiiiiiii, 0x000F14FB, ""),
-        17: (result_iiiiiiiiiiiiii, 0x001014FB, ""),
-        18: (result_iiiiiiiiiiiiiii, 0x001114FB, ""),
-        19: (result_iiiiiiiiiiiiiiii, 0x001214FB, ""),
-        20: (result_iiiiiiiiiiiiiiiii, 0x001314FB, ""),
-        21: (result_iiiiiiiiiiiiiiiiii, 0x001414FB, ""),
-    },
-    "OpTypeUntypedPointerKHR": {4: (result_e, 0x00031141, "StorageClass:")},
-    "OpTypeVector": {5: (result_in, 0x00040017, "")},
-    "OpTypeVectorIdEXT": {5: (result_ii, 0x000414A8, "")},
-    "OpTypeVmeImageINTEL": {4: (result_i, 0x00031644, "")},
-    "OpTypeVoid": {3: (result_alone, 0x00020013, "")},
-    "OpUAddSatINTEL": {6: (typed_ii, 0x000515D6, "")},
-    "OpUAverageINTEL": {6: (typed_ii, 0x000515D8, "")},
-    "OpUAverageRoundedINTEL": {6: (typed_ii, 0x000515DA, "")},
-    "OpUConvert": {5: (typed_i, 0x00040071, "")},
-    "OpUCountLeadingZerosINTEL": {5: (typed_i, 0x000415D1, "")},
-    "OpUCountTrailingZerosINTEL": {5: (typed_i, 0x000415D2, "")},
-    "OpUDiv": {6: (typed_ii, 0x00050086, "")},
-    "OpUDot": {6: (typed_ii, 0x00051163, ""), 7: (typed_iie, 0x00061163, "PackedVectorFormat:")},
-    "OpUDotAccSat": {
-        7: (typed_iii, 0x00061166, ""),
-        8: (typed_iiie, 0x00071166, "PackedVectorFormat:"),
-    },
-    "OpUGreaterThan": {6: (typed_ii, 0x000500AC, "")},
-    "OpUGreaterThanEqual": {6: (typed_ii, 0x000500AE, "")},
-    "OpULessThan": {6: (typed_ii, 0x000500B0, "")},
-    "OpULessThanEqual": {6: (typed_ii, 0x000500B2, "")},
-    "OpUMod": {6: (typed_ii, 0x00050089, "")},
-    "OpUMul32x16INTEL": {6: (typed_ii, 0x000515DE, "")},
-    "OpUMulExtended": {6: (typed_ii, 0x00050097, "")},
-    "OpUSubSatINTEL": {6: (typed_ii, 0x000515DC, "")},
-    "OpUndef": {4: (typed_alone, 0x00030001, "")},
-    "OpUnordered": {6: (typed_ii, 0x000500A3, "")},
-    "OpUnreachable": {1: (plain_alone, 0x000100FF, "")},
-    "OpUntypedAccessChainKHR": {
-        6: (typed_ii, 0x00051143, ""),
-        7: (typed_iii, 0x00061143, ""),
-        8: (typed_iiii, 0x00071143, ""),
-        9: (typed_iiiii, 0x00081143, ""),
-        10: (typed_iiiiii, 0x00091143, ""),
-        11: (typed_iiiiiii, 0x000A1143, ""),
-        12: (typed_iiiiiiii, 0x000B1143, ""),
-        13: (typed_iiiiiiiii, 0x000C1143, ""),
-        14: (typed_iiiiiiiiii, 0x000D1143, ""),
-        15: (typed_iiiiiiiiiii, 0x000E1143, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F1143, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00101143, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00111143, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00121143, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00131143, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00141143, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00151143, ""),
-    },
-    "OpUntypedArrayLengthKHR": {7: (typed_iin, 0x00061149, "")},
-    "OpUntypedGroupAsyncCopyKHR": {
-        11: (typed_iiiiiii, 0x000A1152, ""),
-        12: (typed_iiiiiiie, 0x000B1152, "MemoryAccess:"),
-        13: (typed_iiiiiiien, 0x000C1152, "MemoryAccess:n"),
-        14: (typed_iiiiiiieni, 0x000D1152, "MemoryAccess:ni"),
-    },
-    "OpUntypedImageTexelPointerEXT": {8: (typed_iiii, 0x00071406, "")},
-    "OpUntypedInBoundsAccessChainKHR": {
-        6: (typed_ii, 0x00051144, ""),
-        7: (typed_iii, 0x00061144, ""),
-        8: (typed_iiii, 0x00071144, ""),
-        9: (typed_iiiii, 0x00081144, ""),
-        10: (typed_iiiiii, 0x00091144, ""),
-        11: (typed_iiiiiii, 0x000A1144, ""),
-        12: (typed_iiiiiiii, 0x000B1144, ""),
-        13: (typed_iiiiiiiii, 0x000C1144, ""),
-        14: (typed_iiiiiiiiii, 0x000D1144, ""),
-        15: (typed_iiiiiiiiiii, 0x000E1144, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F1144, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00101144, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00111144, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00121144, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00131144, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00141144, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00151144, ""),
-    },
-    "OpUntypedInBoundsPtrAccessChainKHR": {
-        7: (typed_iii, 0x00061148, ""),
-        8: (typed_iiii, 0x00071148, ""),
-        9: (typed_iiiii, 0x00081148, ""),
-        10: (typed_iiiiii, 0x00091148, ""),
-        11: (typed_iiiiiii, 0x000A1148, ""),
-        12: (typed_iiiiiiii, 0x000B1148, ""),
-        13: (typed_iiiiiiiii, 0x000C1148, ""),
-        14: (typed_iiiiiiiiii, 0x000D1148, ""),
-        15: (typed_iiiiiiiiiii, 0x000E1148, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F1148, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00101148, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00111148, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00121148, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00131148, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00141148, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00151148, ""),
-    },
-    "OpUntypedPrefetchKHR": {
-        3: (plain_ii, 0x0003114A, ""),
-        4: (plain_iii, 0x0004114A, ""),
-        5: (plain_iiii, 0x0005114A, ""),
-        6: (plain_iiiii, 0x0006114A, ""),
-    },
-    "OpUntypedPtrAccessChainKHR": {
-        7: (typed_iii, 0x00061147, ""),
-        8: (typed_iiii, 0x00071147, ""),
-        9: (typed_iiiii, 0x00081147, ""),
-        10: (typed_iiiiii, 0x00091147, ""),
-        11: (typed_iiiiiii, 0x000A1147, ""),
-        12: (typed_iiiiiiii, 0x000B1147, ""),
-        13: (typed_iiiiiiiii, 0x000C1147, ""),
-        14: (typed_iiiiiiiiii, 0x000D1147, ""),
-        15: (typed_iiiiiiiiiii, 0x000E1147, ""),
-        16: (typed_iiiiiiiiiiii, 0x000F1147, ""),
-        17: (typed_iiiiiiiiiiiii, 0x00101147, ""),
-        18: (typed_iiiiiiiiiiiiii, 0x00111147, ""),
-        19: (typed_iiiiiiiiiiiiiii, 0x00121147, ""),
-        20: (typed_iiiiiiiiiiiiiiii, 0x00131147, ""),
-        21: (typed_iiiiiiiiiiiiiiiii, 0x00141147, ""),
-        22: (typed_iiiiiiiiiiiiiiiiii, 0x00151147, ""),
-    },
-    "OpUntypedVariableKHR": {
-        5: (typed_e, 0x00041142, "StorageClass:"),
-        6: (typed_ei, 0x00051142, "StorageClass:"),
-        7: (typed_eii, 0x00061142, "StorageClass:"),
-    },
-    "OpUntypedVariableLengthArrayINTEL": {6: (typed_ii, 0x00051864, "")},
-    "OpVariable": {
-        5: (typed_e, 0x0004003B, "StorageClass:"),
-        6: (typed_ei, 0x0005003B, "StorageClass:"),
-    },
-    "OpVariableLengthArrayINTEL": {5: (typed_i, 0x000416BA, "")},
-    "OpVectorExtractDynamic": {6: (typed_ii, 0x0005004D, "")},
-    "OpVectorInsertDynamic": {7: (typed_iii, 0x0006004E, "")},
-    "OpVectorShuffle": {
-        6: (typed_ii, 0x0005004F, ""),
-        7: (typed_iin, 0x0006004F, ""),
-        8: (typed_iinn, 0x0007004F, ""),
-        9: (typed_iinnn, 0x0008004F, ""),
-        10: (typed_iinnnn, 0x0009004F, ""),
-        11: (typed_iinnnnn, 0x000A004F, ""),
-        12: (typed_iinnnnnn, 0x000B004F, ""),
-        13: (typed_iinnnnnnn, 0x000C004F, ""),
-        14: (typed_iinnnnnnnn, 0x000D004F, ""),
-        15: (typed_iinnnnnnnnn, 0x000E004F, ""),
-        16: (typed_iinnnnnnnnnn, 0x000F004F, ""),
-        17: (typed_iinnnnnnnnnnn, 0x0010004F, ""),
-        18: (typed_iinnnnnnnnnnnn, 0x0011004F, ""),
-        19: (typed_iinnnnnnnnnnnnn, 0x0012004F, ""),
-        20: (typed_iinnnnnnnnnnnnnn, 0x0013004F, ""),
-        21: (typed_iinnnnnnnnnnnnnnn, 0x0014004F, ""),
-        22: (typed_iinnnnnnnnnnnnnnnn, 0x0015004F, ""),
-    },
-    "OpVectorTimesMatrix": {6: (typed_ii, 0x00050090, "")},
-    "OpVectorTimesScalar": {6: (typed_ii, 0x0005008E, "")},
-    "OpVmeImageINTEL": {6: (typed_ii, 0x00051643, "")},
-    "OpWritePackedPrimitiveIndices4x8NV": {3: (plain_ii, 0x000314B3, "")},
-    "OpWritePipe": {8: (typed_iiii, 0x00070113, "")},
-    "OpWritePipeBlockingALTERA": {5: (plain_iiii, 0x0005173B, "")},
-}

@@ -2,3814 +2,1650 @@
 # Template: codegen/templates/printers.py.jinja
 # Input: grammar/*
 
-"""A line of text for each shape.
+"""The lines of text for each shape. layouts.py explains the names.
 
-`w` holds the words and `i` is the start; `n` gives an id's name and `c` an enumerant's.
+A module gets one generator for each first word that it uses, and they all share the iterator
+`words`. Each step takes the rest of one instruction from it, and yields the line. That needs no
+call and no index: the lines of libclc take two thirds of the time that a function for each took.
+
+`op` is the opcode with the space around it, and `count` the number of words after the first.
+The tables in `ink` and `enums` decide about colour. They raise LookupError for a word that is
+left to the general path.
 """
+
+# ruff: noqa: B905
 
 from __future__ import annotations
 
-from spvtables._generated.choices import CHOICES
-
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    Texts = dict[int, str]
-    Names = list[str] | dict[int, str]
-    Printer = Callable[[Sequence[int], int, Names, str, Texts], str]
-
-
-def plain_alone(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op}"
-
-
-def plain_e(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {c[w[i + 1]]}"
-
-
-def plain_en(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {c[w[i + 1]]} {w[i + 2]}"
-
-
-def plain_eni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {c[w[i + 1]]} {w[i + 2]} {n[w[i + 3]]}"
-
-
-def plain_i(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]}"
-
-
-def plain_ie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {c[w[i + 2]]}"
-
-
-def plain_ieii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {c[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]}"
-
-
-def plain_ien(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {c[w[i + 2]]} {w[i + 3]}"
-
-
-def plain_ienn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {c[w[i + 2]]} {w[i + 3]} {w[i + 4]}"
-
-
-def plain_iennn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {c[w[i + 2]]} {w[i + 3]} {w[i + 4]} {w[i + 5]}"
-
-
-def plain_ii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]}"
-
-
-def plain_iie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {c[w[i + 3]]}"
-
-
-def plain_iien(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {c[w[i + 3]]} {w[i + 4]}"
-
-
-def plain_iieni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {c[w[i + 3]]} {w[i + 4]} {n[w[i + 5]]}"
-
-
-def plain_iii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]}"
-
-
-def plain_iiie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {c[w[i + 4]]}"
-
-
-def plain_iiiei(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {c[w[i + 4]]} {n[w[i + 5]]}"
-
-
-def plain_iiieii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return (
-        f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {c[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]}"
-    )
-
-
-def plain_iiieiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {c[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]}"
-
-
-def plain_iiieiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {c[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]}"
-
-
-def plain_iiieiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {c[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]}"
-
-
-def plain_iiien(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {c[w[i + 4]]} {w[i + 5]}"
-
-
-def plain_iiieni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {c[w[i + 4]]} {w[i + 5]} {n[w[i + 6]]}"
-
-
-def plain_iiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]}"
-
-
-def plain_iiiie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]}"
-
-
-def plain_iiiien(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {w[i + 6]}"
-
-
-def plain_iiiieni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {w[i + 6]} {n[w[i + 7]]}"
-
-
-def plain_iiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]}"
-
-
-def plain_iiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return (
-        f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]}"
-    )
-
-
-def plain_iiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]}"
-
-
-def plain_iiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]}"
-
-
-def plain_iiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]}"
-
-
-def plain_iiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]}"
-
-
-def plain_iiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]}"
-
-
-def plain_iiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]}"
-
-
-def plain_iiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]}"
-
-
-def plain_iiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]}"
-
-
-def plain_iiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]}"
-
-
-def plain_iiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]}"
-
-
-def plain_iiiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]}"
-
-
-def plain_iiiiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]} {n[w[i + 18]]}"
-
-
-def plain_iiin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]}"
-
-
-def plain_iiinn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]}"
-
-
-def plain_iiinnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]}"
-
-
-def plain_iiinnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]}"
-
-
-def plain_iiinnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]}"
-
-
-def plain_iiinnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]}"
-
-
-def plain_iiinnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]}"
-
-
-def plain_iiinnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]}"
-
-
-def plain_iiinnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]}"
-
-
-def plain_iiinnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]}"
-
-
-def plain_iiinnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]}"
-
-
-def plain_iiinnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]}"
-
-
-def plain_iiinnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]}"
-
-
-def plain_iiinnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]}"
-
-
-def plain_iiinnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]}"
-
-
-def plain_iin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]}"
-
-
-def plain_iini(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]} {n[w[i + 4]]}"
-
-
-def plain_iinin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]} {n[w[i + 4]]} {w[i + 5]}"
-
-
-def plain_iininin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]} {n[w[i + 4]]} {w[i + 5]} {n[w[i + 6]]} {w[i + 7]}"
-
-
-def plain_iinininin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]} {n[w[i + 4]]} {w[i + 5]} {n[w[i + 6]]} {w[i + 7]} {n[w[i + 8]]} {w[i + 9]}"
-
-
-def plain_iininininin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]} {n[w[i + 4]]} {w[i + 5]} {n[w[i + 6]]} {w[i + 7]} {n[w[i + 8]]} {w[i + 9]} {n[w[i + 10]]} {w[i + 11]}"
-
-
-def plain_iinininininin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]} {n[w[i + 4]]} {w[i + 5]} {n[w[i + 6]]} {w[i + 7]} {n[w[i + 8]]} {w[i + 9]} {n[w[i + 10]]} {w[i + 11]} {n[w[i + 12]]} {w[i + 13]}"
-
-
-def plain_iininininininin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]} {n[w[i + 4]]} {w[i + 5]} {n[w[i + 6]]} {w[i + 7]} {n[w[i + 8]]} {w[i + 9]} {n[w[i + 10]]} {w[i + 11]} {n[w[i + 12]]} {w[i + 13]} {n[w[i + 14]]} {w[i + 15]}"
-
-
-def plain_iinininininininin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {n[w[i + 2]]} {w[i + 3]} {n[w[i + 4]]} {w[i + 5]} {n[w[i + 6]]} {w[i + 7]} {n[w[i + 8]]} {w[i + 9]} {n[w[i + 10]]} {w[i + 11]} {n[w[i + 12]]} {w[i + 13]} {n[w[i + 14]]} {w[i + 15]} {n[w[i + 16]]} {w[i + 17]}"
-
-
-def plain_in(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {w[i + 2]}"
-
-
-def plain_ine(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {w[i + 2]} {c[w[i + 3]]}"
-
-
-def plain_inen(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {w[i + 2]} {c[w[i + 3]]} {w[i + 4]}"
-
-
-def plain_inenn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {w[i + 2]} {c[w[i + 3]]} {w[i + 4]} {w[i + 5]}"
-
-
-def plain_inennn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {w[i + 2]} {c[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]}"
-
-
-def plain_inn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {n[w[i + 1]]} {w[i + 2]} {w[i + 3]}"
-
-
-def plain_n(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]}"
-
-
-def plain_nn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]}"
-
-
-def plain_nnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]}"
-
-
-def plain_nnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]}"
-
-
-def plain_nnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]}"
-
-
-def plain_nnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]}"
-
-
-def plain_nnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]}"
-
-
-def plain_nnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]}"
-
-
-def plain_nnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]}"
-
-
-def plain_nnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]}"
-
-
-def plain_nnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]}"
-
-
-def plain_nnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]}"
-
-
-def plain_nnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]}"
-
-
-def plain_nnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]}"
-
-
-def plain_nnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]}"
-
-
-def plain_nnnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]}"
-
-
-def plain_nnnnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]}"
-
-
-def plain_nnnnnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{op} {w[i + 1]} {w[i + 2]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]}"
-
-
-def result_alone(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op}"
-
-
-def result_e(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {c[w[i + 2]]}"
-
-
-def result_ei(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {c[w[i + 2]]} {n[w[i + 3]]}"
-
-
-def result_i(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]}"
-
-
-def result_ii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]}"
-
-
-def result_iii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]}"
-
-
-def result_iiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]}"
-
-
-def result_iiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]}"
-
-
-def result_iiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]}"
-
-
-def result_iiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]}"
-
-
-def result_iiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]}"
-
-
-def result_iiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]}"
-
-
-def result_iiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]}"
-
-
-def result_iiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]}"
-
-
-def result_iiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]}"
-
-
-def result_iiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]}"
-
-
-def result_iiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]}"
-
-
-def result_iiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]}"
-
-
-def result_iiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]}"
-
-
-def result_iiiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]} {n[w[i + 18]]}"
-
-
-def result_iiiiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]} {n[w[i + 18]]} {n[w[i + 19]]}"
-
-
-def result_in(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {n[w[i + 2]]} {w[i + 3]}"
-
-
-def result_n(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]}"
-
-
-def result_ne(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {c[w[i + 3]]}"
-
-
-def result_ni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]}"
-
-
-def result_nii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]}"
-
-
-def result_niii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]}"
-
-
-def result_niiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]}"
-
-
-def result_niiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]}"
-
-
-def result_niiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]}"
-
-
-def result_niiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]}"
-
-
-def result_niiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]}"
-
-
-def result_niiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]}"
-
-
-def result_niiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]}"
-
-
-def result_niiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]}"
-
-
-def result_niiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]}"
-
-
-def result_niiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]}"
-
-
-def result_niiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]}"
-
-
-def result_niiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]}"
-
-
-def result_niiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]} {n[w[i + 18]]}"
-
-
-def result_niiiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]} {n[w[i + 18]]} {n[w[i + 19]]}"
-
-
-def result_nn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 1]].rjust(12)}{op} {w[i + 2]} {w[i + 3]}"
-
-
-def typed_alone(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]}"
-
-
-def typed_e(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {c[w[i + 3]]}"
-
-
-def typed_ei(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {c[w[i + 3]]} {n[w[i + 4]]}"
-
-
-def typed_eii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {c[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]}"
-
-
-def typed_i(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]}"
-
-
-def typed_ie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {c[w[i + 4]]}"
-
-
-def typed_iei(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {c[w[i + 4]]} {n[w[i + 5]]}"
-
-
-def typed_ieii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {c[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]}"
-
-
-def typed_ien(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {c[w[i + 4]]} {w[i + 5]}"
-
-
-def typed_ieni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {c[w[i + 4]]} {w[i + 5]} {n[w[i + 6]]}"
-
-
-def typed_ii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]}"
-
-
-def typed_iie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]}"
-
-
-def typed_iiei(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {n[w[i + 6]]}"
-
-
-def typed_iieii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]}"
-
-
-def typed_iieiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]}"
-
-
-def typed_iieiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]}"
-
-
-def typed_iieiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]}"
-
-
-def typed_iien(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {w[i + 6]}"
-
-
-def typed_iieni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {c[w[i + 5]]} {w[i + 6]} {n[w[i + 7]]}"
-
-
-def typed_iii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]}"
-
-
-def typed_iiie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {c[w[i + 6]]}"
-
-
-def typed_iiiei(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {c[w[i + 6]]} {n[w[i + 7]]}"
-
-
-def typed_iiieii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {c[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]}"
-
-
-def typed_iiieiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {c[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]}"
-
-
-def typed_iiieiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {c[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]}"
-
-
-def typed_iiieiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {c[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]}"
-
-
-def typed_iiien(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {c[w[i + 6]]} {w[i + 7]}"
-
-
-def typed_iiieni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {c[w[i + 6]]} {w[i + 7]} {n[w[i + 8]]}"
-
-
-def typed_iiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]}"
-
-
-def typed_iiiie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {c[w[i + 7]]}"
-
-
-def typed_iiiiei(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {c[w[i + 7]]} {n[w[i + 8]]}"
-
-
-def typed_iiiieii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {c[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]}"
-
-
-def typed_iiiieiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {c[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]}"
-
-
-def typed_iiiieiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {c[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]}"
-
-
-def typed_iiiieiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {c[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]}"
-
-
-def typed_iiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]}"
-
-
-def typed_iiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]}"
-
-
-def typed_iiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]}"
-
-
-def typed_iiiiiiie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {c[w[i + 10]]}"
-
-
-def typed_iiiiiiien(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {c[w[i + 10]]} {w[i + 11]}"
-
-
-def typed_iiiiiiieni(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {c[w[i + 10]]} {w[i + 11]} {n[w[i + 12]]}"
-
-
-def typed_iiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]}"
-
-
-def typed_iiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]}"
-
-
-def typed_iiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]}"
-
-
-def typed_iiiiiiiiiie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {c[w[i + 13]]}"
-
-
-def typed_iiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]}"
-
-
-def typed_iiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]}"
-
-
-def typed_iiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]}"
-
-
-def typed_iiiiiiiiiiiiie(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {c[w[i + 16]]}"
-
-
-def typed_iiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]}"
-
-
-def typed_iiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]}"
-
-
-def typed_iiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]} {n[w[i + 18]]}"
-
-
-def typed_iiiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]} {n[w[i + 18]]} {n[w[i + 19]]}"
-
-
-def typed_iiiiiiiiiiiiiiiiii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {n[w[i + 5]]} {n[w[i + 6]]} {n[w[i + 7]]} {n[w[i + 8]]} {n[w[i + 9]]} {n[w[i + 10]]} {n[w[i + 11]]} {n[w[i + 12]]} {n[w[i + 13]]} {n[w[i + 14]]} {n[w[i + 15]]} {n[w[i + 16]]} {n[w[i + 17]]} {n[w[i + 18]]} {n[w[i + 19]]} {n[w[i + 20]]}"
-
-
-def typed_iin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]}"
-
-
-def typed_iinn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]}"
-
-
-def typed_iinnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]}"
-
-
-def typed_iinnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]}"
-
-
-def typed_iinnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]}"
-
-
-def typed_iinnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]}"
-
-
-def typed_iinnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]}"
-
-
-def typed_iinnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]}"
-
-
-def typed_iinnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]}"
-
-
-def typed_iinnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]}"
-
-
-def typed_iinnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]}"
-
-
-def typed_iinnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]}"
-
-
-def typed_iinnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]}"
-
-
-def typed_iinnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]}"
-
-
-def typed_iinnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]} {w[i + 19]}"
-
-
-def typed_iinnnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {n[w[i + 4]]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]} {w[i + 19]} {w[i + 20]}"
-
-
-def typed_in(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]}"
-
-
-def typed_inii(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {n[w[i + 5]]} {n[w[i + 6]]}"
-
-
-def typed_inin(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {n[w[i + 5]]} {w[i + 6]}"
-
-
-def typed_ininnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {n[w[i + 5]]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]}"
-
-
-def typed_inn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]}"
-
-
-def typed_innn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return (
-        f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]}"
-    )
-
-
-def typed_innnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]}"
-
-
-def typed_innnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]}"
-
-
-def typed_innnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]}"
-
-
-def typed_innnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]}"
-
-
-def typed_innnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]}"
-
-
-def typed_innnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]}"
-
-
-def typed_innnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]}"
-
-
-def typed_innnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]}"
-
-
-def typed_innnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]}"
-
-
-def typed_innnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]}"
-
-
-def typed_innnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]}"
-
-
-def typed_innnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]}"
-
-
-def typed_innnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]} {w[i + 19]}"
-
-
-def typed_innnnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {n[w[i + 3]]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]} {w[i + 19]} {w[i + 20]}"
-
-
-def typed_n(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]}"
-
-
-def typed_nn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]}"
-
-
-def typed_nnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]}"
-
-
-def typed_nnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]}"
-
-
-def typed_nnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]}"
-
-
-def typed_nnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]}"
-
-
-def typed_nnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]}"
-
-
-def typed_nnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]}"
-
-
-def typed_nnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]}"
-
-
-def typed_nnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]}"
-
-
-def typed_nnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]}"
-
-
-def typed_nnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]}"
-
-
-def typed_nnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]}"
-
-
-def typed_nnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]}"
-
-
-def typed_nnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]}"
-
-
-def typed_nnnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]}"
-
-
-def typed_nnnnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]} {w[i + 19]}"
-
-
-def typed_nnnnnnnnnnnnnnnnnn(w: Sequence[int], i: int, n: Names, op: str, c: Texts) -> str:
-    return f"{n[w[i + 2]].rjust(12)}{op} {n[w[i + 1]]} {w[i + 3]} {w[i + 4]} {w[i + 5]} {w[i + 6]} {w[i + 7]} {w[i + 8]} {w[i + 9]} {w[i + 10]} {w[i + 11]} {w[i + 12]} {w[i + 13]} {w[i + 14]} {w[i + 15]} {w[i + 16]} {w[i + 17]} {w[i + 18]} {w[i + 19]} {w[i + 20]}"
-
-
-# first word -> (printer, op, c, word count)
-PRINTERS: dict[int, tuple[Printer, str, Texts, int]] = {
-    0x00010000: (plain_alone, "               OpNop", CHOICES[""], 1),
-    0x00030001: (typed_alone, " = OpUndef", CHOICES[""], 3),
-    0x00030003: (plain_en, "               OpSource", CHOICES["SourceLanguage:"], 3),
-    0x00040003: (plain_eni, "               OpSource", CHOICES["SourceLanguage:"], 4),
-    0x00040008: (plain_inn, "               OpLine", CHOICES[""], 4),
-    0x00040010: (plain_ien, "               OpExecutionMode", CHOICES["ExecutionMode:n"], 4),
-    0x00030010: (plain_ie, "               OpExecutionMode", CHOICES["ExecutionMode:"], 3),
-    0x00060010: (plain_iennn, "               OpExecutionMode", CHOICES["ExecutionMode:nnn"], 6),
-    0x00050010: (plain_ieii, "               OpExecutionMode", CHOICES["ExecutionMode:ii"], 5),
-    0x00020011: (plain_e, "               OpCapability", CHOICES["Capability:"], 2),
-    0x00020013: (result_alone, " = OpTypeVoid", CHOICES[""], 2),
-    0x00020014: (result_alone, " = OpTypeBool", CHOICES[""], 2),
-    0x00040015: (result_nn, " = OpTypeInt", CHOICES[""], 4),
-    0x00030016: (result_n, " = OpTypeFloat", CHOICES[""], 3),
-    0x00040016: (result_ne, " = OpTypeFloat", CHOICES["FPEncoding:"], 4),
-    0x00040017: (result_in, " = OpTypeVector", CHOICES[""], 4),
-    0x00040018: (result_in, " = OpTypeMatrix", CHOICES[""], 4),
-    0x0002001A: (result_alone, " = OpTypeSampler", CHOICES[""], 2),
-    0x0003001B: (result_i, " = OpTypeSampledImage", CHOICES[""], 3),
-    0x0004001C: (result_ii, " = OpTypeArray", CHOICES[""], 4),
-    0x0003001D: (result_i, " = OpTypeRuntimeArray", CHOICES[""], 3),
-    0x0002001E: (result_alone, " = OpTypeStruct", CHOICES[""], 2),
-    0x0003001E: (result_i, " = OpTypeStruct", CHOICES[""], 3),
-    0x0004001E: (result_ii, " = OpTypeStruct", CHOICES[""], 4),
-    0x0005001E: (result_iii, " = OpTypeStruct", CHOICES[""], 5),
-    0x0006001E: (result_iiii, " = OpTypeStruct", CHOICES[""], 6),
-    0x0007001E: (result_iiiii, " = OpTypeStruct", CHOICES[""], 7),
-    0x0008001E: (result_iiiiii, " = OpTypeStruct", CHOICES[""], 8),
-    0x0009001E: (result_iiiiiii, " = OpTypeStruct", CHOICES[""], 9),
-    0x000A001E: (result_iiiiiiii, " = OpTypeStruct", CHOICES[""], 10),
-    0x000B001E: (result_iiiiiiiii, " = OpTypeStruct", CHOICES[""], 11),
-    0x000C001E: (result_iiiiiiiiii, " = OpTypeStruct", CHOICES[""], 12),
-    0x000D001E: (result_iiiiiiiiiii, " = OpTypeStruct", CHOICES[""], 13),
-    0x000E001E: (result_iiiiiiiiiiii, " = OpTypeStruct", CHOICES[""], 14),
-    0x000F001E: (result_iiiiiiiiiiiii, " = OpTypeStruct", CHOICES[""], 15),
-    0x0010001E: (result_iiiiiiiiiiiiii, " = OpTypeStruct", CHOICES[""], 16),
-    0x0011001E: (result_iiiiiiiiiiiiiii, " = OpTypeStruct", CHOICES[""], 17),
-    0x0012001E: (result_iiiiiiiiiiiiiiii, " = OpTypeStruct", CHOICES[""], 18),
-    0x0013001E: (result_iiiiiiiiiiiiiiiii, " = OpTypeStruct", CHOICES[""], 19),
-    0x0014001E: (result_iiiiiiiiiiiiiiiiii, " = OpTypeStruct", CHOICES[""], 20),
-    0x00040020: (result_ei, " = OpTypePointer", CHOICES["StorageClass:"], 4),
-    0x00030021: (result_i, " = OpTypeFunction", CHOICES[""], 3),
-    0x00040021: (result_ii, " = OpTypeFunction", CHOICES[""], 4),
-    0x00050021: (result_iii, " = OpTypeFunction", CHOICES[""], 5),
-    0x00060021: (result_iiii, " = OpTypeFunction", CHOICES[""], 6),
-    0x00070021: (result_iiiii, " = OpTypeFunction", CHOICES[""], 7),
-    0x00080021: (result_iiiiii, " = OpTypeFunction", CHOICES[""], 8),
-    0x00090021: (result_iiiiiii, " = OpTypeFunction", CHOICES[""], 9),
-    0x000A0021: (result_iiiiiiii, " = OpTypeFunction", CHOICES[""], 10),
-    0x000B0021: (result_iiiiiiiii, " = OpTypeFunction", CHOICES[""], 11),
-    0x000C0021: (result_iiiiiiiiii, " = OpTypeFunction", CHOICES[""], 12),
-    0x000D0021: (result_iiiiiiiiiii, " = OpTypeFunction", CHOICES[""], 13),
-    0x000E0021: (result_iiiiiiiiiiii, " = OpTypeFunction", CHOICES[""], 14),
-    0x000F0021: (result_iiiiiiiiiiiii, " = OpTypeFunction", CHOICES[""], 15),
-    0x00100021: (result_iiiiiiiiiiiiii, " = OpTypeFunction", CHOICES[""], 16),
-    0x00110021: (result_iiiiiiiiiiiiiii, " = OpTypeFunction", CHOICES[""], 17),
-    0x00120021: (result_iiiiiiiiiiiiiiii, " = OpTypeFunction", CHOICES[""], 18),
-    0x00130021: (result_iiiiiiiiiiiiiiiii, " = OpTypeFunction", CHOICES[""], 19),
-    0x00140021: (result_iiiiiiiiiiiiiiiiii, " = OpTypeFunction", CHOICES[""], 20),
-    0x00020022: (result_alone, " = OpTypeEvent", CHOICES[""], 2),
-    0x00020023: (result_alone, " = OpTypeDeviceEvent", CHOICES[""], 2),
-    0x00020024: (result_alone, " = OpTypeReserveId", CHOICES[""], 2),
-    0x00020025: (result_alone, " = OpTypeQueue", CHOICES[""], 2),
-    0x00030026: (result_e, " = OpTypePipe", CHOICES["AccessQualifier:"], 3),
-    0x00030027: (plain_ie, "               OpTypeForwardPointer", CHOICES["StorageClass:"], 3),
-    0x00030029: (typed_alone, " = OpConstantTrue", CHOICES[""], 3),
-    0x0003002A: (typed_alone, " = OpConstantFalse", CHOICES[""], 3),
-    0x0003002C: (typed_alone, " = OpConstantComposite", CHOICES[""], 3),
-    0x0004002C: (typed_i, " = OpConstantComposite", CHOICES[""], 4),
-    0x0005002C: (typed_ii, " = OpConstantComposite", CHOICES[""], 5),
-    0x0006002C: (typed_iii, " = OpConstantComposite", CHOICES[""], 6),
-    0x0007002C: (typed_iiii, " = OpConstantComposite", CHOICES[""], 7),
-    0x0008002C: (typed_iiiii, " = OpConstantComposite", CHOICES[""], 8),
-    0x0009002C: (typed_iiiiii, " = OpConstantComposite", CHOICES[""], 9),
-    0x000A002C: (typed_iiiiiii, " = OpConstantComposite", CHOICES[""], 10),
-    0x000B002C: (typed_iiiiiiii, " = OpConstantComposite", CHOICES[""], 11),
-    0x000C002C: (typed_iiiiiiiii, " = OpConstantComposite", CHOICES[""], 12),
-    0x000D002C: (typed_iiiiiiiiii, " = OpConstantComposite", CHOICES[""], 13),
-    0x000E002C: (typed_iiiiiiiiiii, " = OpConstantComposite", CHOICES[""], 14),
-    0x000F002C: (typed_iiiiiiiiiiii, " = OpConstantComposite", CHOICES[""], 15),
-    0x0010002C: (typed_iiiiiiiiiiiii, " = OpConstantComposite", CHOICES[""], 16),
-    0x0011002C: (typed_iiiiiiiiiiiiii, " = OpConstantComposite", CHOICES[""], 17),
-    0x0012002C: (typed_iiiiiiiiiiiiiii, " = OpConstantComposite", CHOICES[""], 18),
-    0x0013002C: (typed_iiiiiiiiiiiiiiii, " = OpConstantComposite", CHOICES[""], 19),
-    0x0014002C: (typed_iiiiiiiiiiiiiiiii, " = OpConstantComposite", CHOICES[""], 20),
-    0x0015002C: (typed_iiiiiiiiiiiiiiiiii, " = OpConstantComposite", CHOICES[""], 21),
-    0x0003002E: (typed_alone, " = OpConstantNull", CHOICES[""], 3),
-    0x00030030: (typed_alone, " = OpSpecConstantTrue", CHOICES[""], 3),
-    0x00030031: (typed_alone, " = OpSpecConstantFalse", CHOICES[""], 3),
-    0x00030033: (typed_alone, " = OpSpecConstantComposite", CHOICES[""], 3),
-    0x00040033: (typed_i, " = OpSpecConstantComposite", CHOICES[""], 4),
-    0x00050033: (typed_ii, " = OpSpecConstantComposite", CHOICES[""], 5),
-    0x00060033: (typed_iii, " = OpSpecConstantComposite", CHOICES[""], 6),
-    0x00070033: (typed_iiii, " = OpSpecConstantComposite", CHOICES[""], 7),
-    0x00080033: (typed_iiiii, " = OpSpecConstantComposite", CHOICES[""], 8),
-    0x00090033: (typed_iiiiii, " = OpSpecConstantComposite", CHOICES[""], 9),
-    0x000A0033: (typed_iiiiiii, " = OpSpecConstantComposite", CHOICES[""], 10),
-    0x000B0033: (typed_iiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 11),
-    0x000C0033: (typed_iiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 12),
-    0x000D0033: (typed_iiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 13),
-    0x000E0033: (typed_iiiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 14),
-    0x000F0033: (typed_iiiiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 15),
-    0x00100033: (typed_iiiiiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 16),
-    0x00110033: (typed_iiiiiiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 17),
-    0x00120033: (typed_iiiiiiiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 18),
-    0x00130033: (typed_iiiiiiiiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 19),
-    0x00140033: (typed_iiiiiiiiiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 20),
-    0x00150033: (typed_iiiiiiiiiiiiiiiiii, " = OpSpecConstantComposite", CHOICES[""], 21),
-    0x00050036: (typed_ei, " = OpFunction", CHOICES["FunctionControl:"], 5),
-    0x00030037: (typed_alone, " = OpFunctionParameter", CHOICES[""], 3),
-    0x00010038: (plain_alone, "               OpFunctionEnd", CHOICES[""], 1),
-    0x00040039: (typed_i, " = OpFunctionCall", CHOICES[""], 4),
-    0x00050039: (typed_ii, " = OpFunctionCall", CHOICES[""], 5),
-    0x00060039: (typed_iii, " = OpFunctionCall", CHOICES[""], 6),
-    0x00070039: (typed_iiii, " = OpFunctionCall", CHOICES[""], 7),
-    0x00080039: (typed_iiiii, " = OpFunctionCall", CHOICES[""], 8),
-    0x00090039: (typed_iiiiii, " = OpFunctionCall", CHOICES[""], 9),
-    0x000A0039: (typed_iiiiiii, " = OpFunctionCall", CHOICES[""], 10),
-    0x000B0039: (typed_iiiiiiii, " = OpFunctionCall", CHOICES[""], 11),
-    0x000C0039: (typed_iiiiiiiii, " = OpFunctionCall", CHOICES[""], 12),
-    0x000D0039: (typed_iiiiiiiiii, " = OpFunctionCall", CHOICES[""], 13),
-    0x000E0039: (typed_iiiiiiiiiii, " = OpFunctionCall", CHOICES[""], 14),
-    0x000F0039: (typed_iiiiiiiiiiii, " = OpFunctionCall", CHOICES[""], 15),
-    0x00100039: (typed_iiiiiiiiiiiii, " = OpFunctionCall", CHOICES[""], 16),
-    0x00110039: (typed_iiiiiiiiiiiiii, " = OpFunctionCall", CHOICES[""], 17),
-    0x00120039: (typed_iiiiiiiiiiiiiii, " = OpFunctionCall", CHOICES[""], 18),
-    0x00130039: (typed_iiiiiiiiiiiiiiii, " = OpFunctionCall", CHOICES[""], 19),
-    0x00140039: (typed_iiiiiiiiiiiiiiiii, " = OpFunctionCall", CHOICES[""], 20),
-    0x00150039: (typed_iiiiiiiiiiiiiiiiii, " = OpFunctionCall", CHOICES[""], 21),
-    0x0004003B: (typed_e, " = OpVariable", CHOICES["StorageClass:"], 4),
-    0x0005003B: (typed_ei, " = OpVariable", CHOICES["StorageClass:"], 5),
-    0x0006003C: (typed_iii, " = OpImageTexelPointer", CHOICES[""], 6),
-    0x0004003D: (typed_i, " = OpLoad", CHOICES[""], 4),
-    0x0005003D: (typed_ie, " = OpLoad", CHOICES["MemoryAccess:"], 5),
-    0x0006003D: (typed_ien, " = OpLoad", CHOICES["MemoryAccess:n"], 6),
-    0x0007003D: (typed_ieni, " = OpLoad", CHOICES["MemoryAccess:ni"], 7),
-    0x0003003E: (plain_ii, "               OpStore", CHOICES[""], 3),
-    0x0004003E: (plain_iie, "               OpStore", CHOICES["MemoryAccess:"], 4),
-    0x0005003E: (plain_iien, "               OpStore", CHOICES["MemoryAccess:n"], 5),
-    0x0006003E: (plain_iieni, "               OpStore", CHOICES["MemoryAccess:ni"], 6),
-    0x0003003F: (plain_ii, "               OpCopyMemory", CHOICES[""], 3),
-    0x0004003F: (plain_iie, "               OpCopyMemory", CHOICES["MemoryAccess:"], 4),
-    0x0005003F: (plain_iien, "               OpCopyMemory", CHOICES["MemoryAccess:n"], 5),
-    0x0006003F: (plain_iieni, "               OpCopyMemory", CHOICES["MemoryAccess:ni"], 6),
-    0x00040040: (plain_iii, "               OpCopyMemorySized", CHOICES[""], 4),
-    0x00050040: (plain_iiie, "               OpCopyMemorySized", CHOICES["MemoryAccess:"], 5),
-    0x00060040: (plain_iiien, "               OpCopyMemorySized", CHOICES["MemoryAccess:n"], 6),
-    0x00070040: (plain_iiieni, "               OpCopyMemorySized", CHOICES["MemoryAccess:ni"], 7),
-    0x00040041: (typed_i, " = OpAccessChain", CHOICES[""], 4),
-    0x00050041: (typed_ii, " = OpAccessChain", CHOICES[""], 5),
-    0x00060041: (typed_iii, " = OpAccessChain", CHOICES[""], 6),
-    0x00070041: (typed_iiii, " = OpAccessChain", CHOICES[""], 7),
-    0x00080041: (typed_iiiii, " = OpAccessChain", CHOICES[""], 8),
-    0x00090041: (typed_iiiiii, " = OpAccessChain", CHOICES[""], 9),
-    0x000A0041: (typed_iiiiiii, " = OpAccessChain", CHOICES[""], 10),
-    0x000B0041: (typed_iiiiiiii, " = OpAccessChain", CHOICES[""], 11),
-    0x000C0041: (typed_iiiiiiiii, " = OpAccessChain", CHOICES[""], 12),
-    0x000D0041: (typed_iiiiiiiiii, " = OpAccessChain", CHOICES[""], 13),
-    0x000E0041: (typed_iiiiiiiiiii, " = OpAccessChain", CHOICES[""], 14),
-    0x000F0041: (typed_iiiiiiiiiiii, " = OpAccessChain", CHOICES[""], 15),
-    0x00100041: (typed_iiiiiiiiiiiii, " = OpAccessChain", CHOICES[""], 16),
-    0x00110041: (typed_iiiiiiiiiiiiii, " = OpAccessChain", CHOICES[""], 17),
-    0x00120041: (typed_iiiiiiiiiiiiiii, " = OpAccessChain", CHOICES[""], 18),
-    0x00130041: (typed_iiiiiiiiiiiiiiii, " = OpAccessChain", CHOICES[""], 19),
-    0x00140041: (typed_iiiiiiiiiiiiiiiii, " = OpAccessChain", CHOICES[""], 20),
-    0x00150041: (typed_iiiiiiiiiiiiiiiiii, " = OpAccessChain", CHOICES[""], 21),
-    0x00040042: (typed_i, " = OpInBoundsAccessChain", CHOICES[""], 4),
-    0x00050042: (typed_ii, " = OpInBoundsAccessChain", CHOICES[""], 5),
-    0x00060042: (typed_iii, " = OpInBoundsAccessChain", CHOICES[""], 6),
-    0x00070042: (typed_iiii, " = OpInBoundsAccessChain", CHOICES[""], 7),
-    0x00080042: (typed_iiiii, " = OpInBoundsAccessChain", CHOICES[""], 8),
-    0x00090042: (typed_iiiiii, " = OpInBoundsAccessChain", CHOICES[""], 9),
-    0x000A0042: (typed_iiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 10),
-    0x000B0042: (typed_iiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 11),
-    0x000C0042: (typed_iiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 12),
-    0x000D0042: (typed_iiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 13),
-    0x000E0042: (typed_iiiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 14),
-    0x000F0042: (typed_iiiiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 15),
-    0x00100042: (typed_iiiiiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 16),
-    0x00110042: (typed_iiiiiiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 17),
-    0x00120042: (typed_iiiiiiiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 18),
-    0x00130042: (typed_iiiiiiiiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 19),
-    0x00140042: (typed_iiiiiiiiiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 20),
-    0x00150042: (typed_iiiiiiiiiiiiiiiiii, " = OpInBoundsAccessChain", CHOICES[""], 21),
-    0x00050043: (typed_ii, " = OpPtrAccessChain", CHOICES[""], 5),
-    0x00060043: (typed_iii, " = OpPtrAccessChain", CHOICES[""], 6),
-    0x00070043: (typed_iiii, " = OpPtrAccessChain", CHOICES[""], 7),
-    0x00080043: (typed_iiiii, " = OpPtrAccessChain", CHOICES[""], 8),
-    0x00090043: (typed_iiiiii, " = OpPtrAccessChain", CHOICES[""], 9),
-    0x000A0043: (typed_iiiiiii, " = OpPtrAccessChain", CHOICES[""], 10),
-    0x000B0043: (typed_iiiiiiii, " = OpPtrAccessChain", CHOICES[""], 11),
-    0x000C0043: (typed_iiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 12),
-    0x000D0043: (typed_iiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 13),
-    0x000E0043: (typed_iiiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 14),
-    0x000F0043: (typed_iiiiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 15),
-    0x00100043: (typed_iiiiiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 16),
-    0x00110043: (typed_iiiiiiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 17),
-    0x00120043: (typed_iiiiiiiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 18),
-    0x00130043: (typed_iiiiiiiiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 19),
-    0x00140043: (typed_iiiiiiiiiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 20),
-    0x00150043: (typed_iiiiiiiiiiiiiiiiii, " = OpPtrAccessChain", CHOICES[""], 21),
-    0x00050044: (typed_in, " = OpArrayLength", CHOICES[""], 5),
-    0x00040045: (typed_i, " = OpGenericPtrMemSemantics", CHOICES[""], 4),
-    0x00050046: (typed_ii, " = OpInBoundsPtrAccessChain", CHOICES[""], 5),
-    0x00060046: (typed_iii, " = OpInBoundsPtrAccessChain", CHOICES[""], 6),
-    0x00070046: (typed_iiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 7),
-    0x00080046: (typed_iiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 8),
-    0x00090046: (typed_iiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 9),
-    0x000A0046: (typed_iiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 10),
-    0x000B0046: (typed_iiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 11),
-    0x000C0046: (typed_iiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 12),
-    0x000D0046: (typed_iiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 13),
-    0x000E0046: (typed_iiiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 14),
-    0x000F0046: (typed_iiiiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 15),
-    0x00100046: (typed_iiiiiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 16),
-    0x00110046: (typed_iiiiiiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 17),
-    0x00120046: (typed_iiiiiiiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 18),
-    0x00130046: (typed_iiiiiiiiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 19),
-    0x00140046: (typed_iiiiiiiiiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 20),
-    0x00150046: (typed_iiiiiiiiiiiiiiiiii, " = OpInBoundsPtrAccessChain", CHOICES[""], 21),
-    0x00030047: (plain_ie, "               OpDecorate", CHOICES["Decoration:"], 3),
-    0x00040047: (plain_ien, "               OpDecorate", CHOICES["Decoration:n"], 4),
-    0x00050047: (plain_ienn, "               OpDecorate", CHOICES["Decoration:nn"], 5),
-    0x00060047: (plain_iennn, "               OpDecorate", CHOICES["Decoration:nnn"], 6),
-    0x00040048: (plain_ine, "               OpMemberDecorate", CHOICES["Decoration:"], 4),
-    0x00050048: (plain_inen, "               OpMemberDecorate", CHOICES["Decoration:n"], 5),
-    0x00060048: (plain_inenn, "               OpMemberDecorate", CHOICES["Decoration:nn"], 6),
-    0x00070048: (plain_inennn, "               OpMemberDecorate", CHOICES["Decoration:nnn"], 7),
-    0x00020049: (result_alone, " = OpDecorationGroup", CHOICES[""], 2),
-    0x0002004A: (plain_i, "               OpGroupDecorate", CHOICES[""], 2),
-    0x0003004A: (plain_ii, "               OpGroupDecorate", CHOICES[""], 3),
-    0x0004004A: (plain_iii, "               OpGroupDecorate", CHOICES[""], 4),
-    0x0005004A: (plain_iiii, "               OpGroupDecorate", CHOICES[""], 5),
-    0x0006004A: (plain_iiiii, "               OpGroupDecorate", CHOICES[""], 6),
-    0x0007004A: (plain_iiiiii, "               OpGroupDecorate", CHOICES[""], 7),
-    0x0008004A: (plain_iiiiiii, "               OpGroupDecorate", CHOICES[""], 8),
-    0x0009004A: (plain_iiiiiiii, "               OpGroupDecorate", CHOICES[""], 9),
-    0x000A004A: (plain_iiiiiiiii, "               OpGroupDecorate", CHOICES[""], 10),
-    0x000B004A: (plain_iiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 11),
-    0x000C004A: (plain_iiiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 12),
-    0x000D004A: (plain_iiiiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 13),
-    0x000E004A: (plain_iiiiiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 14),
-    0x000F004A: (plain_iiiiiiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 15),
-    0x0010004A: (plain_iiiiiiiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 16),
-    0x0011004A: (plain_iiiiiiiiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 17),
-    0x0012004A: (plain_iiiiiiiiiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 18),
-    0x0013004A: (plain_iiiiiiiiiiiiiiiiii, "               OpGroupDecorate", CHOICES[""], 19),
-    0x0002004B: (plain_i, "               OpGroupMemberDecorate", CHOICES[""], 2),
-    0x0004004B: (plain_iin, "               OpGroupMemberDecorate", CHOICES[""], 4),
-    0x0006004B: (plain_iinin, "               OpGroupMemberDecorate", CHOICES[""], 6),
-    0x0008004B: (plain_iininin, "               OpGroupMemberDecorate", CHOICES[""], 8),
-    0x000A004B: (plain_iinininin, "               OpGroupMemberDecorate", CHOICES[""], 10),
-    0x000C004B: (plain_iininininin, "               OpGroupMemberDecorate", CHOICES[""], 12),
-    0x000E004B: (plain_iinininininin, "               OpGroupMemberDecorate", CHOICES[""], 14),
-    0x0010004B: (plain_iininininininin, "               OpGroupMemberDecorate", CHOICES[""], 16),
-    0x0012004B: (plain_iinininininininin, "               OpGroupMemberDecorate", CHOICES[""], 18),
-    0x0005004D: (typed_ii, " = OpVectorExtractDynamic", CHOICES[""], 5),
-    0x0006004E: (typed_iii, " = OpVectorInsertDynamic", CHOICES[""], 6),
-    0x0005004F: (typed_ii, " = OpVectorShuffle", CHOICES[""], 5),
-    0x0006004F: (typed_iin, " = OpVectorShuffle", CHOICES[""], 6),
-    0x0007004F: (typed_iinn, " = OpVectorShuffle", CHOICES[""], 7),
-    0x0008004F: (typed_iinnn, " = OpVectorShuffle", CHOICES[""], 8),
-    0x0009004F: (typed_iinnnn, " = OpVectorShuffle", CHOICES[""], 9),
-    0x000A004F: (typed_iinnnnn, " = OpVectorShuffle", CHOICES[""], 10),
-    0x000B004F: (typed_iinnnnnn, " = OpVectorShuffle", CHOICES[""], 11),
-    0x000C004F: (typed_iinnnnnnn, " = OpVectorShuffle", CHOICES[""], 12),
-    0x000D004F: (typed_iinnnnnnnn, " = OpVectorShuffle", CHOICES[""], 13),
-    0x000E004F: (typed_iinnnnnnnnn, " = OpVectorShuffle", CHOICES[""], 14),
-    0x000F004F: (typed_iinnnnnnnnnn, " = OpVectorShuffle", CHOICES[""], 15),
-    0x0010004F: (typed_iinnnnnnnnnnn, " = OpVectorShuffle", CHOICES[""], 16),
-    0x0011004F: (typed_iinnnnnnnnnnnn, " = OpVectorShuffle", CHOICES[""], 17),
-    0x0012004F: (typed_iinnnnnnnnnnnnn, " = OpVectorShuffle", CHOICES[""], 18),
-    0x0013004F: (typed_iinnnnnnnnnnnnnn, " = OpVectorShuffle", CHOICES[""], 19),
-    0x0014004F: (typed_iinnnnnnnnnnnnnnn, " = OpVectorShuffle", CHOICES[""], 20),
-    0x0015004F: (typed_iinnnnnnnnnnnnnnnn, " = OpVectorShuffle", CHOICES[""], 21),
-    0x00030050: (typed_alone, " = OpCompositeConstruct", CHOICES[""], 3),
-    0x00040050: (typed_i, " = OpCompositeConstruct", CHOICES[""], 4),
-    0x00050050: (typed_ii, " = OpCompositeConstruct", CHOICES[""], 5),
-    0x00060050: (typed_iii, " = OpCompositeConstruct", CHOICES[""], 6),
-    0x00070050: (typed_iiii, " = OpCompositeConstruct", CHOICES[""], 7),
-    0x00080050: (typed_iiiii, " = OpCompositeConstruct", CHOICES[""], 8),
-    0x00090050: (typed_iiiiii, " = OpCompositeConstruct", CHOICES[""], 9),
-    0x000A0050: (typed_iiiiiii, " = OpCompositeConstruct", CHOICES[""], 10),
-    0x000B0050: (typed_iiiiiiii, " = OpCompositeConstruct", CHOICES[""], 11),
-    0x000C0050: (typed_iiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 12),
-    0x000D0050: (typed_iiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 13),
-    0x000E0050: (typed_iiiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 14),
-    0x000F0050: (typed_iiiiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 15),
-    0x00100050: (typed_iiiiiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 16),
-    0x00110050: (typed_iiiiiiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 17),
-    0x00120050: (typed_iiiiiiiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 18),
-    0x00130050: (typed_iiiiiiiiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 19),
-    0x00140050: (typed_iiiiiiiiiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 20),
-    0x00150050: (typed_iiiiiiiiiiiiiiiiii, " = OpCompositeConstruct", CHOICES[""], 21),
-    0x00040051: (typed_i, " = OpCompositeExtract", CHOICES[""], 4),
-    0x00050051: (typed_in, " = OpCompositeExtract", CHOICES[""], 5),
-    0x00060051: (typed_inn, " = OpCompositeExtract", CHOICES[""], 6),
-    0x00070051: (typed_innn, " = OpCompositeExtract", CHOICES[""], 7),
-    0x00080051: (typed_innnn, " = OpCompositeExtract", CHOICES[""], 8),
-    0x00090051: (typed_innnnn, " = OpCompositeExtract", CHOICES[""], 9),
-    0x000A0051: (typed_innnnnn, " = OpCompositeExtract", CHOICES[""], 10),
-    0x000B0051: (typed_innnnnnn, " = OpCompositeExtract", CHOICES[""], 11),
-    0x000C0051: (typed_innnnnnnn, " = OpCompositeExtract", CHOICES[""], 12),
-    0x000D0051: (typed_innnnnnnnn, " = OpCompositeExtract", CHOICES[""], 13),
-    0x000E0051: (typed_innnnnnnnnn, " = OpCompositeExtract", CHOICES[""], 14),
-    0x000F0051: (typed_innnnnnnnnnn, " = OpCompositeExtract", CHOICES[""], 15),
-    0x00100051: (typed_innnnnnnnnnnn, " = OpCompositeExtract", CHOICES[""], 16),
-    0x00110051: (typed_innnnnnnnnnnnn, " = OpCompositeExtract", CHOICES[""], 17),
-    0x00120051: (typed_innnnnnnnnnnnnn, " = OpCompositeExtract", CHOICES[""], 18),
-    0x00130051: (typed_innnnnnnnnnnnnnn, " = OpCompositeExtract", CHOICES[""], 19),
-    0x00140051: (typed_innnnnnnnnnnnnnnn, " = OpCompositeExtract", CHOICES[""], 20),
-    0x00150051: (typed_innnnnnnnnnnnnnnnn, " = OpCompositeExtract", CHOICES[""], 21),
-    0x00050052: (typed_ii, " = OpCompositeInsert", CHOICES[""], 5),
-    0x00060052: (typed_iin, " = OpCompositeInsert", CHOICES[""], 6),
-    0x00070052: (typed_iinn, " = OpCompositeInsert", CHOICES[""], 7),
-    0x00080052: (typed_iinnn, " = OpCompositeInsert", CHOICES[""], 8),
-    0x00090052: (typed_iinnnn, " = OpCompositeInsert", CHOICES[""], 9),
-    0x000A0052: (typed_iinnnnn, " = OpCompositeInsert", CHOICES[""], 10),
-    0x000B0052: (typed_iinnnnnn, " = OpCompositeInsert", CHOICES[""], 11),
-    0x000C0052: (typed_iinnnnnnn, " = OpCompositeInsert", CHOICES[""], 12),
-    0x000D0052: (typed_iinnnnnnnn, " = OpCompositeInsert", CHOICES[""], 13),
-    0x000E0052: (typed_iinnnnnnnnn, " = OpCompositeInsert", CHOICES[""], 14),
-    0x000F0052: (typed_iinnnnnnnnnn, " = OpCompositeInsert", CHOICES[""], 15),
-    0x00100052: (typed_iinnnnnnnnnnn, " = OpCompositeInsert", CHOICES[""], 16),
-    0x00110052: (typed_iinnnnnnnnnnnn, " = OpCompositeInsert", CHOICES[""], 17),
-    0x00120052: (typed_iinnnnnnnnnnnnn, " = OpCompositeInsert", CHOICES[""], 18),
-    0x00130052: (typed_iinnnnnnnnnnnnnn, " = OpCompositeInsert", CHOICES[""], 19),
-    0x00140052: (typed_iinnnnnnnnnnnnnnn, " = OpCompositeInsert", CHOICES[""], 20),
-    0x00150052: (typed_iinnnnnnnnnnnnnnnn, " = OpCompositeInsert", CHOICES[""], 21),
-    0x00040053: (typed_i, " = OpCopyObject", CHOICES[""], 4),
-    0x00040054: (typed_i, " = OpTranspose", CHOICES[""], 4),
-    0x00050056: (typed_ii, " = OpSampledImage", CHOICES[""], 5),
-    0x00050057: (typed_ii, " = OpImageSampleImplicitLod", CHOICES[""], 5),
-    0x00060057: (typed_iie, " = OpImageSampleImplicitLod", CHOICES["ImageOperands:"], 6),
-    0x00070057: (typed_iiei, " = OpImageSampleImplicitLod", CHOICES["ImageOperands:i"], 7),
-    0x00080057: (typed_iieii, " = OpImageSampleImplicitLod", CHOICES["ImageOperands:ii"], 8),
-    0x00090057: (typed_iieiii, " = OpImageSampleImplicitLod", CHOICES["ImageOperands:iii"], 9),
-    0x000A0057: (typed_iieiiii, " = OpImageSampleImplicitLod", CHOICES["ImageOperands:iiii"], 10),
-    0x000B0057: (typed_iieiiiii, " = OpImageSampleImplicitLod", CHOICES["ImageOperands:iiiii"], 11),
-    0x00060058: (typed_iie, " = OpImageSampleExplicitLod", CHOICES["ImageOperands:"], 6),
-    0x00070058: (typed_iiei, " = OpImageSampleExplicitLod", CHOICES["ImageOperands:i"], 7),
-    0x00080058: (typed_iieii, " = OpImageSampleExplicitLod", CHOICES["ImageOperands:ii"], 8),
-    0x00090058: (typed_iieiii, " = OpImageSampleExplicitLod", CHOICES["ImageOperands:iii"], 9),
-    0x000A0058: (typed_iieiiii, " = OpImageSampleExplicitLod", CHOICES["ImageOperands:iiii"], 10),
-    0x000B0058: (typed_iieiiiii, " = OpImageSampleExplicitLod", CHOICES["ImageOperands:iiiii"], 11),
-    0x00060059: (typed_iii, " = OpImageSampleDrefImplicitLod", CHOICES[""], 6),
-    0x00070059: (typed_iiie, " = OpImageSampleDrefImplicitLod", CHOICES["ImageOperands:"], 7),
-    0x00080059: (typed_iiiei, " = OpImageSampleDrefImplicitLod", CHOICES["ImageOperands:i"], 8),
-    0x00090059: (typed_iiieii, " = OpImageSampleDrefImplicitLod", CHOICES["ImageOperands:ii"], 9),
-    0x000A0059: (
-        typed_iiieiii,
-        " = OpImageSampleDrefImplicitLod",
-        CHOICES["ImageOperands:iii"],
-        10,
-    ),
-    0x000B0059: (
-        typed_iiieiiii,
-        " = OpImageSampleDrefImplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        11,
-    ),
-    0x000C0059: (
-        typed_iiieiiiii,
-        " = OpImageSampleDrefImplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        12,
-    ),
-    0x0007005A: (typed_iiie, " = OpImageSampleDrefExplicitLod", CHOICES["ImageOperands:"], 7),
-    0x0008005A: (typed_iiiei, " = OpImageSampleDrefExplicitLod", CHOICES["ImageOperands:i"], 8),
-    0x0009005A: (typed_iiieii, " = OpImageSampleDrefExplicitLod", CHOICES["ImageOperands:ii"], 9),
-    0x000A005A: (
-        typed_iiieiii,
-        " = OpImageSampleDrefExplicitLod",
-        CHOICES["ImageOperands:iii"],
-        10,
-    ),
-    0x000B005A: (
-        typed_iiieiiii,
-        " = OpImageSampleDrefExplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        11,
-    ),
-    0x000C005A: (
-        typed_iiieiiiii,
-        " = OpImageSampleDrefExplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        12,
-    ),
-    0x0005005B: (typed_ii, " = OpImageSampleProjImplicitLod", CHOICES[""], 5),
-    0x0006005B: (typed_iie, " = OpImageSampleProjImplicitLod", CHOICES["ImageOperands:"], 6),
-    0x0007005B: (typed_iiei, " = OpImageSampleProjImplicitLod", CHOICES["ImageOperands:i"], 7),
-    0x0008005B: (typed_iieii, " = OpImageSampleProjImplicitLod", CHOICES["ImageOperands:ii"], 8),
-    0x0009005B: (typed_iieiii, " = OpImageSampleProjImplicitLod", CHOICES["ImageOperands:iii"], 9),
-    0x000A005B: (
-        typed_iieiiii,
-        " = OpImageSampleProjImplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        10,
-    ),
-    0x000B005B: (
-        typed_iieiiiii,
-        " = OpImageSampleProjImplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        11,
-    ),
-    0x0006005C: (typed_iie, " = OpImageSampleProjExplicitLod", CHOICES["ImageOperands:"], 6),
-    0x0007005C: (typed_iiei, " = OpImageSampleProjExplicitLod", CHOICES["ImageOperands:i"], 7),
-    0x0008005C: (typed_iieii, " = OpImageSampleProjExplicitLod", CHOICES["ImageOperands:ii"], 8),
-    0x0009005C: (typed_iieiii, " = OpImageSampleProjExplicitLod", CHOICES["ImageOperands:iii"], 9),
-    0x000A005C: (
-        typed_iieiiii,
-        " = OpImageSampleProjExplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        10,
-    ),
-    0x000B005C: (
-        typed_iieiiiii,
-        " = OpImageSampleProjExplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        11,
-    ),
-    0x0006005D: (typed_iii, " = OpImageSampleProjDrefImplicitLod", CHOICES[""], 6),
-    0x0007005D: (typed_iiie, " = OpImageSampleProjDrefImplicitLod", CHOICES["ImageOperands:"], 7),
-    0x0008005D: (typed_iiiei, " = OpImageSampleProjDrefImplicitLod", CHOICES["ImageOperands:i"], 8),
-    0x0009005D: (
-        typed_iiieii,
-        " = OpImageSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:ii"],
-        9,
-    ),
-    0x000A005D: (
-        typed_iiieiii,
-        " = OpImageSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:iii"],
-        10,
-    ),
-    0x000B005D: (
-        typed_iiieiiii,
-        " = OpImageSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        11,
-    ),
-    0x000C005D: (
-        typed_iiieiiiii,
-        " = OpImageSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        12,
-    ),
-    0x0007005E: (typed_iiie, " = OpImageSampleProjDrefExplicitLod", CHOICES["ImageOperands:"], 7),
-    0x0008005E: (typed_iiiei, " = OpImageSampleProjDrefExplicitLod", CHOICES["ImageOperands:i"], 8),
-    0x0009005E: (
-        typed_iiieii,
-        " = OpImageSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:ii"],
-        9,
-    ),
-    0x000A005E: (
-        typed_iiieiii,
-        " = OpImageSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:iii"],
-        10,
-    ),
-    0x000B005E: (
-        typed_iiieiiii,
-        " = OpImageSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        11,
-    ),
-    0x000C005E: (
-        typed_iiieiiiii,
-        " = OpImageSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        12,
-    ),
-    0x0005005F: (typed_ii, " = OpImageFetch", CHOICES[""], 5),
-    0x0006005F: (typed_iie, " = OpImageFetch", CHOICES["ImageOperands:"], 6),
-    0x0007005F: (typed_iiei, " = OpImageFetch", CHOICES["ImageOperands:i"], 7),
-    0x0008005F: (typed_iieii, " = OpImageFetch", CHOICES["ImageOperands:ii"], 8),
-    0x0009005F: (typed_iieiii, " = OpImageFetch", CHOICES["ImageOperands:iii"], 9),
-    0x000A005F: (typed_iieiiii, " = OpImageFetch", CHOICES["ImageOperands:iiii"], 10),
-    0x000B005F: (typed_iieiiiii, " = OpImageFetch", CHOICES["ImageOperands:iiiii"], 11),
-    0x00060060: (typed_iii, " = OpImageGather", CHOICES[""], 6),
-    0x00070060: (typed_iiie, " = OpImageGather", CHOICES["ImageOperands:"], 7),
-    0x00080060: (typed_iiiei, " = OpImageGather", CHOICES["ImageOperands:i"], 8),
-    0x00090060: (typed_iiieii, " = OpImageGather", CHOICES["ImageOperands:ii"], 9),
-    0x000A0060: (typed_iiieiii, " = OpImageGather", CHOICES["ImageOperands:iii"], 10),
-    0x000B0060: (typed_iiieiiii, " = OpImageGather", CHOICES["ImageOperands:iiii"], 11),
-    0x000C0060: (typed_iiieiiiii, " = OpImageGather", CHOICES["ImageOperands:iiiii"], 12),
-    0x00060061: (typed_iii, " = OpImageDrefGather", CHOICES[""], 6),
-    0x00070061: (typed_iiie, " = OpImageDrefGather", CHOICES["ImageOperands:"], 7),
-    0x00080061: (typed_iiiei, " = OpImageDrefGather", CHOICES["ImageOperands:i"], 8),
-    0x00090061: (typed_iiieii, " = OpImageDrefGather", CHOICES["ImageOperands:ii"], 9),
-    0x000A0061: (typed_iiieiii, " = OpImageDrefGather", CHOICES["ImageOperands:iii"], 10),
-    0x000B0061: (typed_iiieiiii, " = OpImageDrefGather", CHOICES["ImageOperands:iiii"], 11),
-    0x000C0061: (typed_iiieiiiii, " = OpImageDrefGather", CHOICES["ImageOperands:iiiii"], 12),
-    0x00050062: (typed_ii, " = OpImageRead", CHOICES[""], 5),
-    0x00060062: (typed_iie, " = OpImageRead", CHOICES["ImageOperands:"], 6),
-    0x00070062: (typed_iiei, " = OpImageRead", CHOICES["ImageOperands:i"], 7),
-    0x00080062: (typed_iieii, " = OpImageRead", CHOICES["ImageOperands:ii"], 8),
-    0x00090062: (typed_iieiii, " = OpImageRead", CHOICES["ImageOperands:iii"], 9),
-    0x000A0062: (typed_iieiiii, " = OpImageRead", CHOICES["ImageOperands:iiii"], 10),
-    0x000B0062: (typed_iieiiiii, " = OpImageRead", CHOICES["ImageOperands:iiiii"], 11),
-    0x00040063: (plain_iii, "               OpImageWrite", CHOICES[""], 4),
-    0x00050063: (plain_iiie, "               OpImageWrite", CHOICES["ImageOperands:"], 5),
-    0x00060063: (plain_iiiei, "               OpImageWrite", CHOICES["ImageOperands:i"], 6),
-    0x00070063: (plain_iiieii, "               OpImageWrite", CHOICES["ImageOperands:ii"], 7),
-    0x00080063: (plain_iiieiii, "               OpImageWrite", CHOICES["ImageOperands:iii"], 8),
-    0x00090063: (plain_iiieiiii, "               OpImageWrite", CHOICES["ImageOperands:iiii"], 9),
-    0x000A0063: (
-        plain_iiieiiiii,
-        "               OpImageWrite",
-        CHOICES["ImageOperands:iiiii"],
-        10,
-    ),
-    0x00040064: (typed_i, " = OpImage", CHOICES[""], 4),
-    0x00040065: (typed_i, " = OpImageQueryFormat", CHOICES[""], 4),
-    0x00040066: (typed_i, " = OpImageQueryOrder", CHOICES[""], 4),
-    0x00050067: (typed_ii, " = OpImageQuerySizeLod", CHOICES[""], 5),
-    0x00040068: (typed_i, " = OpImageQuerySize", CHOICES[""], 4),
-    0x00050069: (typed_ii, " = OpImageQueryLod", CHOICES[""], 5),
-    0x0004006A: (typed_i, " = OpImageQueryLevels", CHOICES[""], 4),
-    0x0004006B: (typed_i, " = OpImageQuerySamples", CHOICES[""], 4),
-    0x0004006D: (typed_i, " = OpConvertFToU", CHOICES[""], 4),
-    0x0004006E: (typed_i, " = OpConvertFToS", CHOICES[""], 4),
-    0x0004006F: (typed_i, " = OpConvertSToF", CHOICES[""], 4),
-    0x00040070: (typed_i, " = OpConvertUToF", CHOICES[""], 4),
-    0x00040071: (typed_i, " = OpUConvert", CHOICES[""], 4),
-    0x00040072: (typed_i, " = OpSConvert", CHOICES[""], 4),
-    0x00040073: (typed_i, " = OpFConvert", CHOICES[""], 4),
-    0x00040074: (typed_i, " = OpQuantizeToF16", CHOICES[""], 4),
-    0x00040075: (typed_i, " = OpConvertPtrToU", CHOICES[""], 4),
-    0x00040076: (typed_i, " = OpSatConvertSToU", CHOICES[""], 4),
-    0x00040077: (typed_i, " = OpSatConvertUToS", CHOICES[""], 4),
-    0x00040078: (typed_i, " = OpConvertUToPtr", CHOICES[""], 4),
-    0x00040079: (typed_i, " = OpPtrCastToGeneric", CHOICES[""], 4),
-    0x0004007A: (typed_i, " = OpGenericCastToPtr", CHOICES[""], 4),
-    0x0005007B: (typed_ie, " = OpGenericCastToPtrExplicit", CHOICES["StorageClass:"], 5),
-    0x0004007C: (typed_i, " = OpBitcast", CHOICES[""], 4),
-    0x0004007E: (typed_i, " = OpSNegate", CHOICES[""], 4),
-    0x0004007F: (typed_i, " = OpFNegate", CHOICES[""], 4),
-    0x00050080: (typed_ii, " = OpIAdd", CHOICES[""], 5),
-    0x00050081: (typed_ii, " = OpFAdd", CHOICES[""], 5),
-    0x00050082: (typed_ii, " = OpISub", CHOICES[""], 5),
-    0x00050083: (typed_ii, " = OpFSub", CHOICES[""], 5),
-    0x00050084: (typed_ii, " = OpIMul", CHOICES[""], 5),
-    0x00050085: (typed_ii, " = OpFMul", CHOICES[""], 5),
-    0x00050086: (typed_ii, " = OpUDiv", CHOICES[""], 5),
-    0x00050087: (typed_ii, " = OpSDiv", CHOICES[""], 5),
-    0x00050088: (typed_ii, " = OpFDiv", CHOICES[""], 5),
-    0x00050089: (typed_ii, " = OpUMod", CHOICES[""], 5),
-    0x0005008A: (typed_ii, " = OpSRem", CHOICES[""], 5),
-    0x0005008B: (typed_ii, " = OpSMod", CHOICES[""], 5),
-    0x0005008C: (typed_ii, " = OpFRem", CHOICES[""], 5),
-    0x0005008D: (typed_ii, " = OpFMod", CHOICES[""], 5),
-    0x0005008E: (typed_ii, " = OpVectorTimesScalar", CHOICES[""], 5),
-    0x0005008F: (typed_ii, " = OpMatrixTimesScalar", CHOICES[""], 5),
-    0x00050090: (typed_ii, " = OpVectorTimesMatrix", CHOICES[""], 5),
-    0x00050091: (typed_ii, " = OpMatrixTimesVector", CHOICES[""], 5),
-    0x00050092: (typed_ii, " = OpMatrixTimesMatrix", CHOICES[""], 5),
-    0x00050093: (typed_ii, " = OpOuterProduct", CHOICES[""], 5),
-    0x00050094: (typed_ii, " = OpDot", CHOICES[""], 5),
-    0x00050095: (typed_ii, " = OpIAddCarry", CHOICES[""], 5),
-    0x00050096: (typed_ii, " = OpISubBorrow", CHOICES[""], 5),
-    0x00050097: (typed_ii, " = OpUMulExtended", CHOICES[""], 5),
-    0x00050098: (typed_ii, " = OpSMulExtended", CHOICES[""], 5),
-    0x0004009A: (typed_i, " = OpAny", CHOICES[""], 4),
-    0x0004009B: (typed_i, " = OpAll", CHOICES[""], 4),
-    0x0004009C: (typed_i, " = OpIsNan", CHOICES[""], 4),
-    0x0004009D: (typed_i, " = OpIsInf", CHOICES[""], 4),
-    0x0004009E: (typed_i, " = OpIsFinite", CHOICES[""], 4),
-    0x0004009F: (typed_i, " = OpIsNormal", CHOICES[""], 4),
-    0x000400A0: (typed_i, " = OpSignBitSet", CHOICES[""], 4),
-    0x000500A1: (typed_ii, " = OpLessOrGreater", CHOICES[""], 5),
-    0x000500A2: (typed_ii, " = OpOrdered", CHOICES[""], 5),
-    0x000500A3: (typed_ii, " = OpUnordered", CHOICES[""], 5),
-    0x000500A4: (typed_ii, " = OpLogicalEqual", CHOICES[""], 5),
-    0x000500A5: (typed_ii, " = OpLogicalNotEqual", CHOICES[""], 5),
-    0x000500A6: (typed_ii, " = OpLogicalOr", CHOICES[""], 5),
-    0x000500A7: (typed_ii, " = OpLogicalAnd", CHOICES[""], 5),
-    0x000400A8: (typed_i, " = OpLogicalNot", CHOICES[""], 4),
-    0x000600A9: (typed_iii, " = OpSelect", CHOICES[""], 6),
-    0x000500AA: (typed_ii, " = OpIEqual", CHOICES[""], 5),
-    0x000500AB: (typed_ii, " = OpINotEqual", CHOICES[""], 5),
-    0x000500AC: (typed_ii, " = OpUGreaterThan", CHOICES[""], 5),
-    0x000500AD: (typed_ii, " = OpSGreaterThan", CHOICES[""], 5),
-    0x000500AE: (typed_ii, " = OpUGreaterThanEqual", CHOICES[""], 5),
-    0x000500AF: (typed_ii, " = OpSGreaterThanEqual", CHOICES[""], 5),
-    0x000500B0: (typed_ii, " = OpULessThan", CHOICES[""], 5),
-    0x000500B1: (typed_ii, " = OpSLessThan", CHOICES[""], 5),
-    0x000500B2: (typed_ii, " = OpULessThanEqual", CHOICES[""], 5),
-    0x000500B3: (typed_ii, " = OpSLessThanEqual", CHOICES[""], 5),
-    0x000500B4: (typed_ii, " = OpFOrdEqual", CHOICES[""], 5),
-    0x000500B5: (typed_ii, " = OpFUnordEqual", CHOICES[""], 5),
-    0x000500B6: (typed_ii, " = OpFOrdNotEqual", CHOICES[""], 5),
-    0x000500B7: (typed_ii, " = OpFUnordNotEqual", CHOICES[""], 5),
-    0x000500B8: (typed_ii, " = OpFOrdLessThan", CHOICES[""], 5),
-    0x000500B9: (typed_ii, " = OpFUnordLessThan", CHOICES[""], 5),
-    0x000500BA: (typed_ii, " = OpFOrdGreaterThan", CHOICES[""], 5),
-    0x000500BB: (typed_ii, " = OpFUnordGreaterThan", CHOICES[""], 5),
-    0x000500BC: (typed_ii, " = OpFOrdLessThanEqual", CHOICES[""], 5),
-    0x000500BD: (typed_ii, " = OpFUnordLessThanEqual", CHOICES[""], 5),
-    0x000500BE: (typed_ii, " = OpFOrdGreaterThanEqual", CHOICES[""], 5),
-    0x000500BF: (typed_ii, " = OpFUnordGreaterThanEqual", CHOICES[""], 5),
-    0x000500C2: (typed_ii, " = OpShiftRightLogical", CHOICES[""], 5),
-    0x000500C3: (typed_ii, " = OpShiftRightArithmetic", CHOICES[""], 5),
-    0x000500C4: (typed_ii, " = OpShiftLeftLogical", CHOICES[""], 5),
-    0x000500C5: (typed_ii, " = OpBitwiseOr", CHOICES[""], 5),
-    0x000500C6: (typed_ii, " = OpBitwiseXor", CHOICES[""], 5),
-    0x000500C7: (typed_ii, " = OpBitwiseAnd", CHOICES[""], 5),
-    0x000400C8: (typed_i, " = OpNot", CHOICES[""], 4),
-    0x000700C9: (typed_iiii, " = OpBitFieldInsert", CHOICES[""], 7),
-    0x000600CA: (typed_iii, " = OpBitFieldSExtract", CHOICES[""], 6),
-    0x000600CB: (typed_iii, " = OpBitFieldUExtract", CHOICES[""], 6),
-    0x000400CC: (typed_i, " = OpBitReverse", CHOICES[""], 4),
-    0x000400CD: (typed_i, " = OpBitCount", CHOICES[""], 4),
-    0x000400CF: (typed_i, " = OpDPdx", CHOICES[""], 4),
-    0x000400D0: (typed_i, " = OpDPdy", CHOICES[""], 4),
-    0x000400D1: (typed_i, " = OpFwidth", CHOICES[""], 4),
-    0x000400D2: (typed_i, " = OpDPdxFine", CHOICES[""], 4),
-    0x000400D3: (typed_i, " = OpDPdyFine", CHOICES[""], 4),
-    0x000400D4: (typed_i, " = OpFwidthFine", CHOICES[""], 4),
-    0x000400D5: (typed_i, " = OpDPdxCoarse", CHOICES[""], 4),
-    0x000400D6: (typed_i, " = OpDPdyCoarse", CHOICES[""], 4),
-    0x000400D7: (typed_i, " = OpFwidthCoarse", CHOICES[""], 4),
-    0x000100DA: (plain_alone, "               OpEmitVertex", CHOICES[""], 1),
-    0x000100DB: (plain_alone, "               OpEndPrimitive", CHOICES[""], 1),
-    0x000200DC: (plain_i, "               OpEmitStreamVertex", CHOICES[""], 2),
-    0x000200DD: (plain_i, "               OpEndStreamPrimitive", CHOICES[""], 2),
-    0x000400E0: (plain_iii, "               OpControlBarrier", CHOICES[""], 4),
-    0x000300E1: (plain_ii, "               OpMemoryBarrier", CHOICES[""], 3),
-    0x000600E3: (typed_iii, " = OpAtomicLoad", CHOICES[""], 6),
-    0x000500E4: (plain_iiii, "               OpAtomicStore", CHOICES[""], 5),
-    0x000700E5: (typed_iiii, " = OpAtomicExchange", CHOICES[""], 7),
-    0x000900E6: (typed_iiiiii, " = OpAtomicCompareExchange", CHOICES[""], 9),
-    0x000900E7: (typed_iiiiii, " = OpAtomicCompareExchangeWeak", CHOICES[""], 9),
-    0x000600E8: (typed_iii, " = OpAtomicIIncrement", CHOICES[""], 6),
-    0x000600E9: (typed_iii, " = OpAtomicIDecrement", CHOICES[""], 6),
-    0x000700EA: (typed_iiii, " = OpAtomicIAdd", CHOICES[""], 7),
-    0x000700EB: (typed_iiii, " = OpAtomicISub", CHOICES[""], 7),
-    0x000700EC: (typed_iiii, " = OpAtomicSMin", CHOICES[""], 7),
-    0x000700ED: (typed_iiii, " = OpAtomicUMin", CHOICES[""], 7),
-    0x000700EE: (typed_iiii, " = OpAtomicSMax", CHOICES[""], 7),
-    0x000700EF: (typed_iiii, " = OpAtomicUMax", CHOICES[""], 7),
-    0x000700F0: (typed_iiii, " = OpAtomicAnd", CHOICES[""], 7),
-    0x000700F1: (typed_iiii, " = OpAtomicOr", CHOICES[""], 7),
-    0x000700F2: (typed_iiii, " = OpAtomicXor", CHOICES[""], 7),
-    0x000300F5: (typed_alone, " = OpPhi", CHOICES[""], 3),
-    0x000500F5: (typed_ii, " = OpPhi", CHOICES[""], 5),
-    0x000700F5: (typed_iiii, " = OpPhi", CHOICES[""], 7),
-    0x000900F5: (typed_iiiiii, " = OpPhi", CHOICES[""], 9),
-    0x000B00F5: (typed_iiiiiiii, " = OpPhi", CHOICES[""], 11),
-    0x000D00F5: (typed_iiiiiiiiii, " = OpPhi", CHOICES[""], 13),
-    0x000F00F5: (typed_iiiiiiiiiiii, " = OpPhi", CHOICES[""], 15),
-    0x001100F5: (typed_iiiiiiiiiiiiii, " = OpPhi", CHOICES[""], 17),
-    0x001300F5: (typed_iiiiiiiiiiiiiiii, " = OpPhi", CHOICES[""], 19),
-    0x001500F5: (typed_iiiiiiiiiiiiiiiiii, " = OpPhi", CHOICES[""], 21),
-    0x000400F6: (plain_iie, "               OpLoopMerge", CHOICES["LoopControl:"], 4),
-    0x000500F6: (plain_iien, "               OpLoopMerge", CHOICES["LoopControl:n"], 5),
-    0x000300F7: (plain_ie, "               OpSelectionMerge", CHOICES["SelectionControl:"], 3),
-    0x000200F8: (result_alone, " = OpLabel", CHOICES[""], 2),
-    0x000200F9: (plain_i, "               OpBranch", CHOICES[""], 2),
-    0x000400FA: (plain_iii, "               OpBranchConditional", CHOICES[""], 4),
-    0x000500FA: (plain_iiin, "               OpBranchConditional", CHOICES[""], 5),
-    0x000600FA: (plain_iiinn, "               OpBranchConditional", CHOICES[""], 6),
-    0x000700FA: (plain_iiinnn, "               OpBranchConditional", CHOICES[""], 7),
-    0x000800FA: (plain_iiinnnn, "               OpBranchConditional", CHOICES[""], 8),
-    0x000900FA: (plain_iiinnnnn, "               OpBranchConditional", CHOICES[""], 9),
-    0x000A00FA: (plain_iiinnnnnn, "               OpBranchConditional", CHOICES[""], 10),
-    0x000B00FA: (plain_iiinnnnnnn, "               OpBranchConditional", CHOICES[""], 11),
-    0x000C00FA: (plain_iiinnnnnnnn, "               OpBranchConditional", CHOICES[""], 12),
-    0x000D00FA: (plain_iiinnnnnnnnn, "               OpBranchConditional", CHOICES[""], 13),
-    0x000E00FA: (plain_iiinnnnnnnnnn, "               OpBranchConditional", CHOICES[""], 14),
-    0x000F00FA: (plain_iiinnnnnnnnnnn, "               OpBranchConditional", CHOICES[""], 15),
-    0x001000FA: (plain_iiinnnnnnnnnnnn, "               OpBranchConditional", CHOICES[""], 16),
-    0x001100FA: (plain_iiinnnnnnnnnnnnn, "               OpBranchConditional", CHOICES[""], 17),
-    0x001200FA: (plain_iiinnnnnnnnnnnnnn, "               OpBranchConditional", CHOICES[""], 18),
-    0x001300FA: (plain_iiinnnnnnnnnnnnnnn, "               OpBranchConditional", CHOICES[""], 19),
-    0x000300FB: (plain_ii, "               OpSwitch", CHOICES[""], 3),
-    0x000100FC: (plain_alone, "               OpKill", CHOICES[""], 1),
-    0x000100FD: (plain_alone, "               OpReturn", CHOICES[""], 1),
-    0x000200FE: (plain_i, "               OpReturnValue", CHOICES[""], 2),
-    0x000100FF: (plain_alone, "               OpUnreachable", CHOICES[""], 1),
-    0x00030100: (plain_in, "               OpLifetimeStart", CHOICES[""], 3),
-    0x00030101: (plain_in, "               OpLifetimeStop", CHOICES[""], 3),
-    0x00090103: (typed_iiiiii, " = OpGroupAsyncCopy", CHOICES[""], 9),
-    0x00040104: (plain_iii, "               OpGroupWaitEvents", CHOICES[""], 4),
-    0x00050105: (typed_ii, " = OpGroupAll", CHOICES[""], 5),
-    0x00050106: (typed_ii, " = OpGroupAny", CHOICES[""], 5),
-    0x00060107: (typed_iii, " = OpGroupBroadcast", CHOICES[""], 6),
-    0x00060108: (typed_iei, " = OpGroupIAdd", CHOICES["GroupOperation:"], 6),
-    0x00060109: (typed_iei, " = OpGroupFAdd", CHOICES["GroupOperation:"], 6),
-    0x0006010A: (typed_iei, " = OpGroupFMin", CHOICES["GroupOperation:"], 6),
-    0x0006010B: (typed_iei, " = OpGroupUMin", CHOICES["GroupOperation:"], 6),
-    0x0006010C: (typed_iei, " = OpGroupSMin", CHOICES["GroupOperation:"], 6),
-    0x0006010D: (typed_iei, " = OpGroupFMax", CHOICES["GroupOperation:"], 6),
-    0x0006010E: (typed_iei, " = OpGroupUMax", CHOICES["GroupOperation:"], 6),
-    0x0006010F: (typed_iei, " = OpGroupSMax", CHOICES["GroupOperation:"], 6),
-    0x00070112: (typed_iiii, " = OpReadPipe", CHOICES[""], 7),
-    0x00070113: (typed_iiii, " = OpWritePipe", CHOICES[""], 7),
-    0x00090114: (typed_iiiiii, " = OpReservedReadPipe", CHOICES[""], 9),
-    0x00090115: (typed_iiiiii, " = OpReservedWritePipe", CHOICES[""], 9),
-    0x00070116: (typed_iiii, " = OpReserveReadPipePackets", CHOICES[""], 7),
-    0x00070117: (typed_iiii, " = OpReserveWritePipePackets", CHOICES[""], 7),
-    0x00050118: (plain_iiii, "               OpCommitReadPipe", CHOICES[""], 5),
-    0x00050119: (plain_iiii, "               OpCommitWritePipe", CHOICES[""], 5),
-    0x0004011A: (typed_i, " = OpIsValidReserveId", CHOICES[""], 4),
-    0x0006011B: (typed_iii, " = OpGetNumPipePackets", CHOICES[""], 6),
-    0x0006011C: (typed_iii, " = OpGetMaxPipePackets", CHOICES[""], 6),
-    0x0008011D: (typed_iiiii, " = OpGroupReserveReadPipePackets", CHOICES[""], 8),
-    0x0008011E: (typed_iiiii, " = OpGroupReserveWritePipePackets", CHOICES[""], 8),
-    0x0006011F: (plain_iiiii, "               OpGroupCommitReadPipe", CHOICES[""], 6),
-    0x00060120: (plain_iiiii, "               OpGroupCommitWritePipe", CHOICES[""], 6),
-    0x00070123: (typed_iiii, " = OpEnqueueMarker", CHOICES[""], 7),
-    0x000D0124: (typed_iiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 13),
-    0x000E0124: (typed_iiiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 14),
-    0x000F0124: (typed_iiiiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 15),
-    0x00100124: (typed_iiiiiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 16),
-    0x00110124: (typed_iiiiiiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 17),
-    0x00120124: (typed_iiiiiiiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 18),
-    0x00130124: (typed_iiiiiiiiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 19),
-    0x00140124: (typed_iiiiiiiiiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 20),
-    0x00150124: (typed_iiiiiiiiiiiiiiiiii, " = OpEnqueueKernel", CHOICES[""], 21),
-    0x00080125: (typed_iiiii, " = OpGetKernelNDrangeSubGroupCount", CHOICES[""], 8),
-    0x00080126: (typed_iiiii, " = OpGetKernelNDrangeMaxSubGroupSize", CHOICES[""], 8),
-    0x00070127: (typed_iiii, " = OpGetKernelWorkGroupSize", CHOICES[""], 7),
-    0x00070128: (typed_iiii, " = OpGetKernelPreferredWorkGroupSizeMultiple", CHOICES[""], 7),
-    0x00020129: (plain_i, "               OpRetainEvent", CHOICES[""], 2),
-    0x0002012A: (plain_i, "               OpReleaseEvent", CHOICES[""], 2),
-    0x0003012B: (typed_alone, " = OpCreateUserEvent", CHOICES[""], 3),
-    0x0004012C: (typed_i, " = OpIsValidEvent", CHOICES[""], 4),
-    0x0003012D: (plain_ii, "               OpSetUserEventStatus", CHOICES[""], 3),
-    0x0004012E: (plain_iii, "               OpCaptureEventProfilingInfo", CHOICES[""], 4),
-    0x0003012F: (typed_alone, " = OpGetDefaultQueue", CHOICES[""], 3),
-    0x00060130: (typed_iii, " = OpBuildNDRange", CHOICES[""], 6),
-    0x00050131: (typed_ii, " = OpImageSparseSampleImplicitLod", CHOICES[""], 5),
-    0x00060131: (typed_iie, " = OpImageSparseSampleImplicitLod", CHOICES["ImageOperands:"], 6),
-    0x00070131: (typed_iiei, " = OpImageSparseSampleImplicitLod", CHOICES["ImageOperands:i"], 7),
-    0x00080131: (typed_iieii, " = OpImageSparseSampleImplicitLod", CHOICES["ImageOperands:ii"], 8),
-    0x00090131: (
-        typed_iieiii,
-        " = OpImageSparseSampleImplicitLod",
-        CHOICES["ImageOperands:iii"],
-        9,
-    ),
-    0x000A0131: (
-        typed_iieiiii,
-        " = OpImageSparseSampleImplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        10,
-    ),
-    0x000B0131: (
-        typed_iieiiiii,
-        " = OpImageSparseSampleImplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        11,
-    ),
-    0x00060132: (typed_iie, " = OpImageSparseSampleExplicitLod", CHOICES["ImageOperands:"], 6),
-    0x00070132: (typed_iiei, " = OpImageSparseSampleExplicitLod", CHOICES["ImageOperands:i"], 7),
-    0x00080132: (typed_iieii, " = OpImageSparseSampleExplicitLod", CHOICES["ImageOperands:ii"], 8),
-    0x00090132: (
-        typed_iieiii,
-        " = OpImageSparseSampleExplicitLod",
-        CHOICES["ImageOperands:iii"],
-        9,
-    ),
-    0x000A0132: (
-        typed_iieiiii,
-        " = OpImageSparseSampleExplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        10,
-    ),
-    0x000B0132: (
-        typed_iieiiiii,
-        " = OpImageSparseSampleExplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        11,
-    ),
-    0x00060133: (typed_iii, " = OpImageSparseSampleDrefImplicitLod", CHOICES[""], 6),
-    0x00070133: (typed_iiie, " = OpImageSparseSampleDrefImplicitLod", CHOICES["ImageOperands:"], 7),
-    0x00080133: (
-        typed_iiiei,
-        " = OpImageSparseSampleDrefImplicitLod",
-        CHOICES["ImageOperands:i"],
-        8,
-    ),
-    0x00090133: (
-        typed_iiieii,
-        " = OpImageSparseSampleDrefImplicitLod",
-        CHOICES["ImageOperands:ii"],
-        9,
-    ),
-    0x000A0133: (
-        typed_iiieiii,
-        " = OpImageSparseSampleDrefImplicitLod",
-        CHOICES["ImageOperands:iii"],
-        10,
-    ),
-    0x000B0133: (
-        typed_iiieiiii,
-        " = OpImageSparseSampleDrefImplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        11,
-    ),
-    0x000C0133: (
-        typed_iiieiiiii,
-        " = OpImageSparseSampleDrefImplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        12,
-    ),
-    0x00070134: (typed_iiie, " = OpImageSparseSampleDrefExplicitLod", CHOICES["ImageOperands:"], 7),
-    0x00080134: (
-        typed_iiiei,
-        " = OpImageSparseSampleDrefExplicitLod",
-        CHOICES["ImageOperands:i"],
-        8,
-    ),
-    0x00090134: (
-        typed_iiieii,
-        " = OpImageSparseSampleDrefExplicitLod",
-        CHOICES["ImageOperands:ii"],
-        9,
-    ),
-    0x000A0134: (
-        typed_iiieiii,
-        " = OpImageSparseSampleDrefExplicitLod",
-        CHOICES["ImageOperands:iii"],
-        10,
-    ),
-    0x000B0134: (
-        typed_iiieiiii,
-        " = OpImageSparseSampleDrefExplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        11,
-    ),
-    0x000C0134: (
-        typed_iiieiiiii,
-        " = OpImageSparseSampleDrefExplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        12,
-    ),
-    0x00050135: (typed_ii, " = OpImageSparseSampleProjImplicitLod", CHOICES[""], 5),
-    0x00060135: (typed_iie, " = OpImageSparseSampleProjImplicitLod", CHOICES["ImageOperands:"], 6),
-    0x00070135: (
-        typed_iiei,
-        " = OpImageSparseSampleProjImplicitLod",
-        CHOICES["ImageOperands:i"],
-        7,
-    ),
-    0x00080135: (
-        typed_iieii,
-        " = OpImageSparseSampleProjImplicitLod",
-        CHOICES["ImageOperands:ii"],
-        8,
-    ),
-    0x00090135: (
-        typed_iieiii,
-        " = OpImageSparseSampleProjImplicitLod",
-        CHOICES["ImageOperands:iii"],
-        9,
-    ),
-    0x000A0135: (
-        typed_iieiiii,
-        " = OpImageSparseSampleProjImplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        10,
-    ),
-    0x000B0135: (
-        typed_iieiiiii,
-        " = OpImageSparseSampleProjImplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        11,
-    ),
-    0x00060136: (typed_iie, " = OpImageSparseSampleProjExplicitLod", CHOICES["ImageOperands:"], 6),
-    0x00070136: (
-        typed_iiei,
-        " = OpImageSparseSampleProjExplicitLod",
-        CHOICES["ImageOperands:i"],
-        7,
-    ),
-    0x00080136: (
-        typed_iieii,
-        " = OpImageSparseSampleProjExplicitLod",
-        CHOICES["ImageOperands:ii"],
-        8,
-    ),
-    0x00090136: (
-        typed_iieiii,
-        " = OpImageSparseSampleProjExplicitLod",
-        CHOICES["ImageOperands:iii"],
-        9,
-    ),
-    0x000A0136: (
-        typed_iieiiii,
-        " = OpImageSparseSampleProjExplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        10,
-    ),
-    0x000B0136: (
-        typed_iieiiiii,
-        " = OpImageSparseSampleProjExplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        11,
-    ),
-    0x00060137: (typed_iii, " = OpImageSparseSampleProjDrefImplicitLod", CHOICES[""], 6),
-    0x00070137: (
-        typed_iiie,
-        " = OpImageSparseSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:"],
-        7,
-    ),
-    0x00080137: (
-        typed_iiiei,
-        " = OpImageSparseSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:i"],
-        8,
-    ),
-    0x00090137: (
-        typed_iiieii,
-        " = OpImageSparseSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:ii"],
-        9,
-    ),
-    0x000A0137: (
-        typed_iiieiii,
-        " = OpImageSparseSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:iii"],
-        10,
-    ),
-    0x000B0137: (
-        typed_iiieiiii,
-        " = OpImageSparseSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        11,
-    ),
-    0x000C0137: (
-        typed_iiieiiiii,
-        " = OpImageSparseSampleProjDrefImplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        12,
-    ),
-    0x00070138: (
-        typed_iiie,
-        " = OpImageSparseSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:"],
-        7,
-    ),
-    0x00080138: (
-        typed_iiiei,
-        " = OpImageSparseSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:i"],
-        8,
-    ),
-    0x00090138: (
-        typed_iiieii,
-        " = OpImageSparseSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:ii"],
-        9,
-    ),
-    0x000A0138: (
-        typed_iiieiii,
-        " = OpImageSparseSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:iii"],
-        10,
-    ),
-    0x000B0138: (
-        typed_iiieiiii,
-        " = OpImageSparseSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:iiii"],
-        11,
-    ),
-    0x000C0138: (
-        typed_iiieiiiii,
-        " = OpImageSparseSampleProjDrefExplicitLod",
-        CHOICES["ImageOperands:iiiii"],
-        12,
-    ),
-    0x00050139: (typed_ii, " = OpImageSparseFetch", CHOICES[""], 5),
-    0x00060139: (typed_iie, " = OpImageSparseFetch", CHOICES["ImageOperands:"], 6),
-    0x00070139: (typed_iiei, " = OpImageSparseFetch", CHOICES["ImageOperands:i"], 7),
-    0x00080139: (typed_iieii, " = OpImageSparseFetch", CHOICES["ImageOperands:ii"], 8),
-    0x00090139: (typed_iieiii, " = OpImageSparseFetch", CHOICES["ImageOperands:iii"], 9),
-    0x000A0139: (typed_iieiiii, " = OpImageSparseFetch", CHOICES["ImageOperands:iiii"], 10),
-    0x000B0139: (typed_iieiiiii, " = OpImageSparseFetch", CHOICES["ImageOperands:iiiii"], 11),
-    0x0006013A: (typed_iii, " = OpImageSparseGather", CHOICES[""], 6),
-    0x0007013A: (typed_iiie, " = OpImageSparseGather", CHOICES["ImageOperands:"], 7),
-    0x0008013A: (typed_iiiei, " = OpImageSparseGather", CHOICES["ImageOperands:i"], 8),
-    0x0009013A: (typed_iiieii, " = OpImageSparseGather", CHOICES["ImageOperands:ii"], 9),
-    0x000A013A: (typed_iiieiii, " = OpImageSparseGather", CHOICES["ImageOperands:iii"], 10),
-    0x000B013A: (typed_iiieiiii, " = OpImageSparseGather", CHOICES["ImageOperands:iiii"], 11),
-    0x000C013A: (typed_iiieiiiii, " = OpImageSparseGather", CHOICES["ImageOperands:iiiii"], 12),
-    0x0006013B: (typed_iii, " = OpImageSparseDrefGather", CHOICES[""], 6),
-    0x0007013B: (typed_iiie, " = OpImageSparseDrefGather", CHOICES["ImageOperands:"], 7),
-    0x0008013B: (typed_iiiei, " = OpImageSparseDrefGather", CHOICES["ImageOperands:i"], 8),
-    0x0009013B: (typed_iiieii, " = OpImageSparseDrefGather", CHOICES["ImageOperands:ii"], 9),
-    0x000A013B: (typed_iiieiii, " = OpImageSparseDrefGather", CHOICES["ImageOperands:iii"], 10),
-    0x000B013B: (typed_iiieiiii, " = OpImageSparseDrefGather", CHOICES["ImageOperands:iiii"], 11),
-    0x000C013B: (typed_iiieiiiii, " = OpImageSparseDrefGather", CHOICES["ImageOperands:iiiii"], 12),
-    0x0004013C: (typed_i, " = OpImageSparseTexelsResident", CHOICES[""], 4),
-    0x0001013D: (plain_alone, "               OpNoLine", CHOICES[""], 1),
-    0x0006013E: (typed_iii, " = OpAtomicFlagTestAndSet", CHOICES[""], 6),
-    0x0004013F: (plain_iii, "               OpAtomicFlagClear", CHOICES[""], 4),
-    0x00050140: (typed_ii, " = OpImageSparseRead", CHOICES[""], 5),
-    0x00060140: (typed_iie, " = OpImageSparseRead", CHOICES["ImageOperands:"], 6),
-    0x00070140: (typed_iiei, " = OpImageSparseRead", CHOICES["ImageOperands:i"], 7),
-    0x00080140: (typed_iieii, " = OpImageSparseRead", CHOICES["ImageOperands:ii"], 8),
-    0x00090140: (typed_iieiii, " = OpImageSparseRead", CHOICES["ImageOperands:iii"], 9),
-    0x000A0140: (typed_iieiiii, " = OpImageSparseRead", CHOICES["ImageOperands:iiii"], 10),
-    0x000B0140: (typed_iieiiiii, " = OpImageSparseRead", CHOICES["ImageOperands:iiiii"], 11),
-    0x00040141: (typed_i, " = OpSizeOf", CHOICES[""], 4),
-    0x00020142: (result_alone, " = OpTypePipeStorage", CHOICES[""], 2),
-    0x00060143: (typed_nnn, " = OpConstantPipeStorage", CHOICES[""], 6),
-    0x00040144: (typed_i, " = OpCreatePipeFromPipeStorage", CHOICES[""], 4),
-    0x00080145: (typed_iiiii, " = OpGetKernelLocalSizeForSubgroupCount", CHOICES[""], 8),
-    0x00070146: (typed_iiii, " = OpGetKernelMaxNumSubgroups", CHOICES[""], 7),
-    0x00020147: (result_alone, " = OpTypeNamedBarrier", CHOICES[""], 2),
-    0x00040148: (typed_i, " = OpNamedBarrierInitialize", CHOICES[""], 4),
-    0x00040149: (plain_iii, "               OpMemoryNamedBarrier", CHOICES[""], 4),
-    0x0004014B: (plain_ien, "               OpExecutionModeId", CHOICES["ExecutionMode:n"], 4),
-    0x0003014B: (plain_ie, "               OpExecutionModeId", CHOICES["ExecutionMode:"], 3),
-    0x0006014B: (plain_iennn, "               OpExecutionModeId", CHOICES["ExecutionMode:nnn"], 6),
-    0x0005014B: (plain_ieii, "               OpExecutionModeId", CHOICES["ExecutionMode:ii"], 5),
-    0x0003014C: (plain_ie, "               OpDecorateId", CHOICES["Decoration:"], 3),
-    0x0004014C: (plain_ien, "               OpDecorateId", CHOICES["Decoration:n"], 4),
-    0x0005014C: (plain_ienn, "               OpDecorateId", CHOICES["Decoration:nn"], 5),
-    0x0006014C: (plain_iennn, "               OpDecorateId", CHOICES["Decoration:nnn"], 6),
-    0x0004014D: (typed_i, " = OpGroupNonUniformElect", CHOICES[""], 4),
-    0x0005014E: (typed_ii, " = OpGroupNonUniformAll", CHOICES[""], 5),
-    0x0005014F: (typed_ii, " = OpGroupNonUniformAny", CHOICES[""], 5),
-    0x00050150: (typed_ii, " = OpGroupNonUniformAllEqual", CHOICES[""], 5),
-    0x00060151: (typed_iii, " = OpGroupNonUniformBroadcast", CHOICES[""], 6),
-    0x00050152: (typed_ii, " = OpGroupNonUniformBroadcastFirst", CHOICES[""], 5),
-    0x00050153: (typed_ii, " = OpGroupNonUniformBallot", CHOICES[""], 5),
-    0x00050154: (typed_ii, " = OpGroupNonUniformInverseBallot", CHOICES[""], 5),
-    0x00060155: (typed_iii, " = OpGroupNonUniformBallotBitExtract", CHOICES[""], 6),
-    0x00060156: (typed_iei, " = OpGroupNonUniformBallotBitCount", CHOICES["GroupOperation:"], 6),
-    0x00050157: (typed_ii, " = OpGroupNonUniformBallotFindLSB", CHOICES[""], 5),
-    0x00050158: (typed_ii, " = OpGroupNonUniformBallotFindMSB", CHOICES[""], 5),
-    0x00060159: (typed_iii, " = OpGroupNonUniformShuffle", CHOICES[""], 6),
-    0x0006015A: (typed_iii, " = OpGroupNonUniformShuffleXor", CHOICES[""], 6),
-    0x0006015B: (typed_iii, " = OpGroupNonUniformShuffleUp", CHOICES[""], 6),
-    0x0006015C: (typed_iii, " = OpGroupNonUniformShuffleDown", CHOICES[""], 6),
-    0x0006015D: (typed_iei, " = OpGroupNonUniformIAdd", CHOICES["GroupOperation:"], 6),
-    0x0007015D: (typed_ieii, " = OpGroupNonUniformIAdd", CHOICES["GroupOperation:"], 7),
-    0x0006015E: (typed_iei, " = OpGroupNonUniformFAdd", CHOICES["GroupOperation:"], 6),
-    0x0007015E: (typed_ieii, " = OpGroupNonUniformFAdd", CHOICES["GroupOperation:"], 7),
-    0x0006015F: (typed_iei, " = OpGroupNonUniformIMul", CHOICES["GroupOperation:"], 6),
-    0x0007015F: (typed_ieii, " = OpGroupNonUniformIMul", CHOICES["GroupOperation:"], 7),
-    0x00060160: (typed_iei, " = OpGroupNonUniformFMul", CHOICES["GroupOperation:"], 6),
-    0x00070160: (typed_ieii, " = OpGroupNonUniformFMul", CHOICES["GroupOperation:"], 7),
-    0x00060161: (typed_iei, " = OpGroupNonUniformSMin", CHOICES["GroupOperation:"], 6),
-    0x00070161: (typed_ieii, " = OpGroupNonUniformSMin", CHOICES["GroupOperation:"], 7),
-    0x00060162: (typed_iei, " = OpGroupNonUniformUMin", CHOICES["GroupOperation:"], 6),
-    0x00070162: (typed_ieii, " = OpGroupNonUniformUMin", CHOICES["GroupOperation:"], 7),
-    0x00060163: (typed_iei, " = OpGroupNonUniformFMin", CHOICES["GroupOperation:"], 6),
-    0x00070163: (typed_ieii, " = OpGroupNonUniformFMin", CHOICES["GroupOperation:"], 7),
-    0x00060164: (typed_iei, " = OpGroupNonUniformSMax", CHOICES["GroupOperation:"], 6),
-    0x00070164: (typed_ieii, " = OpGroupNonUniformSMax", CHOICES["GroupOperation:"], 7),
-    0x00060165: (typed_iei, " = OpGroupNonUniformUMax", CHOICES["GroupOperation:"], 6),
-    0x00070165: (typed_ieii, " = OpGroupNonUniformUMax", CHOICES["GroupOperation:"], 7),
-    0x00060166: (typed_iei, " = OpGroupNonUniformFMax", CHOICES["GroupOperation:"], 6),
-    0x00070166: (typed_ieii, " = OpGroupNonUniformFMax", CHOICES["GroupOperation:"], 7),
-    0x00060167: (typed_iei, " = OpGroupNonUniformBitwiseAnd", CHOICES["GroupOperation:"], 6),
-    0x00070167: (typed_ieii, " = OpGroupNonUniformBitwiseAnd", CHOICES["GroupOperation:"], 7),
-    0x00060168: (typed_iei, " = OpGroupNonUniformBitwiseOr", CHOICES["GroupOperation:"], 6),
-    0x00070168: (typed_ieii, " = OpGroupNonUniformBitwiseOr", CHOICES["GroupOperation:"], 7),
-    0x00060169: (typed_iei, " = OpGroupNonUniformBitwiseXor", CHOICES["GroupOperation:"], 6),
-    0x00070169: (typed_ieii, " = OpGroupNonUniformBitwiseXor", CHOICES["GroupOperation:"], 7),
-    0x0006016A: (typed_iei, " = OpGroupNonUniformLogicalAnd", CHOICES["GroupOperation:"], 6),
-    0x0007016A: (typed_ieii, " = OpGroupNonUniformLogicalAnd", CHOICES["GroupOperation:"], 7),
-    0x0006016B: (typed_iei, " = OpGroupNonUniformLogicalOr", CHOICES["GroupOperation:"], 6),
-    0x0007016B: (typed_ieii, " = OpGroupNonUniformLogicalOr", CHOICES["GroupOperation:"], 7),
-    0x0006016C: (typed_iei, " = OpGroupNonUniformLogicalXor", CHOICES["GroupOperation:"], 6),
-    0x0007016C: (typed_ieii, " = OpGroupNonUniformLogicalXor", CHOICES["GroupOperation:"], 7),
-    0x0006016D: (typed_iii, " = OpGroupNonUniformQuadBroadcast", CHOICES[""], 6),
-    0x0006016E: (typed_iii, " = OpGroupNonUniformQuadSwap", CHOICES[""], 6),
-    0x00040190: (typed_i, " = OpCopyLogical", CHOICES[""], 4),
-    0x00050191: (typed_ii, " = OpPtrEqual", CHOICES[""], 5),
-    0x00050192: (typed_ii, " = OpPtrNotEqual", CHOICES[""], 5),
-    0x00050193: (typed_ii, " = OpPtrDiff", CHOICES[""], 5),
-    0x00041040: (typed_i, " = OpColorAttachmentReadEXT", CHOICES[""], 4),
-    0x00051040: (typed_ii, " = OpColorAttachmentReadEXT", CHOICES[""], 5),
-    0x00031041: (typed_alone, " = OpDepthAttachmentReadEXT", CHOICES[""], 3),
-    0x00041041: (typed_i, " = OpDepthAttachmentReadEXT", CHOICES[""], 4),
-    0x00031042: (typed_alone, " = OpStencilAttachmentReadEXT", CHOICES[""], 3),
-    0x00041042: (typed_i, " = OpStencilAttachmentReadEXT", CHOICES[""], 4),
-    0x00031043: (result_i, " = OpTypeTensorARM", CHOICES[""], 3),
-    0x00041043: (result_ii, " = OpTypeTensorARM", CHOICES[""], 4),
-    0x00051043: (result_iii, " = OpTypeTensorARM", CHOICES[""], 5),
-    0x00051044: (typed_ii, " = OpTensorReadARM", CHOICES[""], 5),
-    0x00061044: (typed_iie, " = OpTensorReadARM", CHOICES["TensorOperands:"], 6),
-    0x00071044: (typed_iiei, " = OpTensorReadARM", CHOICES["TensorOperands:i"], 7),
-    0x00081044: (typed_iieii, " = OpTensorReadARM", CHOICES["TensorOperands:ii"], 8),
-    0x00091044: (typed_iieiii, " = OpTensorReadARM", CHOICES["TensorOperands:iii"], 9),
-    0x00041045: (plain_iii, "               OpTensorWriteARM", CHOICES[""], 4),
-    0x00051045: (plain_iiie, "               OpTensorWriteARM", CHOICES["TensorOperands:"], 5),
-    0x00061045: (plain_iiiei, "               OpTensorWriteARM", CHOICES["TensorOperands:i"], 6),
-    0x00071045: (plain_iiieii, "               OpTensorWriteARM", CHOICES["TensorOperands:ii"], 7),
-    0x00081045: (
-        plain_iiieiii,
-        "               OpTensorWriteARM",
-        CHOICES["TensorOperands:iii"],
-        8,
-    ),
-    0x00051046: (typed_ii, " = OpTensorQuerySizeARM", CHOICES[""], 5),
-    0x00041055: (typed_n, " = OpGraphConstantARM", CHOICES[""], 4),
-    0x00031057: (typed_alone, " = OpGraphARM", CHOICES[""], 3),
-    0x00041058: (typed_i, " = OpGraphInputARM", CHOICES[""], 4),
-    0x00051058: (typed_ii, " = OpGraphInputARM", CHOICES[""], 5),
-    0x00061058: (typed_iii, " = OpGraphInputARM", CHOICES[""], 6),
-    0x00071058: (typed_iiii, " = OpGraphInputARM", CHOICES[""], 7),
-    0x00081058: (typed_iiiii, " = OpGraphInputARM", CHOICES[""], 8),
-    0x00091058: (typed_iiiiii, " = OpGraphInputARM", CHOICES[""], 9),
-    0x000A1058: (typed_iiiiiii, " = OpGraphInputARM", CHOICES[""], 10),
-    0x000B1058: (typed_iiiiiiii, " = OpGraphInputARM", CHOICES[""], 11),
-    0x000C1058: (typed_iiiiiiiii, " = OpGraphInputARM", CHOICES[""], 12),
-    0x000D1058: (typed_iiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 13),
-    0x000E1058: (typed_iiiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 14),
-    0x000F1058: (typed_iiiiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 15),
-    0x00101058: (typed_iiiiiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 16),
-    0x00111058: (typed_iiiiiiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 17),
-    0x00121058: (typed_iiiiiiiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 18),
-    0x00131058: (typed_iiiiiiiiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 19),
-    0x00141058: (typed_iiiiiiiiiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 20),
-    0x00151058: (typed_iiiiiiiiiiiiiiiiii, " = OpGraphInputARM", CHOICES[""], 21),
-    0x00031059: (plain_ii, "               OpGraphSetOutputARM", CHOICES[""], 3),
-    0x00041059: (plain_iii, "               OpGraphSetOutputARM", CHOICES[""], 4),
-    0x00051059: (plain_iiii, "               OpGraphSetOutputARM", CHOICES[""], 5),
-    0x00061059: (plain_iiiii, "               OpGraphSetOutputARM", CHOICES[""], 6),
-    0x00071059: (plain_iiiiii, "               OpGraphSetOutputARM", CHOICES[""], 7),
-    0x00081059: (plain_iiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 8),
-    0x00091059: (plain_iiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 9),
-    0x000A1059: (plain_iiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 10),
-    0x000B1059: (plain_iiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 11),
-    0x000C1059: (plain_iiiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 12),
-    0x000D1059: (plain_iiiiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 13),
-    0x000E1059: (plain_iiiiiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 14),
-    0x000F1059: (plain_iiiiiiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 15),
-    0x00101059: (plain_iiiiiiiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 16),
-    0x00111059: (plain_iiiiiiiiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 17),
-    0x00121059: (plain_iiiiiiiiiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 18),
-    0x00131059: (plain_iiiiiiiiiiiiiiiiii, "               OpGraphSetOutputARM", CHOICES[""], 19),
-    0x0001105A: (plain_alone, "               OpGraphEndARM", CHOICES[""], 1),
-    0x0003105E: (result_n, " = OpTypeGraphARM", CHOICES[""], 3),
-    0x0004105E: (result_ni, " = OpTypeGraphARM", CHOICES[""], 4),
-    0x0005105E: (result_nii, " = OpTypeGraphARM", CHOICES[""], 5),
-    0x0006105E: (result_niii, " = OpTypeGraphARM", CHOICES[""], 6),
-    0x0007105E: (result_niiii, " = OpTypeGraphARM", CHOICES[""], 7),
-    0x0008105E: (result_niiiii, " = OpTypeGraphARM", CHOICES[""], 8),
-    0x0009105E: (result_niiiiii, " = OpTypeGraphARM", CHOICES[""], 9),
-    0x000A105E: (result_niiiiiii, " = OpTypeGraphARM", CHOICES[""], 10),
-    0x000B105E: (result_niiiiiiii, " = OpTypeGraphARM", CHOICES[""], 11),
-    0x000C105E: (result_niiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 12),
-    0x000D105E: (result_niiiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 13),
-    0x000E105E: (result_niiiiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 14),
-    0x000F105E: (result_niiiiiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 15),
-    0x0010105E: (result_niiiiiiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 16),
-    0x0011105E: (result_niiiiiiiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 17),
-    0x0012105E: (result_niiiiiiiiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 18),
-    0x0013105E: (result_niiiiiiiiiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 19),
-    0x0014105E: (result_niiiiiiiiiiiiiiiii, " = OpTypeGraphARM", CHOICES[""], 20),
-    0x00051063: (typed_ii, " = OpBitcastExtractEXT", CHOICES[""], 5),
-    0x00011140: (plain_alone, "               OpTerminateInvocation", CHOICES[""], 1),
-    0x00031141: (result_e, " = OpTypeUntypedPointerKHR", CHOICES["StorageClass:"], 3),
-    0x00041142: (typed_e, " = OpUntypedVariableKHR", CHOICES["StorageClass:"], 4),
-    0x00051142: (typed_ei, " = OpUntypedVariableKHR", CHOICES["StorageClass:"], 5),
-    0x00061142: (typed_eii, " = OpUntypedVariableKHR", CHOICES["StorageClass:"], 6),
-    0x00051143: (typed_ii, " = OpUntypedAccessChainKHR", CHOICES[""], 5),
-    0x00061143: (typed_iii, " = OpUntypedAccessChainKHR", CHOICES[""], 6),
-    0x00071143: (typed_iiii, " = OpUntypedAccessChainKHR", CHOICES[""], 7),
-    0x00081143: (typed_iiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 8),
-    0x00091143: (typed_iiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 9),
-    0x000A1143: (typed_iiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 10),
-    0x000B1143: (typed_iiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 11),
-    0x000C1143: (typed_iiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 12),
-    0x000D1143: (typed_iiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 13),
-    0x000E1143: (typed_iiiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 14),
-    0x000F1143: (typed_iiiiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 15),
-    0x00101143: (typed_iiiiiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 16),
-    0x00111143: (typed_iiiiiiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 17),
-    0x00121143: (typed_iiiiiiiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 18),
-    0x00131143: (typed_iiiiiiiiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 19),
-    0x00141143: (typed_iiiiiiiiiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 20),
-    0x00151143: (typed_iiiiiiiiiiiiiiiiii, " = OpUntypedAccessChainKHR", CHOICES[""], 21),
-    0x00051144: (typed_ii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 5),
-    0x00061144: (typed_iii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 6),
-    0x00071144: (typed_iiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 7),
-    0x00081144: (typed_iiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 8),
-    0x00091144: (typed_iiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 9),
-    0x000A1144: (typed_iiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 10),
-    0x000B1144: (typed_iiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 11),
-    0x000C1144: (typed_iiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 12),
-    0x000D1144: (typed_iiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 13),
-    0x000E1144: (typed_iiiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 14),
-    0x000F1144: (typed_iiiiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 15),
-    0x00101144: (typed_iiiiiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 16),
-    0x00111144: (typed_iiiiiiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 17),
-    0x00121144: (typed_iiiiiiiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 18),
-    0x00131144: (typed_iiiiiiiiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 19),
-    0x00141144: (typed_iiiiiiiiiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 20),
-    0x00151144: (typed_iiiiiiiiiiiiiiiiii, " = OpUntypedInBoundsAccessChainKHR", CHOICES[""], 21),
-    0x00041145: (typed_i, " = OpSubgroupBallotKHR", CHOICES[""], 4),
-    0x00041146: (typed_i, " = OpSubgroupFirstInvocationKHR", CHOICES[""], 4),
-    0x00061147: (typed_iii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 6),
-    0x00071147: (typed_iiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 7),
-    0x00081147: (typed_iiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 8),
-    0x00091147: (typed_iiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 9),
-    0x000A1147: (typed_iiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 10),
-    0x000B1147: (typed_iiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 11),
-    0x000C1147: (typed_iiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 12),
-    0x000D1147: (typed_iiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 13),
-    0x000E1147: (typed_iiiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 14),
-    0x000F1147: (typed_iiiiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 15),
-    0x00101147: (typed_iiiiiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 16),
-    0x00111147: (typed_iiiiiiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 17),
-    0x00121147: (typed_iiiiiiiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 18),
-    0x00131147: (typed_iiiiiiiiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 19),
-    0x00141147: (typed_iiiiiiiiiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 20),
-    0x00151147: (typed_iiiiiiiiiiiiiiiiii, " = OpUntypedPtrAccessChainKHR", CHOICES[""], 21),
-    0x00061148: (typed_iii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 6),
-    0x00071148: (typed_iiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 7),
-    0x00081148: (typed_iiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 8),
-    0x00091148: (typed_iiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 9),
-    0x000A1148: (typed_iiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 10),
-    0x000B1148: (typed_iiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 11),
-    0x000C1148: (typed_iiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 12),
-    0x000D1148: (typed_iiiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 13),
-    0x000E1148: (typed_iiiiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 14),
-    0x000F1148: (typed_iiiiiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 15),
-    0x00101148: (typed_iiiiiiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 16),
-    0x00111148: (typed_iiiiiiiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 17),
-    0x00121148: (typed_iiiiiiiiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 18),
-    0x00131148: (typed_iiiiiiiiiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 19),
-    0x00141148: (typed_iiiiiiiiiiiiiiiii, " = OpUntypedInBoundsPtrAccessChainKHR", CHOICES[""], 20),
-    0x00151148: (
-        typed_iiiiiiiiiiiiiiiiii,
-        " = OpUntypedInBoundsPtrAccessChainKHR",
-        CHOICES[""],
-        21,
-    ),
-    0x00061149: (typed_iin, " = OpUntypedArrayLengthKHR", CHOICES[""], 6),
-    0x0003114A: (plain_ii, "               OpUntypedPrefetchKHR", CHOICES[""], 3),
-    0x0004114A: (plain_iii, "               OpUntypedPrefetchKHR", CHOICES[""], 4),
-    0x0005114A: (plain_iiii, "               OpUntypedPrefetchKHR", CHOICES[""], 5),
-    0x0006114A: (plain_iiiii, "               OpUntypedPrefetchKHR", CHOICES[""], 6),
-    0x0006114B: (typed_iii, " = OpFmaKHR", CHOICES[""], 6),
-    0x0004114C: (typed_i, " = OpSubgroupAllKHR", CHOICES[""], 4),
-    0x0004114D: (typed_i, " = OpSubgroupAnyKHR", CHOICES[""], 4),
-    0x0004114E: (typed_i, " = OpSubgroupAllEqualKHR", CHOICES[""], 4),
-    0x0006114F: (typed_iii, " = OpGroupNonUniformRotateKHR", CHOICES[""], 6),
-    0x0007114F: (typed_iiii, " = OpGroupNonUniformRotateKHR", CHOICES[""], 7),
-    0x00051150: (typed_ii, " = OpSubgroupReadInvocationKHR", CHOICES[""], 5),
-    0x000A1152: (typed_iiiiiii, " = OpUntypedGroupAsyncCopyKHR", CHOICES[""], 10),
-    0x000B1152: (typed_iiiiiiie, " = OpUntypedGroupAsyncCopyKHR", CHOICES["MemoryAccess:"], 11),
-    0x000C1152: (typed_iiiiiiien, " = OpUntypedGroupAsyncCopyKHR", CHOICES["MemoryAccess:n"], 12),
-    0x000D1152: (typed_iiiiiiieni, " = OpUntypedGroupAsyncCopyKHR", CHOICES["MemoryAccess:ni"], 13),
-    0x000C115D: (plain_iiiiiiiiiii, "               OpTraceRayKHR", CHOICES[""], 12),
-    0x0003115E: (plain_ii, "               OpExecuteCallableKHR", CHOICES[""], 3),
-    0x0004115F: (typed_i, " = OpConvertUToAccelerationStructureKHR", CHOICES[""], 4),
-    0x00011160: (plain_alone, "               OpIgnoreIntersectionKHR", CHOICES[""], 1),
-    0x00011161: (plain_alone, "               OpTerminateRayKHR", CHOICES[""], 1),
-    0x00051162: (typed_ii, " = OpSDot", CHOICES[""], 5),
-    0x00061162: (typed_iie, " = OpSDot", CHOICES["PackedVectorFormat:"], 6),
-    0x00051163: (typed_ii, " = OpUDot", CHOICES[""], 5),
-    0x00061163: (typed_iie, " = OpUDot", CHOICES["PackedVectorFormat:"], 6),
-    0x00051164: (typed_ii, " = OpSUDot", CHOICES[""], 5),
-    0x00061164: (typed_iie, " = OpSUDot", CHOICES["PackedVectorFormat:"], 6),
-    0x00061165: (typed_iii, " = OpSDotAccSat", CHOICES[""], 6),
-    0x00071165: (typed_iiie, " = OpSDotAccSat", CHOICES["PackedVectorFormat:"], 7),
-    0x00061166: (typed_iii, " = OpUDotAccSat", CHOICES[""], 6),
-    0x00071166: (typed_iiie, " = OpUDotAccSat", CHOICES["PackedVectorFormat:"], 7),
-    0x00061167: (typed_iii, " = OpSUDotAccSat", CHOICES[""], 6),
-    0x00071167: (typed_iiie, " = OpSUDotAccSat", CHOICES["PackedVectorFormat:"], 7),
-    0x00071168: (result_iiiii, " = OpTypeCooperativeMatrixKHR", CHOICES[""], 7),
-    0x00051169: (typed_ii, " = OpCooperativeMatrixLoadKHR", CHOICES[""], 5),
-    0x00061169: (typed_iii, " = OpCooperativeMatrixLoadKHR", CHOICES[""], 6),
-    0x00071169: (typed_iiie, " = OpCooperativeMatrixLoadKHR", CHOICES["MemoryAccess:"], 7),
-    0x00081169: (typed_iiien, " = OpCooperativeMatrixLoadKHR", CHOICES["MemoryAccess:n"], 8),
-    0x00091169: (typed_iiieni, " = OpCooperativeMatrixLoadKHR", CHOICES["MemoryAccess:ni"], 9),
-    0x0004116A: (plain_iii, "               OpCooperativeMatrixStoreKHR", CHOICES[""], 4),
-    0x0005116A: (plain_iiii, "               OpCooperativeMatrixStoreKHR", CHOICES[""], 5),
-    0x0006116A: (
-        plain_iiiie,
-        "               OpCooperativeMatrixStoreKHR",
-        CHOICES["MemoryAccess:"],
-        6,
-    ),
-    0x0007116A: (
-        plain_iiiien,
-        "               OpCooperativeMatrixStoreKHR",
-        CHOICES["MemoryAccess:n"],
-        7,
-    ),
-    0x0008116A: (
-        plain_iiiieni,
-        "               OpCooperativeMatrixStoreKHR",
-        CHOICES["MemoryAccess:ni"],
-        8,
-    ),
-    0x0006116B: (typed_iii, " = OpCooperativeMatrixMulAddKHR", CHOICES[""], 6),
-    0x0007116B: (
-        typed_iiie,
-        " = OpCooperativeMatrixMulAddKHR",
-        CHOICES["CooperativeMatrixOperands:"],
-        7,
-    ),
-    0x0004116C: (typed_i, " = OpCooperativeMatrixLengthKHR", CHOICES[""], 4),
-    0x0004116D: (typed_i, " = OpConstantCompositeReplicateEXT", CHOICES[""], 4),
-    0x0004116E: (typed_i, " = OpSpecConstantCompositeReplicateEXT", CHOICES[""], 4),
-    0x0004116F: (typed_i, " = OpCompositeConstructReplicateEXT", CHOICES[""], 4),
-    0x00021178: (result_alone, " = OpTypeRayQueryKHR", CHOICES[""], 2),
-    0x00091179: (plain_iiiiiiii, "               OpRayQueryInitializeKHR", CHOICES[""], 9),
-    0x0002117A: (plain_i, "               OpRayQueryTerminateKHR", CHOICES[""], 2),
-    0x0003117B: (plain_ii, "               OpRayQueryGenerateIntersectionKHR", CHOICES[""], 3),
-    0x0002117C: (plain_i, "               OpRayQueryConfirmIntersectionKHR", CHOICES[""], 2),
-    0x0004117D: (typed_i, " = OpRayQueryProceedKHR", CHOICES[""], 4),
-    0x0005117F: (typed_ii, " = OpRayQueryGetIntersectionTypeKHR", CHOICES[""], 5),
-    0x00061180: (typed_iii, " = OpImageSampleWeightedQCOM", CHOICES[""], 6),
-    0x00061181: (typed_iii, " = OpImageBoxFilterQCOM", CHOICES[""], 6),
-    0x00081182: (typed_iiiii, " = OpImageBlockMatchSSDQCOM", CHOICES[""], 8),
-    0x00081183: (typed_iiiii, " = OpImageBlockMatchSADQCOM", CHOICES[""], 8),
-    0x00041191: (typed_i, " = OpBitCastArrayQCOM", CHOICES[""], 4),
-    0x00081194: (typed_iiiii, " = OpImageBlockMatchWindowSSDQCOM", CHOICES[""], 8),
-    0x00081195: (typed_iiiii, " = OpImageBlockMatchWindowSADQCOM", CHOICES[""], 8),
-    0x00081196: (typed_iiiii, " = OpImageBlockMatchGatherSSDQCOM", CHOICES[""], 8),
-    0x00081197: (typed_iiiii, " = OpImageBlockMatchGatherSADQCOM", CHOICES[""], 8),
-    0x000411BC: (typed_i, " = OpCompositeConstructCoopMatQCOM", CHOICES[""], 4),
-    0x000411BD: (typed_i, " = OpCompositeExtractCoopMatQCOM", CHOICES[""], 4),
-    0x000511BE: (typed_ii, " = OpExtractSubArrayQCOM", CHOICES[""], 5),
-    0x000711C1: (typed_iiii, " = OpImageGatherQCOM", CHOICES[""], 7),
-    0x000811C1: (typed_iiiie, " = OpImageGatherQCOM", CHOICES["ImageOperands:"], 8),
-    0x000911C1: (typed_iiiiei, " = OpImageGatherQCOM", CHOICES["ImageOperands:i"], 9),
-    0x000A11C1: (typed_iiiieii, " = OpImageGatherQCOM", CHOICES["ImageOperands:ii"], 10),
-    0x000B11C1: (typed_iiiieiii, " = OpImageGatherQCOM", CHOICES["ImageOperands:iii"], 11),
-    0x000C11C1: (typed_iiiieiiii, " = OpImageGatherQCOM", CHOICES["ImageOperands:iiii"], 12),
-    0x000D11C1: (typed_iiiieiiiii, " = OpImageGatherQCOM", CHOICES["ImageOperands:iiiii"], 13),
-    0x00061388: (typed_iei, " = OpGroupIAddNonUniformAMD", CHOICES["GroupOperation:"], 6),
-    0x00061389: (typed_iei, " = OpGroupFAddNonUniformAMD", CHOICES["GroupOperation:"], 6),
-    0x0006138A: (typed_iei, " = OpGroupFMinNonUniformAMD", CHOICES["GroupOperation:"], 6),
-    0x0006138B: (typed_iei, " = OpGroupUMinNonUniformAMD", CHOICES["GroupOperation:"], 6),
-    0x0006138C: (typed_iei, " = OpGroupSMinNonUniformAMD", CHOICES["GroupOperation:"], 6),
-    0x0006138D: (typed_iei, " = OpGroupFMaxNonUniformAMD", CHOICES["GroupOperation:"], 6),
-    0x0006138E: (typed_iei, " = OpGroupUMaxNonUniformAMD", CHOICES["GroupOperation:"], 6),
-    0x0006138F: (typed_iei, " = OpGroupSMaxNonUniformAMD", CHOICES["GroupOperation:"], 6),
-    0x00051393: (typed_ii, " = OpFragmentMaskFetchAMD", CHOICES[""], 5),
-    0x00061394: (typed_iii, " = OpFragmentFetchAMD", CHOICES[""], 6),
-    0x000413C0: (typed_i, " = OpReadClockKHR", CHOICES[""], 4),
-    0x000613D2: (typed_iii, " = OpAllocateNodePayloadsAMDX", CHOICES[""], 6),
-    0x000213D3: (plain_i, "               OpEnqueueNodePayloadsAMDX", CHOICES[""], 2),
-    0x000313D4: (result_i, " = OpTypeNodePayloadArrayAMDX", CHOICES[""], 3),
-    0x000413D6: (typed_i, " = OpFinishWritingNodePayloadAMDX", CHOICES[""], 4),
-    0x000413E2: (typed_i, " = OpNodePayloadArrayLengthAMDX", CHOICES[""], 4),
-    0x000513ED: (typed_ii, " = OpIsNodePayloadValidAMDX", CHOICES[""], 5),
-    0x000413F6: (typed_i, " = OpGroupNonUniformQuadAllKHR", CHOICES[""], 4),
-    0x000413F7: (typed_i, " = OpGroupNonUniformQuadAnyKHR", CHOICES[""], 4),
-    0x000313FB: (result_e, " = OpTypeBufferEXT", CHOICES["StorageClass:"], 3),
-    0x000413FF: (typed_i, " = OpBufferPointerEXT", CHOICES[""], 4),
-    0x00031401: (plain_ii, "               OpAbortKHR", CHOICES[""], 3),
-    0x00071406: (typed_iiii, " = OpUntypedImageTexelPointerEXT", CHOICES[""], 7),
-    0x00041407: (plain_ine, "               OpMemberDecorateIdEXT", CHOICES["Decoration:"], 4),
-    0x00051407: (plain_inen, "               OpMemberDecorateIdEXT", CHOICES["Decoration:n"], 5),
-    0x00061407: (plain_inenn, "               OpMemberDecorateIdEXT", CHOICES["Decoration:nn"], 6),
-    0x00071407: (
-        plain_inennn,
-        "               OpMemberDecorateIdEXT",
-        CHOICES["Decoration:nnn"],
-        7,
-    ),
-    0x00041409: (typed_i, " = OpConstantSizeOfEXT", CHOICES[""], 4),
-    0x0003141B: (typed_alone, " = OpConstantDataKHR", CHOICES[""], 3),
-    0x0004141B: (typed_n, " = OpConstantDataKHR", CHOICES[""], 4),
-    0x0005141B: (typed_nn, " = OpConstantDataKHR", CHOICES[""], 5),
-    0x0006141B: (typed_nnn, " = OpConstantDataKHR", CHOICES[""], 6),
-    0x0007141B: (typed_nnnn, " = OpConstantDataKHR", CHOICES[""], 7),
-    0x0008141B: (typed_nnnnn, " = OpConstantDataKHR", CHOICES[""], 8),
-    0x0009141B: (typed_nnnnnn, " = OpConstantDataKHR", CHOICES[""], 9),
-    0x000A141B: (typed_nnnnnnn, " = OpConstantDataKHR", CHOICES[""], 10),
-    0x000B141B: (typed_nnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 11),
-    0x000C141B: (typed_nnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 12),
-    0x000D141B: (typed_nnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 13),
-    0x000E141B: (typed_nnnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 14),
-    0x000F141B: (typed_nnnnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 15),
-    0x0010141B: (typed_nnnnnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 16),
-    0x0011141B: (typed_nnnnnnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 17),
-    0x0012141B: (typed_nnnnnnnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 18),
-    0x0013141B: (typed_nnnnnnnnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 19),
-    0x0014141B: (typed_nnnnnnnnnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 20),
-    0x0015141B: (typed_nnnnnnnnnnnnnnnnnn, " = OpConstantDataKHR", CHOICES[""], 21),
-    0x0003141C: (typed_alone, " = OpSpecConstantDataKHR", CHOICES[""], 3),
-    0x0004141C: (typed_n, " = OpSpecConstantDataKHR", CHOICES[""], 4),
-    0x0005141C: (typed_nn, " = OpSpecConstantDataKHR", CHOICES[""], 5),
-    0x0006141C: (typed_nnn, " = OpSpecConstantDataKHR", CHOICES[""], 6),
-    0x0007141C: (typed_nnnn, " = OpSpecConstantDataKHR", CHOICES[""], 7),
-    0x0008141C: (typed_nnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 8),
-    0x0009141C: (typed_nnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 9),
-    0x000A141C: (typed_nnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 10),
-    0x000B141C: (typed_nnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 11),
-    0x000C141C: (typed_nnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 12),
-    0x000D141C: (typed_nnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 13),
-    0x000E141C: (typed_nnnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 14),
-    0x000F141C: (typed_nnnnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 15),
-    0x0010141C: (typed_nnnnnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 16),
-    0x0011141C: (typed_nnnnnnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 17),
-    0x0012141C: (typed_nnnnnnnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 18),
-    0x0013141C: (typed_nnnnnnnnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 19),
-    0x0014141C: (typed_nnnnnnnnnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 20),
-    0x0015141C: (typed_nnnnnnnnnnnnnnnnnn, " = OpSpecConstantDataKHR", CHOICES[""], 21),
-    0x00031426: (typed_alone, " = OpPoisonKHR", CHOICES[""], 3),
-    0x00041427: (typed_i, " = OpFreezeKHR", CHOICES[""], 4),
-    0x000F1481: (
-        plain_iiiiiiiiiiiiii,
-        "               OpHitObjectRecordHitMotionNV",
-        CHOICES[""],
-        15,
-    ),
-    0x000E1482: (
-        plain_iiiiiiiiiiiii,
-        "               OpHitObjectRecordHitWithIndexMotionNV",
-        CHOICES[""],
-        14,
-    ),
-    0x00081483: (plain_iiiiiii, "               OpHitObjectRecordMissMotionNV", CHOICES[""], 8),
-    0x00041484: (typed_i, " = OpHitObjectGetWorldToObjectNV", CHOICES[""], 4),
-    0x00041485: (typed_i, " = OpHitObjectGetObjectToWorldNV", CHOICES[""], 4),
-    0x00041486: (typed_i, " = OpHitObjectGetObjectRayDirectionNV", CHOICES[""], 4),
-    0x00041487: (typed_i, " = OpHitObjectGetObjectRayOriginNV", CHOICES[""], 4),
-    0x000E1488: (
-        plain_iiiiiiiiiiiii,
-        "               OpHitObjectTraceRayMotionNV",
-        CHOICES[""],
-        14,
-    ),
-    0x00041489: (typed_i, " = OpHitObjectGetShaderRecordBufferHandleNV", CHOICES[""], 4),
-    0x0004148A: (typed_i, " = OpHitObjectGetShaderBindingTableRecordIndexNV", CHOICES[""], 4),
-    0x0002148B: (plain_i, "               OpHitObjectRecordEmptyNV", CHOICES[""], 2),
-    0x000D148C: (plain_iiiiiiiiiiii, "               OpHitObjectTraceRayNV", CHOICES[""], 13),
-    0x000E148D: (plain_iiiiiiiiiiiii, "               OpHitObjectRecordHitNV", CHOICES[""], 14),
-    0x000D148E: (
-        plain_iiiiiiiiiiii,
-        "               OpHitObjectRecordHitWithIndexNV",
-        CHOICES[""],
-        13,
-    ),
-    0x0007148F: (plain_iiiiii, "               OpHitObjectRecordMissNV", CHOICES[""], 7),
-    0x00031490: (plain_ii, "               OpHitObjectExecuteShaderNV", CHOICES[""], 3),
-    0x00041491: (typed_i, " = OpHitObjectGetCurrentTimeNV", CHOICES[""], 4),
-    0x00031492: (plain_ii, "               OpHitObjectGetAttributesNV", CHOICES[""], 3),
-    0x00041493: (typed_i, " = OpHitObjectGetHitKindNV", CHOICES[""], 4),
-    0x00041494: (typed_i, " = OpHitObjectGetPrimitiveIndexNV", CHOICES[""], 4),
-    0x00041495: (typed_i, " = OpHitObjectGetGeometryIndexNV", CHOICES[""], 4),
-    0x00041496: (typed_i, " = OpHitObjectGetInstanceIdNV", CHOICES[""], 4),
-    0x00041497: (typed_i, " = OpHitObjectGetInstanceCustomIndexNV", CHOICES[""], 4),
-    0x00041498: (typed_i, " = OpHitObjectGetWorldRayDirectionNV", CHOICES[""], 4),
-    0x00041499: (typed_i, " = OpHitObjectGetWorldRayOriginNV", CHOICES[""], 4),
-    0x0004149A: (typed_i, " = OpHitObjectGetRayTMaxNV", CHOICES[""], 4),
-    0x0004149B: (typed_i, " = OpHitObjectGetRayTMinNV", CHOICES[""], 4),
-    0x0004149C: (typed_i, " = OpHitObjectIsEmptyNV", CHOICES[""], 4),
-    0x0004149D: (typed_i, " = OpHitObjectIsHitNV", CHOICES[""], 4),
-    0x0004149E: (typed_i, " = OpHitObjectIsMissNV", CHOICES[""], 4),
-    0x0002149F: (plain_i, "               OpReorderThreadWithHitObjectNV", CHOICES[""], 2),
-    0x0003149F: (plain_ii, "               OpReorderThreadWithHitObjectNV", CHOICES[""], 3),
-    0x0004149F: (plain_iii, "               OpReorderThreadWithHitObjectNV", CHOICES[""], 4),
-    0x000314A0: (plain_ii, "               OpReorderThreadWithHintNV", CHOICES[""], 3),
-    0x000214A1: (result_alone, " = OpTypeHitObjectNV", CHOICES[""], 2),
-    0x000714A3: (typed_iiii, " = OpImageSampleFootprintNV", CHOICES[""], 7),
-    0x000814A3: (typed_iiiie, " = OpImageSampleFootprintNV", CHOICES["ImageOperands:"], 8),
-    0x000914A3: (typed_iiiiei, " = OpImageSampleFootprintNV", CHOICES["ImageOperands:i"], 9),
-    0x000A14A3: (typed_iiiieii, " = OpImageSampleFootprintNV", CHOICES["ImageOperands:ii"], 10),
-    0x000B14A3: (typed_iiiieiii, " = OpImageSampleFootprintNV", CHOICES["ImageOperands:iii"], 11),
-    0x000C14A3: (typed_iiiieiiii, " = OpImageSampleFootprintNV", CHOICES["ImageOperands:iiii"], 12),
-    0x000D14A3: (
-        typed_iiiieiiiii,
-        " = OpImageSampleFootprintNV",
-        CHOICES["ImageOperands:iiiii"],
-        13,
-    ),
-    0x000414A8: (result_ii, " = OpTypeVectorIdEXT", CHOICES[""], 4),
-    0x000C14A9: (typed_iiiiiiiii, " = OpCooperativeVectorMatrixMulNV", CHOICES[""], 12),
-    0x000D14A9: (typed_iiiiiiiiii, " = OpCooperativeVectorMatrixMulNV", CHOICES[""], 13),
-    0x000E14A9: (
-        typed_iiiiiiiiiie,
-        " = OpCooperativeVectorMatrixMulNV",
-        CHOICES["CooperativeMatrixOperands:"],
-        14,
-    ),
-    0x000714AA: (
-        plain_iiiiii,
-        "               OpCooperativeVectorOuterProductAccumulateNV",
-        CHOICES[""],
-        7,
-    ),
-    0x000814AA: (
-        plain_iiiiiii,
-        "               OpCooperativeVectorOuterProductAccumulateNV",
-        CHOICES[""],
-        8,
-    ),
-    0x000414AB: (
-        plain_iii,
-        "               OpCooperativeVectorReduceSumAccumulateNV",
-        CHOICES[""],
-        4,
-    ),
-    0x000F14AC: (typed_iiiiiiiiiiii, " = OpCooperativeVectorMatrixMulAddNV", CHOICES[""], 15),
-    0x001014AC: (typed_iiiiiiiiiiiii, " = OpCooperativeVectorMatrixMulAddNV", CHOICES[""], 16),
-    0x001114AC: (
-        typed_iiiiiiiiiiiiie,
-        " = OpCooperativeVectorMatrixMulAddNV",
-        CHOICES["CooperativeMatrixOperands:"],
-        17,
-    ),
-    0x000414AD: (typed_i, " = OpCooperativeMatrixConvertNV", CHOICES[""], 4),
-    0x000414AE: (plain_iii, "               OpEmitMeshTasksEXT", CHOICES[""], 4),
-    0x000514AE: (plain_iiii, "               OpEmitMeshTasksEXT", CHOICES[""], 5),
-    0x000314AF: (plain_ii, "               OpSetMeshOutputsEXT", CHOICES[""], 3),
-    0x000414B0: (typed_i, " = OpGroupNonUniformPartitionEXT", CHOICES[""], 4),
-    0x000314B3: (plain_ii, "               OpWritePackedPrimitiveIndices4x8NV", CHOICES[""], 3),
-    0x000814B4: (typed_iiiii, " = OpFetchMicroTriangleVertexPositionNV", CHOICES[""], 8),
-    0x000814B5: (typed_iiiii, " = OpFetchMicroTriangleVertexBarycentricNV", CHOICES[""], 8),
-    0x000514B6: (typed_ii, " = OpCooperativeVectorLoadNV", CHOICES[""], 5),
-    0x000614B6: (typed_iie, " = OpCooperativeVectorLoadNV", CHOICES["MemoryAccess:"], 6),
-    0x000714B6: (typed_iien, " = OpCooperativeVectorLoadNV", CHOICES["MemoryAccess:n"], 7),
-    0x000814B6: (typed_iieni, " = OpCooperativeVectorLoadNV", CHOICES["MemoryAccess:ni"], 8),
-    0x000414B7: (plain_iii, "               OpCooperativeVectorStoreNV", CHOICES[""], 4),
-    0x000514B7: (
-        plain_iiie,
-        "               OpCooperativeVectorStoreNV",
-        CHOICES["MemoryAccess:"],
-        5,
-    ),
-    0x000614B7: (
-        plain_iiien,
-        "               OpCooperativeVectorStoreNV",
-        CHOICES["MemoryAccess:n"],
-        6,
-    ),
-    0x000714B7: (
-        plain_iiieni,
-        "               OpCooperativeVectorStoreNV",
-        CHOICES["MemoryAccess:ni"],
-        7,
-    ),
-    0x000514B8: (plain_iiii, "               OpHitObjectRecordFromQueryEXT", CHOICES[""], 5),
-    0x000614B8: (plain_iiiii, "               OpHitObjectRecordFromQueryEXT", CHOICES[""], 6),
-    0x000814B9: (plain_iiiiiii, "               OpHitObjectRecordMissEXT", CHOICES[""], 8),
-    0x000914BA: (plain_iiiiiiii, "               OpHitObjectRecordMissMotionEXT", CHOICES[""], 9),
-    0x000414BB: (
-        typed_i,
-        " = OpHitObjectGetIntersectionTriangleVertexPositionsEXT",
-        CHOICES[""],
-        4,
-    ),
-    0x000414BC: (typed_i, " = OpHitObjectGetRayFlagsEXT", CHOICES[""], 4),
-    0x000314BD: (
-        plain_ii,
-        "               OpHitObjectSetShaderBindingTableRecordIndexEXT",
-        CHOICES[""],
-        3,
-    ),
-    0x000314BE: (plain_ii, "               OpHitObjectReorderExecuteShaderEXT", CHOICES[""], 3),
-    0x000414BE: (plain_iii, "               OpHitObjectReorderExecuteShaderEXT", CHOICES[""], 4),
-    0x000514BE: (plain_iiii, "               OpHitObjectReorderExecuteShaderEXT", CHOICES[""], 5),
-    0x000D14BF: (
-        plain_iiiiiiiiiiii,
-        "               OpHitObjectTraceReorderExecuteEXT",
-        CHOICES[""],
-        13,
-    ),
-    0x000E14BF: (
-        plain_iiiiiiiiiiiii,
-        "               OpHitObjectTraceReorderExecuteEXT",
-        CHOICES[""],
-        14,
-    ),
-    0x000F14BF: (
-        plain_iiiiiiiiiiiiii,
-        "               OpHitObjectTraceReorderExecuteEXT",
-        CHOICES[""],
-        15,
-    ),
-    0x000E14C0: (
-        plain_iiiiiiiiiiiii,
-        "               OpHitObjectTraceMotionReorderExecuteEXT",
-        CHOICES[""],
-        14,
-    ),
-    0x000F14C0: (
-        plain_iiiiiiiiiiiiii,
-        "               OpHitObjectTraceMotionReorderExecuteEXT",
-        CHOICES[""],
-        15,
-    ),
-    0x001014C0: (
-        plain_iiiiiiiiiiiiiii,
-        "               OpHitObjectTraceMotionReorderExecuteEXT",
-        CHOICES[""],
-        16,
-    ),
-    0x000214C1: (result_alone, " = OpTypeHitObjectEXT", CHOICES[""], 2),
-    0x000314C2: (plain_ii, "               OpReorderThreadWithHintEXT", CHOICES[""], 3),
-    0x000214C3: (plain_i, "               OpReorderThreadWithHitObjectEXT", CHOICES[""], 2),
-    0x000314C3: (plain_ii, "               OpReorderThreadWithHitObjectEXT", CHOICES[""], 3),
-    0x000414C3: (plain_iii, "               OpReorderThreadWithHitObjectEXT", CHOICES[""], 4),
-    0x000D14C4: (plain_iiiiiiiiiiii, "               OpHitObjectTraceRayEXT", CHOICES[""], 13),
-    0x000E14C5: (
-        plain_iiiiiiiiiiiii,
-        "               OpHitObjectTraceRayMotionEXT",
-        CHOICES[""],
-        14,
-    ),
-    0x000214C6: (plain_i, "               OpHitObjectRecordEmptyEXT", CHOICES[""], 2),
-    0x000314C7: (plain_ii, "               OpHitObjectExecuteShaderEXT", CHOICES[""], 3),
-    0x000414C8: (typed_i, " = OpHitObjectGetCurrentTimeEXT", CHOICES[""], 4),
-    0x000314C9: (plain_ii, "               OpHitObjectGetAttributesEXT", CHOICES[""], 3),
-    0x000414CA: (typed_i, " = OpHitObjectGetHitKindEXT", CHOICES[""], 4),
-    0x000414CB: (typed_i, " = OpHitObjectGetPrimitiveIndexEXT", CHOICES[""], 4),
-    0x000414CC: (typed_i, " = OpHitObjectGetGeometryIndexEXT", CHOICES[""], 4),
-    0x000414CD: (typed_i, " = OpHitObjectGetInstanceIdEXT", CHOICES[""], 4),
-    0x000414CE: (typed_i, " = OpHitObjectGetInstanceCustomIndexEXT", CHOICES[""], 4),
-    0x000414CF: (typed_i, " = OpHitObjectGetObjectRayOriginEXT", CHOICES[""], 4),
-    0x000414D0: (typed_i, " = OpHitObjectGetObjectRayDirectionEXT", CHOICES[""], 4),
-    0x000414D1: (typed_i, " = OpHitObjectGetWorldRayDirectionEXT", CHOICES[""], 4),
-    0x000414D2: (typed_i, " = OpHitObjectGetWorldRayOriginEXT", CHOICES[""], 4),
-    0x000414D3: (typed_i, " = OpHitObjectGetObjectToWorldEXT", CHOICES[""], 4),
-    0x000414D4: (typed_i, " = OpHitObjectGetWorldToObjectEXT", CHOICES[""], 4),
-    0x000414D5: (typed_i, " = OpHitObjectGetRayTMaxEXT", CHOICES[""], 4),
-    0x000514D6: (typed_ii, " = OpReportIntersectionKHR", CHOICES[""], 5),
-    0x000114D7: (plain_alone, "               OpIgnoreIntersectionNV", CHOICES[""], 1),
-    0x000114D8: (plain_alone, "               OpTerminateRayNV", CHOICES[""], 1),
-    0x000C14D9: (plain_iiiiiiiiiii, "               OpTraceNV", CHOICES[""], 12),
-    0x000D14DA: (plain_iiiiiiiiiiii, "               OpTraceMotionNV", CHOICES[""], 13),
-    0x000D14DB: (plain_iiiiiiiiiiii, "               OpTraceRayMotionNV", CHOICES[""], 13),
-    0x000514DC: (
-        typed_ii,
-        " = OpRayQueryGetIntersectionTriangleVertexPositionsKHR",
-        CHOICES[""],
-        5,
-    ),
-    0x000214DD: (result_alone, " = OpTypeAccelerationStructureKHR", CHOICES[""], 2),
-    0x000314E0: (plain_ii, "               OpExecuteCallableNV", CHOICES[""], 3),
-    0x000514E1: (typed_ii, " = OpRayQueryGetIntersectionClusterIdNV", CHOICES[""], 5),
-    0x000414E2: (typed_i, " = OpHitObjectGetClusterIdNV", CHOICES[""], 4),
-    0x000414E3: (typed_i, " = OpHitObjectGetRayTMinEXT", CHOICES[""], 4),
-    0x000414E4: (typed_i, " = OpHitObjectGetShaderBindingTableRecordIndexEXT", CHOICES[""], 4),
-    0x000414E5: (typed_i, " = OpHitObjectGetShaderRecordBufferHandleEXT", CHOICES[""], 4),
-    0x000414E6: (typed_i, " = OpHitObjectIsEmptyEXT", CHOICES[""], 4),
-    0x000414E7: (typed_i, " = OpHitObjectIsHitEXT", CHOICES[""], 4),
-    0x000414E8: (typed_i, " = OpHitObjectIsMissEXT", CHOICES[""], 4),
-    0x000614EE: (result_iiii, " = OpTypeCooperativeMatrixNV", CHOICES[""], 6),
-    0x000614EF: (typed_iii, " = OpCooperativeMatrixLoadNV", CHOICES[""], 6),
-    0x000714EF: (typed_iiie, " = OpCooperativeMatrixLoadNV", CHOICES["MemoryAccess:"], 7),
-    0x000814EF: (typed_iiien, " = OpCooperativeMatrixLoadNV", CHOICES["MemoryAccess:n"], 8),
-    0x000914EF: (typed_iiieni, " = OpCooperativeMatrixLoadNV", CHOICES["MemoryAccess:ni"], 9),
-    0x000514F0: (plain_iiii, "               OpCooperativeMatrixStoreNV", CHOICES[""], 5),
-    0x000614F0: (
-        plain_iiiie,
-        "               OpCooperativeMatrixStoreNV",
-        CHOICES["MemoryAccess:"],
-        6,
-    ),
-    0x000714F0: (
-        plain_iiiien,
-        "               OpCooperativeMatrixStoreNV",
-        CHOICES["MemoryAccess:n"],
-        7,
-    ),
-    0x000814F0: (
-        plain_iiiieni,
-        "               OpCooperativeMatrixStoreNV",
-        CHOICES["MemoryAccess:ni"],
-        8,
-    ),
-    0x000614F1: (typed_iii, " = OpCooperativeMatrixMulAddNV", CHOICES[""], 6),
-    0x000414F2: (typed_i, " = OpCooperativeMatrixLengthNV", CHOICES[""], 4),
-    0x000114F4: (plain_alone, "               OpBeginInvocationInterlockEXT", CHOICES[""], 1),
-    0x000114F5: (plain_alone, "               OpEndInvocationInterlockEXT", CHOICES[""], 1),
-    0x000614F6: (
-        typed_iei,
-        " = OpCooperativeMatrixReduceNV",
-        CHOICES["CooperativeMatrixReduce:"],
-        6,
-    ),
-    0x000514F9: (typed_ii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 5),
-    0x000614F9: (typed_iii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 6),
-    0x000714F9: (typed_iiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 7),
-    0x000814F9: (typed_iiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 8),
-    0x000914F9: (typed_iiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 9),
-    0x000A14F9: (typed_iiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 10),
-    0x000B14F9: (typed_iiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 11),
-    0x000C14F9: (typed_iiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 12),
-    0x000D14F9: (typed_iiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 13),
-    0x000E14F9: (typed_iiiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 14),
-    0x000F14F9: (typed_iiiiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 15),
-    0x001014F9: (typed_iiiiiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 16),
-    0x001114F9: (typed_iiiiiiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 17),
-    0x001214F9: (typed_iiiiiiiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 18),
-    0x001314F9: (typed_iiiiiiiiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 19),
-    0x001414F9: (typed_iiiiiiiiiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 20),
-    0x001514F9: (typed_iiiiiiiiiiiiiiiiii, " = OpCooperativeMatrixPerElementOpNV", CHOICES[""], 21),
-    0x000414FA: (result_ii, " = OpTypeTensorLayoutNV", CHOICES[""], 4),
-    0x000414FB: (result_ii, " = OpTypeTensorViewNV", CHOICES[""], 4),
-    0x000514FB: (result_iii, " = OpTypeTensorViewNV", CHOICES[""], 5),
-    0x000614FB: (result_iiii, " = OpTypeTensorViewNV", CHOICES[""], 6),
-    0x000714FB: (result_iiiii, " = OpTypeTensorViewNV", CHOICES[""], 7),
-    0x000814FB: (result_iiiiii, " = OpTypeTensorViewNV", CHOICES[""], 8),
-    0x000914FB: (result_iiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 9),
-    0x000A14FB: (result_iiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 10),
-    0x000B14FB: (result_iiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 11),
-    0x000C14FB: (result_iiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 12),
-    0x000D14FB: (result_iiiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 13),
-    0x000E14FB: (result_iiiiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 14),
-    0x000F14FB: (result_iiiiiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 15),
-    0x001014FB: (result_iiiiiiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 16),
-    0x001114FB: (result_iiiiiiiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 17),
-    0x001214FB: (result_iiiiiiiiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 18),
-    0x001314FB: (result_iiiiiiiiiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 19),
-    0x001414FB: (result_iiiiiiiiiiiiiiiiii, " = OpTypeTensorViewNV", CHOICES[""], 20),
-    0x000314FC: (typed_alone, " = OpCreateTensorLayoutNV", CHOICES[""], 3),
-    0x000414FD: (typed_i, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 4),
-    0x000514FD: (typed_ii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 5),
-    0x000614FD: (typed_iii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 6),
-    0x000714FD: (typed_iiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 7),
-    0x000814FD: (typed_iiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 8),
-    0x000914FD: (typed_iiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 9),
-    0x000A14FD: (typed_iiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 10),
-    0x000B14FD: (typed_iiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 11),
-    0x000C14FD: (typed_iiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 12),
-    0x000D14FD: (typed_iiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 13),
-    0x000E14FD: (typed_iiiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 14),
-    0x000F14FD: (typed_iiiiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 15),
-    0x001014FD: (typed_iiiiiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 16),
-    0x001114FD: (typed_iiiiiiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 17),
-    0x001214FD: (typed_iiiiiiiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 18),
-    0x001314FD: (typed_iiiiiiiiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 19),
-    0x001414FD: (typed_iiiiiiiiiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 20),
-    0x001514FD: (typed_iiiiiiiiiiiiiiiiii, " = OpTensorLayoutSetDimensionNV", CHOICES[""], 21),
-    0x000414FE: (typed_i, " = OpTensorLayoutSetStrideNV", CHOICES[""], 4),
-    0x000514FE: (typed_ii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 5),
-    0x000614FE: (typed_iii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 6),
-    0x000714FE: (typed_iiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 7),
-    0x000814FE: (typed_iiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 8),
-    0x000914FE: (typed_iiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 9),
-    0x000A14FE: (typed_iiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 10),
-    0x000B14FE: (typed_iiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 11),
-    0x000C14FE: (typed_iiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 12),
-    0x000D14FE: (typed_iiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 13),
-    0x000E14FE: (typed_iiiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 14),
-    0x000F14FE: (typed_iiiiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 15),
-    0x001014FE: (typed_iiiiiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 16),
-    0x001114FE: (typed_iiiiiiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 17),
-    0x001214FE: (typed_iiiiiiiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 18),
-    0x001314FE: (typed_iiiiiiiiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 19),
-    0x001414FE: (typed_iiiiiiiiiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 20),
-    0x001514FE: (typed_iiiiiiiiiiiiiiiiii, " = OpTensorLayoutSetStrideNV", CHOICES[""], 21),
-    0x000414FF: (typed_i, " = OpTensorLayoutSliceNV", CHOICES[""], 4),
-    0x000514FF: (typed_ii, " = OpTensorLayoutSliceNV", CHOICES[""], 5),
-    0x000614FF: (typed_iii, " = OpTensorLayoutSliceNV", CHOICES[""], 6),
-    0x000714FF: (typed_iiii, " = OpTensorLayoutSliceNV", CHOICES[""], 7),
-    0x000814FF: (typed_iiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 8),
-    0x000914FF: (typed_iiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 9),
-    0x000A14FF: (typed_iiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 10),
-    0x000B14FF: (typed_iiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 11),
-    0x000C14FF: (typed_iiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 12),
-    0x000D14FF: (typed_iiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 13),
-    0x000E14FF: (typed_iiiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 14),
-    0x000F14FF: (typed_iiiiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 15),
-    0x001014FF: (typed_iiiiiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 16),
-    0x001114FF: (typed_iiiiiiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 17),
-    0x001214FF: (typed_iiiiiiiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 18),
-    0x001314FF: (typed_iiiiiiiiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 19),
-    0x001414FF: (typed_iiiiiiiiiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 20),
-    0x001514FF: (typed_iiiiiiiiiiiiiiiiii, " = OpTensorLayoutSliceNV", CHOICES[""], 21),
-    0x00051500: (typed_ii, " = OpTensorLayoutSetClampValueNV", CHOICES[""], 5),
-    0x00031501: (typed_alone, " = OpCreateTensorViewNV", CHOICES[""], 3),
-    0x00041502: (typed_i, " = OpTensorViewSetDimensionNV", CHOICES[""], 4),
-    0x00051502: (typed_ii, " = OpTensorViewSetDimensionNV", CHOICES[""], 5),
-    0x00061502: (typed_iii, " = OpTensorViewSetDimensionNV", CHOICES[""], 6),
-    0x00071502: (typed_iiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 7),
-    0x00081502: (typed_iiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 8),
-    0x00091502: (typed_iiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 9),
-    0x000A1502: (typed_iiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 10),
-    0x000B1502: (typed_iiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 11),
-    0x000C1502: (typed_iiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 12),
-    0x000D1502: (typed_iiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 13),
-    0x000E1502: (typed_iiiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 14),
-    0x000F1502: (typed_iiiiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 15),
-    0x00101502: (typed_iiiiiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 16),
-    0x00111502: (typed_iiiiiiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 17),
-    0x00121502: (typed_iiiiiiiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 18),
-    0x00131502: (typed_iiiiiiiiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 19),
-    0x00141502: (typed_iiiiiiiiiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 20),
-    0x00151502: (typed_iiiiiiiiiiiiiiiiii, " = OpTensorViewSetDimensionNV", CHOICES[""], 21),
-    0x00041503: (typed_i, " = OpTensorViewSetStrideNV", CHOICES[""], 4),
-    0x00051503: (typed_ii, " = OpTensorViewSetStrideNV", CHOICES[""], 5),
-    0x00061503: (typed_iii, " = OpTensorViewSetStrideNV", CHOICES[""], 6),
-    0x00071503: (typed_iiii, " = OpTensorViewSetStrideNV", CHOICES[""], 7),
-    0x00081503: (typed_iiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 8),
-    0x00091503: (typed_iiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 9),
-    0x000A1503: (typed_iiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 10),
-    0x000B1503: (typed_iiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 11),
-    0x000C1503: (typed_iiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 12),
-    0x000D1503: (typed_iiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 13),
-    0x000E1503: (typed_iiiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 14),
-    0x000F1503: (typed_iiiiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 15),
-    0x00101503: (typed_iiiiiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 16),
-    0x00111503: (typed_iiiiiiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 17),
-    0x00121503: (typed_iiiiiiiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 18),
-    0x00131503: (typed_iiiiiiiiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 19),
-    0x00141503: (typed_iiiiiiiiiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 20),
-    0x00151503: (typed_iiiiiiiiiiiiiiiiii, " = OpTensorViewSetStrideNV", CHOICES[""], 21),
-    0x00011504: (plain_alone, "               OpDemoteToHelperInvocation", CHOICES[""], 1),
-    0x00031505: (typed_alone, " = OpIsHelperInvocationEXT", CHOICES[""], 3),
-    0x00081506: (typed_iiiii, " = OpTensorViewSetClipNV", CHOICES[""], 8),
-    0x00041508: (typed_i, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 4),
-    0x00051508: (typed_ii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 5),
-    0x00061508: (typed_iii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 6),
-    0x00071508: (typed_iiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 7),
-    0x00081508: (typed_iiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 8),
-    0x00091508: (typed_iiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 9),
-    0x000A1508: (typed_iiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 10),
-    0x000B1508: (typed_iiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 11),
-    0x000C1508: (typed_iiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 12),
-    0x000D1508: (typed_iiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 13),
-    0x000E1508: (typed_iiiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 14),
-    0x000F1508: (typed_iiiiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 15),
-    0x00101508: (typed_iiiiiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 16),
-    0x00111508: (typed_iiiiiiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 17),
-    0x00121508: (typed_iiiiiiiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 18),
-    0x00131508: (typed_iiiiiiiiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 19),
-    0x00141508: (typed_iiiiiiiiiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 20),
-    0x00151508: (typed_iiiiiiiiiiiiiiiiii, " = OpTensorLayoutSetBlockSizeNV", CHOICES[""], 21),
-    0x0004150E: (typed_i, " = OpCooperativeMatrixTransposeNV", CHOICES[""], 4),
-    0x0004150F: (typed_i, " = OpConvertUToImageNV", CHOICES[""], 4),
-    0x00041510: (typed_i, " = OpConvertUToSamplerNV", CHOICES[""], 4),
-    0x00041511: (typed_i, " = OpConvertImageToUNV", CHOICES[""], 4),
-    0x00041512: (typed_i, " = OpConvertSamplerToUNV", CHOICES[""], 4),
-    0x00041513: (typed_i, " = OpConvertUToSampledImageNV", CHOICES[""], 4),
-    0x00041514: (typed_i, " = OpConvertSampledImageToUNV", CHOICES[""], 4),
-    0x00021515: (plain_n, "               OpSamplerImageAddressingModeNV", CHOICES[""], 2),
-    0x00071516: (typed_iiii, " = OpRawAccessChainNV", CHOICES[""], 7),
-    0x00081516: (typed_iiiie, " = OpRawAccessChainNV", CHOICES["RawAccessChainOperands:"], 8),
-    0x00051533: (typed_ii, " = OpRayQueryGetIntersectionSpherePositionNV", CHOICES[""], 5),
-    0x00051534: (typed_ii, " = OpRayQueryGetIntersectionSphereRadiusNV", CHOICES[""], 5),
-    0x00051535: (typed_ii, " = OpRayQueryGetIntersectionLSSPositionsNV", CHOICES[""], 5),
-    0x00051536: (typed_ii, " = OpRayQueryGetIntersectionLSSRadiiNV", CHOICES[""], 5),
-    0x00051537: (typed_ii, " = OpRayQueryGetIntersectionLSSHitValueNV", CHOICES[""], 5),
-    0x00041538: (typed_i, " = OpHitObjectGetSpherePositionNV", CHOICES[""], 4),
-    0x00041539: (typed_i, " = OpHitObjectGetSphereRadiusNV", CHOICES[""], 4),
-    0x0004153A: (typed_i, " = OpHitObjectGetLSSPositionsNV", CHOICES[""], 4),
-    0x0004153B: (typed_i, " = OpHitObjectGetLSSRadiiNV", CHOICES[""], 4),
-    0x0004153C: (typed_i, " = OpHitObjectIsSphereHitNV", CHOICES[""], 4),
-    0x0004153D: (typed_i, " = OpHitObjectIsLSSHitNV", CHOICES[""], 4),
-    0x0005153E: (typed_ii, " = OpRayQueryIsSphereHitNV", CHOICES[""], 5),
-    0x0005153F: (typed_ii, " = OpRayQueryIsLSSHitNV", CHOICES[""], 5),
-    0x000515C3: (typed_ii, " = OpSubgroupShuffleINTEL", CHOICES[""], 5),
-    0x000615C4: (typed_iii, " = OpSubgroupShuffleDownINTEL", CHOICES[""], 6),
-    0x000615C5: (typed_iii, " = OpSubgroupShuffleUpINTEL", CHOICES[""], 6),
-    0x000515C6: (typed_ii, " = OpSubgroupShuffleXorINTEL", CHOICES[""], 5),
-    0x000415C7: (typed_i, " = OpSubgroupBlockReadINTEL", CHOICES[""], 4),
-    0x000315C8: (plain_ii, "               OpSubgroupBlockWriteINTEL", CHOICES[""], 3),
-    0x000515C9: (typed_ii, " = OpSubgroupImageBlockReadINTEL", CHOICES[""], 5),
-    0x000415CA: (plain_iii, "               OpSubgroupImageBlockWriteINTEL", CHOICES[""], 4),
-    0x000715CC: (typed_iiii, " = OpSubgroupImageMediaBlockReadINTEL", CHOICES[""], 7),
-    0x000615CD: (plain_iiiii, "               OpSubgroupImageMediaBlockWriteINTEL", CHOICES[""], 6),
-    0x000415D1: (typed_i, " = OpUCountLeadingZerosINTEL", CHOICES[""], 4),
-    0x000415D2: (typed_i, " = OpUCountTrailingZerosINTEL", CHOICES[""], 4),
-    0x000515D3: (typed_ii, " = OpAbsISubINTEL", CHOICES[""], 5),
-    0x000515D4: (typed_ii, " = OpAbsUSubINTEL", CHOICES[""], 5),
-    0x000515D5: (typed_ii, " = OpIAddSatINTEL", CHOICES[""], 5),
-    0x000515D6: (typed_ii, " = OpUAddSatINTEL", CHOICES[""], 5),
-    0x000515D7: (typed_ii, " = OpIAverageINTEL", CHOICES[""], 5),
-    0x000515D8: (typed_ii, " = OpUAverageINTEL", CHOICES[""], 5),
-    0x000515D9: (typed_ii, " = OpIAverageRoundedINTEL", CHOICES[""], 5),
-    0x000515DA: (typed_ii, " = OpUAverageRoundedINTEL", CHOICES[""], 5),
-    0x000515DB: (typed_ii, " = OpISubSatINTEL", CHOICES[""], 5),
-    0x000515DC: (typed_ii, " = OpUSubSatINTEL", CHOICES[""], 5),
-    0x000515DD: (typed_ii, " = OpIMul32x16INTEL", CHOICES[""], 5),
-    0x000515DE: (typed_ii, " = OpUMul32x16INTEL", CHOICES[""], 5),
-    0x000415E0: (typed_i, " = OpConstantFunctionPointerINTEL", CHOICES[""], 4),
-    0x000315E1: (typed_alone, " = OpFunctionPointerCallINTEL", CHOICES[""], 3),
-    0x000415E1: (typed_i, " = OpFunctionPointerCallINTEL", CHOICES[""], 4),
-    0x000515E1: (typed_ii, " = OpFunctionPointerCallINTEL", CHOICES[""], 5),
-    0x000615E1: (typed_iii, " = OpFunctionPointerCallINTEL", CHOICES[""], 6),
-    0x000715E1: (typed_iiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 7),
-    0x000815E1: (typed_iiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 8),
-    0x000915E1: (typed_iiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 9),
-    0x000A15E1: (typed_iiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 10),
-    0x000B15E1: (typed_iiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 11),
-    0x000C15E1: (typed_iiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 12),
-    0x000D15E1: (typed_iiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 13),
-    0x000E15E1: (typed_iiiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 14),
-    0x000F15E1: (typed_iiiiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 15),
-    0x001015E1: (typed_iiiiiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 16),
-    0x001115E1: (typed_iiiiiiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 17),
-    0x001215E1: (typed_iiiiiiiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 18),
-    0x001315E1: (typed_iiiiiiiiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 19),
-    0x001415E1: (typed_iiiiiiiiiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 20),
-    0x001515E1: (typed_iiiiiiiiiiiiiiiiii, " = OpFunctionPointerCallINTEL", CHOICES[""], 21),
-    0x000415EB: (typed_i, " = OpAsmCallINTEL", CHOICES[""], 4),
-    0x000515EB: (typed_ii, " = OpAsmCallINTEL", CHOICES[""], 5),
-    0x000615EB: (typed_iii, " = OpAsmCallINTEL", CHOICES[""], 6),
-    0x000715EB: (typed_iiii, " = OpAsmCallINTEL", CHOICES[""], 7),
-    0x000815EB: (typed_iiiii, " = OpAsmCallINTEL", CHOICES[""], 8),
-    0x000915EB: (typed_iiiiii, " = OpAsmCallINTEL", CHOICES[""], 9),
-    0x000A15EB: (typed_iiiiiii, " = OpAsmCallINTEL", CHOICES[""], 10),
-    0x000B15EB: (typed_iiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 11),
-    0x000C15EB: (typed_iiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 12),
-    0x000D15EB: (typed_iiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 13),
-    0x000E15EB: (typed_iiiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 14),
-    0x000F15EB: (typed_iiiiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 15),
-    0x001015EB: (typed_iiiiiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 16),
-    0x001115EB: (typed_iiiiiiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 17),
-    0x001215EB: (typed_iiiiiiiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 18),
-    0x001315EB: (typed_iiiiiiiiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 19),
-    0x001415EB: (typed_iiiiiiiiiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 20),
-    0x001515EB: (typed_iiiiiiiiiiiiiiiiii, " = OpAsmCallINTEL", CHOICES[""], 21),
-    0x000715EE: (typed_iiii, " = OpAtomicFMinEXT", CHOICES[""], 7),
-    0x000715EF: (typed_iiii, " = OpAtomicFMaxEXT", CHOICES[""], 7),
-    0x000215FE: (plain_i, "               OpAssumeTrueKHR", CHOICES[""], 2),
-    0x000515FF: (typed_ii, " = OpExpectKHR", CHOICES[""], 5),
-    0x00031600: (plain_ie, "               OpDecorateString", CHOICES["Decoration:"], 3),
-    0x00041600: (plain_ien, "               OpDecorateString", CHOICES["Decoration:n"], 4),
-    0x00051600: (plain_ienn, "               OpDecorateString", CHOICES["Decoration:nn"], 5),
-    0x00061600: (plain_iennn, "               OpDecorateString", CHOICES["Decoration:nnn"], 6),
-    0x00041601: (plain_ine, "               OpMemberDecorateString", CHOICES["Decoration:"], 4),
-    0x00051601: (plain_inen, "               OpMemberDecorateString", CHOICES["Decoration:n"], 5),
-    0x00061601: (plain_inenn, "               OpMemberDecorateString", CHOICES["Decoration:nn"], 6),
-    0x00071601: (
-        plain_inennn,
-        "               OpMemberDecorateString",
-        CHOICES["Decoration:nnn"],
-        7,
-    ),
-    0x00051643: (typed_ii, " = OpVmeImageINTEL", CHOICES[""], 5),
-    0x00031644: (result_i, " = OpTypeVmeImageINTEL", CHOICES[""], 3),
-    0x00021645: (result_alone, " = OpTypeAvcImePayloadINTEL", CHOICES[""], 2),
-    0x00021646: (result_alone, " = OpTypeAvcRefPayloadINTEL", CHOICES[""], 2),
-    0x00021647: (result_alone, " = OpTypeAvcSicPayloadINTEL", CHOICES[""], 2),
-    0x00021648: (result_alone, " = OpTypeAvcMcePayloadINTEL", CHOICES[""], 2),
-    0x00021649: (result_alone, " = OpTypeAvcMceResultINTEL", CHOICES[""], 2),
-    0x0002164A: (result_alone, " = OpTypeAvcImeResultINTEL", CHOICES[""], 2),
-    0x0002164B: (
-        result_alone,
-        " = OpTypeAvcImeResultSingleReferenceStreamoutINTEL",
-        CHOICES[""],
-        2,
-    ),
-    0x0002164C: (result_alone, " = OpTypeAvcImeResultDualReferenceStreamoutINTEL", CHOICES[""], 2),
-    0x0002164D: (result_alone, " = OpTypeAvcImeSingleReferenceStreaminINTEL", CHOICES[""], 2),
-    0x0002164E: (result_alone, " = OpTypeAvcImeDualReferenceStreaminINTEL", CHOICES[""], 2),
-    0x0002164F: (result_alone, " = OpTypeAvcRefResultINTEL", CHOICES[""], 2),
-    0x00021650: (result_alone, " = OpTypeAvcSicResultINTEL", CHOICES[""], 2),
-    0x00051651: (
-        typed_ii,
-        " = OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x00051652: (
-        typed_ii,
-        " = OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x00051653: (typed_ii, " = OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL", CHOICES[""], 5),
-    0x00051654: (typed_ii, " = OpSubgroupAvcMceSetInterShapePenaltyINTEL", CHOICES[""], 5),
-    0x00051655: (
-        typed_ii,
-        " = OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x00051656: (typed_ii, " = OpSubgroupAvcMceSetInterDirectionPenaltyINTEL", CHOICES[""], 5),
-    0x00051657: (
-        typed_ii,
-        " = OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x00051658: (
-        typed_ii,
-        " = OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x00031659: (
-        typed_alone,
-        " = OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL",
-        CHOICES[""],
-        3,
-    ),
-    0x0003165A: (
-        typed_alone,
-        " = OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL",
-        CHOICES[""],
-        3,
-    ),
-    0x0003165B: (
-        typed_alone,
-        " = OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL",
-        CHOICES[""],
-        3,
-    ),
-    0x0007165C: (typed_iiii, " = OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL", CHOICES[""], 7),
-    0x0005165D: (
-        typed_ii,
-        " = OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x0003165E: (
-        typed_alone,
-        " = OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL",
-        CHOICES[""],
-        3,
-    ),
-    0x0003165F: (
-        typed_alone,
-        " = OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL",
-        CHOICES[""],
-        3,
-    ),
-    0x00041660: (typed_i, " = OpSubgroupAvcMceSetAcOnlyHaarINTEL", CHOICES[""], 4),
-    0x00051661: (
-        typed_ii,
-        " = OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x00051662: (
-        typed_ii,
-        " = OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x00061663: (
-        typed_iii,
-        " = OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL",
-        CHOICES[""],
-        6,
-    ),
-    0x00041664: (typed_i, " = OpSubgroupAvcMceConvertToImePayloadINTEL", CHOICES[""], 4),
-    0x00041665: (typed_i, " = OpSubgroupAvcMceConvertToImeResultINTEL", CHOICES[""], 4),
-    0x00041666: (typed_i, " = OpSubgroupAvcMceConvertToRefPayloadINTEL", CHOICES[""], 4),
-    0x00041667: (typed_i, " = OpSubgroupAvcMceConvertToRefResultINTEL", CHOICES[""], 4),
-    0x00041668: (typed_i, " = OpSubgroupAvcMceConvertToSicPayloadINTEL", CHOICES[""], 4),
-    0x00041669: (typed_i, " = OpSubgroupAvcMceConvertToSicResultINTEL", CHOICES[""], 4),
-    0x0004166A: (typed_i, " = OpSubgroupAvcMceGetMotionVectorsINTEL", CHOICES[""], 4),
-    0x0004166B: (typed_i, " = OpSubgroupAvcMceGetInterDistortionsINTEL", CHOICES[""], 4),
-    0x0004166C: (typed_i, " = OpSubgroupAvcMceGetBestInterDistortionsINTEL", CHOICES[""], 4),
-    0x0004166D: (typed_i, " = OpSubgroupAvcMceGetInterMajorShapeINTEL", CHOICES[""], 4),
-    0x0004166E: (typed_i, " = OpSubgroupAvcMceGetInterMinorShapeINTEL", CHOICES[""], 4),
-    0x0004166F: (typed_i, " = OpSubgroupAvcMceGetInterDirectionsINTEL", CHOICES[""], 4),
-    0x00041670: (typed_i, " = OpSubgroupAvcMceGetInterMotionVectorCountINTEL", CHOICES[""], 4),
-    0x00041671: (typed_i, " = OpSubgroupAvcMceGetInterReferenceIdsINTEL", CHOICES[""], 4),
-    0x00061672: (
-        typed_iii,
-        " = OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL",
-        CHOICES[""],
-        6,
-    ),
-    0x00061673: (typed_iii, " = OpSubgroupAvcImeInitializeINTEL", CHOICES[""], 6),
-    0x00061674: (typed_iii, " = OpSubgroupAvcImeSetSingleReferenceINTEL", CHOICES[""], 6),
-    0x00071675: (typed_iiii, " = OpSubgroupAvcImeSetDualReferenceINTEL", CHOICES[""], 7),
-    0x00051676: (typed_ii, " = OpSubgroupAvcImeRefWindowSizeINTEL", CHOICES[""], 5),
-    0x00071677: (typed_iiii, " = OpSubgroupAvcImeAdjustRefOffsetINTEL", CHOICES[""], 7),
-    0x00041678: (typed_i, " = OpSubgroupAvcImeConvertToMcePayloadINTEL", CHOICES[""], 4),
-    0x00051679: (typed_ii, " = OpSubgroupAvcImeSetMaxMotionVectorCountINTEL", CHOICES[""], 5),
-    0x0004167A: (typed_i, " = OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL", CHOICES[""], 4),
-    0x0005167B: (
-        typed_ii,
-        " = OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x0005167C: (typed_ii, " = OpSubgroupAvcImeSetWeightedSadINTEL", CHOICES[""], 5),
-    0x0006167D: (typed_iii, " = OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL", CHOICES[""], 6),
-    0x0007167E: (typed_iiii, " = OpSubgroupAvcImeEvaluateWithDualReferenceINTEL", CHOICES[""], 7),
-    0x0007167F: (
-        typed_iiii,
-        " = OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL",
-        CHOICES[""],
-        7,
-    ),
-    0x00081680: (
-        typed_iiiii,
-        " = OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL",
-        CHOICES[""],
-        8,
-    ),
-    0x00061681: (
-        typed_iii,
-        " = OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL",
-        CHOICES[""],
-        6,
-    ),
-    0x00071682: (
-        typed_iiii,
-        " = OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL",
-        CHOICES[""],
-        7,
-    ),
-    0x00071683: (
-        typed_iiii,
-        " = OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL",
-        CHOICES[""],
-        7,
-    ),
-    0x00081684: (
-        typed_iiiii,
-        " = OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL",
-        CHOICES[""],
-        8,
-    ),
-    0x00041685: (typed_i, " = OpSubgroupAvcImeConvertToMceResultINTEL", CHOICES[""], 4),
-    0x00041686: (typed_i, " = OpSubgroupAvcImeGetSingleReferenceStreaminINTEL", CHOICES[""], 4),
-    0x00041687: (typed_i, " = OpSubgroupAvcImeGetDualReferenceStreaminINTEL", CHOICES[""], 4),
-    0x00041688: (typed_i, " = OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL", CHOICES[""], 4),
-    0x00041689: (typed_i, " = OpSubgroupAvcImeStripDualReferenceStreamoutINTEL", CHOICES[""], 4),
-    0x0005168A: (
-        typed_ii,
-        " = OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x0005168B: (
-        typed_ii,
-        " = OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x0005168C: (
-        typed_ii,
-        " = OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x0006168D: (
-        typed_iii,
-        " = OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL",
-        CHOICES[""],
-        6,
-    ),
-    0x0006168E: (
-        typed_iii,
-        " = OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL",
-        CHOICES[""],
-        6,
-    ),
-    0x0006168F: (
-        typed_iii,
-        " = OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL",
-        CHOICES[""],
-        6,
-    ),
-    0x00051690: (typed_ii, " = OpSubgroupAvcImeGetBorderReachedINTEL", CHOICES[""], 5),
-    0x00041691: (typed_i, " = OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL", CHOICES[""], 4),
-    0x00041692: (
-        typed_i,
-        " = OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL",
-        CHOICES[""],
-        4,
-    ),
-    0x00041693: (
-        typed_i,
-        " = OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL",
-        CHOICES[""],
-        4,
-    ),
-    0x00041694: (
-        typed_i,
-        " = OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL",
-        CHOICES[""],
-        4,
-    ),
-    0x000A1695: (typed_iiiiiii, " = OpSubgroupAvcFmeInitializeINTEL", CHOICES[""], 10),
-    0x000B1696: (typed_iiiiiiii, " = OpSubgroupAvcBmeInitializeINTEL", CHOICES[""], 11),
-    0x00041697: (typed_i, " = OpSubgroupAvcRefConvertToMcePayloadINTEL", CHOICES[""], 4),
-    0x00041698: (typed_i, " = OpSubgroupAvcRefSetBidirectionalMixDisableINTEL", CHOICES[""], 4),
-    0x00041699: (typed_i, " = OpSubgroupAvcRefSetBilinearFilterEnableINTEL", CHOICES[""], 4),
-    0x0006169A: (typed_iii, " = OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL", CHOICES[""], 6),
-    0x0007169B: (typed_iiii, " = OpSubgroupAvcRefEvaluateWithDualReferenceINTEL", CHOICES[""], 7),
-    0x0006169C: (typed_iii, " = OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL", CHOICES[""], 6),
-    0x0007169D: (
-        typed_iiii,
-        " = OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL",
-        CHOICES[""],
-        7,
-    ),
-    0x0004169E: (typed_i, " = OpSubgroupAvcRefConvertToMceResultINTEL", CHOICES[""], 4),
-    0x0004169F: (typed_i, " = OpSubgroupAvcSicInitializeINTEL", CHOICES[""], 4),
-    0x000916A0: (typed_iiiiii, " = OpSubgroupAvcSicConfigureSkcINTEL", CHOICES[""], 9),
-    0x000B16A1: (typed_iiiiiiii, " = OpSubgroupAvcSicConfigureIpeLumaINTEL", CHOICES[""], 11),
-    0x000E16A2: (
-        typed_iiiiiiiiiii,
-        " = OpSubgroupAvcSicConfigureIpeLumaChromaINTEL",
-        CHOICES[""],
-        14,
-    ),
-    0x000516A3: (typed_ii, " = OpSubgroupAvcSicGetMotionVectorMaskINTEL", CHOICES[""], 5),
-    0x000416A4: (typed_i, " = OpSubgroupAvcSicConvertToMcePayloadINTEL", CHOICES[""], 4),
-    0x000516A5: (typed_ii, " = OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL", CHOICES[""], 5),
-    0x000716A6: (
-        typed_iiii,
-        " = OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL",
-        CHOICES[""],
-        7,
-    ),
-    0x000516A7: (
-        typed_ii,
-        " = OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x000416A8: (typed_i, " = OpSubgroupAvcSicSetBilinearFilterEnableINTEL", CHOICES[""], 4),
-    0x000516A9: (typed_ii, " = OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL", CHOICES[""], 5),
-    0x000516AA: (typed_ii, " = OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL", CHOICES[""], 5),
-    0x000516AB: (typed_ii, " = OpSubgroupAvcSicEvaluateIpeINTEL", CHOICES[""], 5),
-    0x000616AC: (typed_iii, " = OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL", CHOICES[""], 6),
-    0x000716AD: (typed_iiii, " = OpSubgroupAvcSicEvaluateWithDualReferenceINTEL", CHOICES[""], 7),
-    0x000616AE: (typed_iii, " = OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL", CHOICES[""], 6),
-    0x000716AF: (
-        typed_iiii,
-        " = OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL",
-        CHOICES[""],
-        7,
-    ),
-    0x000416B0: (typed_i, " = OpSubgroupAvcSicConvertToMceResultINTEL", CHOICES[""], 4),
-    0x000416B1: (typed_i, " = OpSubgroupAvcSicGetIpeLumaShapeINTEL", CHOICES[""], 4),
-    0x000416B2: (typed_i, " = OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL", CHOICES[""], 4),
-    0x000416B3: (typed_i, " = OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL", CHOICES[""], 4),
-    0x000416B4: (typed_i, " = OpSubgroupAvcSicGetPackedIpeLumaModesINTEL", CHOICES[""], 4),
-    0x000416B5: (typed_i, " = OpSubgroupAvcSicGetIpeChromaModeINTEL", CHOICES[""], 4),
-    0x000416B6: (typed_i, " = OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL", CHOICES[""], 4),
-    0x000416B7: (typed_i, " = OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL", CHOICES[""], 4),
-    0x000416B8: (typed_i, " = OpSubgroupAvcSicGetInterRawSadsINTEL", CHOICES[""], 4),
-    0x000416BA: (typed_i, " = OpVariableLengthArrayINTEL", CHOICES[""], 4),
-    0x000316BB: (typed_alone, " = OpSaveMemoryINTEL", CHOICES[""], 3),
-    0x000216BC: (plain_i, "               OpRestoreMemoryINTEL", CHOICES[""], 2),
-    0x000916D0: (typed_innnnn, " = OpArbitraryFloatSinCosPiALTERA", CHOICES[""], 9),
-    0x000916D1: (typed_innnnn, " = OpArbitraryFloatCastALTERA", CHOICES[""], 9),
-    0x000916D2: (typed_innnnn, " = OpArbitraryFloatCastFromIntALTERA", CHOICES[""], 9),
-    0x000916D3: (typed_innnnn, " = OpArbitraryFloatCastToIntALTERA", CHOICES[""], 9),
-    0x000B16D6: (typed_ininnnnn, " = OpArbitraryFloatAddALTERA", CHOICES[""], 11),
-    0x000B16D7: (typed_ininnnnn, " = OpArbitraryFloatSubALTERA", CHOICES[""], 11),
-    0x000B16D8: (typed_ininnnnn, " = OpArbitraryFloatMulALTERA", CHOICES[""], 11),
-    0x000B16D9: (typed_ininnnnn, " = OpArbitraryFloatDivALTERA", CHOICES[""], 11),
-    0x000716DA: (typed_inin, " = OpArbitraryFloatGTALTERA", CHOICES[""], 7),
-    0x000716DB: (typed_inin, " = OpArbitraryFloatGEALTERA", CHOICES[""], 7),
-    0x000716DC: (typed_inin, " = OpArbitraryFloatLTALTERA", CHOICES[""], 7),
-    0x000716DD: (typed_inin, " = OpArbitraryFloatLEALTERA", CHOICES[""], 7),
-    0x000716DE: (typed_inin, " = OpArbitraryFloatEQALTERA", CHOICES[""], 7),
-    0x000916DF: (typed_innnnn, " = OpArbitraryFloatRecipALTERA", CHOICES[""], 9),
-    0x000916E0: (typed_innnnn, " = OpArbitraryFloatRSqrtALTERA", CHOICES[""], 9),
-    0x000916E1: (typed_innnnn, " = OpArbitraryFloatCbrtALTERA", CHOICES[""], 9),
-    0x000B16E2: (typed_ininnnnn, " = OpArbitraryFloatHypotALTERA", CHOICES[""], 11),
-    0x000916E3: (typed_innnnn, " = OpArbitraryFloatSqrtALTERA", CHOICES[""], 9),
-    0x000916E4: (typed_innnnn, " = OpArbitraryFloatLogINTEL", CHOICES[""], 9),
-    0x000916E5: (typed_innnnn, " = OpArbitraryFloatLog2INTEL", CHOICES[""], 9),
-    0x000916E6: (typed_innnnn, " = OpArbitraryFloatLog10INTEL", CHOICES[""], 9),
-    0x000916E7: (typed_innnnn, " = OpArbitraryFloatLog1pINTEL", CHOICES[""], 9),
-    0x000916E8: (typed_innnnn, " = OpArbitraryFloatExpINTEL", CHOICES[""], 9),
-    0x000916E9: (typed_innnnn, " = OpArbitraryFloatExp2INTEL", CHOICES[""], 9),
-    0x000916EA: (typed_innnnn, " = OpArbitraryFloatExp10INTEL", CHOICES[""], 9),
-    0x000916EB: (typed_innnnn, " = OpArbitraryFloatExpm1INTEL", CHOICES[""], 9),
-    0x000916EC: (typed_innnnn, " = OpArbitraryFloatSinINTEL", CHOICES[""], 9),
-    0x000916ED: (typed_innnnn, " = OpArbitraryFloatCosINTEL", CHOICES[""], 9),
-    0x000916EE: (typed_innnnn, " = OpArbitraryFloatSinCosINTEL", CHOICES[""], 9),
-    0x000916EF: (typed_innnnn, " = OpArbitraryFloatSinPiINTEL", CHOICES[""], 9),
-    0x000916F0: (typed_innnnn, " = OpArbitraryFloatCosPiINTEL", CHOICES[""], 9),
-    0x000916F1: (typed_innnnn, " = OpArbitraryFloatASinINTEL", CHOICES[""], 9),
-    0x000916F2: (typed_innnnn, " = OpArbitraryFloatASinPiINTEL", CHOICES[""], 9),
-    0x000916F3: (typed_innnnn, " = OpArbitraryFloatACosINTEL", CHOICES[""], 9),
-    0x000916F4: (typed_innnnn, " = OpArbitraryFloatACosPiINTEL", CHOICES[""], 9),
-    0x000916F5: (typed_innnnn, " = OpArbitraryFloatATanINTEL", CHOICES[""], 9),
-    0x000916F6: (typed_innnnn, " = OpArbitraryFloatATanPiINTEL", CHOICES[""], 9),
-    0x000B16F7: (typed_ininnnnn, " = OpArbitraryFloatATan2INTEL", CHOICES[""], 11),
-    0x000B16F8: (typed_ininnnnn, " = OpArbitraryFloatPowINTEL", CHOICES[""], 11),
-    0x000B16F9: (typed_ininnnnn, " = OpArbitraryFloatPowRINTEL", CHOICES[""], 11),
-    0x000B16FA: (typed_ininnnnn, " = OpArbitraryFloatPowNINTEL", CHOICES[""], 11),
-    0x000116FF: (plain_alone, "               OpLoopControlINTEL", CHOICES[""], 1),
-    0x000216FF: (plain_n, "               OpLoopControlINTEL", CHOICES[""], 2),
-    0x000316FF: (plain_nn, "               OpLoopControlINTEL", CHOICES[""], 3),
-    0x000416FF: (plain_nnn, "               OpLoopControlINTEL", CHOICES[""], 4),
-    0x000516FF: (plain_nnnn, "               OpLoopControlINTEL", CHOICES[""], 5),
-    0x000616FF: (plain_nnnnn, "               OpLoopControlINTEL", CHOICES[""], 6),
-    0x000716FF: (plain_nnnnnn, "               OpLoopControlINTEL", CHOICES[""], 7),
-    0x000816FF: (plain_nnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 8),
-    0x000916FF: (plain_nnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 9),
-    0x000A16FF: (plain_nnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 10),
-    0x000B16FF: (plain_nnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 11),
-    0x000C16FF: (plain_nnnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 12),
-    0x000D16FF: (plain_nnnnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 13),
-    0x000E16FF: (plain_nnnnnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 14),
-    0x000F16FF: (plain_nnnnnnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 15),
-    0x001016FF: (plain_nnnnnnnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 16),
-    0x001116FF: (plain_nnnnnnnnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 17),
-    0x001216FF: (plain_nnnnnnnnnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 18),
-    0x001316FF: (plain_nnnnnnnnnnnnnnnnnn, "               OpLoopControlINTEL", CHOICES[""], 19),
-    0x00021717: (result_alone, " = OpAliasDomainDeclINTEL", CHOICES[""], 2),
-    0x00031717: (result_i, " = OpAliasDomainDeclINTEL", CHOICES[""], 3),
-    0x00031718: (result_i, " = OpAliasScopeDeclINTEL", CHOICES[""], 3),
-    0x00041718: (result_ii, " = OpAliasScopeDeclINTEL", CHOICES[""], 4),
-    0x00021719: (result_alone, " = OpAliasScopeListDeclINTEL", CHOICES[""], 2),
-    0x00031719: (result_i, " = OpAliasScopeListDeclINTEL", CHOICES[""], 3),
-    0x00041719: (result_ii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 4),
-    0x00051719: (result_iii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 5),
-    0x00061719: (result_iiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 6),
-    0x00071719: (result_iiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 7),
-    0x00081719: (result_iiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 8),
-    0x00091719: (result_iiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 9),
-    0x000A1719: (result_iiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 10),
-    0x000B1719: (result_iiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 11),
-    0x000C1719: (result_iiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 12),
-    0x000D1719: (result_iiiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 13),
-    0x000E1719: (result_iiiiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 14),
-    0x000F1719: (result_iiiiiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 15),
-    0x00101719: (result_iiiiiiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 16),
-    0x00111719: (result_iiiiiiiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 17),
-    0x00121719: (result_iiiiiiiiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 18),
-    0x00131719: (result_iiiiiiiiiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 19),
-    0x00141719: (result_iiiiiiiiiiiiiiiiii, " = OpAliasScopeListDeclINTEL", CHOICES[""], 20),
-    0x00091723: (typed_innnnn, " = OpFixedSqrtALTERA", CHOICES[""], 9),
-    0x00091724: (typed_innnnn, " = OpFixedRecipALTERA", CHOICES[""], 9),
-    0x00091725: (typed_innnnn, " = OpFixedRsqrtALTERA", CHOICES[""], 9),
-    0x00091726: (typed_innnnn, " = OpFixedSinALTERA", CHOICES[""], 9),
-    0x00091727: (typed_innnnn, " = OpFixedCosALTERA", CHOICES[""], 9),
-    0x00091728: (typed_innnnn, " = OpFixedSinCosALTERA", CHOICES[""], 9),
-    0x00091729: (typed_innnnn, " = OpFixedSinPiALTERA", CHOICES[""], 9),
-    0x0009172A: (typed_innnnn, " = OpFixedCosPiALTERA", CHOICES[""], 9),
-    0x0009172B: (typed_innnnn, " = OpFixedSinCosPiALTERA", CHOICES[""], 9),
-    0x0009172C: (typed_innnnn, " = OpFixedLogALTERA", CHOICES[""], 9),
-    0x0009172D: (typed_innnnn, " = OpFixedExpALTERA", CHOICES[""], 9),
-    0x0004172E: (typed_i, " = OpPtrCastToCrossWorkgroupALTERA", CHOICES[""], 4),
-    0x00041732: (typed_i, " = OpCrossWorkgroupCastToPtrALTERA", CHOICES[""], 4),
-    0x0005173A: (plain_iiii, "               OpReadPipeBlockingALTERA", CHOICES[""], 5),
-    0x0005173B: (plain_iiii, "               OpWritePipeBlockingALTERA", CHOICES[""], 5),
-    0x0004173D: (typed_i, " = OpFPGARegALTERA", CHOICES[""], 4),
-    0x00041780: (typed_i, " = OpRayQueryGetRayTMinKHR", CHOICES[""], 4),
-    0x00041781: (typed_i, " = OpRayQueryGetRayFlagsKHR", CHOICES[""], 4),
-    0x00051782: (typed_ii, " = OpRayQueryGetIntersectionTKHR", CHOICES[""], 5),
-    0x00051783: (typed_ii, " = OpRayQueryGetIntersectionInstanceCustomIndexKHR", CHOICES[""], 5),
-    0x00051784: (typed_ii, " = OpRayQueryGetIntersectionInstanceIdKHR", CHOICES[""], 5),
-    0x00051785: (
-        typed_ii,
-        " = OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR",
-        CHOICES[""],
-        5,
-    ),
-    0x00051786: (typed_ii, " = OpRayQueryGetIntersectionGeometryIndexKHR", CHOICES[""], 5),
-    0x00051787: (typed_ii, " = OpRayQueryGetIntersectionPrimitiveIndexKHR", CHOICES[""], 5),
-    0x00051788: (typed_ii, " = OpRayQueryGetIntersectionBarycentricsKHR", CHOICES[""], 5),
-    0x00051789: (typed_ii, " = OpRayQueryGetIntersectionFrontFaceKHR", CHOICES[""], 5),
-    0x0004178A: (typed_i, " = OpRayQueryGetIntersectionCandidateAABBOpaqueKHR", CHOICES[""], 4),
-    0x0005178B: (typed_ii, " = OpRayQueryGetIntersectionObjectRayDirectionKHR", CHOICES[""], 5),
-    0x0005178C: (typed_ii, " = OpRayQueryGetIntersectionObjectRayOriginKHR", CHOICES[""], 5),
-    0x0004178D: (typed_i, " = OpRayQueryGetWorldRayDirectionKHR", CHOICES[""], 4),
-    0x0004178E: (typed_i, " = OpRayQueryGetWorldRayOriginKHR", CHOICES[""], 4),
-    0x0005178F: (typed_ii, " = OpRayQueryGetIntersectionObjectToWorldKHR", CHOICES[""], 5),
-    0x00051790: (typed_ii, " = OpRayQueryGetIntersectionWorldToObjectKHR", CHOICES[""], 5),
-    0x00071793: (typed_iiii, " = OpAtomicFAddEXT", CHOICES[""], 7),
-    0x000317C6: (result_e, " = OpTypeBufferSurfaceINTEL", CHOICES["AccessQualifier:"], 3),
-    0x000117CA: (plain_alone, "               OpTypeStructContinuedINTEL", CHOICES[""], 1),
-    0x000217CA: (plain_i, "               OpTypeStructContinuedINTEL", CHOICES[""], 2),
-    0x000317CA: (plain_ii, "               OpTypeStructContinuedINTEL", CHOICES[""], 3),
-    0x000417CA: (plain_iii, "               OpTypeStructContinuedINTEL", CHOICES[""], 4),
-    0x000517CA: (plain_iiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 5),
-    0x000617CA: (plain_iiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 6),
-    0x000717CA: (plain_iiiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 7),
-    0x000817CA: (plain_iiiiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 8),
-    0x000917CA: (plain_iiiiiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 9),
-    0x000A17CA: (plain_iiiiiiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 10),
-    0x000B17CA: (plain_iiiiiiiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 11),
-    0x000C17CA: (plain_iiiiiiiiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 12),
-    0x000D17CA: (plain_iiiiiiiiiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 13),
-    0x000E17CA: (plain_iiiiiiiiiiiii, "               OpTypeStructContinuedINTEL", CHOICES[""], 14),
-    0x000F17CA: (
-        plain_iiiiiiiiiiiiii,
-        "               OpTypeStructContinuedINTEL",
-        CHOICES[""],
-        15,
-    ),
-    0x001017CA: (
-        plain_iiiiiiiiiiiiiii,
-        "               OpTypeStructContinuedINTEL",
-        CHOICES[""],
-        16,
-    ),
-    0x001117CA: (
-        plain_iiiiiiiiiiiiiiii,
-        "               OpTypeStructContinuedINTEL",
-        CHOICES[""],
-        17,
-    ),
-    0x001217CA: (
-        plain_iiiiiiiiiiiiiiiii,
-        "               OpTypeStructContinuedINTEL",
-        CHOICES[""],
-        18,
-    ),
-    0x001317CA: (
-        plain_iiiiiiiiiiiiiiiiii,
-        "               OpTypeStructContinuedINTEL",
-        CHOICES[""],
-        19,
-    ),
-    0x000117CB: (plain_alone, "               OpConstantCompositeContinuedINTEL", CHOICES[""], 1),
-    0x000217CB: (plain_i, "               OpConstantCompositeContinuedINTEL", CHOICES[""], 2),
-    0x000317CB: (plain_ii, "               OpConstantCompositeContinuedINTEL", CHOICES[""], 3),
-    0x000417CB: (plain_iii, "               OpConstantCompositeContinuedINTEL", CHOICES[""], 4),
-    0x000517CB: (plain_iiii, "               OpConstantCompositeContinuedINTEL", CHOICES[""], 5),
-    0x000617CB: (plain_iiiii, "               OpConstantCompositeContinuedINTEL", CHOICES[""], 6),
-    0x000717CB: (plain_iiiiii, "               OpConstantCompositeContinuedINTEL", CHOICES[""], 7),
-    0x000817CB: (plain_iiiiiii, "               OpConstantCompositeContinuedINTEL", CHOICES[""], 8),
-    0x000917CB: (
-        plain_iiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        9,
-    ),
-    0x000A17CB: (
-        plain_iiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        10,
-    ),
-    0x000B17CB: (
-        plain_iiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        11,
-    ),
-    0x000C17CB: (
-        plain_iiiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        12,
-    ),
-    0x000D17CB: (
-        plain_iiiiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        13,
-    ),
-    0x000E17CB: (
-        plain_iiiiiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        14,
-    ),
-    0x000F17CB: (
-        plain_iiiiiiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        15,
-    ),
-    0x001017CB: (
-        plain_iiiiiiiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        16,
-    ),
-    0x001117CB: (
-        plain_iiiiiiiiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        17,
-    ),
-    0x001217CB: (
-        plain_iiiiiiiiiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        18,
-    ),
-    0x001317CB: (
-        plain_iiiiiiiiiiiiiiiiii,
-        "               OpConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        19,
-    ),
-    0x000117CC: (
-        plain_alone,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        1,
-    ),
-    0x000217CC: (plain_i, "               OpSpecConstantCompositeContinuedINTEL", CHOICES[""], 2),
-    0x000317CC: (plain_ii, "               OpSpecConstantCompositeContinuedINTEL", CHOICES[""], 3),
-    0x000417CC: (plain_iii, "               OpSpecConstantCompositeContinuedINTEL", CHOICES[""], 4),
-    0x000517CC: (
-        plain_iiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        5,
-    ),
-    0x000617CC: (
-        plain_iiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        6,
-    ),
-    0x000717CC: (
-        plain_iiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        7,
-    ),
-    0x000817CC: (
-        plain_iiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        8,
-    ),
-    0x000917CC: (
-        plain_iiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        9,
-    ),
-    0x000A17CC: (
-        plain_iiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        10,
-    ),
-    0x000B17CC: (
-        plain_iiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        11,
-    ),
-    0x000C17CC: (
-        plain_iiiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        12,
-    ),
-    0x000D17CC: (
-        plain_iiiiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        13,
-    ),
-    0x000E17CC: (
-        plain_iiiiiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        14,
-    ),
-    0x000F17CC: (
-        plain_iiiiiiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        15,
-    ),
-    0x001017CC: (
-        plain_iiiiiiiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        16,
-    ),
-    0x001117CC: (
-        plain_iiiiiiiiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        17,
-    ),
-    0x001217CC: (
-        plain_iiiiiiiiiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        18,
-    ),
-    0x001317CC: (
-        plain_iiiiiiiiiiiiiiiiii,
-        "               OpSpecConstantCompositeContinuedINTEL",
-        CHOICES[""],
-        19,
-    ),
-    0x000117D0: (plain_alone, "               OpCompositeConstructContinuedINTEL", CHOICES[""], 1),
-    0x000217D0: (plain_i, "               OpCompositeConstructContinuedINTEL", CHOICES[""], 2),
-    0x000317D0: (plain_ii, "               OpCompositeConstructContinuedINTEL", CHOICES[""], 3),
-    0x000417D0: (plain_iii, "               OpCompositeConstructContinuedINTEL", CHOICES[""], 4),
-    0x000517D0: (plain_iiii, "               OpCompositeConstructContinuedINTEL", CHOICES[""], 5),
-    0x000617D0: (plain_iiiii, "               OpCompositeConstructContinuedINTEL", CHOICES[""], 6),
-    0x000717D0: (plain_iiiiii, "               OpCompositeConstructContinuedINTEL", CHOICES[""], 7),
-    0x000817D0: (
-        plain_iiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        8,
-    ),
-    0x000917D0: (
-        plain_iiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        9,
-    ),
-    0x000A17D0: (
-        plain_iiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        10,
-    ),
-    0x000B17D0: (
-        plain_iiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        11,
-    ),
-    0x000C17D0: (
-        plain_iiiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        12,
-    ),
-    0x000D17D0: (
-        plain_iiiiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        13,
-    ),
-    0x000E17D0: (
-        plain_iiiiiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        14,
-    ),
-    0x000F17D0: (
-        plain_iiiiiiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        15,
-    ),
-    0x001017D0: (
-        plain_iiiiiiiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        16,
-    ),
-    0x001117D0: (
-        plain_iiiiiiiiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        17,
-    ),
-    0x001217D0: (
-        plain_iiiiiiiiiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        18,
-    ),
-    0x001317D0: (
-        plain_iiiiiiiiiiiiiiiiii,
-        "               OpCompositeConstructContinuedINTEL",
-        CHOICES[""],
-        19,
-    ),
-    0x000417E4: (typed_i, " = OpConvertFToBF16INTEL", CHOICES[""], 4),
-    0x000417E5: (typed_i, " = OpConvertBF16ToFINTEL", CHOICES[""], 4),
-    0x000417FE: (plain_iii, "               OpControlBarrierArriveEXT", CHOICES[""], 4),
-    0x000417FF: (plain_iii, "               OpControlBarrierWaitEXT", CHOICES[""], 4),
-    0x00041801: (typed_i, " = OpArithmeticFenceEXT", CHOICES[""], 4),
-    0x00081813: (typed_innnn, " = OpTaskSequenceCreateALTERA", CHOICES[""], 8),
-    0x00021814: (plain_i, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 2),
-    0x00031814: (plain_ii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 3),
-    0x00041814: (plain_iii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 4),
-    0x00051814: (plain_iiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 5),
-    0x00061814: (plain_iiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 6),
-    0x00071814: (plain_iiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 7),
-    0x00081814: (plain_iiiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 8),
-    0x00091814: (plain_iiiiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 9),
-    0x000A1814: (plain_iiiiiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 10),
-    0x000B1814: (plain_iiiiiiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 11),
-    0x000C1814: (plain_iiiiiiiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 12),
-    0x000D1814: (plain_iiiiiiiiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 13),
-    0x000E1814: (plain_iiiiiiiiiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 14),
-    0x000F1814: (plain_iiiiiiiiiiiiii, "               OpTaskSequenceAsyncALTERA", CHOICES[""], 15),
-    0x00101814: (
-        plain_iiiiiiiiiiiiiii,
-        "               OpTaskSequenceAsyncALTERA",
-        CHOICES[""],
-        16,
-    ),
-    0x00111814: (
-        plain_iiiiiiiiiiiiiiii,
-        "               OpTaskSequenceAsyncALTERA",
-        CHOICES[""],
-        17,
-    ),
-    0x00121814: (
-        plain_iiiiiiiiiiiiiiiii,
-        "               OpTaskSequenceAsyncALTERA",
-        CHOICES[""],
-        18,
-    ),
-    0x00131814: (
-        plain_iiiiiiiiiiiiiiiiii,
-        "               OpTaskSequenceAsyncALTERA",
-        CHOICES[""],
-        19,
-    ),
-    0x00041815: (typed_i, " = OpTaskSequenceGetALTERA", CHOICES[""], 4),
-    0x00021816: (plain_i, "               OpTaskSequenceReleaseALTERA", CHOICES[""], 2),
-    0x00021837: (result_alone, " = OpTypeTaskSequenceALTERA", CHOICES[""], 2),
-    0x0003184D: (plain_ii, "               OpSubgroupBlockPrefetchINTEL", CHOICES[""], 3),
-    0x0004184D: (
-        plain_iie,
-        "               OpSubgroupBlockPrefetchINTEL",
-        CHOICES["MemoryAccess:"],
-        4,
-    ),
-    0x0005184D: (
-        plain_iien,
-        "               OpSubgroupBlockPrefetchINTEL",
-        CHOICES["MemoryAccess:n"],
-        5,
-    ),
-    0x0006184D: (
-        plain_iieni,
-        "               OpSubgroupBlockPrefetchINTEL",
-        CHOICES["MemoryAccess:ni"],
-        6,
-    ),
-    0x000B1857: (plain_iiiiiiiiii, "               OpSubgroup2DBlockLoadINTEL", CHOICES[""], 11),
-    0x000B1858: (
-        plain_iiiiiiiiii,
-        "               OpSubgroup2DBlockLoadTransformINTEL",
-        CHOICES[""],
-        11,
-    ),
-    0x000B1859: (
-        plain_iiiiiiiiii,
-        "               OpSubgroup2DBlockLoadTransposeINTEL",
-        CHOICES[""],
-        11,
-    ),
-    0x000A185A: (plain_iiiiiiiii, "               OpSubgroup2DBlockPrefetchINTEL", CHOICES[""], 10),
-    0x000B185B: (plain_iiiiiiiiii, "               OpSubgroup2DBlockStoreINTEL", CHOICES[""], 11),
-    0x0007185D: (typed_iiii, " = OpSubgroupMatrixMultiplyAccumulateINTEL", CHOICES[""], 7),
-    0x0008185D: (
-        typed_iiiie,
-        " = OpSubgroupMatrixMultiplyAccumulateINTEL",
-        CHOICES["MatrixMultiplyAccumulateOperands:"],
-        8,
-    ),
-    0x00071862: (typed_iiii, " = OpBitwiseFunctionINTEL", CHOICES[""], 7),
-    0x00051864: (typed_ii, " = OpUntypedVariableLengthArrayINTEL", CHOICES[""], 5),
-    0x0003186A: (
-        plain_ie,
-        "               OpConditionalCapabilityINTEL",
-        CHOICES["Capability:"],
-        3,
-    ),
-    0x0004186B: (typed_n, " = OpSpecConstantTargetINTEL", CHOICES[""], 4),
-    0x0005186B: (typed_nn, " = OpSpecConstantTargetINTEL", CHOICES[""], 5),
-    0x0006186B: (typed_nnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 6),
-    0x0007186B: (typed_nnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 7),
-    0x0008186B: (typed_nnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 8),
-    0x0009186B: (typed_nnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 9),
-    0x000A186B: (typed_nnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 10),
-    0x000B186B: (typed_nnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 11),
-    0x000C186B: (typed_nnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 12),
-    0x000D186B: (typed_nnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 13),
-    0x000E186B: (typed_nnnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 14),
-    0x000F186B: (typed_nnnnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 15),
-    0x0010186B: (typed_nnnnnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 16),
-    0x0011186B: (typed_nnnnnnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 17),
-    0x0012186B: (typed_nnnnnnnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 18),
-    0x0013186B: (typed_nnnnnnnnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 19),
-    0x0014186B: (typed_nnnnnnnnnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 20),
-    0x0015186B: (typed_nnnnnnnnnnnnnnnnnn, " = OpSpecConstantTargetINTEL", CHOICES[""], 21),
-    0x0007186C: (typed_nnnn, " = OpSpecConstantArchitectureINTEL", CHOICES[""], 7),
-    0x0003186D: (typed_alone, " = OpSpecConstantCapabilitiesINTEL", CHOICES[""], 3),
-    0x0004186D: (typed_e, " = OpSpecConstantCapabilitiesINTEL", CHOICES["Capability:"], 4),
-    0x0003186E: (typed_alone, " = OpConditionalCopyObjectINTEL", CHOICES[""], 3),
-    0x0004186E: (typed_i, " = OpConditionalCopyObjectINTEL", CHOICES[""], 4),
-    0x0005186E: (typed_ii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 5),
-    0x0006186E: (typed_iii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 6),
-    0x0007186E: (typed_iiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 7),
-    0x0008186E: (typed_iiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 8),
-    0x0009186E: (typed_iiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 9),
-    0x000A186E: (typed_iiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 10),
-    0x000B186E: (typed_iiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 11),
-    0x000C186E: (typed_iiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 12),
-    0x000D186E: (typed_iiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 13),
-    0x000E186E: (typed_iiiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 14),
-    0x000F186E: (typed_iiiiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 15),
-    0x0010186E: (typed_iiiiiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 16),
-    0x0011186E: (typed_iiiiiiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 17),
-    0x0012186E: (typed_iiiiiiiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 18),
-    0x0013186E: (typed_iiiiiiiiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 19),
-    0x0014186E: (typed_iiiiiiiiiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 20),
-    0x0015186E: (typed_iiiiiiiiiiiiiiiiii, " = OpConditionalCopyObjectINTEL", CHOICES[""], 21),
-    0x00061872: (typed_iii, " = OpPredicatedLoadINTEL", CHOICES[""], 6),
-    0x00071872: (typed_iiie, " = OpPredicatedLoadINTEL", CHOICES["MemoryAccess:"], 7),
-    0x00081872: (typed_iiien, " = OpPredicatedLoadINTEL", CHOICES["MemoryAccess:n"], 8),
-    0x00091872: (typed_iiieni, " = OpPredicatedLoadINTEL", CHOICES["MemoryAccess:ni"], 9),
-    0x00041873: (plain_iii, "               OpPredicatedStoreINTEL", CHOICES[""], 4),
-    0x00051873: (plain_iiie, "               OpPredicatedStoreINTEL", CHOICES["MemoryAccess:"], 5),
-    0x00061873: (
-        plain_iiien,
-        "               OpPredicatedStoreINTEL",
-        CHOICES["MemoryAccess:n"],
-        6,
-    ),
-    0x00071873: (
-        plain_iiieni,
-        "               OpPredicatedStoreINTEL",
-        CHOICES["MemoryAccess:ni"],
-        7,
-    ),
-    0x00061901: (typed_iei, " = OpGroupIMulKHR", CHOICES["GroupOperation:"], 6),
-    0x00061902: (typed_iei, " = OpGroupFMulKHR", CHOICES["GroupOperation:"], 6),
-    0x00061903: (typed_iei, " = OpGroupBitwiseAndKHR", CHOICES["GroupOperation:"], 6),
-    0x00061904: (typed_iei, " = OpGroupBitwiseOrKHR", CHOICES["GroupOperation:"], 6),
-    0x00061905: (typed_iei, " = OpGroupBitwiseXorKHR", CHOICES["GroupOperation:"], 6),
-    0x00061906: (typed_iei, " = OpGroupLogicalAndKHR", CHOICES["GroupOperation:"], 6),
-    0x00061907: (typed_iei, " = OpGroupLogicalOrKHR", CHOICES["GroupOperation:"], 6),
-    0x00061908: (typed_iei, " = OpGroupLogicalXorKHR", CHOICES["GroupOperation:"], 6),
-    0x0004191A: (typed_i, " = OpRoundFToTF32INTEL", CHOICES[""], 4),
-    0x0007191C: (typed_inii, " = OpMaskedGatherINTEL", CHOICES[""], 7),
-    0x0005191D: (plain_iini, "               OpMaskedScatterINTEL", CHOICES[""], 5),
-    0x00041981: (typed_i, " = OpConvertHandleToImageINTEL", CHOICES[""], 4),
-    0x00041982: (typed_i, " = OpConvertHandleToSamplerINTEL", CHOICES[""], 4),
-    0x00041983: (typed_i, " = OpConvertHandleToSampledImageINTEL", CHOICES[""], 4),
-    0x00061B04: (typed_iii, " = OpFDot2MixAcc32VALVE", CHOICES[""], 6),
-    0x00061B05: (typed_iii, " = OpFDot2MixAcc16VALVE", CHOICES[""], 6),
-    0x00061B06: (typed_iii, " = OpFDot4MixAcc32VALVE", CHOICES[""], 6),
-}
+    from collections.abc import Callable, Iterator
+    from typing import Protocol
+
+    class Ink(Protocol):
+        start: str
+        width: int
+        results: list[str] | dict[int, str]
+        ids: list[str] | dict[int, str]
+        numbers: dict[int, str]
+
+    Words = Iterator[int]
+    Enums = tuple[dict[int, str], ...]
+    Lines = Iterator[str]
+    Printer = Callable[[Words, int, str, Enums, Ink], Lines]
+
+
+# OpNop, OpFunctionEnd, OpEmitVertex, OpEndPrimitive, OpKill, OpReturn, OpUnreachable, OpNoLine,
+# OpGraphEndARM, OpTerminateInvocation, OpIgnoreIntersectionKHR, OpTerminateRayKHR,
+# OpIgnoreIntersectionNV, OpTerminateRayNV, OpBeginInvocationInterlockEXT,
+# OpEndInvocationInterlockEXT, OpDemoteToHelperInvocation, OpLoopControlINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL
+def plain(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    while True:
+        yield f"{op}"
+
+
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL
+def plain_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for (*more,) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{op} {rest}"
+
+
+# OpLoopControlINTEL
+def plain_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    numbers = ink.numbers
+    for (*more,) in zip(*[words] * count):
+        rest = " ".join([f"{numbers[each]}" for each in more])
+        yield f"{op} {rest}"
+
+
+# OpCapability
+def plain_e(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    for enumerant1 in words:
+        yield f"{op} {enums[0][enumerant1]}"
+
+
+# OpMemoryModel
+def plain_ee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    for enumerant1, enumerant2 in zip(words, words):
+        yield f"{op} {enums[0][enumerant1]} {enums[1][enumerant2]}"
+
+
+# OpSource
+def plain_en(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    numbers = ink.numbers
+    for enumerant1, number2 in zip(words, words):
+        yield f"{op} {enums[0][enumerant1]} {numbers[number2]}"
+
+
+# OpSource
+def plain_eni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for enumerant1, number2, id3 in zip(words, words, words):
+        yield f"{op} {enums[0][enumerant1]} {numbers[number2]} {ids[id3]}"
+
+
+# OpGroupDecorate, OpGroupMemberDecorate, OpEmitStreamVertex, OpEndStreamPrimitive, OpBranch,
+# OpReturnValue, OpRetainEvent, OpReleaseEvent, OpRayQueryTerminateKHR,
+# OpRayQueryConfirmIntersectionKHR, OpEnqueueNodePayloadsAMDX, OpHitObjectRecordEmptyNV,
+# OpReorderThreadWithHitObjectNV, OpReorderThreadWithHitObjectEXT, OpHitObjectRecordEmptyEXT,
+# OpAssumeTrueKHR, OpRestoreMemoryINTEL, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA, OpTaskSequenceReleaseALTERA
+def plain_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1 in words:
+        yield f"{op} {ids[id1]}"
+
+
+# OpGroupDecorate, OpTaskSequenceAsyncALTERA
+def plain_i_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for (id1, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{op} {ids[id1]} {rest}"
+
+
+# OpExecutionMode, OpTypeForwardPointer, OpDecorate, OpSelectionMerge, OpExecutionModeId,
+# OpDecorateId, OpDecorateString, OpConditionalCapabilityINTEL
+def plain_ie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, enumerant2 in zip(words, words):
+        yield f"{op} {ids[id1]} {enums[0][enumerant2]}"
+
+
+# OpExecutionMode, OpExecutionModeId
+def plain_ieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, enumerant2, id3, id4 in zip(words, words, words, words):
+        yield f"{op} {ids[id1]} {enums[0][enumerant2]} {ids[id3]} {ids[id4]}"
+
+
+# OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
+def plain_ien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, enumerant2, number3 in zip(words, words, words):
+        yield f"{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]}"
+
+
+# OpDecorate, OpDecorateId, OpDecorateString
+def plain_ienn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, enumerant2, number3, number4 in zip(words, words, words, words):
+        yield f"{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {numbers[number4]}"
+
+
+# OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
+def plain_iennn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, enumerant2, number3, number4, number5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+
+
+# OpStore, OpCopyMemory, OpGroupDecorate, OpMemoryBarrier, OpSwitch, OpSetUserEventStatus,
+# OpGraphSetOutputARM, OpUntypedPrefetchKHR, OpExecuteCallableKHR,
+# OpRayQueryGenerateIntersectionKHR, OpAbortKHR, OpHitObjectExecuteShaderNV,
+# OpHitObjectGetAttributesNV, OpReorderThreadWithHitObjectNV, OpReorderThreadWithHintNV,
+# OpSetMeshOutputsEXT, OpWritePackedPrimitiveIndices4x8NV,
+# OpHitObjectSetShaderBindingTableRecordIndexEXT, OpHitObjectReorderExecuteShaderEXT,
+# OpReorderThreadWithHintEXT, OpReorderThreadWithHitObjectEXT, OpHitObjectExecuteShaderEXT,
+# OpHitObjectGetAttributesEXT, OpExecuteCallableNV, OpSubgroupBlockWriteINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpTaskSequenceAsyncALTERA, OpSubgroupBlockPrefetchINTEL
+def plain_ii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2 in zip(words, words):
+        yield f"{op} {ids[id1]} {ids[id2]}"
+
+
+# OpGraphSetOutputARM
+def plain_ii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for (id1, id2, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{op} {ids[id1]} {ids[id2]} {rest}"
+
+
+# OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
+def plain_iie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, enumerant3 in zip(words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {enums[0][enumerant3]}"
+
+
+# OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
+def plain_iien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, enumerant3, number4 in zip(words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {numbers[number4]}"
+
+
+# OpStore, OpCopyMemory, OpSubgroupBlockPrefetchINTEL
+def plain_iieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, enumerant3, number4, id5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {numbers[number4]} {ids[id5]}"
+
+
+# OpCopyMemorySized, OpGroupDecorate, OpImageWrite, OpControlBarrier, OpBranchConditional,
+# OpGroupWaitEvents, OpCaptureEventProfilingInfo, OpAtomicFlagClear, OpMemoryNamedBarrier,
+# OpTensorWriteARM, OpGraphSetOutputARM, OpUntypedPrefetchKHR, OpCooperativeMatrixStoreKHR,
+# OpReorderThreadWithHitObjectNV, OpCooperativeVectorReduceSumAccumulateNV, OpEmitMeshTasksEXT,
+# OpCooperativeVectorStoreNV, OpHitObjectReorderExecuteShaderEXT, OpReorderThreadWithHitObjectEXT,
+# OpSubgroupImageBlockWriteINTEL, OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpControlBarrierArriveEXT, OpControlBarrierWaitEXT, OpTaskSequenceAsyncALTERA,
+# OpPredicatedStoreINTEL
+def plain_iii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3 in zip(words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]}"
+
+
+# OpBranchConditional
+def plain_iii_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for (id1, id2, id3, *more) in zip(*[words] * count):
+        rest = " ".join([f"{numbers[each]}" for each in more])
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {rest}"
+
+
+# OpCopyMemorySized, OpImageWrite, OpTensorWriteARM, OpCooperativeVectorStoreNV,
+# OpPredicatedStoreINTEL
+def plain_iiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, enumerant4 in zip(words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]}"
+
+
+# OpCooperativeMatrixStoreTensorNV
+def plain_iiiee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, enumerant4, enumerant5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {enums[1][enumerant5]}"
+
+
+# OpImageWrite, OpTensorWriteARM
+def plain_iiiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, enumerant4, id5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]}"
+
+
+# OpImageWrite, OpTensorWriteARM
+def plain_iiieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, enumerant4, id5, id6 in zip(words, words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]}"
+
+
+# OpImageWrite, OpTensorWriteARM
+def plain_iiieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, enumerant4, id5, id6, id7 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+
+
+# OpImageWrite
+def plain_iiieiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, enumerant4, id5, id6, id7, id8 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+
+
+# OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
+def plain_iiien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, id3, enumerant4, number5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {numbers[number5]}"
+
+
+# OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
+def plain_iiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, id3, enumerant4, number5, id6 in zip(words, words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {numbers[number5]} {ids[id6]}"
+
+
+# OpGroupDecorate, OpAtomicStore, OpCommitReadPipe, OpCommitWritePipe, OpGraphSetOutputARM,
+# OpUntypedPrefetchKHR, OpCooperativeMatrixStoreKHR, OpEmitMeshTasksEXT,
+# OpHitObjectRecordFromQueryEXT, OpHitObjectReorderExecuteShaderEXT, OpCooperativeMatrixStoreNV,
+# OpReadPipeBlockingALTERA, OpWritePipeBlockingALTERA, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
+def plain_iiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, id4 in zip(words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
+
+
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, id4, enumerant5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]}"
+
+
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, id3, id4, enumerant5, number6 in zip(words, words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {numbers[number6]}"
+
+
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, id3, id4, enumerant5, number6, id7 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {numbers[number6]} {ids[id7]}"
+
+
+# OpGroupDecorate, OpGroupCommitReadPipe, OpGroupCommitWritePipe, OpGraphSetOutputARM,
+# OpUntypedPrefetchKHR, OpHitObjectRecordFromQueryEXT, OpSubgroupImageMediaBlockWriteINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpTaskSequenceAsyncALTERA
+def plain_iiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, id4, id5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
+
+
+# OpGroupDecorate, OpGraphSetOutputARM, OpHitObjectRecordMissNV,
+# OpCooperativeVectorOuterProductAccumulateNV, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
+def plain_iiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, id4, id5, id6 in zip(words, words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+
+
+# OpHitObjectRecordMissMotionNV, OpCooperativeVectorOuterProductAccumulateNV,
+# OpHitObjectRecordMissEXT
+def plain_iiiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, id4, id5, id6, id7 in zip(words, words, words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+
+
+# OpRayQueryInitializeKHR, OpHitObjectRecordMissMotionEXT
+def plain_iiiiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    for id1, id2, id3, id4, id5, id6, id7, id8 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+
+
+# OpBranchConditional
+def plain_iiin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, id3, number4 in zip(words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {numbers[number4]}"
+
+
+# OpBranchConditional
+def plain_iiinn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, id3, number4, number5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {numbers[number4]} {numbers[number5]}"
+
+
+# OpBranchConditional
+def plain_iiinnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, id3, number4, number5, number6 in zip(words, words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+
+
+# OpGroupMemberDecorate
+def plain_iin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, number3 in zip(words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {numbers[number3]}"
+
+
+# OpMaskedScatterINTEL
+def plain_iini(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, number3, id4 in zip(words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {numbers[number3]} {ids[id4]}"
+
+
+# OpGroupMemberDecorate
+def plain_iinin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, id2, number3, id4, number5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {ids[id2]} {numbers[number3]} {ids[id4]} {numbers[number5]}"
+
+
+# OpLifetimeStart, OpLifetimeStop
+def plain_in(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, number2 in zip(words, words):
+        yield f"{op} {ids[id1]} {numbers[number2]}"
+
+
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_ine(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, number2, enumerant3 in zip(words, words, words):
+        yield f"{op} {ids[id1]} {numbers[number2]} {enums[0][enumerant3]}"
+
+
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inen(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, number2, enumerant3, number4 in zip(words, words, words, words):
+        yield f"{op} {ids[id1]} {numbers[number2]} {enums[0][enumerant3]} {numbers[number4]}"
+
+
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inenn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, number2, enumerant3, number4, number5 in zip(words, words, words, words, words):
+        yield f"{op} {ids[id1]} {numbers[number2]} {enums[0][enumerant3]} {numbers[number4]} {numbers[number5]}"
+
+
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inennn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, number2, enumerant3, number4, number5, number6 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{op} {ids[id1]} {numbers[number2]} {enums[0][enumerant3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+
+
+# OpLine
+def plain_inn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    ids = ink.ids
+    numbers = ink.numbers
+    for id1, number2, number3 in zip(words, words, words):
+        yield f"{op} {ids[id1]} {numbers[number2]} {numbers[number3]}"
+
+
+# OpSamplerImageAddressingModeNV, OpLoopControlINTEL
+def plain_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    numbers = ink.numbers
+    for number1 in words:
+        yield f"{op} {numbers[number1]}"
+
+
+# OpLoopControlINTEL
+def plain_nn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    numbers = ink.numbers
+    for number1, number2 in zip(words, words):
+        yield f"{op} {numbers[number1]} {numbers[number2]}"
+
+
+# OpLoopControlINTEL
+def plain_nnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    numbers = ink.numbers
+    for number1, number2, number3 in zip(words, words, words):
+        yield f"{op} {numbers[number1]} {numbers[number2]} {numbers[number3]}"
+
+
+# OpLoopControlINTEL
+def plain_nnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    numbers = ink.numbers
+    for number1, number2, number3, number4 in zip(words, words, words, words):
+        yield f"{op} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]}"
+
+
+# OpLoopControlINTEL
+def plain_nnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    numbers = ink.numbers
+    for number1, number2, number3, number4, number5 in zip(words, words, words, words, words):
+        yield f"{op} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+
+
+# OpLoopControlINTEL
+def plain_nnnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    numbers = ink.numbers
+    for number1, number2, number3, number4, number5, number6 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{op} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+
+
+# OpTypeVoid, OpTypeBool, OpTypeSampler, OpTypeStruct, OpTypeEvent, OpTypeDeviceEvent,
+# OpTypeReserveId, OpTypeQueue, OpDecorationGroup, OpLabel, OpTypePipeStorage, OpTypeNamedBarrier,
+# OpTypeRayQueryKHR, OpTypeHitObjectNV, OpTypeHitObjectEXT, OpTypeAccelerationStructureKHR,
+# OpTypeAvcImePayloadINTEL, OpTypeAvcRefPayloadINTEL, OpTypeAvcSicPayloadINTEL,
+# OpTypeAvcMcePayloadINTEL, OpTypeAvcMceResultINTEL, OpTypeAvcImeResultINTEL,
+# OpTypeAvcImeResultSingleReferenceStreamoutINTEL, OpTypeAvcImeResultDualReferenceStreamoutINTEL,
+# OpTypeAvcImeSingleReferenceStreaminINTEL, OpTypeAvcImeDualReferenceStreaminINTEL,
+# OpTypeAvcRefResultINTEL, OpTypeAvcSicResultINTEL, OpAliasDomainDeclINTEL,
+# OpAliasScopeListDeclINTEL, OpTypeTaskSequenceALTERA
+def result(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    for result in words:
+        yield f"{start}{results[result].rjust(width)}{op}"
+
+
+# OpTypeStruct, OpAliasScopeListDeclINTEL
+def result_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for (result, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {rest}"
+
+
+# OpTypePipe, OpTypeUntypedPointerKHR, OpTypeBufferEXT, OpTypeBufferSurfaceINTEL
+def result_e(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    for result, enumerant1 in zip(words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {enums[0][enumerant1]}"
+
+
+# OpTypePointer
+def result_ei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result, enumerant1, id2 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {enums[0][enumerant1]} {ids[id2]}"
+
+
+# OpTypeSampledImage, OpTypeRuntimeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM,
+# OpTypeNodePayloadArrayAMDX, OpTypeVmeImageINTEL, OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL,
+# OpAliasScopeListDeclINTEL
+def result_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result, id1 in zip(words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]}"
+
+
+# OpTypeFunction
+def result_i_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for (result, id1, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {rest}"
+
+
+# OpTypeImage
+def result_iennnne(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result, id1, enumerant2, number3, number4, number5, number6, enumerant7 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]} {enums[1][enumerant7]}"
+
+
+# OpTypeImage
+def result_iennnnee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result, id1, enumerant2, number3, number4, number5, number6, enumerant7, enumerant8 in zip(
+        words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]} {enums[1][enumerant7]} {enums[2][enumerant8]}"
+
+
+# OpTypeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeVectorIdEXT,
+# OpTypeTensorLayoutNV, OpTypeTensorViewNV, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL
+def result_ii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result, id1, id2 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]}"
+
+
+# OpTypeTensorViewNV
+def result_ii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for (result, id1, id2, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {rest}"
+
+
+# OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
+def result_iii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result, id1, id2, id3 in zip(words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {ids[id3]}"
+
+
+# OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixNV, OpTypeTensorViewNV,
+# OpAliasScopeListDeclINTEL
+def result_iiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result, id1, id2, id3, id4 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
+
+
+# OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixKHR, OpTypeTensorViewNV,
+# OpAliasScopeListDeclINTEL
+def result_iiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result, id1, id2, id3, id4, id5 in zip(words, words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
+
+
+# OpTypeStruct, OpTypeFunction, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
+def result_iiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result, id1, id2, id3, id4, id5, id6 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+
+
+# OpTypeVector, OpTypeMatrix
+def result_in(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result, id1, number2 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {numbers[number2]}"
+
+
+# OpTypeFloat, OpTypeGraphARM
+def result_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    numbers = ink.numbers
+    for result, number1 in zip(words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]}"
+
+
+# OpTypeGraphARM
+def result_n_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for (result, number1, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {rest}"
+
+
+# OpTypeFloat
+def result_ne(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    numbers = ink.numbers
+    for result, number1, enumerant2 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {enums[0][enumerant2]}"
+
+
+# OpTypeGraphARM
+def result_ni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result, number1, id2 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]}"
+
+
+# OpTypeGraphARM
+def result_nii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result, number1, id2, id3 in zip(words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]} {ids[id3]}"
+
+
+# OpTypeGraphARM
+def result_niii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result, number1, id2, id3, id4 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]}"
+
+
+# OpTypeGraphARM
+def result_niiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result, number1, id2, id3, id4, id5 in zip(words, words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
+
+
+# OpTypeGraphARM
+def result_niiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result, number1, id2, id3, id4, id5, id6 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+
+
+# OpTypeInt
+def result_nn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    numbers = ink.numbers
+    for result, number1, number2 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {numbers[number2]}"
+
+
+# OpUndef, OpConstantTrue, OpConstantFalse, OpConstantComposite, OpConstantNull, OpSpecConstantTrue,
+# OpSpecConstantFalse, OpSpecConstantComposite, OpFunctionParameter, OpCompositeConstruct, OpPhi,
+# OpCreateUserEvent, OpGetDefaultQueue, OpDepthAttachmentReadEXT, OpStencilAttachmentReadEXT,
+# OpGraphARM, OpConstantDataKHR, OpSpecConstantDataKHR, OpPoisonKHR, OpCreateTensorLayoutNV,
+# OpCreateTensorViewNV, OpIsHelperInvocationEXT, OpFunctionPointerCallINTEL,
+# OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL, OpSaveMemoryINTEL,
+# OpSpecConstantCapabilitiesINTEL, OpConditionalCopyObjectINTEL
+def typed(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result in zip(words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]}"
+
+
+# OpConstantComposite, OpSpecConstantComposite, OpCompositeConstruct, OpPhi,
+# OpFunctionPointerCallINTEL, OpConditionalCopyObjectINTEL
+def typed_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for (result_type, result, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {rest}"
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR
+def typed_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for (result_type, result, *more) in zip(*[words] * count):
+        rest = " ".join([f"{numbers[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {rest}"
+
+
+# OpVariable, OpUntypedVariableKHR
+def typed_e(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, enumerant1 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {enums[0][enumerant1]}"
+
+
+# OpFunction, OpVariable, OpUntypedVariableKHR
+def typed_ei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, enumerant1, id2 in zip(words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {enums[0][enumerant1]} {ids[id2]}"
+
+
+# OpUntypedVariableKHR
+def typed_eii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, enumerant1, id2, id3 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {enums[0][enumerant1]} {ids[id2]} {ids[id3]}"
+
+
+# OpConstantSampler
+def typed_ene(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, enumerant1, number2, enumerant3 in zip(
+        words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {enums[0][enumerant1]} {numbers[number2]} {enums[1][enumerant3]}"
+
+
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpLoad, OpAccessChain,
+# OpInBoundsAccessChain, OpGenericPtrMemSemantics, OpCompositeConstruct, OpCompositeExtract,
+# OpCopyObject, OpTranspose, OpImage, OpImageQueryFormat, OpImageQueryOrder, OpImageQuerySize,
+# OpImageQueryLevels, OpImageQuerySamples, OpConvertFToU, OpConvertFToS, OpConvertSToF,
+# OpConvertUToF, OpUConvert, OpSConvert, OpFConvert, OpQuantizeToF16, OpConvertPtrToU,
+# OpSatConvertSToU, OpSatConvertUToS, OpConvertUToPtr, OpPtrCastToGeneric, OpGenericCastToPtr,
+# OpBitcast, OpSNegate, OpFNegate, OpAny, OpAll, OpIsNan, OpIsInf, OpIsFinite, OpIsNormal,
+# OpSignBitSet, OpLogicalNot, OpNot, OpBitReverse, OpBitCount, OpDPdx, OpDPdy, OpFwidth, OpDPdxFine,
+# OpDPdyFine, OpFwidthFine, OpDPdxCoarse, OpDPdyCoarse, OpFwidthCoarse, OpIsValidReserveId,
+# OpIsValidEvent, OpImageSparseTexelsResident, OpSizeOf, OpCreatePipeFromPipeStorage,
+# OpNamedBarrierInitialize, OpGroupNonUniformElect, OpCopyLogical, OpColorAttachmentReadEXT,
+# OpDepthAttachmentReadEXT, OpStencilAttachmentReadEXT, OpGraphInputARM, OpSubgroupBallotKHR,
+# OpSubgroupFirstInvocationKHR, OpSubgroupAllKHR, OpSubgroupAnyKHR, OpSubgroupAllEqualKHR,
+# OpConvertUToAccelerationStructureKHR, OpCooperativeMatrixLengthKHR,
+# OpConstantCompositeReplicateEXT, OpSpecConstantCompositeReplicateEXT,
+# OpCompositeConstructReplicateEXT, OpRayQueryProceedKHR, OpBitCastArrayQCOM,
+# OpCompositeConstructCoopMatQCOM, OpCompositeExtractCoopMatQCOM, OpReadClockKHR,
+# OpFinishWritingNodePayloadAMDX, OpNodePayloadArrayLengthAMDX, OpGroupNonUniformQuadAllKHR,
+# OpGroupNonUniformQuadAnyKHR, OpBufferPointerEXT, OpConstantSizeOfEXT, OpFreezeKHR,
+# OpHitObjectGetWorldToObjectNV, OpHitObjectGetObjectToWorldNV, OpHitObjectGetObjectRayDirectionNV,
+# OpHitObjectGetObjectRayOriginNV, OpHitObjectGetShaderRecordBufferHandleNV,
+# OpHitObjectGetShaderBindingTableRecordIndexNV, OpHitObjectGetCurrentTimeNV,
+# OpHitObjectGetHitKindNV, OpHitObjectGetPrimitiveIndexNV, OpHitObjectGetGeometryIndexNV,
+# OpHitObjectGetInstanceIdNV, OpHitObjectGetInstanceCustomIndexNV,
+# OpHitObjectGetWorldRayDirectionNV, OpHitObjectGetWorldRayOriginNV, OpHitObjectGetRayTMaxNV,
+# OpHitObjectGetRayTMinNV, OpHitObjectIsEmptyNV, OpHitObjectIsHitNV, OpHitObjectIsMissNV,
+# OpCooperativeMatrixConvertNV, OpGroupNonUniformPartitionEXT,
+# OpHitObjectGetIntersectionTriangleVertexPositionsEXT, OpHitObjectGetRayFlagsEXT,
+# OpHitObjectGetCurrentTimeEXT, OpHitObjectGetHitKindEXT, OpHitObjectGetPrimitiveIndexEXT,
+# OpHitObjectGetGeometryIndexEXT, OpHitObjectGetInstanceIdEXT, OpHitObjectGetInstanceCustomIndexEXT,
+# OpHitObjectGetObjectRayOriginEXT, OpHitObjectGetObjectRayDirectionEXT,
+# OpHitObjectGetWorldRayDirectionEXT, OpHitObjectGetWorldRayOriginEXT,
+# OpHitObjectGetObjectToWorldEXT, OpHitObjectGetWorldToObjectEXT, OpHitObjectGetRayTMaxEXT,
+# OpHitObjectGetClusterIdNV, OpHitObjectGetRayTMinEXT,
+# OpHitObjectGetShaderBindingTableRecordIndexEXT, OpHitObjectGetShaderRecordBufferHandleEXT,
+# OpHitObjectIsEmptyEXT, OpHitObjectIsHitEXT, OpHitObjectIsMissEXT, OpCooperativeMatrixLengthNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpCooperativeMatrixTransposeNV, OpConvertUToImageNV, OpConvertUToSamplerNV, OpConvertImageToUNV,
+# OpConvertSamplerToUNV, OpConvertUToSampledImageNV, OpConvertSampledImageToUNV,
+# OpHitObjectGetSpherePositionNV, OpHitObjectGetSphereRadiusNV, OpHitObjectGetLSSPositionsNV,
+# OpHitObjectGetLSSRadiiNV, OpHitObjectIsSphereHitNV, OpHitObjectIsLSSHitNV,
+# OpSubgroupBlockReadINTEL, OpUCountLeadingZerosINTEL, OpUCountTrailingZerosINTEL,
+# OpConstantFunctionPointerINTEL, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcMceSetAcOnlyHaarINTEL, OpSubgroupAvcMceConvertToImePayloadINTEL,
+# OpSubgroupAvcMceConvertToImeResultINTEL, OpSubgroupAvcMceConvertToRefPayloadINTEL,
+# OpSubgroupAvcMceConvertToRefResultINTEL, OpSubgroupAvcMceConvertToSicPayloadINTEL,
+# OpSubgroupAvcMceConvertToSicResultINTEL, OpSubgroupAvcMceGetMotionVectorsINTEL,
+# OpSubgroupAvcMceGetInterDistortionsINTEL, OpSubgroupAvcMceGetBestInterDistortionsINTEL,
+# OpSubgroupAvcMceGetInterMajorShapeINTEL, OpSubgroupAvcMceGetInterMinorShapeINTEL,
+# OpSubgroupAvcMceGetInterDirectionsINTEL, OpSubgroupAvcMceGetInterMotionVectorCountINTEL,
+# OpSubgroupAvcMceGetInterReferenceIdsINTEL, OpSubgroupAvcImeConvertToMcePayloadINTEL,
+# OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL, OpSubgroupAvcImeConvertToMceResultINTEL,
+# OpSubgroupAvcImeGetSingleReferenceStreaminINTEL, OpSubgroupAvcImeGetDualReferenceStreaminINTEL,
+# OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL,
+# OpSubgroupAvcImeStripDualReferenceStreamoutINTEL,
+# OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL,
+# OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL,
+# OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL,
+# OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL,
+# OpSubgroupAvcRefConvertToMcePayloadINTEL, OpSubgroupAvcRefSetBidirectionalMixDisableINTEL,
+# OpSubgroupAvcRefSetBilinearFilterEnableINTEL, OpSubgroupAvcRefConvertToMceResultINTEL,
+# OpSubgroupAvcSicInitializeINTEL, OpSubgroupAvcSicConvertToMcePayloadINTEL,
+# OpSubgroupAvcSicSetBilinearFilterEnableINTEL, OpSubgroupAvcSicConvertToMceResultINTEL,
+# OpSubgroupAvcSicGetIpeLumaShapeINTEL, OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL,
+# OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL, OpSubgroupAvcSicGetPackedIpeLumaModesINTEL,
+# OpSubgroupAvcSicGetIpeChromaModeINTEL, OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL,
+# OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL, OpSubgroupAvcSicGetInterRawSadsINTEL,
+# OpVariableLengthArrayINTEL, OpPtrCastToCrossWorkgroupALTERA, OpCrossWorkgroupCastToPtrALTERA,
+# OpFPGARegALTERA, OpRayQueryGetRayTMinKHR, OpRayQueryGetRayFlagsKHR,
+# OpRayQueryGetIntersectionCandidateAABBOpaqueKHR, OpRayQueryGetWorldRayDirectionKHR,
+# OpRayQueryGetWorldRayOriginKHR, OpConvertFToBF16INTEL, OpConvertBF16ToFINTEL,
+# OpArithmeticFenceEXT, OpTaskSequenceGetALTERA, OpConditionalCopyObjectINTEL, OpRoundFToTF32INTEL,
+# OpConvertHandleToImageINTEL, OpConvertHandleToSamplerINTEL, OpConvertHandleToSampledImageINTEL
+def typed_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]}"
+
+
+# OpFunctionCall, OpAccessChain, OpInBoundsAccessChain, OpGraphInputARM,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV, OpAsmCallINTEL
+def typed_i_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for (result_type, result, id1, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {rest}"
+
+
+# OpCompositeExtract
+def typed_i_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for (result_type, result, id1, *more) in zip(*[words] * count):
+        rest = " ".join([f"{numbers[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {rest}"
+
+
+# OpLoad, OpGenericCastToPtrExplicit
+def typed_ie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, enumerant2 in zip(words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]}"
+
+
+# OpGroupIAdd, OpGroupFAdd, OpGroupFMin, OpGroupUMin, OpGroupSMin, OpGroupFMax, OpGroupUMax,
+# OpGroupSMax, OpGroupNonUniformBallotBitCount, OpGroupNonUniformIAdd, OpGroupNonUniformFAdd,
+# OpGroupNonUniformIMul, OpGroupNonUniformFMul, OpGroupNonUniformSMin, OpGroupNonUniformUMin,
+# OpGroupNonUniformFMin, OpGroupNonUniformSMax, OpGroupNonUniformUMax, OpGroupNonUniformFMax,
+# OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor,
+# OpGroupNonUniformLogicalAnd, OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor,
+# OpGroupIAddNonUniformAMD, OpGroupFAddNonUniformAMD, OpGroupFMinNonUniformAMD,
+# OpGroupUMinNonUniformAMD, OpGroupSMinNonUniformAMD, OpGroupFMaxNonUniformAMD,
+# OpGroupUMaxNonUniformAMD, OpGroupSMaxNonUniformAMD, OpCooperativeMatrixReduceNV, OpGroupIMulKHR,
+# OpGroupFMulKHR, OpGroupBitwiseAndKHR, OpGroupBitwiseOrKHR, OpGroupBitwiseXorKHR,
+# OpGroupLogicalAndKHR, OpGroupLogicalOrKHR, OpGroupLogicalXorKHR
+def typed_iei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, enumerant2, id3 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]} {ids[id3]}"
+
+
+# OpGroupNonUniformIAdd, OpGroupNonUniformFAdd, OpGroupNonUniformIMul, OpGroupNonUniformFMul,
+# OpGroupNonUniformSMin, OpGroupNonUniformUMin, OpGroupNonUniformFMin, OpGroupNonUniformSMax,
+# OpGroupNonUniformUMax, OpGroupNonUniformFMax, OpGroupNonUniformBitwiseAnd,
+# OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor, OpGroupNonUniformLogicalAnd,
+# OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor
+def typed_ieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, enumerant2, id3, id4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]} {ids[id3]} {ids[id4]}"
+
+
+# OpLoad
+def typed_ien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, enumerant2, number3 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]}"
+
+
+# OpLoad
+def typed_ieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, enumerant2, number3, id4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {ids[id4]}"
+
+
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpVectorExtractDynamic,
+# OpVectorShuffle, OpCompositeConstruct, OpCompositeInsert, OpSampledImage,
+# OpImageSampleImplicitLod, OpImageSampleProjImplicitLod, OpImageFetch, OpImageRead,
+# OpImageQuerySizeLod, OpImageQueryLod, OpIAdd, OpFAdd, OpISub, OpFSub, OpIMul, OpFMul, OpUDiv,
+# OpSDiv, OpFDiv, OpUMod, OpSRem, OpSMod, OpFRem, OpFMod, OpVectorTimesScalar, OpMatrixTimesScalar,
+# OpVectorTimesMatrix, OpMatrixTimesVector, OpMatrixTimesMatrix, OpOuterProduct, OpDot, OpIAddCarry,
+# OpISubBorrow, OpUMulExtended, OpSMulExtended, OpLessOrGreater, OpOrdered, OpUnordered,
+# OpLogicalEqual, OpLogicalNotEqual, OpLogicalOr, OpLogicalAnd, OpIEqual, OpINotEqual,
+# OpUGreaterThan, OpSGreaterThan, OpUGreaterThanEqual, OpSGreaterThanEqual, OpULessThan,
+# OpSLessThan, OpULessThanEqual, OpSLessThanEqual, OpFOrdEqual, OpFUnordEqual, OpFOrdNotEqual,
+# OpFUnordNotEqual, OpFOrdLessThan, OpFUnordLessThan, OpFOrdGreaterThan, OpFUnordGreaterThan,
+# OpFOrdLessThanEqual, OpFUnordLessThanEqual, OpFOrdGreaterThanEqual, OpFUnordGreaterThanEqual,
+# OpShiftRightLogical, OpShiftRightArithmetic, OpShiftLeftLogical, OpBitwiseOr, OpBitwiseXor,
+# OpBitwiseAnd, OpPhi, OpGroupAll, OpGroupAny, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleProjImplicitLod, OpImageSparseFetch, OpImageSparseRead, OpGroupNonUniformAll,
+# OpGroupNonUniformAny, OpGroupNonUniformAllEqual, OpGroupNonUniformBroadcastFirst,
+# OpGroupNonUniformBallot, OpGroupNonUniformInverseBallot, OpGroupNonUniformBallotFindLSB,
+# OpGroupNonUniformBallotFindMSB, OpPtrEqual, OpPtrNotEqual, OpPtrDiff, OpColorAttachmentReadEXT,
+# OpTensorReadARM, OpTensorQuerySizeARM, OpGraphInputARM, OpBitcastExtractEXT,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpSubgroupReadInvocationKHR, OpSDot,
+# OpUDot, OpSUDot, OpCooperativeMatrixLoadKHR, OpRayQueryGetIntersectionTypeKHR,
+# OpExtractSubArrayQCOM, OpFragmentMaskFetchAMD, OpIsNodePayloadValidAMDX,
+# OpCooperativeVectorLoadNV, OpReportIntersectionKHR,
+# OpRayQueryGetIntersectionTriangleVertexPositionsKHR, OpRayQueryGetIntersectionClusterIdNV,
+# OpCooperativeMatrixPerElementOpNV, OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV,
+# OpTensorLayoutSliceNV, OpTensorLayoutSetClampValueNV, OpTensorViewSetDimensionNV,
+# OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV, OpRayQueryGetIntersectionSpherePositionNV,
+# OpRayQueryGetIntersectionSphereRadiusNV, OpRayQueryGetIntersectionLSSPositionsNV,
+# OpRayQueryGetIntersectionLSSRadiiNV, OpRayQueryGetIntersectionLSSHitValueNV,
+# OpRayQueryIsSphereHitNV, OpRayQueryIsLSSHitNV, OpSubgroupShuffleINTEL, OpSubgroupShuffleXorINTEL,
+# OpSubgroupImageBlockReadINTEL, OpAbsISubINTEL, OpAbsUSubINTEL, OpIAddSatINTEL, OpUAddSatINTEL,
+# OpIAverageINTEL, OpUAverageINTEL, OpIAverageRoundedINTEL, OpUAverageRoundedINTEL, OpISubSatINTEL,
+# OpUSubSatINTEL, OpIMul32x16INTEL, OpUMul32x16INTEL, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpExpectKHR, OpVmeImageINTEL, OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL,
+# OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL, OpSubgroupAvcMceSetInterShapePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL,
+# OpSubgroupAvcMceSetInterDirectionPenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL,
+# OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL,
+# OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL,
+# OpSubgroupAvcImeRefWindowSizeINTEL, OpSubgroupAvcImeSetMaxMotionVectorCountINTEL,
+# OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL, OpSubgroupAvcImeSetWeightedSadINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL,
+# OpSubgroupAvcImeGetBorderReachedINTEL, OpSubgroupAvcSicGetMotionVectorMaskINTEL,
+# OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL,
+# OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL,
+# OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL, OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL,
+# OpSubgroupAvcSicEvaluateIpeINTEL, OpRayQueryGetIntersectionTKHR,
+# OpRayQueryGetIntersectionInstanceCustomIndexKHR, OpRayQueryGetIntersectionInstanceIdKHR,
+# OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+# OpRayQueryGetIntersectionGeometryIndexKHR, OpRayQueryGetIntersectionPrimitiveIndexKHR,
+# OpRayQueryGetIntersectionBarycentricsKHR, OpRayQueryGetIntersectionFrontFaceKHR,
+# OpRayQueryGetIntersectionObjectRayDirectionKHR, OpRayQueryGetIntersectionObjectRayOriginKHR,
+# OpRayQueryGetIntersectionObjectToWorldKHR, OpRayQueryGetIntersectionWorldToObjectKHR,
+# OpUntypedVariableLengthArrayINTEL, OpConditionalCopyObjectINTEL
+def typed_ii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2 in zip(words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]}"
+
+
+# OpPtrAccessChain, OpInBoundsPtrAccessChain, OpUntypedAccessChainKHR,
+# OpUntypedInBoundsAccessChainKHR, OpCooperativeMatrixPerElementOpNV
+def typed_ii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for (result_type, result, id1, id2, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {rest}"
+
+
+# OpVectorShuffle, OpCompositeInsert
+def typed_ii_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for (result_type, result, id1, id2, *more) in zip(*[words] * count):
+        rest = " ".join([f"{numbers[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {rest}"
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM,
+# OpSDot, OpUDot, OpSUDot, OpCooperativeVectorLoadNV
+def typed_iie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, enumerant3 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]}"
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, enumerant3, id4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]}"
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, enumerant3, id4, id5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]} {ids[id5]}"
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, enumerant3, id4, id5, id6 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead
+def typed_iieiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, enumerant3, id4, id5, id6, id7 in zip(
+        words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead
+def typed_iieiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, enumerant3, id4, id5, id6, id7, id8 in zip(
+        words, words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+
+
+# OpCooperativeVectorLoadNV
+def typed_iien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, id2, enumerant3, number4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {numbers[number4]}"
+
+
+# OpCooperativeVectorLoadNV
+def typed_iieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, id2, enumerant3, number4, id5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {numbers[number4]} {ids[id5]}"
+
+
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpImageTexelPointer, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpVectorInsertDynamic,
+# OpCompositeConstruct, OpImageSampleDrefImplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageGather, OpImageDrefGather, OpSelect, OpBitFieldSExtract, OpBitFieldUExtract, OpAtomicLoad,
+# OpAtomicIIncrement, OpAtomicIDecrement, OpGroupBroadcast, OpGetNumPipePackets,
+# OpGetMaxPipePackets, OpBuildNDRange, OpImageSparseSampleDrefImplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseGather, OpImageSparseDrefGather,
+# OpAtomicFlagTestAndSet, OpGroupNonUniformBroadcast, OpGroupNonUniformBallotBitExtract,
+# OpGroupNonUniformShuffle, OpGroupNonUniformShuffleXor, OpGroupNonUniformShuffleUp,
+# OpGroupNonUniformShuffleDown, OpGroupNonUniformQuadBroadcast, OpGroupNonUniformQuadSwap,
+# OpGraphInputARM, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR, OpFmaKHR,
+# OpGroupNonUniformRotateKHR, OpSDotAccSat, OpUDotAccSat, OpSUDotAccSat, OpCooperativeMatrixLoadKHR,
+# OpCooperativeMatrixMulAddKHR, OpImageSampleWeightedQCOM, OpImageBoxFilterQCOM, OpFragmentFetchAMD,
+# OpAllocateNodePayloadsAMDX, OpCooperativeMatrixLoadNV, OpCooperativeMatrixMulAddNV,
+# OpCooperativeMatrixPerElementOpNV, OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV,
+# OpTensorLayoutSliceNV, OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV,
+# OpTensorLayoutSetBlockSizeNV, OpSubgroupShuffleDownINTEL, OpSubgroupShuffleUpINTEL,
+# OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL,
+# OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL, OpSubgroupAvcImeInitializeINTEL,
+# OpSubgroupAvcImeSetSingleReferenceINTEL, OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL,
+# OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL, OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL,
+# OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL, OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL,
+# OpConditionalCopyObjectINTEL, OpPredicatedLoadINTEL, OpFDot2MixAcc32VALVE, OpFDot2MixAcc16VALVE,
+# OpFDot4MixAcc32VALVE
+def typed_iii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]}"
+
+
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR
+def typed_iii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for (result_type, result, id1, id2, id3, *more) in zip(*[words] * count):
+        rest = " ".join([f"{ids[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {rest}"
+
+
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather, OpSDotAccSat, OpUDotAccSat, OpSUDotAccSat,
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixMulAddKHR, OpCooperativeMatrixLoadNV,
+# OpPredicatedLoadINTEL
+def typed_iiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, enumerant4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]}"
+
+
+# OpCooperativeMatrixLoadTensorNV
+def typed_iiiee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, enumerant4, enumerant5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {enums[1][enumerant5]}"
+
+
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, enumerant4, id5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]}"
+
+
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, enumerant4, id5, id6 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]}"
+
+
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, enumerant4, id5, id6, id7 in zip(
+        words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+
+
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, enumerant4, id5, id6, id7, id8 in zip(
+        words, words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+
+
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
+def typed_iiien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, id2, id3, enumerant4, number5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {numbers[number5]}"
+
+
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
+def typed_iiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, id2, id3, enumerant4, number5, id6 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {numbers[number5]} {ids[id6]}"
+
+
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpBitFieldInsert, OpAtomicExchange, OpAtomicIAdd, OpAtomicISub, OpAtomicSMin, OpAtomicUMin,
+# OpAtomicSMax, OpAtomicUMax, OpAtomicAnd, OpAtomicOr, OpAtomicXor, OpPhi, OpReadPipe, OpWritePipe,
+# OpReserveReadPipePackets, OpReserveWritePipePackets, OpEnqueueMarker, OpGetKernelWorkGroupSize,
+# OpGetKernelPreferredWorkGroupSizeMultiple, OpGetKernelMaxNumSubgroups, OpGraphInputARM,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpUntypedPtrAccessChainKHR,
+# OpUntypedInBoundsPtrAccessChainKHR, OpGroupNonUniformRotateKHR, OpImageGatherQCOM,
+# OpUntypedImageTexelPointerEXT, OpImageSampleFootprintNV, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpRawAccessChainNV, OpSubgroupImageMediaBlockReadINTEL, OpFunctionPointerCallINTEL,
+# OpAsmCallINTEL, OpAtomicFMinEXT, OpAtomicFMaxEXT,
+# OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL, OpSubgroupAvcImeSetDualReferenceINTEL,
+# OpSubgroupAvcImeAdjustRefOffsetINTEL, OpSubgroupAvcImeEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL,
+# OpSubgroupAvcRefEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL,
+# OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL, OpSubgroupAvcSicEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL, OpAtomicFAddEXT,
+# OpSubgroupMatrixMultiplyAccumulateINTEL, OpBitwiseFunctionINTEL, OpConditionalCopyObjectINTEL
+def typed_iiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4 in zip(words, words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
+
+
+# OpImageGatherQCOM, OpImageSampleFootprintNV, OpRawAccessChainNV,
+# OpSubgroupMatrixMultiplyAccumulateINTEL
+def typed_iiiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, enumerant5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]}"
+
+
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, enumerant5, id6 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {ids[id6]}"
+
+
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, enumerant5, id6, id7 in zip(
+        words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {ids[id6]} {ids[id7]}"
+
+
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, enumerant5, id6, id7, id8 in zip(
+        words, words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+
+
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpGroupReserveReadPipePackets, OpGroupReserveWritePipePackets, OpGetKernelNDrangeSubGroupCount,
+# OpGetKernelNDrangeMaxSubGroupSize, OpGetKernelLocalSizeForSubgroupCount, OpGraphInputARM,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpUntypedPtrAccessChainKHR,
+# OpUntypedInBoundsPtrAccessChainKHR, OpImageBlockMatchSSDQCOM, OpImageBlockMatchSADQCOM,
+# OpImageBlockMatchWindowSSDQCOM, OpImageBlockMatchWindowSADQCOM, OpImageBlockMatchGatherSSDQCOM,
+# OpImageBlockMatchGatherSADQCOM, OpFetchMicroTriangleVertexPositionNV,
+# OpFetchMicroTriangleVertexBarycentricNV, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorViewSetClipNV,
+# OpTensorLayoutSetBlockSizeNV, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL, OpConditionalCopyObjectINTEL
+def typed_iiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, id5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
+
+
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpAtomicCompareExchange, OpAtomicCompareExchangeWeak, OpPhi, OpGroupAsyncCopy, OpReservedReadPipe,
+# OpReservedWritePipe, OpGraphInputARM, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpFunctionPointerCallINTEL, OpAsmCallINTEL, OpSubgroupAvcSicConfigureSkcINTEL,
+# OpConditionalCopyObjectINTEL
+def typed_iiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, id5, id6 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+
+
+# OpUntypedGroupAsyncCopyKHR, OpSubgroupAvcFmeInitializeINTEL
+def typed_iiiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, id5, id6, id7 in zip(
+        words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+
+
+# OpUntypedGroupAsyncCopyKHR
+def typed_iiiiiiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, id5, id6, id7, enumerant8 in zip(
+        words, words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {enums[0][enumerant8]}"
+
+
+# OpSubgroupAvcBmeInitializeINTEL, OpSubgroupAvcSicConfigureIpeLumaINTEL
+def typed_iiiiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    for result_type, result, id1, id2, id3, id4, id5, id6, id7, id8 in zip(
+        words, words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+
+
+# OpVectorShuffle, OpCompositeInsert, OpUntypedArrayLengthKHR
+def typed_iin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, id2, number3 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {numbers[number3]}"
+
+
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, id2, number3, number4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {numbers[number3]} {numbers[number4]}"
+
+
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, id2, number3, number4, number5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+
+
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, id2, number3, number4, number5, number6 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+
+
+# OpArrayLength, OpCompositeExtract
+def typed_in(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, number2 in zip(words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]}"
+
+
+# OpMaskedGatherINTEL
+def typed_inii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, number2, id3, id4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {ids[id3]} {ids[id4]}"
+
+
+# OpArbitraryFloatGTALTERA, OpArbitraryFloatGEALTERA, OpArbitraryFloatLTALTERA,
+# OpArbitraryFloatLEALTERA, OpArbitraryFloatEQALTERA
+def typed_inin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, number2, id3, number4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {ids[id3]} {numbers[number4]}"
+
+
+# OpArbitraryFloatAddALTERA, OpArbitraryFloatSubALTERA, OpArbitraryFloatMulALTERA,
+# OpArbitraryFloatDivALTERA, OpArbitraryFloatHypotALTERA, OpArbitraryFloatATan2INTEL,
+# OpArbitraryFloatPowINTEL, OpArbitraryFloatPowRINTEL, OpArbitraryFloatPowNINTEL
+def typed_ininnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, number2, id3, number4, number5, number6, number7, number8 in zip(
+        words, words, words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {ids[id3]} {numbers[number4]} {numbers[number5]} {numbers[number6]} {numbers[number7]} {numbers[number8]}"
+
+
+# OpCompositeExtract
+def typed_inn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, number2, number3 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {numbers[number3]}"
+
+
+# OpCompositeExtract
+def typed_innn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, number2, number3, number4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {numbers[number3]} {numbers[number4]}"
+
+
+# OpCompositeExtract, OpTaskSequenceCreateALTERA
+def typed_innnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, number2, number3, number4, number5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+
+
+# OpCompositeExtract, OpArbitraryFloatSinCosPiALTERA, OpArbitraryFloatCastALTERA,
+# OpArbitraryFloatCastFromIntALTERA, OpArbitraryFloatCastToIntALTERA, OpArbitraryFloatRecipALTERA,
+# OpArbitraryFloatRSqrtALTERA, OpArbitraryFloatCbrtALTERA, OpArbitraryFloatSqrtALTERA,
+# OpArbitraryFloatLogINTEL, OpArbitraryFloatLog2INTEL, OpArbitraryFloatLog10INTEL,
+# OpArbitraryFloatLog1pINTEL, OpArbitraryFloatExpINTEL, OpArbitraryFloatExp2INTEL,
+# OpArbitraryFloatExp10INTEL, OpArbitraryFloatExpm1INTEL, OpArbitraryFloatSinINTEL,
+# OpArbitraryFloatCosINTEL, OpArbitraryFloatSinCosINTEL, OpArbitraryFloatSinPiINTEL,
+# OpArbitraryFloatCosPiINTEL, OpArbitraryFloatASinINTEL, OpArbitraryFloatASinPiINTEL,
+# OpArbitraryFloatACosINTEL, OpArbitraryFloatACosPiINTEL, OpArbitraryFloatATanINTEL,
+# OpArbitraryFloatATanPiINTEL, OpFixedSqrtALTERA, OpFixedRecipALTERA, OpFixedRsqrtALTERA,
+# OpFixedSinALTERA, OpFixedCosALTERA, OpFixedSinCosALTERA, OpFixedSinPiALTERA, OpFixedCosPiALTERA,
+# OpFixedSinCosPiALTERA, OpFixedLogALTERA, OpFixedExpALTERA
+def typed_innnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, id1, number2, number3, number4, number5, number6 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+
+
+# OpGraphConstantARM, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, number1 in zip(words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]}"
+
+
+# OpSpecConstantTargetINTEL
+def typed_n_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for (result_type, result, number1, *more) in zip(*[words] * count):
+        rest = " ".join([f"{numbers[each]}" for each in more])
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {rest}"
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, number1, number2 in zip(words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]}"
+
+
+# OpConstantPipeStorage, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, number1, number2, number3 in zip(words, words, words, words, words):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]} {numbers[number3]}"
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL,
+# OpSpecConstantArchitectureINTEL
+def typed_nnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, number1, number2, number3, number4 in zip(
+        words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]}"
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, number1, number2, number3, number4, number5 in zip(
+        words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    start, results, width = ink.start, ink.results, ink.width
+    ids = ink.ids
+    numbers = ink.numbers
+    for result_type, result, number1, number2, number3, number4, number5, number6 in zip(
+        words, words, words, words, words, words, words, words
+    ):
+        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"

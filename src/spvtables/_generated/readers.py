@@ -2,7 +2,11 @@
 # Template: codegen/templates/readers.py.jinja
 # Input: grammar/*
 
-"""Typed operands for each shape: `w` holds the words, `i` is the start, `c` the enum members."""
+"""The typed operands of the instruction that starts at `words[at]`, for each shape.
+
+layouts.py explains the names. `enums` has the members that each enumerant may be; any other
+value raises KeyError.
+"""
 
 from __future__ import annotations
 
@@ -12,4484 +16,1446 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    Reader = Callable[[Sequence[int], int, dict[int, int]], tuple[object, ...]]
+    Words = Sequence[int]
+    Enums = tuple[dict[int, int], ...]
+    Operands = tuple[object, ...]
+    Reader = Callable[[Words, int, Enums], Operands]
 
 
-def plain_alone(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpNop, OpFunctionEnd, OpEmitVertex, OpEndPrimitive, OpKill, OpReturn, OpUnreachable, OpNoLine,
+# OpGraphEndARM, OpTerminateInvocation, OpIgnoreIntersectionKHR, OpTerminateRayKHR,
+# OpIgnoreIntersectionNV, OpTerminateRayNV, OpBeginInvocationInterlockEXT,
+# OpEndInvocationInterlockEXT, OpDemoteToHelperInvocation, OpLoopControlINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL
+def plain(words: Words, at: int, enums: Enums) -> Operands:
     return ()
 
 
-def plain_e(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (c[w[i + 1]],)
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL
+def plain_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 1 : at + (words[at] >> 16)]
+    return (*map(Id, more),)
 
 
-def plain_en(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (c[w[i + 1]], w[i + 2])
+# OpLoopControlINTEL
+def plain_more_n(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 1 : at + (words[at] >> 16)]
+    return (*more,)
 
 
-def plain_eni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (c[w[i + 1]], w[i + 2], Id(w[i + 3]))
+# OpCapability
+def plain_e(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 1]],)
 
 
-def plain_i(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]),)
+# OpMemoryModel
+def plain_ee(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 1]], enums[1][words[at + 2]])
 
 
-def plain_ie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), c[w[i + 2]])
+# OpSource
+def plain_en(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 1]], words[at + 2])
 
 
-def plain_ieii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), c[w[i + 2]], Id(w[i + 3]), Id(w[i + 4]))
+# OpSource
+def plain_eni(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 1]], words[at + 2], Id(words[at + 3]))
 
 
-def plain_ien(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), c[w[i + 2]], w[i + 3])
+# OpGroupDecorate, OpGroupMemberDecorate, OpEmitStreamVertex, OpEndStreamPrimitive, OpBranch,
+# OpReturnValue, OpRetainEvent, OpReleaseEvent, OpRayQueryTerminateKHR,
+# OpRayQueryConfirmIntersectionKHR, OpEnqueueNodePayloadsAMDX, OpHitObjectRecordEmptyNV,
+# OpReorderThreadWithHitObjectNV, OpReorderThreadWithHitObjectEXT, OpHitObjectRecordEmptyEXT,
+# OpAssumeTrueKHR, OpRestoreMemoryINTEL, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA, OpTaskSequenceReleaseALTERA
+def plain_i(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]),)
 
 
-def plain_ienn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), c[w[i + 2]], w[i + 3], w[i + 4])
+# OpGroupDecorate, OpTaskSequenceAsyncALTERA
+def plain_i_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 2 : at + (words[at] >> 16)]
+    return (Id(words[at + 1]), *map(Id, more))
 
 
-def plain_iennn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), c[w[i + 2]], w[i + 3], w[i + 4], w[i + 5])
+# OpExecutionMode, OpTypeForwardPointer, OpDecorate, OpSelectionMerge, OpExecutionModeId,
+# OpDecorateId, OpDecorateString, OpConditionalCapabilityINTEL
+def plain_ie(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), enums[0][words[at + 2]])
 
 
-def plain_ii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]))
+# OpExecutionMode, OpExecutionModeId
+def plain_ieii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), enums[0][words[at + 2]], Id(words[at + 3]), Id(words[at + 4]))
 
 
-def plain_iie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), c[w[i + 3]])
+# OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
+def plain_ien(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), enums[0][words[at + 2]], words[at + 3])
 
 
-def plain_iien(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), c[w[i + 3]], w[i + 4])
+# OpDecorate, OpDecorateId, OpDecorateString
+def plain_ienn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), enums[0][words[at + 2]], words[at + 3], words[at + 4])
 
 
-def plain_iieni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), c[w[i + 3]], w[i + 4], Id(w[i + 5]))
+# OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
+def plain_iennn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), enums[0][words[at + 2]], words[at + 3], words[at + 4], words[at + 5])
 
 
-def plain_iii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]))
+# OpStore, OpCopyMemory, OpGroupDecorate, OpMemoryBarrier, OpSwitch, OpSetUserEventStatus,
+# OpGraphSetOutputARM, OpUntypedPrefetchKHR, OpExecuteCallableKHR,
+# OpRayQueryGenerateIntersectionKHR, OpAbortKHR, OpHitObjectExecuteShaderNV,
+# OpHitObjectGetAttributesNV, OpReorderThreadWithHitObjectNV, OpReorderThreadWithHintNV,
+# OpSetMeshOutputsEXT, OpWritePackedPrimitiveIndices4x8NV,
+# OpHitObjectSetShaderBindingTableRecordIndexEXT, OpHitObjectReorderExecuteShaderEXT,
+# OpReorderThreadWithHintEXT, OpReorderThreadWithHitObjectEXT, OpHitObjectExecuteShaderEXT,
+# OpHitObjectGetAttributesEXT, OpExecuteCallableNV, OpSubgroupBlockWriteINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpTaskSequenceAsyncALTERA, OpSubgroupBlockPrefetchINTEL
+def plain_ii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]))
 
 
-def plain_iiie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), c[w[i + 4]])
+# OpGraphSetOutputARM
+def plain_ii_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 3 : at + (words[at] >> 16)]
+    return (Id(words[at + 1]), Id(words[at + 2]), *map(Id, more))
 
 
-def plain_iiiei(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), c[w[i + 4]], Id(w[i + 5]))
+# OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
+def plain_iie(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), enums[0][words[at + 3]])
 
 
-def plain_iiieii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), c[w[i + 4]], Id(w[i + 5]), Id(w[i + 6]))
+# OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
+def plain_iien(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), enums[0][words[at + 3]], words[at + 4])
 
 
-def plain_iiieiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpStore, OpCopyMemory, OpSubgroupBlockPrefetchINTEL
+def plain_iieni(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        c[w[i + 4]],
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        enums[0][words[at + 3]],
+        words[at + 4],
+        Id(words[at + 5]),
     )
 
 
-def plain_iiieiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCopyMemorySized, OpGroupDecorate, OpImageWrite, OpControlBarrier, OpBranchConditional,
+# OpGroupWaitEvents, OpCaptureEventProfilingInfo, OpAtomicFlagClear, OpMemoryNamedBarrier,
+# OpTensorWriteARM, OpGraphSetOutputARM, OpUntypedPrefetchKHR, OpCooperativeMatrixStoreKHR,
+# OpReorderThreadWithHitObjectNV, OpCooperativeVectorReduceSumAccumulateNV, OpEmitMeshTasksEXT,
+# OpCooperativeVectorStoreNV, OpHitObjectReorderExecuteShaderEXT, OpReorderThreadWithHitObjectEXT,
+# OpSubgroupImageBlockWriteINTEL, OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpControlBarrierArriveEXT, OpControlBarrierWaitEXT, OpTaskSequenceAsyncALTERA,
+# OpPredicatedStoreINTEL
+def plain_iii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), Id(words[at + 3]))
+
+
+# OpBranchConditional
+def plain_iii_more_n(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 4 : at + (words[at] >> 16)]
+    return (Id(words[at + 1]), Id(words[at + 2]), Id(words[at + 3]), *more)
+
+
+# OpCopyMemorySized, OpImageWrite, OpTensorWriteARM, OpCooperativeVectorStoreNV,
+# OpPredicatedStoreINTEL
+def plain_iiie(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), Id(words[at + 3]), enums[0][words[at + 4]])
+
+
+# OpCooperativeMatrixStoreTensorNV
+def plain_iiiee(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        c[w[i + 4]],
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        enums[0][words[at + 4]],
+        enums[1][words[at + 5]],
     )
 
 
-def plain_iiieiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageWrite, OpTensorWriteARM
+def plain_iiiei(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        c[w[i + 4]],
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        enums[0][words[at + 4]],
+        Id(words[at + 5]),
     )
 
 
-def plain_iiien(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), c[w[i + 4]], w[i + 5])
-
-
-def plain_iiieni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), c[w[i + 4]], w[i + 5], Id(w[i + 6]))
-
-
-def plain_iiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]))
-
-
-def plain_iiiie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]), c[w[i + 5]])
-
-
-def plain_iiiien(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]), c[w[i + 5]], w[i + 6])
-
-
-def plain_iiiieni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageWrite, OpTensorWriteARM
+def plain_iiieii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        c[w[i + 5]],
-        w[i + 6],
-        Id(w[i + 7]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        enums[0][words[at + 4]],
+        Id(words[at + 5]),
+        Id(words[at + 6]),
     )
 
 
-def plain_iiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]))
-
-
-def plain_iiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]))
-
-
-def plain_iiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageWrite, OpTensorWriteARM
+def plain_iiieiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        enums[0][words[at + 4]],
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
     )
 
 
-def plain_iiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageWrite
+def plain_iiieiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        enums[0][words[at + 4]],
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
     )
 
 
-def plain_iiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
+def plain_iiien(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        enums[0][words[at + 4]],
+        words[at + 5],
     )
 
 
-def plain_iiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
+def plain_iiieni(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        enums[0][words[at + 4]],
+        words[at + 5],
+        Id(words[at + 6]),
     )
 
 
-def plain_iiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpGroupDecorate, OpAtomicStore, OpCommitReadPipe, OpCommitWritePipe, OpGraphSetOutputARM,
+# OpUntypedPrefetchKHR, OpCooperativeMatrixStoreKHR, OpEmitMeshTasksEXT,
+# OpHitObjectRecordFromQueryEXT, OpHitObjectReorderExecuteShaderEXT, OpCooperativeMatrixStoreNV,
+# OpReadPipeBlockingALTERA, OpWritePipeBlockingALTERA, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
+def plain_iiii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), Id(words[at + 3]), Id(words[at + 4]))
+
+
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiie(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        enums[0][words[at + 5]],
     )
 
 
-def plain_iiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiien(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        enums[0][words[at + 5]],
+        words[at + 6],
     )
 
 
-def plain_iiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
+def plain_iiiieni(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        enums[0][words[at + 5]],
+        words[at + 6],
+        Id(words[at + 7]),
     )
 
 
-def plain_iiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpGroupDecorate, OpGroupCommitReadPipe, OpGroupCommitWritePipe, OpGraphSetOutputARM,
+# OpUntypedPrefetchKHR, OpHitObjectRecordFromQueryEXT, OpSubgroupImageMediaBlockWriteINTEL,
+# OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
+# OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
+# OpTaskSequenceAsyncALTERA
+def plain_iiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
     )
 
 
-def plain_iiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpGroupDecorate, OpGraphSetOutputARM, OpHitObjectRecordMissNV,
+# OpCooperativeVectorOuterProductAccumulateNV, OpTypeStructContinuedINTEL,
+# OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
+# OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
+def plain_iiiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
     )
 
 
-def plain_iiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpHitObjectRecordMissMotionNV, OpCooperativeVectorOuterProductAccumulateNV,
+# OpHitObjectRecordMissEXT
+def plain_iiiiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
     )
 
 
-def plain_iiiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpRayQueryInitializeKHR, OpHitObjectRecordMissMotionEXT
+def plain_iiiiiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
     )
 
 
-def plain_iiiiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpBranchConditional
+def plain_iiin(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), Id(words[at + 3]), words[at + 4])
+
+
+# OpBranchConditional
+def plain_iiinn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), Id(words[at + 3]), words[at + 4], words[at + 5])
+
+
+# OpBranchConditional
+def plain_iiinnn(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-        Id(w[i + 18]),
+        Id(words[at + 1]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        words[at + 4],
+        words[at + 5],
+        words[at + 6],
     )
 
 
-def plain_iiin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), w[i + 4])
+# OpGroupMemberDecorate
+def plain_iin(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), words[at + 3])
 
 
-def plain_iiinn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), w[i + 4], w[i + 5])
+# OpMaskedScatterINTEL
+def plain_iini(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), words[at + 3], Id(words[at + 4]))
 
 
-def plain_iiinnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), w[i + 4], w[i + 5], w[i + 6])
+# OpGroupMemberDecorate
+def plain_iinin(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), Id(words[at + 2]), words[at + 3], Id(words[at + 4]), words[at + 5])
 
 
-def plain_iiinnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), Id(w[i + 3]), w[i + 4], w[i + 5], w[i + 6], w[i + 7])
+# OpLifetimeStart, OpLifetimeStop
+def plain_in(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), words[at + 2])
 
 
-def plain_iiinnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_ine(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), words[at + 2], enums[0][words[at + 3]])
+
+
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inen(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), words[at + 2], enums[0][words[at + 3]], words[at + 4])
+
+
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inenn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), words[at + 2], enums[0][words[at + 3]], words[at + 4], words[at + 5])
+
+
+# OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
+def plain_inennn(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
+        Id(words[at + 1]),
+        words[at + 2],
+        enums[0][words[at + 3]],
+        words[at + 4],
+        words[at + 5],
+        words[at + 6],
     )
 
 
-def plain_iiinnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpLine
+def plain_inn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 1]), words[at + 2], words[at + 3])
+
+
+# OpSamplerImageAddressingModeNV, OpLoopControlINTEL
+def plain_n(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 1],)
+
+
+# OpLoopControlINTEL
+def plain_nn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 1], words[at + 2])
+
+
+# OpLoopControlINTEL
+def plain_nnn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 1], words[at + 2], words[at + 3])
+
+
+# OpLoopControlINTEL
+def plain_nnnn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 1], words[at + 2], words[at + 3], words[at + 4])
+
+
+# OpLoopControlINTEL
+def plain_nnnnn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 1], words[at + 2], words[at + 3], words[at + 4], words[at + 5])
+
+
+# OpLoopControlINTEL
+def plain_nnnnnn(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
+        words[at + 1],
+        words[at + 2],
+        words[at + 3],
+        words[at + 4],
+        words[at + 5],
+        words[at + 6],
     )
 
 
-def plain_iiinnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-    )
-
-
-def plain_iiinnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-    )
-
-
-def plain_iiinnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-    )
-
-
-def plain_iiinnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-    )
-
-
-def plain_iiinnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-    )
-
-
-def plain_iiinnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-    )
-
-
-def plain_iiinnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-    )
-
-
-def plain_iiinnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-    )
-
-
-def plain_iiinnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-    )
-
-
-def plain_iin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), w[i + 3])
-
-
-def plain_iini(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), w[i + 3], Id(w[i + 4]))
-
-
-def plain_iinin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), w[i + 3], Id(w[i + 4]), w[i + 5])
-
-
-def plain_iininin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), Id(w[i + 2]), w[i + 3], Id(w[i + 4]), w[i + 5], Id(w[i + 6]), w[i + 7])
-
-
-def plain_iinininin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        w[i + 3],
-        Id(w[i + 4]),
-        w[i + 5],
-        Id(w[i + 6]),
-        w[i + 7],
-        Id(w[i + 8]),
-        w[i + 9],
-    )
-
-
-def plain_iininininin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        w[i + 3],
-        Id(w[i + 4]),
-        w[i + 5],
-        Id(w[i + 6]),
-        w[i + 7],
-        Id(w[i + 8]),
-        w[i + 9],
-        Id(w[i + 10]),
-        w[i + 11],
-    )
-
-
-def plain_iinininininin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        w[i + 3],
-        Id(w[i + 4]),
-        w[i + 5],
-        Id(w[i + 6]),
-        w[i + 7],
-        Id(w[i + 8]),
-        w[i + 9],
-        Id(w[i + 10]),
-        w[i + 11],
-        Id(w[i + 12]),
-        w[i + 13],
-    )
-
-
-def plain_iininininininin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        w[i + 3],
-        Id(w[i + 4]),
-        w[i + 5],
-        Id(w[i + 6]),
-        w[i + 7],
-        Id(w[i + 8]),
-        w[i + 9],
-        Id(w[i + 10]),
-        w[i + 11],
-        Id(w[i + 12]),
-        w[i + 13],
-        Id(w[i + 14]),
-        w[i + 15],
-    )
-
-
-def plain_iinininininininin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 1]),
-        Id(w[i + 2]),
-        w[i + 3],
-        Id(w[i + 4]),
-        w[i + 5],
-        Id(w[i + 6]),
-        w[i + 7],
-        Id(w[i + 8]),
-        w[i + 9],
-        Id(w[i + 10]),
-        w[i + 11],
-        Id(w[i + 12]),
-        w[i + 13],
-        Id(w[i + 14]),
-        w[i + 15],
-        Id(w[i + 16]),
-        w[i + 17],
-    )
-
-
-def plain_in(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), w[i + 2])
-
-
-def plain_ine(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), w[i + 2], c[w[i + 3]])
-
-
-def plain_inen(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), w[i + 2], c[w[i + 3]], w[i + 4])
-
-
-def plain_inenn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), w[i + 2], c[w[i + 3]], w[i + 4], w[i + 5])
-
-
-def plain_inennn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), w[i + 2], c[w[i + 3]], w[i + 4], w[i + 5], w[i + 6])
-
-
-def plain_inn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 1]), w[i + 2], w[i + 3])
-
-
-def plain_n(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 1],)
-
-
-def plain_nn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 1], w[i + 2])
-
-
-def plain_nnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 1], w[i + 2], w[i + 3])
-
-
-def plain_nnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 1], w[i + 2], w[i + 3], w[i + 4])
-
-
-def plain_nnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 1], w[i + 2], w[i + 3], w[i + 4], w[i + 5])
-
-
-def plain_nnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 1], w[i + 2], w[i + 3], w[i + 4], w[i + 5], w[i + 6])
-
-
-def plain_nnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 1], w[i + 2], w[i + 3], w[i + 4], w[i + 5], w[i + 6], w[i + 7])
-
-
-def plain_nnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 1], w[i + 2], w[i + 3], w[i + 4], w[i + 5], w[i + 6], w[i + 7], w[i + 8])
-
-
-def plain_nnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-    )
-
-
-def plain_nnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-    )
-
-
-def plain_nnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-    )
-
-
-def plain_nnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-    )
-
-
-def plain_nnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-    )
-
-
-def plain_nnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-    )
-
-
-def plain_nnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-    )
-
-
-def plain_nnnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-    )
-
-
-def plain_nnnnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-    )
-
-
-def plain_nnnnnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 1],
-        w[i + 2],
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-    )
-
-
-def result_alone(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpTypeVoid, OpTypeBool, OpTypeSampler, OpTypeStruct, OpTypeEvent, OpTypeDeviceEvent,
+# OpTypeReserveId, OpTypeQueue, OpDecorationGroup, OpLabel, OpTypePipeStorage, OpTypeNamedBarrier,
+# OpTypeRayQueryKHR, OpTypeHitObjectNV, OpTypeHitObjectEXT, OpTypeAccelerationStructureKHR,
+# OpTypeAvcImePayloadINTEL, OpTypeAvcRefPayloadINTEL, OpTypeAvcSicPayloadINTEL,
+# OpTypeAvcMcePayloadINTEL, OpTypeAvcMceResultINTEL, OpTypeAvcImeResultINTEL,
+# OpTypeAvcImeResultSingleReferenceStreamoutINTEL, OpTypeAvcImeResultDualReferenceStreamoutINTEL,
+# OpTypeAvcImeSingleReferenceStreaminINTEL, OpTypeAvcImeDualReferenceStreaminINTEL,
+# OpTypeAvcRefResultINTEL, OpTypeAvcSicResultINTEL, OpAliasDomainDeclINTEL,
+# OpAliasScopeListDeclINTEL, OpTypeTaskSequenceALTERA
+def result(words: Words, at: int, enums: Enums) -> Operands:
     return ()
 
 
-def result_e(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (c[w[i + 2]],)
+# OpTypeStruct, OpAliasScopeListDeclINTEL
+def result_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 2 : at + (words[at] >> 16)]
+    return (*map(Id, more),)
 
 
-def result_ei(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (c[w[i + 2]], Id(w[i + 3]))
+# OpTypePipe, OpTypeUntypedPointerKHR, OpTypeBufferEXT, OpTypeBufferSurfaceINTEL
+def result_e(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 2]],)
 
 
-def result_i(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 2]),)
+# OpTypePointer
+def result_ei(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 2]], Id(words[at + 3]))
 
 
-def result_ii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 2]), Id(w[i + 3]))
+# OpTypeSampledImage, OpTypeRuntimeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM,
+# OpTypeNodePayloadArrayAMDX, OpTypeVmeImageINTEL, OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL,
+# OpAliasScopeListDeclINTEL
+def result_i(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 2]),)
 
 
-def result_iii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]))
+# OpTypeFunction
+def result_i_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 3 : at + (words[at] >> 16)]
+    return (Id(words[at + 2]), *map(Id, more))
 
 
-def result_iiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]))
-
-
-def result_iiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]))
-
-
-def result_iiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 2]), Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]), Id(w[i + 7]))
-
-
-def result_iiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpTypeImage
+def result_iennnne(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
+        Id(words[at + 2]),
+        enums[0][words[at + 3]],
+        words[at + 4],
+        words[at + 5],
+        words[at + 6],
+        words[at + 7],
+        enums[1][words[at + 8]],
     )
 
 
-def result_iiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpTypeImage
+def result_iennnnee(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
+        Id(words[at + 2]),
+        enums[0][words[at + 3]],
+        words[at + 4],
+        words[at + 5],
+        words[at + 6],
+        words[at + 7],
+        enums[1][words[at + 8]],
+        enums[2][words[at + 9]],
     )
 
 
-def result_iiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpTypeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeVectorIdEXT,
+# OpTypeTensorLayoutNV, OpTypeTensorViewNV, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL
+def result_ii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 2]), Id(words[at + 3]))
+
+
+# OpTypeTensorViewNV
+def result_ii_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 4 : at + (words[at] >> 16)]
+    return (Id(words[at + 2]), Id(words[at + 3]), *map(Id, more))
+
+
+# OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
+def result_iii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 2]), Id(words[at + 3]), Id(words[at + 4]))
+
+
+# OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixNV, OpTypeTensorViewNV,
+# OpAliasScopeListDeclINTEL
+def result_iiii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 2]), Id(words[at + 3]), Id(words[at + 4]), Id(words[at + 5]))
+
+
+# OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixKHR, OpTypeTensorViewNV,
+# OpAliasScopeListDeclINTEL
+def result_iiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
     )
 
 
-def result_iiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpTypeStruct, OpTypeFunction, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
+def result_iiiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
+        Id(words[at + 2]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
     )
 
 
-def result_iiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpTypeVector, OpTypeMatrix
+def result_in(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 2]), words[at + 3])
+
+
+# OpTypeFloat, OpTypeGraphARM
+def result_n(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 2],)
+
+
+# OpTypeGraphARM
+def result_n_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 3 : at + (words[at] >> 16)]
+    return (words[at + 2], *map(Id, more))
+
+
+# OpTypeFloat
+def result_ne(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 2], enums[0][words[at + 3]])
+
+
+# OpTypeGraphARM
+def result_ni(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 2], Id(words[at + 3]))
+
+
+# OpTypeGraphARM
+def result_nii(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 2], Id(words[at + 3]), Id(words[at + 4]))
+
+
+# OpTypeGraphARM
+def result_niii(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 2], Id(words[at + 3]), Id(words[at + 4]), Id(words[at + 5]))
+
+
+# OpTypeGraphARM
+def result_niiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
+        words[at + 2],
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
     )
 
 
-def result_iiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpTypeGraphARM
+def result_niiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
+        words[at + 2],
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
     )
 
 
-def result_iiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-    )
+# OpTypeInt
+def result_nn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 2], words[at + 3])
 
 
-def result_iiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-    )
-
-
-def result_iiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-    )
-
-
-def result_iiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-    )
-
-
-def result_iiiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-        Id(w[i + 18]),
-    )
-
-
-def result_iiiiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 2]),
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-        Id(w[i + 18]),
-        Id(w[i + 19]),
-    )
-
-
-def result_in(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 2]), w[i + 3])
-
-
-def result_n(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 2],)
-
-
-def result_ne(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 2], c[w[i + 3]])
-
-
-def result_ni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 2], Id(w[i + 3]))
-
-
-def result_nii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 2], Id(w[i + 3]), Id(w[i + 4]))
-
-
-def result_niii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 2], Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]))
-
-
-def result_niiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 2], Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]))
-
-
-def result_niiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 2], Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]), Id(w[i + 7]))
-
-
-def result_niiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-    )
-
-
-def result_niiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-    )
-
-
-def result_niiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-    )
-
-
-def result_niiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-    )
-
-
-def result_niiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-    )
-
-
-def result_niiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-    )
-
-
-def result_niiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-    )
-
-
-def result_niiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-    )
-
-
-def result_niiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-    )
-
-
-def result_niiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-    )
-
-
-def result_niiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-        Id(w[i + 18]),
-    )
-
-
-def result_niiiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 2],
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-        Id(w[i + 18]),
-        Id(w[i + 19]),
-    )
-
-
-def result_nn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 2], w[i + 3])
-
-
-def typed_alone(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpUndef, OpConstantTrue, OpConstantFalse, OpConstantComposite, OpConstantNull, OpSpecConstantTrue,
+# OpSpecConstantFalse, OpSpecConstantComposite, OpFunctionParameter, OpCompositeConstruct, OpPhi,
+# OpCreateUserEvent, OpGetDefaultQueue, OpDepthAttachmentReadEXT, OpStencilAttachmentReadEXT,
+# OpGraphARM, OpConstantDataKHR, OpSpecConstantDataKHR, OpPoisonKHR, OpCreateTensorLayoutNV,
+# OpCreateTensorViewNV, OpIsHelperInvocationEXT, OpFunctionPointerCallINTEL,
+# OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL, OpSaveMemoryINTEL,
+# OpSpecConstantCapabilitiesINTEL, OpConditionalCopyObjectINTEL
+def typed(words: Words, at: int, enums: Enums) -> Operands:
     return ()
 
 
-def typed_e(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (c[w[i + 3]],)
+# OpConstantComposite, OpSpecConstantComposite, OpCompositeConstruct, OpPhi,
+# OpFunctionPointerCallINTEL, OpConditionalCopyObjectINTEL
+def typed_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 3 : at + (words[at] >> 16)]
+    return (*map(Id, more),)
 
 
-def typed_ei(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (c[w[i + 3]], Id(w[i + 4]))
+# OpConstantDataKHR, OpSpecConstantDataKHR
+def typed_more_n(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 3 : at + (words[at] >> 16)]
+    return (*more,)
 
 
-def typed_eii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (c[w[i + 3]], Id(w[i + 4]), Id(w[i + 5]))
+# OpVariable, OpUntypedVariableKHR
+def typed_e(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 3]],)
 
 
-def typed_i(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]),)
+# OpFunction, OpVariable, OpUntypedVariableKHR
+def typed_ei(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 3]], Id(words[at + 4]))
 
 
-def typed_ie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), c[w[i + 4]])
+# OpUntypedVariableKHR
+def typed_eii(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 3]], Id(words[at + 4]), Id(words[at + 5]))
 
 
-def typed_iei(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), c[w[i + 4]], Id(w[i + 5]))
+# OpConstantSampler
+def typed_ene(words: Words, at: int, enums: Enums) -> Operands:
+    return (enums[0][words[at + 3]], words[at + 4], enums[1][words[at + 5]])
 
 
-def typed_ieii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), c[w[i + 4]], Id(w[i + 5]), Id(w[i + 6]))
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpLoad, OpAccessChain,
+# OpInBoundsAccessChain, OpGenericPtrMemSemantics, OpCompositeConstruct, OpCompositeExtract,
+# OpCopyObject, OpTranspose, OpImage, OpImageQueryFormat, OpImageQueryOrder, OpImageQuerySize,
+# OpImageQueryLevels, OpImageQuerySamples, OpConvertFToU, OpConvertFToS, OpConvertSToF,
+# OpConvertUToF, OpUConvert, OpSConvert, OpFConvert, OpQuantizeToF16, OpConvertPtrToU,
+# OpSatConvertSToU, OpSatConvertUToS, OpConvertUToPtr, OpPtrCastToGeneric, OpGenericCastToPtr,
+# OpBitcast, OpSNegate, OpFNegate, OpAny, OpAll, OpIsNan, OpIsInf, OpIsFinite, OpIsNormal,
+# OpSignBitSet, OpLogicalNot, OpNot, OpBitReverse, OpBitCount, OpDPdx, OpDPdy, OpFwidth, OpDPdxFine,
+# OpDPdyFine, OpFwidthFine, OpDPdxCoarse, OpDPdyCoarse, OpFwidthCoarse, OpIsValidReserveId,
+# OpIsValidEvent, OpImageSparseTexelsResident, OpSizeOf, OpCreatePipeFromPipeStorage,
+# OpNamedBarrierInitialize, OpGroupNonUniformElect, OpCopyLogical, OpColorAttachmentReadEXT,
+# OpDepthAttachmentReadEXT, OpStencilAttachmentReadEXT, OpGraphInputARM, OpSubgroupBallotKHR,
+# OpSubgroupFirstInvocationKHR, OpSubgroupAllKHR, OpSubgroupAnyKHR, OpSubgroupAllEqualKHR,
+# OpConvertUToAccelerationStructureKHR, OpCooperativeMatrixLengthKHR,
+# OpConstantCompositeReplicateEXT, OpSpecConstantCompositeReplicateEXT,
+# OpCompositeConstructReplicateEXT, OpRayQueryProceedKHR, OpBitCastArrayQCOM,
+# OpCompositeConstructCoopMatQCOM, OpCompositeExtractCoopMatQCOM, OpReadClockKHR,
+# OpFinishWritingNodePayloadAMDX, OpNodePayloadArrayLengthAMDX, OpGroupNonUniformQuadAllKHR,
+# OpGroupNonUniformQuadAnyKHR, OpBufferPointerEXT, OpConstantSizeOfEXT, OpFreezeKHR,
+# OpHitObjectGetWorldToObjectNV, OpHitObjectGetObjectToWorldNV, OpHitObjectGetObjectRayDirectionNV,
+# OpHitObjectGetObjectRayOriginNV, OpHitObjectGetShaderRecordBufferHandleNV,
+# OpHitObjectGetShaderBindingTableRecordIndexNV, OpHitObjectGetCurrentTimeNV,
+# OpHitObjectGetHitKindNV, OpHitObjectGetPrimitiveIndexNV, OpHitObjectGetGeometryIndexNV,
+# OpHitObjectGetInstanceIdNV, OpHitObjectGetInstanceCustomIndexNV,
+# OpHitObjectGetWorldRayDirectionNV, OpHitObjectGetWorldRayOriginNV, OpHitObjectGetRayTMaxNV,
+# OpHitObjectGetRayTMinNV, OpHitObjectIsEmptyNV, OpHitObjectIsHitNV, OpHitObjectIsMissNV,
+# OpCooperativeMatrixConvertNV, OpGroupNonUniformPartitionEXT,
+# OpHitObjectGetIntersectionTriangleVertexPositionsEXT, OpHitObjectGetRayFlagsEXT,
+# OpHitObjectGetCurrentTimeEXT, OpHitObjectGetHitKindEXT, OpHitObjectGetPrimitiveIndexEXT,
+# OpHitObjectGetGeometryIndexEXT, OpHitObjectGetInstanceIdEXT, OpHitObjectGetInstanceCustomIndexEXT,
+# OpHitObjectGetObjectRayOriginEXT, OpHitObjectGetObjectRayDirectionEXT,
+# OpHitObjectGetWorldRayDirectionEXT, OpHitObjectGetWorldRayOriginEXT,
+# OpHitObjectGetObjectToWorldEXT, OpHitObjectGetWorldToObjectEXT, OpHitObjectGetRayTMaxEXT,
+# OpHitObjectGetClusterIdNV, OpHitObjectGetRayTMinEXT,
+# OpHitObjectGetShaderBindingTableRecordIndexEXT, OpHitObjectGetShaderRecordBufferHandleEXT,
+# OpHitObjectIsEmptyEXT, OpHitObjectIsHitEXT, OpHitObjectIsMissEXT, OpCooperativeMatrixLengthNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpCooperativeMatrixTransposeNV, OpConvertUToImageNV, OpConvertUToSamplerNV, OpConvertImageToUNV,
+# OpConvertSamplerToUNV, OpConvertUToSampledImageNV, OpConvertSampledImageToUNV,
+# OpHitObjectGetSpherePositionNV, OpHitObjectGetSphereRadiusNV, OpHitObjectGetLSSPositionsNV,
+# OpHitObjectGetLSSRadiiNV, OpHitObjectIsSphereHitNV, OpHitObjectIsLSSHitNV,
+# OpSubgroupBlockReadINTEL, OpUCountLeadingZerosINTEL, OpUCountTrailingZerosINTEL,
+# OpConstantFunctionPointerINTEL, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcMceSetAcOnlyHaarINTEL, OpSubgroupAvcMceConvertToImePayloadINTEL,
+# OpSubgroupAvcMceConvertToImeResultINTEL, OpSubgroupAvcMceConvertToRefPayloadINTEL,
+# OpSubgroupAvcMceConvertToRefResultINTEL, OpSubgroupAvcMceConvertToSicPayloadINTEL,
+# OpSubgroupAvcMceConvertToSicResultINTEL, OpSubgroupAvcMceGetMotionVectorsINTEL,
+# OpSubgroupAvcMceGetInterDistortionsINTEL, OpSubgroupAvcMceGetBestInterDistortionsINTEL,
+# OpSubgroupAvcMceGetInterMajorShapeINTEL, OpSubgroupAvcMceGetInterMinorShapeINTEL,
+# OpSubgroupAvcMceGetInterDirectionsINTEL, OpSubgroupAvcMceGetInterMotionVectorCountINTEL,
+# OpSubgroupAvcMceGetInterReferenceIdsINTEL, OpSubgroupAvcImeConvertToMcePayloadINTEL,
+# OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL, OpSubgroupAvcImeConvertToMceResultINTEL,
+# OpSubgroupAvcImeGetSingleReferenceStreaminINTEL, OpSubgroupAvcImeGetDualReferenceStreaminINTEL,
+# OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL,
+# OpSubgroupAvcImeStripDualReferenceStreamoutINTEL,
+# OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL,
+# OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL,
+# OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL,
+# OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL,
+# OpSubgroupAvcRefConvertToMcePayloadINTEL, OpSubgroupAvcRefSetBidirectionalMixDisableINTEL,
+# OpSubgroupAvcRefSetBilinearFilterEnableINTEL, OpSubgroupAvcRefConvertToMceResultINTEL,
+# OpSubgroupAvcSicInitializeINTEL, OpSubgroupAvcSicConvertToMcePayloadINTEL,
+# OpSubgroupAvcSicSetBilinearFilterEnableINTEL, OpSubgroupAvcSicConvertToMceResultINTEL,
+# OpSubgroupAvcSicGetIpeLumaShapeINTEL, OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL,
+# OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL, OpSubgroupAvcSicGetPackedIpeLumaModesINTEL,
+# OpSubgroupAvcSicGetIpeChromaModeINTEL, OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL,
+# OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL, OpSubgroupAvcSicGetInterRawSadsINTEL,
+# OpVariableLengthArrayINTEL, OpPtrCastToCrossWorkgroupALTERA, OpCrossWorkgroupCastToPtrALTERA,
+# OpFPGARegALTERA, OpRayQueryGetRayTMinKHR, OpRayQueryGetRayFlagsKHR,
+# OpRayQueryGetIntersectionCandidateAABBOpaqueKHR, OpRayQueryGetWorldRayDirectionKHR,
+# OpRayQueryGetWorldRayOriginKHR, OpConvertFToBF16INTEL, OpConvertBF16ToFINTEL,
+# OpArithmeticFenceEXT, OpTaskSequenceGetALTERA, OpConditionalCopyObjectINTEL, OpRoundFToTF32INTEL,
+# OpConvertHandleToImageINTEL, OpConvertHandleToSamplerINTEL, OpConvertHandleToSampledImageINTEL
+def typed_i(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]),)
 
 
-def typed_ien(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), c[w[i + 4]], w[i + 5])
+# OpFunctionCall, OpAccessChain, OpInBoundsAccessChain, OpGraphInputARM,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV, OpAsmCallINTEL
+def typed_i_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 4 : at + (words[at] >> 16)]
+    return (Id(words[at + 3]), *map(Id, more))
 
 
-def typed_ieni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), c[w[i + 4]], w[i + 5], Id(w[i + 6]))
+# OpCompositeExtract
+def typed_i_more_n(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 4 : at + (words[at] >> 16)]
+    return (Id(words[at + 3]), *more)
 
 
-def typed_ii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]))
+# OpLoad, OpGenericCastToPtrExplicit
+def typed_ie(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), enums[0][words[at + 4]])
 
 
-def typed_iie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), c[w[i + 5]])
+# OpGroupIAdd, OpGroupFAdd, OpGroupFMin, OpGroupUMin, OpGroupSMin, OpGroupFMax, OpGroupUMax,
+# OpGroupSMax, OpGroupNonUniformBallotBitCount, OpGroupNonUniformIAdd, OpGroupNonUniformFAdd,
+# OpGroupNonUniformIMul, OpGroupNonUniformFMul, OpGroupNonUniformSMin, OpGroupNonUniformUMin,
+# OpGroupNonUniformFMin, OpGroupNonUniformSMax, OpGroupNonUniformUMax, OpGroupNonUniformFMax,
+# OpGroupNonUniformBitwiseAnd, OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor,
+# OpGroupNonUniformLogicalAnd, OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor,
+# OpGroupIAddNonUniformAMD, OpGroupFAddNonUniformAMD, OpGroupFMinNonUniformAMD,
+# OpGroupUMinNonUniformAMD, OpGroupSMinNonUniformAMD, OpGroupFMaxNonUniformAMD,
+# OpGroupUMaxNonUniformAMD, OpGroupSMaxNonUniformAMD, OpCooperativeMatrixReduceNV, OpGroupIMulKHR,
+# OpGroupFMulKHR, OpGroupBitwiseAndKHR, OpGroupBitwiseOrKHR, OpGroupBitwiseXorKHR,
+# OpGroupLogicalAndKHR, OpGroupLogicalOrKHR, OpGroupLogicalXorKHR
+def typed_iei(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), enums[0][words[at + 4]], Id(words[at + 5]))
 
 
-def typed_iiei(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), c[w[i + 5]], Id(w[i + 6]))
+# OpGroupNonUniformIAdd, OpGroupNonUniformFAdd, OpGroupNonUniformIMul, OpGroupNonUniformFMul,
+# OpGroupNonUniformSMin, OpGroupNonUniformUMin, OpGroupNonUniformFMin, OpGroupNonUniformSMax,
+# OpGroupNonUniformUMax, OpGroupNonUniformFMax, OpGroupNonUniformBitwiseAnd,
+# OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor, OpGroupNonUniformLogicalAnd,
+# OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor
+def typed_ieii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), enums[0][words[at + 4]], Id(words[at + 5]), Id(words[at + 6]))
 
 
-def typed_iieii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), c[w[i + 5]], Id(w[i + 6]), Id(w[i + 7]))
+# OpLoad
+def typed_ien(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), enums[0][words[at + 4]], words[at + 5])
 
 
-def typed_iieiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), c[w[i + 5]], Id(w[i + 6]), Id(w[i + 7]), Id(w[i + 8]))
+# OpLoad
+def typed_ieni(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), enums[0][words[at + 4]], words[at + 5], Id(words[at + 6]))
 
 
-def typed_iieiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpVectorExtractDynamic,
+# OpVectorShuffle, OpCompositeConstruct, OpCompositeInsert, OpSampledImage,
+# OpImageSampleImplicitLod, OpImageSampleProjImplicitLod, OpImageFetch, OpImageRead,
+# OpImageQuerySizeLod, OpImageQueryLod, OpIAdd, OpFAdd, OpISub, OpFSub, OpIMul, OpFMul, OpUDiv,
+# OpSDiv, OpFDiv, OpUMod, OpSRem, OpSMod, OpFRem, OpFMod, OpVectorTimesScalar, OpMatrixTimesScalar,
+# OpVectorTimesMatrix, OpMatrixTimesVector, OpMatrixTimesMatrix, OpOuterProduct, OpDot, OpIAddCarry,
+# OpISubBorrow, OpUMulExtended, OpSMulExtended, OpLessOrGreater, OpOrdered, OpUnordered,
+# OpLogicalEqual, OpLogicalNotEqual, OpLogicalOr, OpLogicalAnd, OpIEqual, OpINotEqual,
+# OpUGreaterThan, OpSGreaterThan, OpUGreaterThanEqual, OpSGreaterThanEqual, OpULessThan,
+# OpSLessThan, OpULessThanEqual, OpSLessThanEqual, OpFOrdEqual, OpFUnordEqual, OpFOrdNotEqual,
+# OpFUnordNotEqual, OpFOrdLessThan, OpFUnordLessThan, OpFOrdGreaterThan, OpFUnordGreaterThan,
+# OpFOrdLessThanEqual, OpFUnordLessThanEqual, OpFOrdGreaterThanEqual, OpFUnordGreaterThanEqual,
+# OpShiftRightLogical, OpShiftRightArithmetic, OpShiftLeftLogical, OpBitwiseOr, OpBitwiseXor,
+# OpBitwiseAnd, OpPhi, OpGroupAll, OpGroupAny, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleProjImplicitLod, OpImageSparseFetch, OpImageSparseRead, OpGroupNonUniformAll,
+# OpGroupNonUniformAny, OpGroupNonUniformAllEqual, OpGroupNonUniformBroadcastFirst,
+# OpGroupNonUniformBallot, OpGroupNonUniformInverseBallot, OpGroupNonUniformBallotFindLSB,
+# OpGroupNonUniformBallotFindMSB, OpPtrEqual, OpPtrNotEqual, OpPtrDiff, OpColorAttachmentReadEXT,
+# OpTensorReadARM, OpTensorQuerySizeARM, OpGraphInputARM, OpBitcastExtractEXT,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpSubgroupReadInvocationKHR, OpSDot,
+# OpUDot, OpSUDot, OpCooperativeMatrixLoadKHR, OpRayQueryGetIntersectionTypeKHR,
+# OpExtractSubArrayQCOM, OpFragmentMaskFetchAMD, OpIsNodePayloadValidAMDX,
+# OpCooperativeVectorLoadNV, OpReportIntersectionKHR,
+# OpRayQueryGetIntersectionTriangleVertexPositionsKHR, OpRayQueryGetIntersectionClusterIdNV,
+# OpCooperativeMatrixPerElementOpNV, OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV,
+# OpTensorLayoutSliceNV, OpTensorLayoutSetClampValueNV, OpTensorViewSetDimensionNV,
+# OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV, OpRayQueryGetIntersectionSpherePositionNV,
+# OpRayQueryGetIntersectionSphereRadiusNV, OpRayQueryGetIntersectionLSSPositionsNV,
+# OpRayQueryGetIntersectionLSSRadiiNV, OpRayQueryGetIntersectionLSSHitValueNV,
+# OpRayQueryIsSphereHitNV, OpRayQueryIsLSSHitNV, OpSubgroupShuffleINTEL, OpSubgroupShuffleXorINTEL,
+# OpSubgroupImageBlockReadINTEL, OpAbsISubINTEL, OpAbsUSubINTEL, OpIAddSatINTEL, OpUAddSatINTEL,
+# OpIAverageINTEL, OpUAverageINTEL, OpIAverageRoundedINTEL, OpUAverageRoundedINTEL, OpISubSatINTEL,
+# OpUSubSatINTEL, OpIMul32x16INTEL, OpUMul32x16INTEL, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpExpectKHR, OpVmeImageINTEL, OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL,
+# OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL, OpSubgroupAvcMceSetInterShapePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL,
+# OpSubgroupAvcMceSetInterDirectionPenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL,
+# OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL,
+# OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL,
+# OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL,
+# OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL,
+# OpSubgroupAvcImeRefWindowSizeINTEL, OpSubgroupAvcImeSetMaxMotionVectorCountINTEL,
+# OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL, OpSubgroupAvcImeSetWeightedSadINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL,
+# OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL,
+# OpSubgroupAvcImeGetBorderReachedINTEL, OpSubgroupAvcSicGetMotionVectorMaskINTEL,
+# OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL,
+# OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL,
+# OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL, OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL,
+# OpSubgroupAvcSicEvaluateIpeINTEL, OpRayQueryGetIntersectionTKHR,
+# OpRayQueryGetIntersectionInstanceCustomIndexKHR, OpRayQueryGetIntersectionInstanceIdKHR,
+# OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+# OpRayQueryGetIntersectionGeometryIndexKHR, OpRayQueryGetIntersectionPrimitiveIndexKHR,
+# OpRayQueryGetIntersectionBarycentricsKHR, OpRayQueryGetIntersectionFrontFaceKHR,
+# OpRayQueryGetIntersectionObjectRayDirectionKHR, OpRayQueryGetIntersectionObjectRayOriginKHR,
+# OpRayQueryGetIntersectionObjectToWorldKHR, OpRayQueryGetIntersectionWorldToObjectKHR,
+# OpUntypedVariableLengthArrayINTEL, OpConditionalCopyObjectINTEL
+def typed_ii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]))
+
+
+# OpPtrAccessChain, OpInBoundsPtrAccessChain, OpUntypedAccessChainKHR,
+# OpUntypedInBoundsAccessChainKHR, OpCooperativeMatrixPerElementOpNV
+def typed_ii_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 5 : at + (words[at] >> 16)]
+    return (Id(words[at + 3]), Id(words[at + 4]), *map(Id, more))
+
+
+# OpVectorShuffle, OpCompositeInsert
+def typed_ii_more_n(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 5 : at + (words[at] >> 16)]
+    return (Id(words[at + 3]), Id(words[at + 4]), *more)
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM,
+# OpSDot, OpUDot, OpSUDot, OpCooperativeVectorLoadNV
+def typed_iie(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), enums[0][words[at + 5]])
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iiei(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), enums[0][words[at + 5]], Id(words[at + 6]))
+
+
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iieii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        c[w[i + 5]],
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        enums[0][words[at + 5]],
+        Id(words[at + 6]),
+        Id(words[at + 7]),
     )
 
 
-def typed_iieiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
+def typed_iieiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        c[w[i + 5]],
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        enums[0][words[at + 5]],
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
     )
 
 
-def typed_iien(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), c[w[i + 5]], w[i + 6])
-
-
-def typed_iieni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), c[w[i + 5]], w[i + 6], Id(w[i + 7]))
-
-
-def typed_iii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]))
-
-
-def typed_iiie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), c[w[i + 6]])
-
-
-def typed_iiiei(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), c[w[i + 6]], Id(w[i + 7]))
-
-
-def typed_iiieii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), c[w[i + 6]], Id(w[i + 7]), Id(w[i + 8]))
-
-
-def typed_iiieiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead
+def typed_iieiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        c[w[i + 6]],
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        enums[0][words[at + 5]],
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
+        Id(words[at + 9]),
     )
 
 
-def typed_iiieiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
+# OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
+# OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
+# OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead
+def typed_iieiiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        c[w[i + 6]],
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        enums[0][words[at + 5]],
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
+        Id(words[at + 9]),
+        Id(words[at + 10]),
     )
 
 
-def typed_iiieiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCooperativeVectorLoadNV
+def typed_iien(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), enums[0][words[at + 5]], words[at + 6])
+
+
+# OpCooperativeVectorLoadNV
+def typed_iieni(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        c[w[i + 6]],
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        enums[0][words[at + 5]],
+        words[at + 6],
+        Id(words[at + 7]),
     )
 
 
-def typed_iiien(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), c[w[i + 6]], w[i + 7])
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpImageTexelPointer, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpVectorInsertDynamic,
+# OpCompositeConstruct, OpImageSampleDrefImplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageGather, OpImageDrefGather, OpSelect, OpBitFieldSExtract, OpBitFieldUExtract, OpAtomicLoad,
+# OpAtomicIIncrement, OpAtomicIDecrement, OpGroupBroadcast, OpGetNumPipePackets,
+# OpGetMaxPipePackets, OpBuildNDRange, OpImageSparseSampleDrefImplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseGather, OpImageSparseDrefGather,
+# OpAtomicFlagTestAndSet, OpGroupNonUniformBroadcast, OpGroupNonUniformBallotBitExtract,
+# OpGroupNonUniformShuffle, OpGroupNonUniformShuffleXor, OpGroupNonUniformShuffleUp,
+# OpGroupNonUniformShuffleDown, OpGroupNonUniformQuadBroadcast, OpGroupNonUniformQuadSwap,
+# OpGraphInputARM, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR, OpFmaKHR,
+# OpGroupNonUniformRotateKHR, OpSDotAccSat, OpUDotAccSat, OpSUDotAccSat, OpCooperativeMatrixLoadKHR,
+# OpCooperativeMatrixMulAddKHR, OpImageSampleWeightedQCOM, OpImageBoxFilterQCOM, OpFragmentFetchAMD,
+# OpAllocateNodePayloadsAMDX, OpCooperativeMatrixLoadNV, OpCooperativeMatrixMulAddNV,
+# OpCooperativeMatrixPerElementOpNV, OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV,
+# OpTensorLayoutSliceNV, OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV,
+# OpTensorLayoutSetBlockSizeNV, OpSubgroupShuffleDownINTEL, OpSubgroupShuffleUpINTEL,
+# OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL,
+# OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL, OpSubgroupAvcImeInitializeINTEL,
+# OpSubgroupAvcImeSetSingleReferenceINTEL, OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL,
+# OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL,
+# OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL, OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL,
+# OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL, OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL,
+# OpConditionalCopyObjectINTEL, OpPredicatedLoadINTEL, OpFDot2MixAcc32VALVE, OpFDot2MixAcc16VALVE,
+# OpFDot4MixAcc32VALVE
+def typed_iii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), Id(words[at + 5]))
 
 
-def typed_iiieni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), c[w[i + 6]], w[i + 7], Id(w[i + 8]))
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR
+def typed_iii_more_i(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 6 : at + (words[at] >> 16)]
+    return (Id(words[at + 3]), Id(words[at + 4]), Id(words[at + 5]), *map(Id, more))
 
 
-def typed_iiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]))
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather, OpSDotAccSat, OpUDotAccSat, OpSUDotAccSat,
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixMulAddKHR, OpCooperativeMatrixLoadNV,
+# OpPredicatedLoadINTEL
+def typed_iiie(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), Id(words[at + 5]), enums[0][words[at + 6]])
 
 
-def typed_iiiie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]), c[w[i + 7]])
-
-
-def typed_iiiiei(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]), c[w[i + 7]], Id(w[i + 8]))
-
-
-def typed_iiiieii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCooperativeMatrixLoadTensorNV
+def typed_iiiee(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        c[w[i + 7]],
-        Id(w[i + 8]),
-        Id(w[i + 9]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        enums[0][words[at + 6]],
+        enums[1][words[at + 7]],
     )
 
 
-def typed_iiiieiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiiei(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        c[w[i + 7]],
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        enums[0][words[at + 6]],
+        Id(words[at + 7]),
     )
 
 
-def typed_iiiieiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        c[w[i + 7]],
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        enums[0][words[at + 6]],
+        Id(words[at + 7]),
+        Id(words[at + 8]),
     )
 
 
-def typed_iiiieiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        c[w[i + 7]],
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        enums[0][words[at + 6]],
+        Id(words[at + 7]),
+        Id(words[at + 8]),
+        Id(words[at + 9]),
     )
 
 
-def typed_iiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]), Id(w[i + 7]))
-
-
-def typed_iiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), Id(w[i + 5]), Id(w[i + 6]), Id(w[i + 7]), Id(w[i + 8]))
-
-
-def typed_iiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
+# OpImageSampleProjDrefExplicitLod, OpImageGather, OpImageDrefGather,
+# OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
+# OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
+# OpImageSparseGather, OpImageSparseDrefGather
+def typed_iiieiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        enums[0][words[at + 6]],
+        Id(words[at + 7]),
+        Id(words[at + 8]),
+        Id(words[at + 9]),
+        Id(words[at + 10]),
     )
 
 
-def typed_iiiiiiie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
+def typed_iiien(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        c[w[i + 10]],
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        enums[0][words[at + 6]],
+        words[at + 7],
     )
 
 
-def typed_iiiiiiien(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
+def typed_iiieni(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        c[w[i + 10]],
-        w[i + 11],
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        enums[0][words[at + 6]],
+        words[at + 7],
+        Id(words[at + 8]),
     )
 
 
-def typed_iiiiiiieni(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpBitFieldInsert, OpAtomicExchange, OpAtomicIAdd, OpAtomicISub, OpAtomicSMin, OpAtomicUMin,
+# OpAtomicSMax, OpAtomicUMax, OpAtomicAnd, OpAtomicOr, OpAtomicXor, OpPhi, OpReadPipe, OpWritePipe,
+# OpReserveReadPipePackets, OpReserveWritePipePackets, OpEnqueueMarker, OpGetKernelWorkGroupSize,
+# OpGetKernelPreferredWorkGroupSizeMultiple, OpGetKernelMaxNumSubgroups, OpGraphInputARM,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpUntypedPtrAccessChainKHR,
+# OpUntypedInBoundsPtrAccessChainKHR, OpGroupNonUniformRotateKHR, OpImageGatherQCOM,
+# OpUntypedImageTexelPointerEXT, OpImageSampleFootprintNV, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpRawAccessChainNV, OpSubgroupImageMediaBlockReadINTEL, OpFunctionPointerCallINTEL,
+# OpAsmCallINTEL, OpAtomicFMinEXT, OpAtomicFMaxEXT,
+# OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL, OpSubgroupAvcImeSetDualReferenceINTEL,
+# OpSubgroupAvcImeAdjustRefOffsetINTEL, OpSubgroupAvcImeEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL,
+# OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL,
+# OpSubgroupAvcRefEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL,
+# OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL, OpSubgroupAvcSicEvaluateWithDualReferenceINTEL,
+# OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL, OpAtomicFAddEXT,
+# OpSubgroupMatrixMultiplyAccumulateINTEL, OpBitwiseFunctionINTEL, OpConditionalCopyObjectINTEL
+def typed_iiii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), Id(words[at + 5]), Id(words[at + 6]))
+
+
+# OpImageGatherQCOM, OpImageSampleFootprintNV, OpRawAccessChainNV,
+# OpSubgroupMatrixMultiplyAccumulateINTEL
+def typed_iiiie(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        c[w[i + 10]],
-        w[i + 11],
-        Id(w[i + 12]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        enums[0][words[at + 7]],
     )
 
 
-def typed_iiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiiei(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        enums[0][words[at + 7]],
+        Id(words[at + 8]),
     )
 
 
-def typed_iiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiieii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        enums[0][words[at + 7]],
+        Id(words[at + 8]),
+        Id(words[at + 9]),
     )
 
 
-def typed_iiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpImageGatherQCOM, OpImageSampleFootprintNV
+def typed_iiiieiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        enums[0][words[at + 7]],
+        Id(words[at + 8]),
+        Id(words[at + 9]),
+        Id(words[at + 10]),
     )
 
 
-def typed_iiiiiiiiiie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpGroupReserveReadPipePackets, OpGroupReserveWritePipePackets, OpGetKernelNDrangeSubGroupCount,
+# OpGetKernelNDrangeMaxSubGroupSize, OpGetKernelLocalSizeForSubgroupCount, OpGraphInputARM,
+# OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpUntypedPtrAccessChainKHR,
+# OpUntypedInBoundsPtrAccessChainKHR, OpImageBlockMatchSSDQCOM, OpImageBlockMatchSADQCOM,
+# OpImageBlockMatchWindowSSDQCOM, OpImageBlockMatchWindowSADQCOM, OpImageBlockMatchGatherSSDQCOM,
+# OpImageBlockMatchGatherSADQCOM, OpFetchMicroTriangleVertexPositionNV,
+# OpFetchMicroTriangleVertexBarycentricNV, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorViewSetClipNV,
+# OpTensorLayoutSetBlockSizeNV, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL,
+# OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL, OpConditionalCopyObjectINTEL
+def typed_iiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        c[w[i + 13]],
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
     )
 
 
-def typed_iiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
+# OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain, OpCompositeConstruct,
+# OpAtomicCompareExchange, OpAtomicCompareExchangeWeak, OpPhi, OpGroupAsyncCopy, OpReservedReadPipe,
+# OpReservedWritePipe, OpGraphInputARM, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR,
+# OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR, OpCooperativeMatrixPerElementOpNV,
+# OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
+# OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
+# OpFunctionPointerCallINTEL, OpAsmCallINTEL, OpSubgroupAvcSicConfigureSkcINTEL,
+# OpConditionalCopyObjectINTEL
+def typed_iiiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
     )
 
 
-def typed_iiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpUntypedGroupAsyncCopyKHR, OpSubgroupAvcFmeInitializeINTEL
+def typed_iiiiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
+        Id(words[at + 9]),
     )
 
 
-def typed_iiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpUntypedGroupAsyncCopyKHR
+def typed_iiiiiiie(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
+        Id(words[at + 9]),
+        enums[0][words[at + 10]],
     )
 
 
-def typed_iiiiiiiiiiiiie(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpSubgroupAvcBmeInitializeINTEL, OpSubgroupAvcSicConfigureIpeLumaINTEL
+def typed_iiiiiiii(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        c[w[i + 16]],
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        Id(words[at + 5]),
+        Id(words[at + 6]),
+        Id(words[at + 7]),
+        Id(words[at + 8]),
+        Id(words[at + 9]),
+        Id(words[at + 10]),
     )
 
 
-def typed_iiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpVectorShuffle, OpCompositeInsert, OpUntypedArrayLengthKHR
+def typed_iin(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), words[at + 5])
+
+
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), words[at + 5], words[at + 6])
+
+
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinnn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), Id(words[at + 4]), words[at + 5], words[at + 6], words[at + 7])
+
+
+# OpVectorShuffle, OpCompositeInsert
+def typed_iinnnn(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
+        Id(words[at + 3]),
+        Id(words[at + 4]),
+        words[at + 5],
+        words[at + 6],
+        words[at + 7],
+        words[at + 8],
     )
 
 
-def typed_iiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpArrayLength, OpCompositeExtract
+def typed_in(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), words[at + 4])
+
+
+# OpMaskedGatherINTEL
+def typed_inii(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), words[at + 4], Id(words[at + 5]), Id(words[at + 6]))
+
+
+# OpArbitraryFloatGTALTERA, OpArbitraryFloatGEALTERA, OpArbitraryFloatLTALTERA,
+# OpArbitraryFloatLEALTERA, OpArbitraryFloatEQALTERA
+def typed_inin(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), words[at + 4], Id(words[at + 5]), words[at + 6])
+
+
+# OpArbitraryFloatAddALTERA, OpArbitraryFloatSubALTERA, OpArbitraryFloatMulALTERA,
+# OpArbitraryFloatDivALTERA, OpArbitraryFloatHypotALTERA, OpArbitraryFloatATan2INTEL,
+# OpArbitraryFloatPowINTEL, OpArbitraryFloatPowRINTEL, OpArbitraryFloatPowNINTEL
+def typed_ininnnnn(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
+        Id(words[at + 3]),
+        words[at + 4],
+        Id(words[at + 5]),
+        words[at + 6],
+        words[at + 7],
+        words[at + 8],
+        words[at + 9],
+        words[at + 10],
     )
 
 
-def typed_iiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpCompositeExtract
+def typed_inn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), words[at + 4], words[at + 5])
+
+
+# OpCompositeExtract
+def typed_innn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), words[at + 4], words[at + 5], words[at + 6])
+
+
+# OpCompositeExtract, OpTaskSequenceCreateALTERA
+def typed_innnn(words: Words, at: int, enums: Enums) -> Operands:
+    return (Id(words[at + 3]), words[at + 4], words[at + 5], words[at + 6], words[at + 7])
+
+
+# OpCompositeExtract, OpArbitraryFloatSinCosPiALTERA, OpArbitraryFloatCastALTERA,
+# OpArbitraryFloatCastFromIntALTERA, OpArbitraryFloatCastToIntALTERA, OpArbitraryFloatRecipALTERA,
+# OpArbitraryFloatRSqrtALTERA, OpArbitraryFloatCbrtALTERA, OpArbitraryFloatSqrtALTERA,
+# OpArbitraryFloatLogINTEL, OpArbitraryFloatLog2INTEL, OpArbitraryFloatLog10INTEL,
+# OpArbitraryFloatLog1pINTEL, OpArbitraryFloatExpINTEL, OpArbitraryFloatExp2INTEL,
+# OpArbitraryFloatExp10INTEL, OpArbitraryFloatExpm1INTEL, OpArbitraryFloatSinINTEL,
+# OpArbitraryFloatCosINTEL, OpArbitraryFloatSinCosINTEL, OpArbitraryFloatSinPiINTEL,
+# OpArbitraryFloatCosPiINTEL, OpArbitraryFloatASinINTEL, OpArbitraryFloatASinPiINTEL,
+# OpArbitraryFloatACosINTEL, OpArbitraryFloatACosPiINTEL, OpArbitraryFloatATanINTEL,
+# OpArbitraryFloatATanPiINTEL, OpFixedSqrtALTERA, OpFixedRecipALTERA, OpFixedRsqrtALTERA,
+# OpFixedSinALTERA, OpFixedCosALTERA, OpFixedSinCosALTERA, OpFixedSinPiALTERA, OpFixedCosPiALTERA,
+# OpFixedSinCosPiALTERA, OpFixedLogALTERA, OpFixedExpALTERA
+def typed_innnnn(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-        Id(w[i + 18]),
+        Id(words[at + 3]),
+        words[at + 4],
+        words[at + 5],
+        words[at + 6],
+        words[at + 7],
+        words[at + 8],
     )
 
 
-def typed_iiiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
+# OpGraphConstantARM, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_n(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 3],)
+
+
+# OpSpecConstantTargetINTEL
+def typed_n_more_n(words: Words, at: int, enums: Enums) -> Operands:
+    more = words[at + 4 : at + (words[at] >> 16)]
+    return (words[at + 3], *more)
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 3], words[at + 4])
+
+
+# OpConstantPipeStorage, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 3], words[at + 4], words[at + 5])
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL,
+# OpSpecConstantArchitectureINTEL
+def typed_nnnn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 3], words[at + 4], words[at + 5], words[at + 6])
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnnnn(words: Words, at: int, enums: Enums) -> Operands:
+    return (words[at + 3], words[at + 4], words[at + 5], words[at + 6], words[at + 7])
+
+
+# OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
+def typed_nnnnnn(words: Words, at: int, enums: Enums) -> Operands:
     return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-        Id(w[i + 18]),
-        Id(w[i + 19]),
+        words[at + 3],
+        words[at + 4],
+        words[at + 5],
+        words[at + 6],
+        words[at + 7],
+        words[at + 8],
     )
-
-
-def typed_iiiiiiiiiiiiiiiiii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        Id(w[i + 5]),
-        Id(w[i + 6]),
-        Id(w[i + 7]),
-        Id(w[i + 8]),
-        Id(w[i + 9]),
-        Id(w[i + 10]),
-        Id(w[i + 11]),
-        Id(w[i + 12]),
-        Id(w[i + 13]),
-        Id(w[i + 14]),
-        Id(w[i + 15]),
-        Id(w[i + 16]),
-        Id(w[i + 17]),
-        Id(w[i + 18]),
-        Id(w[i + 19]),
-        Id(w[i + 20]),
-    )
-
-
-def typed_iin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), w[i + 5])
-
-
-def typed_iinn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), w[i + 5], w[i + 6])
-
-
-def typed_iinnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), w[i + 5], w[i + 6], w[i + 7])
-
-
-def typed_iinnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), w[i + 5], w[i + 6], w[i + 7], w[i + 8])
-
-
-def typed_iinnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), w[i + 5], w[i + 6], w[i + 7], w[i + 8], w[i + 9])
-
-
-def typed_iinnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), Id(w[i + 4]), w[i + 5], w[i + 6], w[i + 7], w[i + 8], w[i + 9], w[i + 10])
-
-
-def typed_iinnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-    )
-
-
-def typed_iinnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-    )
-
-
-def typed_iinnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-    )
-
-
-def typed_iinnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-    )
-
-
-def typed_iinnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-    )
-
-
-def typed_iinnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-    )
-
-
-def typed_iinnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-    )
-
-
-def typed_iinnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-    )
-
-
-def typed_iinnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-        w[i + 19],
-    )
-
-
-def typed_iinnnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        Id(w[i + 4]),
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-        w[i + 19],
-        w[i + 20],
-    )
-
-
-def typed_in(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4])
-
-
-def typed_inii(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], Id(w[i + 5]), Id(w[i + 6]))
-
-
-def typed_inin(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], Id(w[i + 5]), w[i + 6])
-
-
-def typed_ininnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], Id(w[i + 5]), w[i + 6], w[i + 7], w[i + 8], w[i + 9], w[i + 10])
-
-
-def typed_inn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], w[i + 5])
-
-
-def typed_innn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], w[i + 5], w[i + 6])
-
-
-def typed_innnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], w[i + 5], w[i + 6], w[i + 7])
-
-
-def typed_innnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], w[i + 5], w[i + 6], w[i + 7], w[i + 8])
-
-
-def typed_innnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], w[i + 5], w[i + 6], w[i + 7], w[i + 8], w[i + 9])
-
-
-def typed_innnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (Id(w[i + 3]), w[i + 4], w[i + 5], w[i + 6], w[i + 7], w[i + 8], w[i + 9], w[i + 10])
-
-
-def typed_innnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-    )
-
-
-def typed_innnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-    )
-
-
-def typed_innnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-    )
-
-
-def typed_innnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-    )
-
-
-def typed_innnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-    )
-
-
-def typed_innnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-    )
-
-
-def typed_innnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-    )
-
-
-def typed_innnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-    )
-
-
-def typed_innnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-        w[i + 19],
-    )
-
-
-def typed_innnnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        Id(w[i + 3]),
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-        w[i + 19],
-        w[i + 20],
-    )
-
-
-def typed_n(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 3],)
-
-
-def typed_nn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 3], w[i + 4])
-
-
-def typed_nnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 3], w[i + 4], w[i + 5])
-
-
-def typed_nnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 3], w[i + 4], w[i + 5], w[i + 6])
-
-
-def typed_nnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 3], w[i + 4], w[i + 5], w[i + 6], w[i + 7])
-
-
-def typed_nnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 3], w[i + 4], w[i + 5], w[i + 6], w[i + 7], w[i + 8])
-
-
-def typed_nnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 3], w[i + 4], w[i + 5], w[i + 6], w[i + 7], w[i + 8], w[i + 9])
-
-
-def typed_nnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (w[i + 3], w[i + 4], w[i + 5], w[i + 6], w[i + 7], w[i + 8], w[i + 9], w[i + 10])
-
-
-def typed_nnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-    )
-
-
-def typed_nnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-    )
-
-
-def typed_nnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-    )
-
-
-def typed_nnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-    )
-
-
-def typed_nnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-    )
-
-
-def typed_nnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-    )
-
-
-def typed_nnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-    )
-
-
-def typed_nnnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-    )
-
-
-def typed_nnnnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-        w[i + 19],
-    )
-
-
-def typed_nnnnnnnnnnnnnnnnnn(w: Sequence[int], i: int, c: dict[int, int]) -> tuple[int, ...]:
-    return (
-        w[i + 3],
-        w[i + 4],
-        w[i + 5],
-        w[i + 6],
-        w[i + 7],
-        w[i + 8],
-        w[i + 9],
-        w[i + 10],
-        w[i + 11],
-        w[i + 12],
-        w[i + 13],
-        w[i + 14],
-        w[i + 15],
-        w[i + 16],
-        w[i + 17],
-        w[i + 18],
-        w[i + 19],
-        w[i + 20],
-    )
-
-
-# first word -> (reader, key into CHOICES)
-READERS: dict[int, tuple[Reader, str]] = {
-    0x00010000: (plain_alone, ""),
-    0x00030001: (typed_alone, ""),
-    0x00030003: (plain_en, "SourceLanguage:"),
-    0x00040003: (plain_eni, "SourceLanguage:"),
-    0x00040008: (plain_inn, ""),
-    0x00040010: (plain_ien, "ExecutionMode:n"),
-    0x00030010: (plain_ie, "ExecutionMode:"),
-    0x00060010: (plain_iennn, "ExecutionMode:nnn"),
-    0x00050010: (plain_ieii, "ExecutionMode:ii"),
-    0x00020011: (plain_e, "Capability:"),
-    0x00020013: (result_alone, ""),
-    0x00020014: (result_alone, ""),
-    0x00040015: (result_nn, ""),
-    0x00030016: (result_n, ""),
-    0x00040016: (result_ne, "FPEncoding:"),
-    0x00040017: (result_in, ""),
-    0x00040018: (result_in, ""),
-    0x0002001A: (result_alone, ""),
-    0x0003001B: (result_i, ""),
-    0x0004001C: (result_ii, ""),
-    0x0003001D: (result_i, ""),
-    0x0002001E: (result_alone, ""),
-    0x0003001E: (result_i, ""),
-    0x0004001E: (result_ii, ""),
-    0x0005001E: (result_iii, ""),
-    0x0006001E: (result_iiii, ""),
-    0x0007001E: (result_iiiii, ""),
-    0x0008001E: (result_iiiiii, ""),
-    0x0009001E: (result_iiiiiii, ""),
-    0x000A001E: (result_iiiiiiii, ""),
-    0x000B001E: (result_iiiiiiiii, ""),
-    0x000C001E: (result_iiiiiiiiii, ""),
-    0x000D001E: (result_iiiiiiiiiii, ""),
-    0x000E001E: (result_iiiiiiiiiiii, ""),
-    0x000F001E: (result_iiiiiiiiiiiii, ""),
-    0x0010001E: (result_iiiiiiiiiiiiii, ""),
-    0x0011001E: (result_iiiiiiiiiiiiiii, ""),
-    0x0012001E: (result_iiiiiiiiiiiiiiii, ""),
-    0x0013001E: (result_iiiiiiiiiiiiiiiii, ""),
-    0x0014001E: (result_iiiiiiiiiiiiiiiiii, ""),
-    0x00040020: (result_ei, "StorageClass:"),
-    0x00030021: (result_i, ""),
-    0x00040021: (result_ii, ""),
-    0x00050021: (result_iii, ""),
-    0x00060021: (result_iiii, ""),
-    0x00070021: (result_iiiii, ""),
-    0x00080021: (result_iiiiii, ""),
-    0x00090021: (result_iiiiiii, ""),
-    0x000A0021: (result_iiiiiiii, ""),
-    0x000B0021: (result_iiiiiiiii, ""),
-    0x000C0021: (result_iiiiiiiiii, ""),
-    0x000D0021: (result_iiiiiiiiiii, ""),
-    0x000E0021: (result_iiiiiiiiiiii, ""),
-    0x000F0021: (result_iiiiiiiiiiiii, ""),
-    0x00100021: (result_iiiiiiiiiiiiii, ""),
-    0x00110021: (result_iiiiiiiiiiiiiii, ""),
-    0x00120021: (result_iiiiiiiiiiiiiiii, ""),
-    0x00130021: (result_iiiiiiiiiiiiiiiii, ""),
-    0x00140021: (result_iiiiiiiiiiiiiiiiii, ""),
-    0x00020022: (result_alone, ""),
-    0x00020023: (result_alone, ""),
-    0x00020024: (result_alone, ""),
-    0x00020025: (result_alone, ""),
-    0x00030026: (result_e, "AccessQualifier:"),
-    0x00030027: (plain_ie, "StorageClass:"),
-    0x00030029: (typed_alone, ""),
-    0x0003002A: (typed_alone, ""),
-    0x0003002C: (typed_alone, ""),
-    0x0004002C: (typed_i, ""),
-    0x0005002C: (typed_ii, ""),
-    0x0006002C: (typed_iii, ""),
-    0x0007002C: (typed_iiii, ""),
-    0x0008002C: (typed_iiiii, ""),
-    0x0009002C: (typed_iiiiii, ""),
-    0x000A002C: (typed_iiiiiii, ""),
-    0x000B002C: (typed_iiiiiiii, ""),
-    0x000C002C: (typed_iiiiiiiii, ""),
-    0x000D002C: (typed_iiiiiiiiii, ""),
-    0x000E002C: (typed_iiiiiiiiiii, ""),
-    0x000F002C: (typed_iiiiiiiiiiii, ""),
-    0x0010002C: (typed_iiiiiiiiiiiii, ""),
-    0x0011002C: (typed_iiiiiiiiiiiiii, ""),
-    0x0012002C: (typed_iiiiiiiiiiiiiii, ""),
-    0x0013002C: (typed_iiiiiiiiiiiiiiii, ""),
-    0x0014002C: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x0015002C: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x0003002E: (typed_alone, ""),
-    0x00030030: (typed_alone, ""),
-    0x00030031: (typed_alone, ""),
-    0x00030033: (typed_alone, ""),
-    0x00040033: (typed_i, ""),
-    0x00050033: (typed_ii, ""),
-    0x00060033: (typed_iii, ""),
-    0x00070033: (typed_iiii, ""),
-    0x00080033: (typed_iiiii, ""),
-    0x00090033: (typed_iiiiii, ""),
-    0x000A0033: (typed_iiiiiii, ""),
-    0x000B0033: (typed_iiiiiiii, ""),
-    0x000C0033: (typed_iiiiiiiii, ""),
-    0x000D0033: (typed_iiiiiiiiii, ""),
-    0x000E0033: (typed_iiiiiiiiiii, ""),
-    0x000F0033: (typed_iiiiiiiiiiii, ""),
-    0x00100033: (typed_iiiiiiiiiiiii, ""),
-    0x00110033: (typed_iiiiiiiiiiiiii, ""),
-    0x00120033: (typed_iiiiiiiiiiiiiii, ""),
-    0x00130033: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00140033: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00150033: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00050036: (typed_ei, "FunctionControl:"),
-    0x00030037: (typed_alone, ""),
-    0x00010038: (plain_alone, ""),
-    0x00040039: (typed_i, ""),
-    0x00050039: (typed_ii, ""),
-    0x00060039: (typed_iii, ""),
-    0x00070039: (typed_iiii, ""),
-    0x00080039: (typed_iiiii, ""),
-    0x00090039: (typed_iiiiii, ""),
-    0x000A0039: (typed_iiiiiii, ""),
-    0x000B0039: (typed_iiiiiiii, ""),
-    0x000C0039: (typed_iiiiiiiii, ""),
-    0x000D0039: (typed_iiiiiiiiii, ""),
-    0x000E0039: (typed_iiiiiiiiiii, ""),
-    0x000F0039: (typed_iiiiiiiiiiii, ""),
-    0x00100039: (typed_iiiiiiiiiiiii, ""),
-    0x00110039: (typed_iiiiiiiiiiiiii, ""),
-    0x00120039: (typed_iiiiiiiiiiiiiii, ""),
-    0x00130039: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00140039: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00150039: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x0004003B: (typed_e, "StorageClass:"),
-    0x0005003B: (typed_ei, "StorageClass:"),
-    0x0006003C: (typed_iii, ""),
-    0x0004003D: (typed_i, ""),
-    0x0005003D: (typed_ie, "MemoryAccess:"),
-    0x0006003D: (typed_ien, "MemoryAccess:n"),
-    0x0007003D: (typed_ieni, "MemoryAccess:ni"),
-    0x0003003E: (plain_ii, ""),
-    0x0004003E: (plain_iie, "MemoryAccess:"),
-    0x0005003E: (plain_iien, "MemoryAccess:n"),
-    0x0006003E: (plain_iieni, "MemoryAccess:ni"),
-    0x0003003F: (plain_ii, ""),
-    0x0004003F: (plain_iie, "MemoryAccess:"),
-    0x0005003F: (plain_iien, "MemoryAccess:n"),
-    0x0006003F: (plain_iieni, "MemoryAccess:ni"),
-    0x00040040: (plain_iii, ""),
-    0x00050040: (plain_iiie, "MemoryAccess:"),
-    0x00060040: (plain_iiien, "MemoryAccess:n"),
-    0x00070040: (plain_iiieni, "MemoryAccess:ni"),
-    0x00040041: (typed_i, ""),
-    0x00050041: (typed_ii, ""),
-    0x00060041: (typed_iii, ""),
-    0x00070041: (typed_iiii, ""),
-    0x00080041: (typed_iiiii, ""),
-    0x00090041: (typed_iiiiii, ""),
-    0x000A0041: (typed_iiiiiii, ""),
-    0x000B0041: (typed_iiiiiiii, ""),
-    0x000C0041: (typed_iiiiiiiii, ""),
-    0x000D0041: (typed_iiiiiiiiii, ""),
-    0x000E0041: (typed_iiiiiiiiiii, ""),
-    0x000F0041: (typed_iiiiiiiiiiii, ""),
-    0x00100041: (typed_iiiiiiiiiiiii, ""),
-    0x00110041: (typed_iiiiiiiiiiiiii, ""),
-    0x00120041: (typed_iiiiiiiiiiiiiii, ""),
-    0x00130041: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00140041: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00150041: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00040042: (typed_i, ""),
-    0x00050042: (typed_ii, ""),
-    0x00060042: (typed_iii, ""),
-    0x00070042: (typed_iiii, ""),
-    0x00080042: (typed_iiiii, ""),
-    0x00090042: (typed_iiiiii, ""),
-    0x000A0042: (typed_iiiiiii, ""),
-    0x000B0042: (typed_iiiiiiii, ""),
-    0x000C0042: (typed_iiiiiiiii, ""),
-    0x000D0042: (typed_iiiiiiiiii, ""),
-    0x000E0042: (typed_iiiiiiiiiii, ""),
-    0x000F0042: (typed_iiiiiiiiiiii, ""),
-    0x00100042: (typed_iiiiiiiiiiiii, ""),
-    0x00110042: (typed_iiiiiiiiiiiiii, ""),
-    0x00120042: (typed_iiiiiiiiiiiiiii, ""),
-    0x00130042: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00140042: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00150042: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00050043: (typed_ii, ""),
-    0x00060043: (typed_iii, ""),
-    0x00070043: (typed_iiii, ""),
-    0x00080043: (typed_iiiii, ""),
-    0x00090043: (typed_iiiiii, ""),
-    0x000A0043: (typed_iiiiiii, ""),
-    0x000B0043: (typed_iiiiiiii, ""),
-    0x000C0043: (typed_iiiiiiiii, ""),
-    0x000D0043: (typed_iiiiiiiiii, ""),
-    0x000E0043: (typed_iiiiiiiiiii, ""),
-    0x000F0043: (typed_iiiiiiiiiiii, ""),
-    0x00100043: (typed_iiiiiiiiiiiii, ""),
-    0x00110043: (typed_iiiiiiiiiiiiii, ""),
-    0x00120043: (typed_iiiiiiiiiiiiiii, ""),
-    0x00130043: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00140043: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00150043: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00050044: (typed_in, ""),
-    0x00040045: (typed_i, ""),
-    0x00050046: (typed_ii, ""),
-    0x00060046: (typed_iii, ""),
-    0x00070046: (typed_iiii, ""),
-    0x00080046: (typed_iiiii, ""),
-    0x00090046: (typed_iiiiii, ""),
-    0x000A0046: (typed_iiiiiii, ""),
-    0x000B0046: (typed_iiiiiiii, ""),
-    0x000C0046: (typed_iiiiiiiii, ""),
-    0x000D0046: (typed_iiiiiiiiii, ""),
-    0x000E0046: (typed_iiiiiiiiiii, ""),
-    0x000F0046: (typed_iiiiiiiiiiii, ""),
-    0x00100046: (typed_iiiiiiiiiiiii, ""),
-    0x00110046: (typed_iiiiiiiiiiiiii, ""),
-    0x00120046: (typed_iiiiiiiiiiiiiii, ""),
-    0x00130046: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00140046: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00150046: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00030047: (plain_ie, "Decoration:"),
-    0x00040047: (plain_ien, "Decoration:n"),
-    0x00050047: (plain_ienn, "Decoration:nn"),
-    0x00060047: (plain_iennn, "Decoration:nnn"),
-    0x00040048: (plain_ine, "Decoration:"),
-    0x00050048: (plain_inen, "Decoration:n"),
-    0x00060048: (plain_inenn, "Decoration:nn"),
-    0x00070048: (plain_inennn, "Decoration:nnn"),
-    0x00020049: (result_alone, ""),
-    0x0002004A: (plain_i, ""),
-    0x0003004A: (plain_ii, ""),
-    0x0004004A: (plain_iii, ""),
-    0x0005004A: (plain_iiii, ""),
-    0x0006004A: (plain_iiiii, ""),
-    0x0007004A: (plain_iiiiii, ""),
-    0x0008004A: (plain_iiiiiii, ""),
-    0x0009004A: (plain_iiiiiiii, ""),
-    0x000A004A: (plain_iiiiiiiii, ""),
-    0x000B004A: (plain_iiiiiiiiii, ""),
-    0x000C004A: (plain_iiiiiiiiiii, ""),
-    0x000D004A: (plain_iiiiiiiiiiii, ""),
-    0x000E004A: (plain_iiiiiiiiiiiii, ""),
-    0x000F004A: (plain_iiiiiiiiiiiiii, ""),
-    0x0010004A: (plain_iiiiiiiiiiiiiii, ""),
-    0x0011004A: (plain_iiiiiiiiiiiiiiii, ""),
-    0x0012004A: (plain_iiiiiiiiiiiiiiiii, ""),
-    0x0013004A: (plain_iiiiiiiiiiiiiiiiii, ""),
-    0x0002004B: (plain_i, ""),
-    0x0004004B: (plain_iin, ""),
-    0x0006004B: (plain_iinin, ""),
-    0x0008004B: (plain_iininin, ""),
-    0x000A004B: (plain_iinininin, ""),
-    0x000C004B: (plain_iininininin, ""),
-    0x000E004B: (plain_iinininininin, ""),
-    0x0010004B: (plain_iininininininin, ""),
-    0x0012004B: (plain_iinininininininin, ""),
-    0x0005004D: (typed_ii, ""),
-    0x0006004E: (typed_iii, ""),
-    0x0005004F: (typed_ii, ""),
-    0x0006004F: (typed_iin, ""),
-    0x0007004F: (typed_iinn, ""),
-    0x0008004F: (typed_iinnn, ""),
-    0x0009004F: (typed_iinnnn, ""),
-    0x000A004F: (typed_iinnnnn, ""),
-    0x000B004F: (typed_iinnnnnn, ""),
-    0x000C004F: (typed_iinnnnnnn, ""),
-    0x000D004F: (typed_iinnnnnnnn, ""),
-    0x000E004F: (typed_iinnnnnnnnn, ""),
-    0x000F004F: (typed_iinnnnnnnnnn, ""),
-    0x0010004F: (typed_iinnnnnnnnnnn, ""),
-    0x0011004F: (typed_iinnnnnnnnnnnn, ""),
-    0x0012004F: (typed_iinnnnnnnnnnnnn, ""),
-    0x0013004F: (typed_iinnnnnnnnnnnnnn, ""),
-    0x0014004F: (typed_iinnnnnnnnnnnnnnn, ""),
-    0x0015004F: (typed_iinnnnnnnnnnnnnnnn, ""),
-    0x00030050: (typed_alone, ""),
-    0x00040050: (typed_i, ""),
-    0x00050050: (typed_ii, ""),
-    0x00060050: (typed_iii, ""),
-    0x00070050: (typed_iiii, ""),
-    0x00080050: (typed_iiiii, ""),
-    0x00090050: (typed_iiiiii, ""),
-    0x000A0050: (typed_iiiiiii, ""),
-    0x000B0050: (typed_iiiiiiii, ""),
-    0x000C0050: (typed_iiiiiiiii, ""),
-    0x000D0050: (typed_iiiiiiiiii, ""),
-    0x000E0050: (typed_iiiiiiiiiii, ""),
-    0x000F0050: (typed_iiiiiiiiiiii, ""),
-    0x00100050: (typed_iiiiiiiiiiiii, ""),
-    0x00110050: (typed_iiiiiiiiiiiiii, ""),
-    0x00120050: (typed_iiiiiiiiiiiiiii, ""),
-    0x00130050: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00140050: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00150050: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00040051: (typed_i, ""),
-    0x00050051: (typed_in, ""),
-    0x00060051: (typed_inn, ""),
-    0x00070051: (typed_innn, ""),
-    0x00080051: (typed_innnn, ""),
-    0x00090051: (typed_innnnn, ""),
-    0x000A0051: (typed_innnnnn, ""),
-    0x000B0051: (typed_innnnnnn, ""),
-    0x000C0051: (typed_innnnnnnn, ""),
-    0x000D0051: (typed_innnnnnnnn, ""),
-    0x000E0051: (typed_innnnnnnnnn, ""),
-    0x000F0051: (typed_innnnnnnnnnn, ""),
-    0x00100051: (typed_innnnnnnnnnnn, ""),
-    0x00110051: (typed_innnnnnnnnnnnn, ""),
-    0x00120051: (typed_innnnnnnnnnnnnn, ""),
-    0x00130051: (typed_innnnnnnnnnnnnnn, ""),
-    0x00140051: (typed_innnnnnnnnnnnnnnn, ""),
-    0x00150051: (typed_innnnnnnnnnnnnnnnn, ""),
-    0x00050052: (typed_ii, ""),
-    0x00060052: (typed_iin, ""),
-    0x00070052: (typed_iinn, ""),
-    0x00080052: (typed_iinnn, ""),
-    0x00090052: (typed_iinnnn, ""),
-    0x000A0052: (typed_iinnnnn, ""),
-    0x000B0052: (typed_iinnnnnn, ""),
-    0x000C0052: (typed_iinnnnnnn, ""),
-    0x000D0052: (typed_iinnnnnnnn, ""),
-    0x000E0052: (typed_iinnnnnnnnn, ""),
-    0x000F0052: (typed_iinnnnnnnnnn, ""),
-    0x00100052: (typed_iinnnnnnnnnnn, ""),
-    0x00110052: (typed_iinnnnnnnnnnnn, ""),
-    0x00120052: (typed_iinnnnnnnnnnnnn, ""),
-    0x00130052: (typed_iinnnnnnnnnnnnnn, ""),
-    0x00140052: (typed_iinnnnnnnnnnnnnnn, ""),
-    0x00150052: (typed_iinnnnnnnnnnnnnnnn, ""),
-    0x00040053: (typed_i, ""),
-    0x00040054: (typed_i, ""),
-    0x00050056: (typed_ii, ""),
-    0x00050057: (typed_ii, ""),
-    0x00060057: (typed_iie, "ImageOperands:"),
-    0x00070057: (typed_iiei, "ImageOperands:i"),
-    0x00080057: (typed_iieii, "ImageOperands:ii"),
-    0x00090057: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0057: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0057: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00060058: (typed_iie, "ImageOperands:"),
-    0x00070058: (typed_iiei, "ImageOperands:i"),
-    0x00080058: (typed_iieii, "ImageOperands:ii"),
-    0x00090058: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0058: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0058: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00060059: (typed_iii, ""),
-    0x00070059: (typed_iiie, "ImageOperands:"),
-    0x00080059: (typed_iiiei, "ImageOperands:i"),
-    0x00090059: (typed_iiieii, "ImageOperands:ii"),
-    0x000A0059: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B0059: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C0059: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x0007005A: (typed_iiie, "ImageOperands:"),
-    0x0008005A: (typed_iiiei, "ImageOperands:i"),
-    0x0009005A: (typed_iiieii, "ImageOperands:ii"),
-    0x000A005A: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B005A: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C005A: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x0005005B: (typed_ii, ""),
-    0x0006005B: (typed_iie, "ImageOperands:"),
-    0x0007005B: (typed_iiei, "ImageOperands:i"),
-    0x0008005B: (typed_iieii, "ImageOperands:ii"),
-    0x0009005B: (typed_iieiii, "ImageOperands:iii"),
-    0x000A005B: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B005B: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x0006005C: (typed_iie, "ImageOperands:"),
-    0x0007005C: (typed_iiei, "ImageOperands:i"),
-    0x0008005C: (typed_iieii, "ImageOperands:ii"),
-    0x0009005C: (typed_iieiii, "ImageOperands:iii"),
-    0x000A005C: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B005C: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x0006005D: (typed_iii, ""),
-    0x0007005D: (typed_iiie, "ImageOperands:"),
-    0x0008005D: (typed_iiiei, "ImageOperands:i"),
-    0x0009005D: (typed_iiieii, "ImageOperands:ii"),
-    0x000A005D: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B005D: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C005D: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x0007005E: (typed_iiie, "ImageOperands:"),
-    0x0008005E: (typed_iiiei, "ImageOperands:i"),
-    0x0009005E: (typed_iiieii, "ImageOperands:ii"),
-    0x000A005E: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B005E: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C005E: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x0005005F: (typed_ii, ""),
-    0x0006005F: (typed_iie, "ImageOperands:"),
-    0x0007005F: (typed_iiei, "ImageOperands:i"),
-    0x0008005F: (typed_iieii, "ImageOperands:ii"),
-    0x0009005F: (typed_iieiii, "ImageOperands:iii"),
-    0x000A005F: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B005F: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00060060: (typed_iii, ""),
-    0x00070060: (typed_iiie, "ImageOperands:"),
-    0x00080060: (typed_iiiei, "ImageOperands:i"),
-    0x00090060: (typed_iiieii, "ImageOperands:ii"),
-    0x000A0060: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B0060: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C0060: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x00060061: (typed_iii, ""),
-    0x00070061: (typed_iiie, "ImageOperands:"),
-    0x00080061: (typed_iiiei, "ImageOperands:i"),
-    0x00090061: (typed_iiieii, "ImageOperands:ii"),
-    0x000A0061: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B0061: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C0061: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x00050062: (typed_ii, ""),
-    0x00060062: (typed_iie, "ImageOperands:"),
-    0x00070062: (typed_iiei, "ImageOperands:i"),
-    0x00080062: (typed_iieii, "ImageOperands:ii"),
-    0x00090062: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0062: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0062: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00040063: (plain_iii, ""),
-    0x00050063: (plain_iiie, "ImageOperands:"),
-    0x00060063: (plain_iiiei, "ImageOperands:i"),
-    0x00070063: (plain_iiieii, "ImageOperands:ii"),
-    0x00080063: (plain_iiieiii, "ImageOperands:iii"),
-    0x00090063: (plain_iiieiiii, "ImageOperands:iiii"),
-    0x000A0063: (plain_iiieiiiii, "ImageOperands:iiiii"),
-    0x00040064: (typed_i, ""),
-    0x00040065: (typed_i, ""),
-    0x00040066: (typed_i, ""),
-    0x00050067: (typed_ii, ""),
-    0x00040068: (typed_i, ""),
-    0x00050069: (typed_ii, ""),
-    0x0004006A: (typed_i, ""),
-    0x0004006B: (typed_i, ""),
-    0x0004006D: (typed_i, ""),
-    0x0004006E: (typed_i, ""),
-    0x0004006F: (typed_i, ""),
-    0x00040070: (typed_i, ""),
-    0x00040071: (typed_i, ""),
-    0x00040072: (typed_i, ""),
-    0x00040073: (typed_i, ""),
-    0x00040074: (typed_i, ""),
-    0x00040075: (typed_i, ""),
-    0x00040076: (typed_i, ""),
-    0x00040077: (typed_i, ""),
-    0x00040078: (typed_i, ""),
-    0x00040079: (typed_i, ""),
-    0x0004007A: (typed_i, ""),
-    0x0005007B: (typed_ie, "StorageClass:"),
-    0x0004007C: (typed_i, ""),
-    0x0004007E: (typed_i, ""),
-    0x0004007F: (typed_i, ""),
-    0x00050080: (typed_ii, ""),
-    0x00050081: (typed_ii, ""),
-    0x00050082: (typed_ii, ""),
-    0x00050083: (typed_ii, ""),
-    0x00050084: (typed_ii, ""),
-    0x00050085: (typed_ii, ""),
-    0x00050086: (typed_ii, ""),
-    0x00050087: (typed_ii, ""),
-    0x00050088: (typed_ii, ""),
-    0x00050089: (typed_ii, ""),
-    0x0005008A: (typed_ii, ""),
-    0x0005008B: (typed_ii, ""),
-    0x0005008C: (typed_ii, ""),
-    0x0005008D: (typed_ii, ""),
-    0x0005008E: (typed_ii, ""),
-    0x0005008F: (typed_ii, ""),
-    0x00050090: (typed_ii, ""),
-    0x00050091: (typed_ii, ""),
-    0x00050092: (typed_ii, ""),
-    0x00050093: (typed_ii, ""),
-    0x00050094: (typed_ii, ""),
-    0x00050095: (typed_ii, ""),
-    0x00050096: (typed_ii, ""),
-    0x00050097: (typed_ii, ""),
-    0x00050098: (typed_ii, ""),
-    0x0004009A: (typed_i, ""),
-    0x0004009B: (typed_i, ""),
-    0x0004009C: (typed_i, ""),
-    0x0004009D: (typed_i, ""),
-    0x0004009E: (typed_i, ""),
-    0x0004009F: (typed_i, ""),
-    0x000400A0: (typed_i, ""),
-    0x000500A1: (typed_ii, ""),
-    0x000500A2: (typed_ii, ""),
-    0x000500A3: (typed_ii, ""),
-    0x000500A4: (typed_ii, ""),
-    0x000500A5: (typed_ii, ""),
-    0x000500A6: (typed_ii, ""),
-    0x000500A7: (typed_ii, ""),
-    0x000400A8: (typed_i, ""),
-    0x000600A9: (typed_iii, ""),
-    0x000500AA: (typed_ii, ""),
-    0x000500AB: (typed_ii, ""),
-    0x000500AC: (typed_ii, ""),
-    0x000500AD: (typed_ii, ""),
-    0x000500AE: (typed_ii, ""),
-    0x000500AF: (typed_ii, ""),
-    0x000500B0: (typed_ii, ""),
-    0x000500B1: (typed_ii, ""),
-    0x000500B2: (typed_ii, ""),
-    0x000500B3: (typed_ii, ""),
-    0x000500B4: (typed_ii, ""),
-    0x000500B5: (typed_ii, ""),
-    0x000500B6: (typed_ii, ""),
-    0x000500B7: (typed_ii, ""),
-    0x000500B8: (typed_ii, ""),
-    0x000500B9: (typed_ii, ""),
-    0x000500BA: (typed_ii, ""),
-    0x000500BB: (typed_ii, ""),
-    0x000500BC: (typed_ii, ""),
-    0x000500BD: (typed_ii, ""),
-    0x000500BE: (typed_ii, ""),
-    0x000500BF: (typed_ii, ""),
-    0x000500C2: (typed_ii, ""),
-    0x000500C3: (typed_ii, ""),
-    0x000500C4: (typed_ii, ""),
-    0x000500C5: (typed_ii, ""),
-    0x000500C6: (typed_ii, ""),
-    0x000500C7: (typed_ii, ""),
-    0x000400C8: (typed_i, ""),
-    0x000700C9: (typed_iiii, ""),
-    0x000600CA: (typed_iii, ""),
-    0x000600CB: (typed_iii, ""),
-    0x000400CC: (typed_i, ""),
-    0x000400CD: (typed_i, ""),
-    0x000400CF: (typed_i, ""),
-    0x000400D0: (typed_i, ""),
-    0x000400D1: (typed_i, ""),
-    0x000400D2: (typed_i, ""),
-    0x000400D3: (typed_i, ""),
-    0x000400D4: (typed_i, ""),
-    0x000400D5: (typed_i, ""),
-    0x000400D6: (typed_i, ""),
-    0x000400D7: (typed_i, ""),
-    0x000100DA: (plain_alone, ""),
-    0x000100DB: (plain_alone, ""),
-    0x000200DC: (plain_i, ""),
-    0x000200DD: (plain_i, ""),
-    0x000400E0: (plain_iii, ""),
-    0x000300E1: (plain_ii, ""),
-    0x000600E3: (typed_iii, ""),
-    0x000500E4: (plain_iiii, ""),
-    0x000700E5: (typed_iiii, ""),
-    0x000900E6: (typed_iiiiii, ""),
-    0x000900E7: (typed_iiiiii, ""),
-    0x000600E8: (typed_iii, ""),
-    0x000600E9: (typed_iii, ""),
-    0x000700EA: (typed_iiii, ""),
-    0x000700EB: (typed_iiii, ""),
-    0x000700EC: (typed_iiii, ""),
-    0x000700ED: (typed_iiii, ""),
-    0x000700EE: (typed_iiii, ""),
-    0x000700EF: (typed_iiii, ""),
-    0x000700F0: (typed_iiii, ""),
-    0x000700F1: (typed_iiii, ""),
-    0x000700F2: (typed_iiii, ""),
-    0x000300F5: (typed_alone, ""),
-    0x000500F5: (typed_ii, ""),
-    0x000700F5: (typed_iiii, ""),
-    0x000900F5: (typed_iiiiii, ""),
-    0x000B00F5: (typed_iiiiiiii, ""),
-    0x000D00F5: (typed_iiiiiiiiii, ""),
-    0x000F00F5: (typed_iiiiiiiiiiii, ""),
-    0x001100F5: (typed_iiiiiiiiiiiiii, ""),
-    0x001300F5: (typed_iiiiiiiiiiiiiiii, ""),
-    0x001500F5: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x000400F6: (plain_iie, "LoopControl:"),
-    0x000500F6: (plain_iien, "LoopControl:n"),
-    0x000300F7: (plain_ie, "SelectionControl:"),
-    0x000200F8: (result_alone, ""),
-    0x000200F9: (plain_i, ""),
-    0x000400FA: (plain_iii, ""),
-    0x000500FA: (plain_iiin, ""),
-    0x000600FA: (plain_iiinn, ""),
-    0x000700FA: (plain_iiinnn, ""),
-    0x000800FA: (plain_iiinnnn, ""),
-    0x000900FA: (plain_iiinnnnn, ""),
-    0x000A00FA: (plain_iiinnnnnn, ""),
-    0x000B00FA: (plain_iiinnnnnnn, ""),
-    0x000C00FA: (plain_iiinnnnnnnn, ""),
-    0x000D00FA: (plain_iiinnnnnnnnn, ""),
-    0x000E00FA: (plain_iiinnnnnnnnnn, ""),
-    0x000F00FA: (plain_iiinnnnnnnnnnn, ""),
-    0x001000FA: (plain_iiinnnnnnnnnnnn, ""),
-    0x001100FA: (plain_iiinnnnnnnnnnnnn, ""),
-    0x001200FA: (plain_iiinnnnnnnnnnnnnn, ""),
-    0x001300FA: (plain_iiinnnnnnnnnnnnnnn, ""),
-    0x000300FB: (plain_ii, ""),
-    0x000100FC: (plain_alone, ""),
-    0x000100FD: (plain_alone, ""),
-    0x000200FE: (plain_i, ""),
-    0x000100FF: (plain_alone, ""),
-    0x00030100: (plain_in, ""),
-    0x00030101: (plain_in, ""),
-    0x00090103: (typed_iiiiii, ""),
-    0x00040104: (plain_iii, ""),
-    0x00050105: (typed_ii, ""),
-    0x00050106: (typed_ii, ""),
-    0x00060107: (typed_iii, ""),
-    0x00060108: (typed_iei, "GroupOperation:"),
-    0x00060109: (typed_iei, "GroupOperation:"),
-    0x0006010A: (typed_iei, "GroupOperation:"),
-    0x0006010B: (typed_iei, "GroupOperation:"),
-    0x0006010C: (typed_iei, "GroupOperation:"),
-    0x0006010D: (typed_iei, "GroupOperation:"),
-    0x0006010E: (typed_iei, "GroupOperation:"),
-    0x0006010F: (typed_iei, "GroupOperation:"),
-    0x00070112: (typed_iiii, ""),
-    0x00070113: (typed_iiii, ""),
-    0x00090114: (typed_iiiiii, ""),
-    0x00090115: (typed_iiiiii, ""),
-    0x00070116: (typed_iiii, ""),
-    0x00070117: (typed_iiii, ""),
-    0x00050118: (plain_iiii, ""),
-    0x00050119: (plain_iiii, ""),
-    0x0004011A: (typed_i, ""),
-    0x0006011B: (typed_iii, ""),
-    0x0006011C: (typed_iii, ""),
-    0x0008011D: (typed_iiiii, ""),
-    0x0008011E: (typed_iiiii, ""),
-    0x0006011F: (plain_iiiii, ""),
-    0x00060120: (plain_iiiii, ""),
-    0x00070123: (typed_iiii, ""),
-    0x000D0124: (typed_iiiiiiiiii, ""),
-    0x000E0124: (typed_iiiiiiiiiii, ""),
-    0x000F0124: (typed_iiiiiiiiiiii, ""),
-    0x00100124: (typed_iiiiiiiiiiiii, ""),
-    0x00110124: (typed_iiiiiiiiiiiiii, ""),
-    0x00120124: (typed_iiiiiiiiiiiiiii, ""),
-    0x00130124: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00140124: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00150124: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00080125: (typed_iiiii, ""),
-    0x00080126: (typed_iiiii, ""),
-    0x00070127: (typed_iiii, ""),
-    0x00070128: (typed_iiii, ""),
-    0x00020129: (plain_i, ""),
-    0x0002012A: (plain_i, ""),
-    0x0003012B: (typed_alone, ""),
-    0x0004012C: (typed_i, ""),
-    0x0003012D: (plain_ii, ""),
-    0x0004012E: (plain_iii, ""),
-    0x0003012F: (typed_alone, ""),
-    0x00060130: (typed_iii, ""),
-    0x00050131: (typed_ii, ""),
-    0x00060131: (typed_iie, "ImageOperands:"),
-    0x00070131: (typed_iiei, "ImageOperands:i"),
-    0x00080131: (typed_iieii, "ImageOperands:ii"),
-    0x00090131: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0131: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0131: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00060132: (typed_iie, "ImageOperands:"),
-    0x00070132: (typed_iiei, "ImageOperands:i"),
-    0x00080132: (typed_iieii, "ImageOperands:ii"),
-    0x00090132: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0132: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0132: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00060133: (typed_iii, ""),
-    0x00070133: (typed_iiie, "ImageOperands:"),
-    0x00080133: (typed_iiiei, "ImageOperands:i"),
-    0x00090133: (typed_iiieii, "ImageOperands:ii"),
-    0x000A0133: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B0133: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C0133: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x00070134: (typed_iiie, "ImageOperands:"),
-    0x00080134: (typed_iiiei, "ImageOperands:i"),
-    0x00090134: (typed_iiieii, "ImageOperands:ii"),
-    0x000A0134: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B0134: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C0134: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x00050135: (typed_ii, ""),
-    0x00060135: (typed_iie, "ImageOperands:"),
-    0x00070135: (typed_iiei, "ImageOperands:i"),
-    0x00080135: (typed_iieii, "ImageOperands:ii"),
-    0x00090135: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0135: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0135: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00060136: (typed_iie, "ImageOperands:"),
-    0x00070136: (typed_iiei, "ImageOperands:i"),
-    0x00080136: (typed_iieii, "ImageOperands:ii"),
-    0x00090136: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0136: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0136: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00060137: (typed_iii, ""),
-    0x00070137: (typed_iiie, "ImageOperands:"),
-    0x00080137: (typed_iiiei, "ImageOperands:i"),
-    0x00090137: (typed_iiieii, "ImageOperands:ii"),
-    0x000A0137: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B0137: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C0137: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x00070138: (typed_iiie, "ImageOperands:"),
-    0x00080138: (typed_iiiei, "ImageOperands:i"),
-    0x00090138: (typed_iiieii, "ImageOperands:ii"),
-    0x000A0138: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B0138: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C0138: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x00050139: (typed_ii, ""),
-    0x00060139: (typed_iie, "ImageOperands:"),
-    0x00070139: (typed_iiei, "ImageOperands:i"),
-    0x00080139: (typed_iieii, "ImageOperands:ii"),
-    0x00090139: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0139: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0139: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x0006013A: (typed_iii, ""),
-    0x0007013A: (typed_iiie, "ImageOperands:"),
-    0x0008013A: (typed_iiiei, "ImageOperands:i"),
-    0x0009013A: (typed_iiieii, "ImageOperands:ii"),
-    0x000A013A: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B013A: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C013A: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x0006013B: (typed_iii, ""),
-    0x0007013B: (typed_iiie, "ImageOperands:"),
-    0x0008013B: (typed_iiiei, "ImageOperands:i"),
-    0x0009013B: (typed_iiieii, "ImageOperands:ii"),
-    0x000A013B: (typed_iiieiii, "ImageOperands:iii"),
-    0x000B013B: (typed_iiieiiii, "ImageOperands:iiii"),
-    0x000C013B: (typed_iiieiiiii, "ImageOperands:iiiii"),
-    0x0004013C: (typed_i, ""),
-    0x0001013D: (plain_alone, ""),
-    0x0006013E: (typed_iii, ""),
-    0x0004013F: (plain_iii, ""),
-    0x00050140: (typed_ii, ""),
-    0x00060140: (typed_iie, "ImageOperands:"),
-    0x00070140: (typed_iiei, "ImageOperands:i"),
-    0x00080140: (typed_iieii, "ImageOperands:ii"),
-    0x00090140: (typed_iieiii, "ImageOperands:iii"),
-    0x000A0140: (typed_iieiiii, "ImageOperands:iiii"),
-    0x000B0140: (typed_iieiiiii, "ImageOperands:iiiii"),
-    0x00040141: (typed_i, ""),
-    0x00020142: (result_alone, ""),
-    0x00060143: (typed_nnn, ""),
-    0x00040144: (typed_i, ""),
-    0x00080145: (typed_iiiii, ""),
-    0x00070146: (typed_iiii, ""),
-    0x00020147: (result_alone, ""),
-    0x00040148: (typed_i, ""),
-    0x00040149: (plain_iii, ""),
-    0x0004014B: (plain_ien, "ExecutionMode:n"),
-    0x0003014B: (plain_ie, "ExecutionMode:"),
-    0x0006014B: (plain_iennn, "ExecutionMode:nnn"),
-    0x0005014B: (plain_ieii, "ExecutionMode:ii"),
-    0x0003014C: (plain_ie, "Decoration:"),
-    0x0004014C: (plain_ien, "Decoration:n"),
-    0x0005014C: (plain_ienn, "Decoration:nn"),
-    0x0006014C: (plain_iennn, "Decoration:nnn"),
-    0x0004014D: (typed_i, ""),
-    0x0005014E: (typed_ii, ""),
-    0x0005014F: (typed_ii, ""),
-    0x00050150: (typed_ii, ""),
-    0x00060151: (typed_iii, ""),
-    0x00050152: (typed_ii, ""),
-    0x00050153: (typed_ii, ""),
-    0x00050154: (typed_ii, ""),
-    0x00060155: (typed_iii, ""),
-    0x00060156: (typed_iei, "GroupOperation:"),
-    0x00050157: (typed_ii, ""),
-    0x00050158: (typed_ii, ""),
-    0x00060159: (typed_iii, ""),
-    0x0006015A: (typed_iii, ""),
-    0x0006015B: (typed_iii, ""),
-    0x0006015C: (typed_iii, ""),
-    0x0006015D: (typed_iei, "GroupOperation:"),
-    0x0007015D: (typed_ieii, "GroupOperation:"),
-    0x0006015E: (typed_iei, "GroupOperation:"),
-    0x0007015E: (typed_ieii, "GroupOperation:"),
-    0x0006015F: (typed_iei, "GroupOperation:"),
-    0x0007015F: (typed_ieii, "GroupOperation:"),
-    0x00060160: (typed_iei, "GroupOperation:"),
-    0x00070160: (typed_ieii, "GroupOperation:"),
-    0x00060161: (typed_iei, "GroupOperation:"),
-    0x00070161: (typed_ieii, "GroupOperation:"),
-    0x00060162: (typed_iei, "GroupOperation:"),
-    0x00070162: (typed_ieii, "GroupOperation:"),
-    0x00060163: (typed_iei, "GroupOperation:"),
-    0x00070163: (typed_ieii, "GroupOperation:"),
-    0x00060164: (typed_iei, "GroupOperation:"),
-    0x00070164: (typed_ieii, "GroupOperation:"),
-    0x00060165: (typed_iei, "GroupOperation:"),
-    0x00070165: (typed_ieii, "GroupOperation:"),
-    0x00060166: (typed_iei, "GroupOperation:"),
-    0x00070166: (typed_ieii, "GroupOperation:"),
-    0x00060167: (typed_iei, "GroupOperation:"),
-    0x00070167: (typed_ieii, "GroupOperation:"),
-    0x00060168: (typed_iei, "GroupOperation:"),
-    0x00070168: (typed_ieii, "GroupOperation:"),
-    0x00060169: (typed_iei, "GroupOperation:"),
-    0x00070169: (typed_ieii, "GroupOperation:"),
-    0x0006016A: (typed_iei, "GroupOperation:"),
-    0x0007016A: (typed_ieii, "GroupOperation:"),
-    0x0006016B: (typed_iei, "GroupOperation:"),
-    0x0007016B: (typed_ieii, "GroupOperation:"),
-    0x0006016C: (typed_iei, "GroupOperation:"),
-    0x0007016C: (typed_ieii, "GroupOperation:"),
-    0x0006016D: (typed_iii, ""),
-    0x0006016E: (typed_iii, ""),
-    0x00040190: (typed_i, ""),
-    0x00050191: (typed_ii, ""),
-    0x00050192: (typed_ii, ""),
-    0x00050193: (typed_ii, ""),
-    0x00041040: (typed_i, ""),
-    0x00051040: (typed_ii, ""),
-    0x00031041: (typed_alone, ""),
-    0x00041041: (typed_i, ""),
-    0x00031042: (typed_alone, ""),
-    0x00041042: (typed_i, ""),
-    0x00031043: (result_i, ""),
-    0x00041043: (result_ii, ""),
-    0x00051043: (result_iii, ""),
-    0x00051044: (typed_ii, ""),
-    0x00061044: (typed_iie, "TensorOperands:"),
-    0x00071044: (typed_iiei, "TensorOperands:i"),
-    0x00081044: (typed_iieii, "TensorOperands:ii"),
-    0x00091044: (typed_iieiii, "TensorOperands:iii"),
-    0x00041045: (plain_iii, ""),
-    0x00051045: (plain_iiie, "TensorOperands:"),
-    0x00061045: (plain_iiiei, "TensorOperands:i"),
-    0x00071045: (plain_iiieii, "TensorOperands:ii"),
-    0x00081045: (plain_iiieiii, "TensorOperands:iii"),
-    0x00051046: (typed_ii, ""),
-    0x00041055: (typed_n, ""),
-    0x00031057: (typed_alone, ""),
-    0x00041058: (typed_i, ""),
-    0x00051058: (typed_ii, ""),
-    0x00061058: (typed_iii, ""),
-    0x00071058: (typed_iiii, ""),
-    0x00081058: (typed_iiiii, ""),
-    0x00091058: (typed_iiiiii, ""),
-    0x000A1058: (typed_iiiiiii, ""),
-    0x000B1058: (typed_iiiiiiii, ""),
-    0x000C1058: (typed_iiiiiiiii, ""),
-    0x000D1058: (typed_iiiiiiiiii, ""),
-    0x000E1058: (typed_iiiiiiiiiii, ""),
-    0x000F1058: (typed_iiiiiiiiiiii, ""),
-    0x00101058: (typed_iiiiiiiiiiiii, ""),
-    0x00111058: (typed_iiiiiiiiiiiiii, ""),
-    0x00121058: (typed_iiiiiiiiiiiiiii, ""),
-    0x00131058: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00141058: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00151058: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00031059: (plain_ii, ""),
-    0x00041059: (plain_iii, ""),
-    0x00051059: (plain_iiii, ""),
-    0x00061059: (plain_iiiii, ""),
-    0x00071059: (plain_iiiiii, ""),
-    0x00081059: (plain_iiiiiii, ""),
-    0x00091059: (plain_iiiiiiii, ""),
-    0x000A1059: (plain_iiiiiiiii, ""),
-    0x000B1059: (plain_iiiiiiiiii, ""),
-    0x000C1059: (plain_iiiiiiiiiii, ""),
-    0x000D1059: (plain_iiiiiiiiiiii, ""),
-    0x000E1059: (plain_iiiiiiiiiiiii, ""),
-    0x000F1059: (plain_iiiiiiiiiiiiii, ""),
-    0x00101059: (plain_iiiiiiiiiiiiiii, ""),
-    0x00111059: (plain_iiiiiiiiiiiiiiii, ""),
-    0x00121059: (plain_iiiiiiiiiiiiiiiii, ""),
-    0x00131059: (plain_iiiiiiiiiiiiiiiiii, ""),
-    0x0001105A: (plain_alone, ""),
-    0x0003105E: (result_n, ""),
-    0x0004105E: (result_ni, ""),
-    0x0005105E: (result_nii, ""),
-    0x0006105E: (result_niii, ""),
-    0x0007105E: (result_niiii, ""),
-    0x0008105E: (result_niiiii, ""),
-    0x0009105E: (result_niiiiii, ""),
-    0x000A105E: (result_niiiiiii, ""),
-    0x000B105E: (result_niiiiiiii, ""),
-    0x000C105E: (result_niiiiiiiii, ""),
-    0x000D105E: (result_niiiiiiiiii, ""),
-    0x000E105E: (result_niiiiiiiiiii, ""),
-    0x000F105E: (result_niiiiiiiiiiii, ""),
-    0x0010105E: (result_niiiiiiiiiiiii, ""),
-    0x0011105E: (result_niiiiiiiiiiiiii, ""),
-    0x0012105E: (result_niiiiiiiiiiiiiii, ""),
-    0x0013105E: (result_niiiiiiiiiiiiiiii, ""),
-    0x0014105E: (result_niiiiiiiiiiiiiiiii, ""),
-    0x00051063: (typed_ii, ""),
-    0x00011140: (plain_alone, ""),
-    0x00031141: (result_e, "StorageClass:"),
-    0x00041142: (typed_e, "StorageClass:"),
-    0x00051142: (typed_ei, "StorageClass:"),
-    0x00061142: (typed_eii, "StorageClass:"),
-    0x00051143: (typed_ii, ""),
-    0x00061143: (typed_iii, ""),
-    0x00071143: (typed_iiii, ""),
-    0x00081143: (typed_iiiii, ""),
-    0x00091143: (typed_iiiiii, ""),
-    0x000A1143: (typed_iiiiiii, ""),
-    0x000B1143: (typed_iiiiiiii, ""),
-    0x000C1143: (typed_iiiiiiiii, ""),
-    0x000D1143: (typed_iiiiiiiiii, ""),
-    0x000E1143: (typed_iiiiiiiiiii, ""),
-    0x000F1143: (typed_iiiiiiiiiiii, ""),
-    0x00101143: (typed_iiiiiiiiiiiii, ""),
-    0x00111143: (typed_iiiiiiiiiiiiii, ""),
-    0x00121143: (typed_iiiiiiiiiiiiiii, ""),
-    0x00131143: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00141143: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00151143: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00051144: (typed_ii, ""),
-    0x00061144: (typed_iii, ""),
-    0x00071144: (typed_iiii, ""),
-    0x00081144: (typed_iiiii, ""),
-    0x00091144: (typed_iiiiii, ""),
-    0x000A1144: (typed_iiiiiii, ""),
-    0x000B1144: (typed_iiiiiiii, ""),
-    0x000C1144: (typed_iiiiiiiii, ""),
-    0x000D1144: (typed_iiiiiiiiii, ""),
-    0x000E1144: (typed_iiiiiiiiiii, ""),
-    0x000F1144: (typed_iiiiiiiiiiii, ""),
-    0x00101144: (typed_iiiiiiiiiiiii, ""),
-    0x00111144: (typed_iiiiiiiiiiiiii, ""),
-    0x00121144: (typed_iiiiiiiiiiiiiii, ""),
-    0x00131144: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00141144: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00151144: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00041145: (typed_i, ""),
-    0x00041146: (typed_i, ""),
-    0x00061147: (typed_iii, ""),
-    0x00071147: (typed_iiii, ""),
-    0x00081147: (typed_iiiii, ""),
-    0x00091147: (typed_iiiiii, ""),
-    0x000A1147: (typed_iiiiiii, ""),
-    0x000B1147: (typed_iiiiiiii, ""),
-    0x000C1147: (typed_iiiiiiiii, ""),
-    0x000D1147: (typed_iiiiiiiiii, ""),
-    0x000E1147: (typed_iiiiiiiiiii, ""),
-    0x000F1147: (typed_iiiiiiiiiiii, ""),
-    0x00101147: (typed_iiiiiiiiiiiii, ""),
-    0x00111147: (typed_iiiiiiiiiiiiii, ""),
-    0x00121147: (typed_iiiiiiiiiiiiiii, ""),
-    0x00131147: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00141147: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00151147: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00061148: (typed_iii, ""),
-    0x00071148: (typed_iiii, ""),
-    0x00081148: (typed_iiiii, ""),
-    0x00091148: (typed_iiiiii, ""),
-    0x000A1148: (typed_iiiiiii, ""),
-    0x000B1148: (typed_iiiiiiii, ""),
-    0x000C1148: (typed_iiiiiiiii, ""),
-    0x000D1148: (typed_iiiiiiiiii, ""),
-    0x000E1148: (typed_iiiiiiiiiii, ""),
-    0x000F1148: (typed_iiiiiiiiiiii, ""),
-    0x00101148: (typed_iiiiiiiiiiiii, ""),
-    0x00111148: (typed_iiiiiiiiiiiiii, ""),
-    0x00121148: (typed_iiiiiiiiiiiiiii, ""),
-    0x00131148: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00141148: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00151148: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00061149: (typed_iin, ""),
-    0x0003114A: (plain_ii, ""),
-    0x0004114A: (plain_iii, ""),
-    0x0005114A: (plain_iiii, ""),
-    0x0006114A: (plain_iiiii, ""),
-    0x0006114B: (typed_iii, ""),
-    0x0004114C: (typed_i, ""),
-    0x0004114D: (typed_i, ""),
-    0x0004114E: (typed_i, ""),
-    0x0006114F: (typed_iii, ""),
-    0x0007114F: (typed_iiii, ""),
-    0x00051150: (typed_ii, ""),
-    0x000A1152: (typed_iiiiiii, ""),
-    0x000B1152: (typed_iiiiiiie, "MemoryAccess:"),
-    0x000C1152: (typed_iiiiiiien, "MemoryAccess:n"),
-    0x000D1152: (typed_iiiiiiieni, "MemoryAccess:ni"),
-    0x000C115D: (plain_iiiiiiiiiii, ""),
-    0x0003115E: (plain_ii, ""),
-    0x0004115F: (typed_i, ""),
-    0x00011160: (plain_alone, ""),
-    0x00011161: (plain_alone, ""),
-    0x00051162: (typed_ii, ""),
-    0x00061162: (typed_iie, "PackedVectorFormat:"),
-    0x00051163: (typed_ii, ""),
-    0x00061163: (typed_iie, "PackedVectorFormat:"),
-    0x00051164: (typed_ii, ""),
-    0x00061164: (typed_iie, "PackedVectorFormat:"),
-    0x00061165: (typed_iii, ""),
-    0x00071165: (typed_iiie, "PackedVectorFormat:"),
-    0x00061166: (typed_iii, ""),
-    0x00071166: (typed_iiie, "PackedVectorFormat:"),
-    0x00061167: (typed_iii, ""),
-    0x00071167: (typed_iiie, "PackedVectorFormat:"),
-    0x00071168: (result_iiiii, ""),
-    0x00051169: (typed_ii, ""),
-    0x00061169: (typed_iii, ""),
-    0x00071169: (typed_iiie, "MemoryAccess:"),
-    0x00081169: (typed_iiien, "MemoryAccess:n"),
-    0x00091169: (typed_iiieni, "MemoryAccess:ni"),
-    0x0004116A: (plain_iii, ""),
-    0x0005116A: (plain_iiii, ""),
-    0x0006116A: (plain_iiiie, "MemoryAccess:"),
-    0x0007116A: (plain_iiiien, "MemoryAccess:n"),
-    0x0008116A: (plain_iiiieni, "MemoryAccess:ni"),
-    0x0006116B: (typed_iii, ""),
-    0x0007116B: (typed_iiie, "CooperativeMatrixOperands:"),
-    0x0004116C: (typed_i, ""),
-    0x0004116D: (typed_i, ""),
-    0x0004116E: (typed_i, ""),
-    0x0004116F: (typed_i, ""),
-    0x00021178: (result_alone, ""),
-    0x00091179: (plain_iiiiiiii, ""),
-    0x0002117A: (plain_i, ""),
-    0x0003117B: (plain_ii, ""),
-    0x0002117C: (plain_i, ""),
-    0x0004117D: (typed_i, ""),
-    0x0005117F: (typed_ii, ""),
-    0x00061180: (typed_iii, ""),
-    0x00061181: (typed_iii, ""),
-    0x00081182: (typed_iiiii, ""),
-    0x00081183: (typed_iiiii, ""),
-    0x00041191: (typed_i, ""),
-    0x00081194: (typed_iiiii, ""),
-    0x00081195: (typed_iiiii, ""),
-    0x00081196: (typed_iiiii, ""),
-    0x00081197: (typed_iiiii, ""),
-    0x000411BC: (typed_i, ""),
-    0x000411BD: (typed_i, ""),
-    0x000511BE: (typed_ii, ""),
-    0x000711C1: (typed_iiii, ""),
-    0x000811C1: (typed_iiiie, "ImageOperands:"),
-    0x000911C1: (typed_iiiiei, "ImageOperands:i"),
-    0x000A11C1: (typed_iiiieii, "ImageOperands:ii"),
-    0x000B11C1: (typed_iiiieiii, "ImageOperands:iii"),
-    0x000C11C1: (typed_iiiieiiii, "ImageOperands:iiii"),
-    0x000D11C1: (typed_iiiieiiiii, "ImageOperands:iiiii"),
-    0x00061388: (typed_iei, "GroupOperation:"),
-    0x00061389: (typed_iei, "GroupOperation:"),
-    0x0006138A: (typed_iei, "GroupOperation:"),
-    0x0006138B: (typed_iei, "GroupOperation:"),
-    0x0006138C: (typed_iei, "GroupOperation:"),
-    0x0006138D: (typed_iei, "GroupOperation:"),
-    0x0006138E: (typed_iei, "GroupOperation:"),
-    0x0006138F: (typed_iei, "GroupOperation:"),
-    0x00051393: (typed_ii, ""),
-    0x00061394: (typed_iii, ""),
-    0x000413C0: (typed_i, ""),
-    0x000613D2: (typed_iii, ""),
-    0x000213D3: (plain_i, ""),
-    0x000313D4: (result_i, ""),
-    0x000413D6: (typed_i, ""),
-    0x000413E2: (typed_i, ""),
-    0x000513ED: (typed_ii, ""),
-    0x000413F6: (typed_i, ""),
-    0x000413F7: (typed_i, ""),
-    0x000313FB: (result_e, "StorageClass:"),
-    0x000413FF: (typed_i, ""),
-    0x00031401: (plain_ii, ""),
-    0x00071406: (typed_iiii, ""),
-    0x00041407: (plain_ine, "Decoration:"),
-    0x00051407: (plain_inen, "Decoration:n"),
-    0x00061407: (plain_inenn, "Decoration:nn"),
-    0x00071407: (plain_inennn, "Decoration:nnn"),
-    0x00041409: (typed_i, ""),
-    0x0003141B: (typed_alone, ""),
-    0x0004141B: (typed_n, ""),
-    0x0005141B: (typed_nn, ""),
-    0x0006141B: (typed_nnn, ""),
-    0x0007141B: (typed_nnnn, ""),
-    0x0008141B: (typed_nnnnn, ""),
-    0x0009141B: (typed_nnnnnn, ""),
-    0x000A141B: (typed_nnnnnnn, ""),
-    0x000B141B: (typed_nnnnnnnn, ""),
-    0x000C141B: (typed_nnnnnnnnn, ""),
-    0x000D141B: (typed_nnnnnnnnnn, ""),
-    0x000E141B: (typed_nnnnnnnnnnn, ""),
-    0x000F141B: (typed_nnnnnnnnnnnn, ""),
-    0x0010141B: (typed_nnnnnnnnnnnnn, ""),
-    0x0011141B: (typed_nnnnnnnnnnnnnn, ""),
-    0x0012141B: (typed_nnnnnnnnnnnnnnn, ""),
-    0x0013141B: (typed_nnnnnnnnnnnnnnnn, ""),
-    0x0014141B: (typed_nnnnnnnnnnnnnnnnn, ""),
-    0x0015141B: (typed_nnnnnnnnnnnnnnnnnn, ""),
-    0x0003141C: (typed_alone, ""),
-    0x0004141C: (typed_n, ""),
-    0x0005141C: (typed_nn, ""),
-    0x0006141C: (typed_nnn, ""),
-    0x0007141C: (typed_nnnn, ""),
-    0x0008141C: (typed_nnnnn, ""),
-    0x0009141C: (typed_nnnnnn, ""),
-    0x000A141C: (typed_nnnnnnn, ""),
-    0x000B141C: (typed_nnnnnnnn, ""),
-    0x000C141C: (typed_nnnnnnnnn, ""),
-    0x000D141C: (typed_nnnnnnnnnn, ""),
-    0x000E141C: (typed_nnnnnnnnnnn, ""),
-    0x000F141C: (typed_nnnnnnnnnnnn, ""),
-    0x0010141C: (typed_nnnnnnnnnnnnn, ""),
-    0x0011141C: (typed_nnnnnnnnnnnnnn, ""),
-    0x0012141C: (typed_nnnnnnnnnnnnnnn, ""),
-    0x0013141C: (typed_nnnnnnnnnnnnnnnn, ""),
-    0x0014141C: (typed_nnnnnnnnnnnnnnnnn, ""),
-    0x0015141C: (typed_nnnnnnnnnnnnnnnnnn, ""),
-    0x00031426: (typed_alone, ""),
-    0x00041427: (typed_i, ""),
-    0x000F1481: (plain_iiiiiiiiiiiiii, ""),
-    0x000E1482: (plain_iiiiiiiiiiiii, ""),
-    0x00081483: (plain_iiiiiii, ""),
-    0x00041484: (typed_i, ""),
-    0x00041485: (typed_i, ""),
-    0x00041486: (typed_i, ""),
-    0x00041487: (typed_i, ""),
-    0x000E1488: (plain_iiiiiiiiiiiii, ""),
-    0x00041489: (typed_i, ""),
-    0x0004148A: (typed_i, ""),
-    0x0002148B: (plain_i, ""),
-    0x000D148C: (plain_iiiiiiiiiiii, ""),
-    0x000E148D: (plain_iiiiiiiiiiiii, ""),
-    0x000D148E: (plain_iiiiiiiiiiii, ""),
-    0x0007148F: (plain_iiiiii, ""),
-    0x00031490: (plain_ii, ""),
-    0x00041491: (typed_i, ""),
-    0x00031492: (plain_ii, ""),
-    0x00041493: (typed_i, ""),
-    0x00041494: (typed_i, ""),
-    0x00041495: (typed_i, ""),
-    0x00041496: (typed_i, ""),
-    0x00041497: (typed_i, ""),
-    0x00041498: (typed_i, ""),
-    0x00041499: (typed_i, ""),
-    0x0004149A: (typed_i, ""),
-    0x0004149B: (typed_i, ""),
-    0x0004149C: (typed_i, ""),
-    0x0004149D: (typed_i, ""),
-    0x0004149E: (typed_i, ""),
-    0x0002149F: (plain_i, ""),
-    0x0003149F: (plain_ii, ""),
-    0x0004149F: (plain_iii, ""),
-    0x000314A0: (plain_ii, ""),
-    0x000214A1: (result_alone, ""),
-    0x000714A3: (typed_iiii, ""),
-    0x000814A3: (typed_iiiie, "ImageOperands:"),
-    0x000914A3: (typed_iiiiei, "ImageOperands:i"),
-    0x000A14A3: (typed_iiiieii, "ImageOperands:ii"),
-    0x000B14A3: (typed_iiiieiii, "ImageOperands:iii"),
-    0x000C14A3: (typed_iiiieiiii, "ImageOperands:iiii"),
-    0x000D14A3: (typed_iiiieiiiii, "ImageOperands:iiiii"),
-    0x000414A8: (result_ii, ""),
-    0x000C14A9: (typed_iiiiiiiii, ""),
-    0x000D14A9: (typed_iiiiiiiiii, ""),
-    0x000E14A9: (typed_iiiiiiiiiie, "CooperativeMatrixOperands:"),
-    0x000714AA: (plain_iiiiii, ""),
-    0x000814AA: (plain_iiiiiii, ""),
-    0x000414AB: (plain_iii, ""),
-    0x000F14AC: (typed_iiiiiiiiiiii, ""),
-    0x001014AC: (typed_iiiiiiiiiiiii, ""),
-    0x001114AC: (typed_iiiiiiiiiiiiie, "CooperativeMatrixOperands:"),
-    0x000414AD: (typed_i, ""),
-    0x000414AE: (plain_iii, ""),
-    0x000514AE: (plain_iiii, ""),
-    0x000314AF: (plain_ii, ""),
-    0x000414B0: (typed_i, ""),
-    0x000314B3: (plain_ii, ""),
-    0x000814B4: (typed_iiiii, ""),
-    0x000814B5: (typed_iiiii, ""),
-    0x000514B6: (typed_ii, ""),
-    0x000614B6: (typed_iie, "MemoryAccess:"),
-    0x000714B6: (typed_iien, "MemoryAccess:n"),
-    0x000814B6: (typed_iieni, "MemoryAccess:ni"),
-    0x000414B7: (plain_iii, ""),
-    0x000514B7: (plain_iiie, "MemoryAccess:"),
-    0x000614B7: (plain_iiien, "MemoryAccess:n"),
-    0x000714B7: (plain_iiieni, "MemoryAccess:ni"),
-    0x000514B8: (plain_iiii, ""),
-    0x000614B8: (plain_iiiii, ""),
-    0x000814B9: (plain_iiiiiii, ""),
-    0x000914BA: (plain_iiiiiiii, ""),
-    0x000414BB: (typed_i, ""),
-    0x000414BC: (typed_i, ""),
-    0x000314BD: (plain_ii, ""),
-    0x000314BE: (plain_ii, ""),
-    0x000414BE: (plain_iii, ""),
-    0x000514BE: (plain_iiii, ""),
-    0x000D14BF: (plain_iiiiiiiiiiii, ""),
-    0x000E14BF: (plain_iiiiiiiiiiiii, ""),
-    0x000F14BF: (plain_iiiiiiiiiiiiii, ""),
-    0x000E14C0: (plain_iiiiiiiiiiiii, ""),
-    0x000F14C0: (plain_iiiiiiiiiiiiii, ""),
-    0x001014C0: (plain_iiiiiiiiiiiiiii, ""),
-    0x000214C1: (result_alone, ""),
-    0x000314C2: (plain_ii, ""),
-    0x000214C3: (plain_i, ""),
-    0x000314C3: (plain_ii, ""),
-    0x000414C3: (plain_iii, ""),
-    0x000D14C4: (plain_iiiiiiiiiiii, ""),
-    0x000E14C5: (plain_iiiiiiiiiiiii, ""),
-    0x000214C6: (plain_i, ""),
-    0x000314C7: (plain_ii, ""),
-    0x000414C8: (typed_i, ""),
-    0x000314C9: (plain_ii, ""),
-    0x000414CA: (typed_i, ""),
-    0x000414CB: (typed_i, ""),
-    0x000414CC: (typed_i, ""),
-    0x000414CD: (typed_i, ""),
-    0x000414CE: (typed_i, ""),
-    0x000414CF: (typed_i, ""),
-    0x000414D0: (typed_i, ""),
-    0x000414D1: (typed_i, ""),
-    0x000414D2: (typed_i, ""),
-    0x000414D3: (typed_i, ""),
-    0x000414D4: (typed_i, ""),
-    0x000414D5: (typed_i, ""),
-    0x000514D6: (typed_ii, ""),
-    0x000114D7: (plain_alone, ""),
-    0x000114D8: (plain_alone, ""),
-    0x000C14D9: (plain_iiiiiiiiiii, ""),
-    0x000D14DA: (plain_iiiiiiiiiiii, ""),
-    0x000D14DB: (plain_iiiiiiiiiiii, ""),
-    0x000514DC: (typed_ii, ""),
-    0x000214DD: (result_alone, ""),
-    0x000314E0: (plain_ii, ""),
-    0x000514E1: (typed_ii, ""),
-    0x000414E2: (typed_i, ""),
-    0x000414E3: (typed_i, ""),
-    0x000414E4: (typed_i, ""),
-    0x000414E5: (typed_i, ""),
-    0x000414E6: (typed_i, ""),
-    0x000414E7: (typed_i, ""),
-    0x000414E8: (typed_i, ""),
-    0x000614EE: (result_iiii, ""),
-    0x000614EF: (typed_iii, ""),
-    0x000714EF: (typed_iiie, "MemoryAccess:"),
-    0x000814EF: (typed_iiien, "MemoryAccess:n"),
-    0x000914EF: (typed_iiieni, "MemoryAccess:ni"),
-    0x000514F0: (plain_iiii, ""),
-    0x000614F0: (plain_iiiie, "MemoryAccess:"),
-    0x000714F0: (plain_iiiien, "MemoryAccess:n"),
-    0x000814F0: (plain_iiiieni, "MemoryAccess:ni"),
-    0x000614F1: (typed_iii, ""),
-    0x000414F2: (typed_i, ""),
-    0x000114F4: (plain_alone, ""),
-    0x000114F5: (plain_alone, ""),
-    0x000614F6: (typed_iei, "CooperativeMatrixReduce:"),
-    0x000514F9: (typed_ii, ""),
-    0x000614F9: (typed_iii, ""),
-    0x000714F9: (typed_iiii, ""),
-    0x000814F9: (typed_iiiii, ""),
-    0x000914F9: (typed_iiiiii, ""),
-    0x000A14F9: (typed_iiiiiii, ""),
-    0x000B14F9: (typed_iiiiiiii, ""),
-    0x000C14F9: (typed_iiiiiiiii, ""),
-    0x000D14F9: (typed_iiiiiiiiii, ""),
-    0x000E14F9: (typed_iiiiiiiiiii, ""),
-    0x000F14F9: (typed_iiiiiiiiiiii, ""),
-    0x001014F9: (typed_iiiiiiiiiiiii, ""),
-    0x001114F9: (typed_iiiiiiiiiiiiii, ""),
-    0x001214F9: (typed_iiiiiiiiiiiiiii, ""),
-    0x001314F9: (typed_iiiiiiiiiiiiiiii, ""),
-    0x001414F9: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x001514F9: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x000414FA: (result_ii, ""),
-    0x000414FB: (result_ii, ""),
-    0x000514FB: (result_iii, ""),
-    0x000614FB: (result_iiii, ""),
-    0x000714FB: (result_iiiii, ""),
-    0x000814FB: (result_iiiiii, ""),
-    0x000914FB: (result_iiiiiii, ""),
-    0x000A14FB: (result_iiiiiiii, ""),
-    0x000B14FB: (result_iiiiiiiii, ""),
-    0x000C14FB: (result_iiiiiiiiii, ""),
-    0x000D14FB: (result_iiiiiiiiiii, ""),
-    0x000E14FB: (result_iiiiiiiiiiii, ""),
-    0x000F14FB: (result_iiiiiiiiiiiii, ""),
-    0x001014FB: (result_iiiiiiiiiiiiii, ""),
-    0x001114FB: (result_iiiiiiiiiiiiiii, ""),
-    0x001214FB: (result_iiiiiiiiiiiiiiii, ""),
-    0x001314FB: (result_iiiiiiiiiiiiiiiii, ""),
-    0x001414FB: (result_iiiiiiiiiiiiiiiiii, ""),
-    0x000314FC: (typed_alone, ""),
-    0x000414FD: (typed_i, ""),
-    0x000514FD: (typed_ii, ""),
-    0x000614FD: (typed_iii, ""),
-    0x000714FD: (typed_iiii, ""),
-    0x000814FD: (typed_iiiii, ""),
-    0x000914FD: (typed_iiiiii, ""),
-    0x000A14FD: (typed_iiiiiii, ""),
-    0x000B14FD: (typed_iiiiiiii, ""),
-    0x000C14FD: (typed_iiiiiiiii, ""),
-    0x000D14FD: (typed_iiiiiiiiii, ""),
-    0x000E14FD: (typed_iiiiiiiiiii, ""),
-    0x000F14FD: (typed_iiiiiiiiiiii, ""),
-    0x001014FD: (typed_iiiiiiiiiiiii, ""),
-    0x001114FD: (typed_iiiiiiiiiiiiii, ""),
-    0x001214FD: (typed_iiiiiiiiiiiiiii, ""),
-    0x001314FD: (typed_iiiiiiiiiiiiiiii, ""),
-    0x001414FD: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x001514FD: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x000414FE: (typed_i, ""),
-    0x000514FE: (typed_ii, ""),
-    0x000614FE: (typed_iii, ""),
-    0x000714FE: (typed_iiii, ""),
-    0x000814FE: (typed_iiiii, ""),
-    0x000914FE: (typed_iiiiii, ""),
-    0x000A14FE: (typed_iiiiiii, ""),
-    0x000B14FE: (typed_iiiiiiii, ""),
-    0x000C14FE: (typed_iiiiiiiii, ""),
-    0x000D14FE: (typed_iiiiiiiiii, ""),
-    0x000E14FE: (typed_iiiiiiiiiii, ""),
-    0x000F14FE: (typed_iiiiiiiiiiii, ""),
-    0x001014FE: (typed_iiiiiiiiiiiii, ""),
-    0x001114FE: (typed_iiiiiiiiiiiiii, ""),
-    0x001214FE: (typed_iiiiiiiiiiiiiii, ""),
-    0x001314FE: (typed_iiiiiiiiiiiiiiii, ""),
-    0x001414FE: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x001514FE: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x000414FF: (typed_i, ""),
-    0x000514FF: (typed_ii, ""),
-    0x000614FF: (typed_iii, ""),
-    0x000714FF: (typed_iiii, ""),
-    0x000814FF: (typed_iiiii, ""),
-    0x000914FF: (typed_iiiiii, ""),
-    0x000A14FF: (typed_iiiiiii, ""),
-    0x000B14FF: (typed_iiiiiiii, ""),
-    0x000C14FF: (typed_iiiiiiiii, ""),
-    0x000D14FF: (typed_iiiiiiiiii, ""),
-    0x000E14FF: (typed_iiiiiiiiiii, ""),
-    0x000F14FF: (typed_iiiiiiiiiiii, ""),
-    0x001014FF: (typed_iiiiiiiiiiiii, ""),
-    0x001114FF: (typed_iiiiiiiiiiiiii, ""),
-    0x001214FF: (typed_iiiiiiiiiiiiiii, ""),
-    0x001314FF: (typed_iiiiiiiiiiiiiiii, ""),
-    0x001414FF: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x001514FF: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00051500: (typed_ii, ""),
-    0x00031501: (typed_alone, ""),
-    0x00041502: (typed_i, ""),
-    0x00051502: (typed_ii, ""),
-    0x00061502: (typed_iii, ""),
-    0x00071502: (typed_iiii, ""),
-    0x00081502: (typed_iiiii, ""),
-    0x00091502: (typed_iiiiii, ""),
-    0x000A1502: (typed_iiiiiii, ""),
-    0x000B1502: (typed_iiiiiiii, ""),
-    0x000C1502: (typed_iiiiiiiii, ""),
-    0x000D1502: (typed_iiiiiiiiii, ""),
-    0x000E1502: (typed_iiiiiiiiiii, ""),
-    0x000F1502: (typed_iiiiiiiiiiii, ""),
-    0x00101502: (typed_iiiiiiiiiiiii, ""),
-    0x00111502: (typed_iiiiiiiiiiiiii, ""),
-    0x00121502: (typed_iiiiiiiiiiiiiii, ""),
-    0x00131502: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00141502: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00151502: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00041503: (typed_i, ""),
-    0x00051503: (typed_ii, ""),
-    0x00061503: (typed_iii, ""),
-    0x00071503: (typed_iiii, ""),
-    0x00081503: (typed_iiiii, ""),
-    0x00091503: (typed_iiiiii, ""),
-    0x000A1503: (typed_iiiiiii, ""),
-    0x000B1503: (typed_iiiiiiii, ""),
-    0x000C1503: (typed_iiiiiiiii, ""),
-    0x000D1503: (typed_iiiiiiiiii, ""),
-    0x000E1503: (typed_iiiiiiiiiii, ""),
-    0x000F1503: (typed_iiiiiiiiiiii, ""),
-    0x00101503: (typed_iiiiiiiiiiiii, ""),
-    0x00111503: (typed_iiiiiiiiiiiiii, ""),
-    0x00121503: (typed_iiiiiiiiiiiiiii, ""),
-    0x00131503: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00141503: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00151503: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00011504: (plain_alone, ""),
-    0x00031505: (typed_alone, ""),
-    0x00081506: (typed_iiiii, ""),
-    0x00041508: (typed_i, ""),
-    0x00051508: (typed_ii, ""),
-    0x00061508: (typed_iii, ""),
-    0x00071508: (typed_iiii, ""),
-    0x00081508: (typed_iiiii, ""),
-    0x00091508: (typed_iiiiii, ""),
-    0x000A1508: (typed_iiiiiii, ""),
-    0x000B1508: (typed_iiiiiiii, ""),
-    0x000C1508: (typed_iiiiiiiii, ""),
-    0x000D1508: (typed_iiiiiiiiii, ""),
-    0x000E1508: (typed_iiiiiiiiiii, ""),
-    0x000F1508: (typed_iiiiiiiiiiii, ""),
-    0x00101508: (typed_iiiiiiiiiiiii, ""),
-    0x00111508: (typed_iiiiiiiiiiiiii, ""),
-    0x00121508: (typed_iiiiiiiiiiiiiii, ""),
-    0x00131508: (typed_iiiiiiiiiiiiiiii, ""),
-    0x00141508: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x00151508: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x0004150E: (typed_i, ""),
-    0x0004150F: (typed_i, ""),
-    0x00041510: (typed_i, ""),
-    0x00041511: (typed_i, ""),
-    0x00041512: (typed_i, ""),
-    0x00041513: (typed_i, ""),
-    0x00041514: (typed_i, ""),
-    0x00021515: (plain_n, ""),
-    0x00071516: (typed_iiii, ""),
-    0x00081516: (typed_iiiie, "RawAccessChainOperands:"),
-    0x00051533: (typed_ii, ""),
-    0x00051534: (typed_ii, ""),
-    0x00051535: (typed_ii, ""),
-    0x00051536: (typed_ii, ""),
-    0x00051537: (typed_ii, ""),
-    0x00041538: (typed_i, ""),
-    0x00041539: (typed_i, ""),
-    0x0004153A: (typed_i, ""),
-    0x0004153B: (typed_i, ""),
-    0x0004153C: (typed_i, ""),
-    0x0004153D: (typed_i, ""),
-    0x0005153E: (typed_ii, ""),
-    0x0005153F: (typed_ii, ""),
-    0x000515C3: (typed_ii, ""),
-    0x000615C4: (typed_iii, ""),
-    0x000615C5: (typed_iii, ""),
-    0x000515C6: (typed_ii, ""),
-    0x000415C7: (typed_i, ""),
-    0x000315C8: (plain_ii, ""),
-    0x000515C9: (typed_ii, ""),
-    0x000415CA: (plain_iii, ""),
-    0x000715CC: (typed_iiii, ""),
-    0x000615CD: (plain_iiiii, ""),
-    0x000415D1: (typed_i, ""),
-    0x000415D2: (typed_i, ""),
-    0x000515D3: (typed_ii, ""),
-    0x000515D4: (typed_ii, ""),
-    0x000515D5: (typed_ii, ""),
-    0x000515D6: (typed_ii, ""),
-    0x000515D7: (typed_ii, ""),
-    0x000515D8: (typed_ii, ""),
-    0x000515D9: (typed_ii, ""),
-    0x000515DA: (typed_ii, ""),
-    0x000515DB: (typed_ii, ""),
-    0x000515DC: (typed_ii, ""),
-    0x000515DD: (typed_ii, ""),
-    0x000515DE: (typed_ii, ""),
-    0x000415E0: (typed_i, ""),
-    0x000315E1: (typed_alone, ""),
-    0x000415E1: (typed_i, ""),
-    0x000515E1: (typed_ii, ""),
-    0x000615E1: (typed_iii, ""),
-    0x000715E1: (typed_iiii, ""),
-    0x000815E1: (typed_iiiii, ""),
-    0x000915E1: (typed_iiiiii, ""),
-    0x000A15E1: (typed_iiiiiii, ""),
-    0x000B15E1: (typed_iiiiiiii, ""),
-    0x000C15E1: (typed_iiiiiiiii, ""),
-    0x000D15E1: (typed_iiiiiiiiii, ""),
-    0x000E15E1: (typed_iiiiiiiiiii, ""),
-    0x000F15E1: (typed_iiiiiiiiiiii, ""),
-    0x001015E1: (typed_iiiiiiiiiiiii, ""),
-    0x001115E1: (typed_iiiiiiiiiiiiii, ""),
-    0x001215E1: (typed_iiiiiiiiiiiiiii, ""),
-    0x001315E1: (typed_iiiiiiiiiiiiiiii, ""),
-    0x001415E1: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x001515E1: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x000415EB: (typed_i, ""),
-    0x000515EB: (typed_ii, ""),
-    0x000615EB: (typed_iii, ""),
-    0x000715EB: (typed_iiii, ""),
-    0x000815EB: (typed_iiiii, ""),
-    0x000915EB: (typed_iiiiii, ""),
-    0x000A15EB: (typed_iiiiiii, ""),
-    0x000B15EB: (typed_iiiiiiii, ""),
-    0x000C15EB: (typed_iiiiiiiii, ""),
-    0x000D15EB: (typed_iiiiiiiiii, ""),
-    0x000E15EB: (typed_iiiiiiiiiii, ""),
-    0x000F15EB: (typed_iiiiiiiiiiii, ""),
-    0x001015EB: (typed_iiiiiiiiiiiii, ""),
-    0x001115EB: (typed_iiiiiiiiiiiiii, ""),
-    0x001215EB: (typed_iiiiiiiiiiiiiii, ""),
-    0x001315EB: (typed_iiiiiiiiiiiiiiii, ""),
-    0x001415EB: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x001515EB: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x000715EE: (typed_iiii, ""),
-    0x000715EF: (typed_iiii, ""),
-    0x000215FE: (plain_i, ""),
-    0x000515FF: (typed_ii, ""),
-    0x00031600: (plain_ie, "Decoration:"),
-    0x00041600: (plain_ien, "Decoration:n"),
-    0x00051600: (plain_ienn, "Decoration:nn"),
-    0x00061600: (plain_iennn, "Decoration:nnn"),
-    0x00041601: (plain_ine, "Decoration:"),
-    0x00051601: (plain_inen, "Decoration:n"),
-    0x00061601: (plain_inenn, "Decoration:nn"),
-    0x00071601: (plain_inennn, "Decoration:nnn"),
-    0x00051643: (typed_ii, ""),
-    0x00031644: (result_i, ""),
-    0x00021645: (result_alone, ""),
-    0x00021646: (result_alone, ""),
-    0x00021647: (result_alone, ""),
-    0x00021648: (result_alone, ""),
-    0x00021649: (result_alone, ""),
-    0x0002164A: (result_alone, ""),
-    0x0002164B: (result_alone, ""),
-    0x0002164C: (result_alone, ""),
-    0x0002164D: (result_alone, ""),
-    0x0002164E: (result_alone, ""),
-    0x0002164F: (result_alone, ""),
-    0x00021650: (result_alone, ""),
-    0x00051651: (typed_ii, ""),
-    0x00051652: (typed_ii, ""),
-    0x00051653: (typed_ii, ""),
-    0x00051654: (typed_ii, ""),
-    0x00051655: (typed_ii, ""),
-    0x00051656: (typed_ii, ""),
-    0x00051657: (typed_ii, ""),
-    0x00051658: (typed_ii, ""),
-    0x00031659: (typed_alone, ""),
-    0x0003165A: (typed_alone, ""),
-    0x0003165B: (typed_alone, ""),
-    0x0007165C: (typed_iiii, ""),
-    0x0005165D: (typed_ii, ""),
-    0x0003165E: (typed_alone, ""),
-    0x0003165F: (typed_alone, ""),
-    0x00041660: (typed_i, ""),
-    0x00051661: (typed_ii, ""),
-    0x00051662: (typed_ii, ""),
-    0x00061663: (typed_iii, ""),
-    0x00041664: (typed_i, ""),
-    0x00041665: (typed_i, ""),
-    0x00041666: (typed_i, ""),
-    0x00041667: (typed_i, ""),
-    0x00041668: (typed_i, ""),
-    0x00041669: (typed_i, ""),
-    0x0004166A: (typed_i, ""),
-    0x0004166B: (typed_i, ""),
-    0x0004166C: (typed_i, ""),
-    0x0004166D: (typed_i, ""),
-    0x0004166E: (typed_i, ""),
-    0x0004166F: (typed_i, ""),
-    0x00041670: (typed_i, ""),
-    0x00041671: (typed_i, ""),
-    0x00061672: (typed_iii, ""),
-    0x00061673: (typed_iii, ""),
-    0x00061674: (typed_iii, ""),
-    0x00071675: (typed_iiii, ""),
-    0x00051676: (typed_ii, ""),
-    0x00071677: (typed_iiii, ""),
-    0x00041678: (typed_i, ""),
-    0x00051679: (typed_ii, ""),
-    0x0004167A: (typed_i, ""),
-    0x0005167B: (typed_ii, ""),
-    0x0005167C: (typed_ii, ""),
-    0x0006167D: (typed_iii, ""),
-    0x0007167E: (typed_iiii, ""),
-    0x0007167F: (typed_iiii, ""),
-    0x00081680: (typed_iiiii, ""),
-    0x00061681: (typed_iii, ""),
-    0x00071682: (typed_iiii, ""),
-    0x00071683: (typed_iiii, ""),
-    0x00081684: (typed_iiiii, ""),
-    0x00041685: (typed_i, ""),
-    0x00041686: (typed_i, ""),
-    0x00041687: (typed_i, ""),
-    0x00041688: (typed_i, ""),
-    0x00041689: (typed_i, ""),
-    0x0005168A: (typed_ii, ""),
-    0x0005168B: (typed_ii, ""),
-    0x0005168C: (typed_ii, ""),
-    0x0006168D: (typed_iii, ""),
-    0x0006168E: (typed_iii, ""),
-    0x0006168F: (typed_iii, ""),
-    0x00051690: (typed_ii, ""),
-    0x00041691: (typed_i, ""),
-    0x00041692: (typed_i, ""),
-    0x00041693: (typed_i, ""),
-    0x00041694: (typed_i, ""),
-    0x000A1695: (typed_iiiiiii, ""),
-    0x000B1696: (typed_iiiiiiii, ""),
-    0x00041697: (typed_i, ""),
-    0x00041698: (typed_i, ""),
-    0x00041699: (typed_i, ""),
-    0x0006169A: (typed_iii, ""),
-    0x0007169B: (typed_iiii, ""),
-    0x0006169C: (typed_iii, ""),
-    0x0007169D: (typed_iiii, ""),
-    0x0004169E: (typed_i, ""),
-    0x0004169F: (typed_i, ""),
-    0x000916A0: (typed_iiiiii, ""),
-    0x000B16A1: (typed_iiiiiiii, ""),
-    0x000E16A2: (typed_iiiiiiiiiii, ""),
-    0x000516A3: (typed_ii, ""),
-    0x000416A4: (typed_i, ""),
-    0x000516A5: (typed_ii, ""),
-    0x000716A6: (typed_iiii, ""),
-    0x000516A7: (typed_ii, ""),
-    0x000416A8: (typed_i, ""),
-    0x000516A9: (typed_ii, ""),
-    0x000516AA: (typed_ii, ""),
-    0x000516AB: (typed_ii, ""),
-    0x000616AC: (typed_iii, ""),
-    0x000716AD: (typed_iiii, ""),
-    0x000616AE: (typed_iii, ""),
-    0x000716AF: (typed_iiii, ""),
-    0x000416B0: (typed_i, ""),
-    0x000416B1: (typed_i, ""),
-    0x000416B2: (typed_i, ""),
-    0x000416B3: (typed_i, ""),
-    0x000416B4: (typed_i, ""),
-    0x000416B5: (typed_i, ""),
-    0x000416B6: (typed_i, ""),
-    0x000416B7: (typed_i, ""),
-    0x000416B8: (typed_i, ""),
-    0x000416BA: (typed_i, ""),
-    0x000316BB: (typed_alone, ""),
-    0x000216BC: (plain_i, ""),
-    0x000916D0: (typed_innnnn, ""),
-    0x000916D1: (typed_innnnn, ""),
-    0x000916D2: (typed_innnnn, ""),
-    0x000916D3: (typed_innnnn, ""),
-    0x000B16D6: (typed_ininnnnn, ""),
-    0x000B16D7: (typed_ininnnnn, ""),
-    0x000B16D8: (typed_ininnnnn, ""),
-    0x000B16D9: (typed_ininnnnn, ""),
-    0x000716DA: (typed_inin, ""),
-    0x000716DB: (typed_inin, ""),
-    0x000716DC: (typed_inin, ""),
-    0x000716DD: (typed_inin, ""),
-    0x000716DE: (typed_inin, ""),
-    0x000916DF: (typed_innnnn, ""),
-    0x000916E0: (typed_innnnn, ""),
-    0x000916E1: (typed_innnnn, ""),
-    0x000B16E2: (typed_ininnnnn, ""),
-    0x000916E3: (typed_innnnn, ""),
-    0x000916E4: (typed_innnnn, ""),
-    0x000916E5: (typed_innnnn, ""),
-    0x000916E6: (typed_innnnn, ""),
-    0x000916E7: (typed_innnnn, ""),
-    0x000916E8: (typed_innnnn, ""),
-    0x000916E9: (typed_innnnn, ""),
-    0x000916EA: (typed_innnnn, ""),
-    0x000916EB: (typed_innnnn, ""),
-    0x000916EC: (typed_innnnn, ""),
-    0x000916ED: (typed_innnnn, ""),
-    0x000916EE: (typed_innnnn, ""),
-    0x000916EF: (typed_innnnn, ""),
-    0x000916F0: (typed_innnnn, ""),
-    0x000916F1: (typed_innnnn, ""),
-    0x000916F2: (typed_innnnn, ""),
-    0x000916F3: (typed_innnnn, ""),
-    0x000916F4: (typed_innnnn, ""),
-    0x000916F5: (typed_innnnn, ""),
-    0x000916F6: (typed_innnnn, ""),
-    0x000B16F7: (typed_ininnnnn, ""),
-    0x000B16F8: (typed_ininnnnn, ""),
-    0x000B16F9: (typed_ininnnnn, ""),
-    0x000B16FA: (typed_ininnnnn, ""),
-    0x000116FF: (plain_alone, ""),
-    0x000216FF: (plain_n, ""),
-    0x000316FF: (plain_nn, ""),
-    0x000416FF: (plain_nnn, ""),
-    0x000516FF: (plain_nnnn, ""),
-    0x000616FF: (plain_nnnnn, ""),
-    0x000716FF: (plain_nnnnnn, ""),
-    0x000816FF: (plain_nnnnnnn, ""),
-    0x000916FF: (plain_nnnnnnnn, ""),
-    0x000A16FF: (plain_nnnnnnnnn, ""),
-    0x000B16FF: (plain_nnnnnnnnnn, ""),
-    0x000C16FF: (plain_nnnnnnnnnnn, ""),
-    0x000D16FF: (plain_nnnnnnnnnnnn, ""),
-    0x000E16FF: (plain_nnnnnnnnnnnnn, ""),
-    0x000F16FF: (plain_nnnnnnnnnnnnnn, ""),
-    0x001016FF: (plain_nnnnnnnnnnnnnnn, ""),
-    0x001116FF: (plain_nnnnnnnnnnnnnnnn, ""),
-    0x001216FF: (plain_nnnnnnnnnnnnnnnnn, ""),
-    0x001316FF: (plain_nnnnnnnnnnnnnnnnnn, ""),
-    0x00021717: (result_alone, ""),
-    0x00031717: (result_i, ""),
-    0x00031718: (result_i, ""),
-    0x00041718: (result_ii, ""),
-    0x00021719: (result_alone, ""),
-    0x00031719: (result_i, ""),
-    0x00041719: (result_ii, ""),
-    0x00051719: (result_iii, ""),
-    0x00061719: (result_iiii, ""),
-    0x00071719: (result_iiiii, ""),
-    0x00081719: (result_iiiiii, ""),
-    0x00091719: (result_iiiiiii, ""),
-    0x000A1719: (result_iiiiiiii, ""),
-    0x000B1719: (result_iiiiiiiii, ""),
-    0x000C1719: (result_iiiiiiiiii, ""),
-    0x000D1719: (result_iiiiiiiiiii, ""),
-    0x000E1719: (result_iiiiiiiiiiii, ""),
-    0x000F1719: (result_iiiiiiiiiiiii, ""),
-    0x00101719: (result_iiiiiiiiiiiiii, ""),
-    0x00111719: (result_iiiiiiiiiiiiiii, ""),
-    0x00121719: (result_iiiiiiiiiiiiiiii, ""),
-    0x00131719: (result_iiiiiiiiiiiiiiiii, ""),
-    0x00141719: (result_iiiiiiiiiiiiiiiiii, ""),
-    0x00091723: (typed_innnnn, ""),
-    0x00091724: (typed_innnnn, ""),
-    0x00091725: (typed_innnnn, ""),
-    0x00091726: (typed_innnnn, ""),
-    0x00091727: (typed_innnnn, ""),
-    0x00091728: (typed_innnnn, ""),
-    0x00091729: (typed_innnnn, ""),
-    0x0009172A: (typed_innnnn, ""),
-    0x0009172B: (typed_innnnn, ""),
-    0x0009172C: (typed_innnnn, ""),
-    0x0009172D: (typed_innnnn, ""),
-    0x0004172E: (typed_i, ""),
-    0x00041732: (typed_i, ""),
-    0x0005173A: (plain_iiii, ""),
-    0x0005173B: (plain_iiii, ""),
-    0x0004173D: (typed_i, ""),
-    0x00041780: (typed_i, ""),
-    0x00041781: (typed_i, ""),
-    0x00051782: (typed_ii, ""),
-    0x00051783: (typed_ii, ""),
-    0x00051784: (typed_ii, ""),
-    0x00051785: (typed_ii, ""),
-    0x00051786: (typed_ii, ""),
-    0x00051787: (typed_ii, ""),
-    0x00051788: (typed_ii, ""),
-    0x00051789: (typed_ii, ""),
-    0x0004178A: (typed_i, ""),
-    0x0005178B: (typed_ii, ""),
-    0x0005178C: (typed_ii, ""),
-    0x0004178D: (typed_i, ""),
-    0x0004178E: (typed_i, ""),
-    0x0005178F: (typed_ii, ""),
-    0x00051790: (typed_ii, ""),
-    0x00071793: (typed_iiii, ""),
-    0x000317C6: (result_e, "AccessQualifier:"),
-    0x000117CA: (plain_alone, ""),
-    0x000217CA: (plain_i, ""),
-    0x000317CA: (plain_ii, ""),
-    0x000417CA: (plain_iii, ""),
-    0x000517CA: (plain_iiii, ""),
-    0x000617CA: (plain_iiiii, ""),
-    0x000717CA: (plain_iiiiii, ""),
-    0x000817CA: (plain_iiiiiii, ""),
-    0x000917CA: (plain_iiiiiiii, ""),
-    0x000A17CA: (plain_iiiiiiiii, ""),
-    0x000B17CA: (plain_iiiiiiiiii, ""),
-    0x000C17CA: (plain_iiiiiiiiiii, ""),
-    0x000D17CA: (plain_iiiiiiiiiiii, ""),
-    0x000E17CA: (plain_iiiiiiiiiiiii, ""),
-    0x000F17CA: (plain_iiiiiiiiiiiiii, ""),
-    0x001017CA: (plain_iiiiiiiiiiiiiii, ""),
-    0x001117CA: (plain_iiiiiiiiiiiiiiii, ""),
-    0x001217CA: (plain_iiiiiiiiiiiiiiiii, ""),
-    0x001317CA: (plain_iiiiiiiiiiiiiiiiii, ""),
-    0x000117CB: (plain_alone, ""),
-    0x000217CB: (plain_i, ""),
-    0x000317CB: (plain_ii, ""),
-    0x000417CB: (plain_iii, ""),
-    0x000517CB: (plain_iiii, ""),
-    0x000617CB: (plain_iiiii, ""),
-    0x000717CB: (plain_iiiiii, ""),
-    0x000817CB: (plain_iiiiiii, ""),
-    0x000917CB: (plain_iiiiiiii, ""),
-    0x000A17CB: (plain_iiiiiiiii, ""),
-    0x000B17CB: (plain_iiiiiiiiii, ""),
-    0x000C17CB: (plain_iiiiiiiiiii, ""),
-    0x000D17CB: (plain_iiiiiiiiiiii, ""),
-    0x000E17CB: (plain_iiiiiiiiiiiii, ""),
-    0x000F17CB: (plain_iiiiiiiiiiiiii, ""),
-    0x001017CB: (plain_iiiiiiiiiiiiiii, ""),
-    0x001117CB: (plain_iiiiiiiiiiiiiiii, ""),
-    0x001217CB: (plain_iiiiiiiiiiiiiiiii, ""),
-    0x001317CB: (plain_iiiiiiiiiiiiiiiiii, ""),
-    0x000117CC: (plain_alone, ""),
-    0x000217CC: (plain_i, ""),
-    0x000317CC: (plain_ii, ""),
-    0x000417CC: (plain_iii, ""),
-    0x000517CC: (plain_iiii, ""),
-    0x000617CC: (plain_iiiii, ""),
-    0x000717CC: (plain_iiiiii, ""),
-    0x000817CC: (plain_iiiiiii, ""),
-    0x000917CC: (plain_iiiiiiii, ""),
-    0x000A17CC: (plain_iiiiiiiii, ""),
-    0x000B17CC: (plain_iiiiiiiiii, ""),
-    0x000C17CC: (plain_iiiiiiiiiii, ""),
-    0x000D17CC: (plain_iiiiiiiiiiii, ""),
-    0x000E17CC: (plain_iiiiiiiiiiiii, ""),
-    0x000F17CC: (plain_iiiiiiiiiiiiii, ""),
-    0x001017CC: (plain_iiiiiiiiiiiiiii, ""),
-    0x001117CC: (plain_iiiiiiiiiiiiiiii, ""),
-    0x001217CC: (plain_iiiiiiiiiiiiiiiii, ""),
-    0x001317CC: (plain_iiiiiiiiiiiiiiiiii, ""),
-    0x000117D0: (plain_alone, ""),
-    0x000217D0: (plain_i, ""),
-    0x000317D0: (plain_ii, ""),
-    0x000417D0: (plain_iii, ""),
-    0x000517D0: (plain_iiii, ""),
-    0x000617D0: (plain_iiiii, ""),
-    0x000717D0: (plain_iiiiii, ""),
-    0x000817D0: (plain_iiiiiii, ""),
-    0x000917D0: (plain_iiiiiiii, ""),
-    0x000A17D0: (plain_iiiiiiiii, ""),
-    0x000B17D0: (plain_iiiiiiiiii, ""),
-    0x000C17D0: (plain_iiiiiiiiiii, ""),
-    0x000D17D0: (plain_iiiiiiiiiiii, ""),
-    0x000E17D0: (plain_iiiiiiiiiiiii, ""),
-    0x000F17D0: (plain_iiiiiiiiiiiiii, ""),
-    0x001017D0: (plain_iiiiiiiiiiiiiii, ""),
-    0x001117D0: (plain_iiiiiiiiiiiiiiii, ""),
-    0x001217D0: (plain_iiiiiiiiiiiiiiiii, ""),
-    0x001317D0: (plain_iiiiiiiiiiiiiiiiii, ""),
-    0x000417E4: (typed_i, ""),
-    0x000417E5: (typed_i, ""),
-    0x000417FE: (plain_iii, ""),
-    0x000417FF: (plain_iii, ""),
-    0x00041801: (typed_i, ""),
-    0x00081813: (typed_innnn, ""),
-    0x00021814: (plain_i, ""),
-    0x00031814: (plain_ii, ""),
-    0x00041814: (plain_iii, ""),
-    0x00051814: (plain_iiii, ""),
-    0x00061814: (plain_iiiii, ""),
-    0x00071814: (plain_iiiiii, ""),
-    0x00081814: (plain_iiiiiii, ""),
-    0x00091814: (plain_iiiiiiii, ""),
-    0x000A1814: (plain_iiiiiiiii, ""),
-    0x000B1814: (plain_iiiiiiiiii, ""),
-    0x000C1814: (plain_iiiiiiiiiii, ""),
-    0x000D1814: (plain_iiiiiiiiiiii, ""),
-    0x000E1814: (plain_iiiiiiiiiiiii, ""),
-    0x000F1814: (plain_iiiiiiiiiiiiii, ""),
-    0x00101814: (plain_iiiiiiiiiiiiiii, ""),
-    0x00111814: (plain_iiiiiiiiiiiiiiii, ""),
-    0x00121814: (plain_iiiiiiiiiiiiiiiii, ""),
-    0x00131814: (plain_iiiiiiiiiiiiiiiiii, ""),
-    0x00041815: (typed_i, ""),
-    0x00021816: (plain_i, ""),
-    0x00021837: (result_alone, ""),
-    0x0003184D: (plain_ii, ""),
-    0x0004184D: (plain_iie, "MemoryAccess:"),
-    0x0005184D: (plain_iien, "MemoryAccess:n"),
-    0x0006184D: (plain_iieni, "MemoryAccess:ni"),
-    0x000B1857: (plain_iiiiiiiiii, ""),
-    0x000B1858: (plain_iiiiiiiiii, ""),
-    0x000B1859: (plain_iiiiiiiiii, ""),
-    0x000A185A: (plain_iiiiiiiii, ""),
-    0x000B185B: (plain_iiiiiiiiii, ""),
-    0x0007185D: (typed_iiii, ""),
-    0x0008185D: (typed_iiiie, "MatrixMultiplyAccumulateOperands:"),
-    0x00071862: (typed_iiii, ""),
-    0x00051864: (typed_ii, ""),
-    0x0003186A: (plain_ie, "Capability:"),
-    0x0004186B: (typed_n, ""),
-    0x0005186B: (typed_nn, ""),
-    0x0006186B: (typed_nnn, ""),
-    0x0007186B: (typed_nnnn, ""),
-    0x0008186B: (typed_nnnnn, ""),
-    0x0009186B: (typed_nnnnnn, ""),
-    0x000A186B: (typed_nnnnnnn, ""),
-    0x000B186B: (typed_nnnnnnnn, ""),
-    0x000C186B: (typed_nnnnnnnnn, ""),
-    0x000D186B: (typed_nnnnnnnnnn, ""),
-    0x000E186B: (typed_nnnnnnnnnnn, ""),
-    0x000F186B: (typed_nnnnnnnnnnnn, ""),
-    0x0010186B: (typed_nnnnnnnnnnnnn, ""),
-    0x0011186B: (typed_nnnnnnnnnnnnnn, ""),
-    0x0012186B: (typed_nnnnnnnnnnnnnnn, ""),
-    0x0013186B: (typed_nnnnnnnnnnnnnnnn, ""),
-    0x0014186B: (typed_nnnnnnnnnnnnnnnnn, ""),
-    0x0015186B: (typed_nnnnnnnnnnnnnnnnnn, ""),
-    0x0007186C: (typed_nnnn, ""),
-    0x0003186D: (typed_alone, ""),
-    0x0004186D: (typed_e, "Capability:"),
-    0x0003186E: (typed_alone, ""),
-    0x0004186E: (typed_i, ""),
-    0x0005186E: (typed_ii, ""),
-    0x0006186E: (typed_iii, ""),
-    0x0007186E: (typed_iiii, ""),
-    0x0008186E: (typed_iiiii, ""),
-    0x0009186E: (typed_iiiiii, ""),
-    0x000A186E: (typed_iiiiiii, ""),
-    0x000B186E: (typed_iiiiiiii, ""),
-    0x000C186E: (typed_iiiiiiiii, ""),
-    0x000D186E: (typed_iiiiiiiiii, ""),
-    0x000E186E: (typed_iiiiiiiiiii, ""),
-    0x000F186E: (typed_iiiiiiiiiiii, ""),
-    0x0010186E: (typed_iiiiiiiiiiiii, ""),
-    0x0011186E: (typed_iiiiiiiiiiiiii, ""),
-    0x0012186E: (typed_iiiiiiiiiiiiiii, ""),
-    0x0013186E: (typed_iiiiiiiiiiiiiiii, ""),
-    0x0014186E: (typed_iiiiiiiiiiiiiiiii, ""),
-    0x0015186E: (typed_iiiiiiiiiiiiiiiiii, ""),
-    0x00061872: (typed_iii, ""),
-    0x00071872: (typed_iiie, "MemoryAccess:"),
-    0x00081872: (typed_iiien, "MemoryAccess:n"),
-    0x00091872: (typed_iiieni, "MemoryAccess:ni"),
-    0x00041873: (plain_iii, ""),
-    0x00051873: (plain_iiie, "MemoryAccess:"),
-    0x00061873: (plain_iiien, "MemoryAccess:n"),
-    0x00071873: (plain_iiieni, "MemoryAccess:ni"),
-    0x00061901: (typed_iei, "GroupOperation:"),
-    0x00061902: (typed_iei, "GroupOperation:"),
-    0x00061903: (typed_iei, "GroupOperation:"),
-    0x00061904: (typed_iei, "GroupOperation:"),
-    0x00061905: (typed_iei, "GroupOperation:"),
-    0x00061906: (typed_iei, "GroupOperation:"),
-    0x00061907: (typed_iei, "GroupOperation:"),
-    0x00061908: (typed_iei, "GroupOperation:"),
-    0x0004191A: (typed_i, ""),
-    0x0007191C: (typed_inii, ""),
-    0x0005191D: (plain_iini, ""),
-    0x00041981: (typed_i, ""),
-    0x00041982: (typed_i, ""),
-    0x00041983: (typed_i, ""),
-    0x00061B04: (typed_iii, ""),
-    0x00061B05: (typed_iii, ""),
-    0x00061B06: (typed_iii, ""),
-}
