@@ -49,16 +49,32 @@ if TYPE_CHECKING:
     from spvtables._files.load_save import load as load
     from spvtables._files.load_save import save as save
     from spvtables._files.search import find_modules as find_modules
-    from spvtables._reflect.interface import DescriptorType as DescriptorType
+    from spvtables._reflect.changes import layout_changes as layout_changes
+    from spvtables._reflect.changes import same_layout as same_layout
+    from spvtables._reflect.host.errors import LayoutError as LayoutError
+    from spvtables._reflect.host.layout import HostLayout as HostLayout
+    from spvtables._reflect.interface import EntryMode as EntryMode
     from spvtables._reflect.interface import EntryPoint as EntryPoint
     from spvtables._reflect.interface import Interface as Interface
     from spvtables._reflect.interface import PushConstant as PushConstant
     from spvtables._reflect.interface import Resource as Resource
     from spvtables._reflect.interface import SpecConstant as SpecConstant
-    from spvtables._reflect.interface import StageVariable as StageVariable
+    from spvtables._reflect.interface import Variable as Variable
+    from spvtables._reflect.pipeline.assembly import pipeline as pipeline
+    from spvtables._reflect.pipeline.formats import Format as Format
+    from spvtables._reflect.pipeline.results import Attribute as Attribute
+    from spvtables._reflect.pipeline.results import Binding as Binding
+    from spvtables._reflect.pipeline.results import Pipeline as Pipeline
+    from spvtables._reflect.pipeline.results import PipelineProblem as PipelineProblem
+    from spvtables._reflect.pipeline.results import PoolSize as PoolSize
+    from spvtables._reflect.pipeline.results import PushConstantRange as PushConstantRange
+    from spvtables._reflect.pipeline.results import SpecEntry as SpecEntry
     from spvtables._reflect.reflection import reflect as reflect
+    from spvtables._reflect.stage_variables import StageVariable as StageVariable
     from spvtables._reflect.types import Member as Member
     from spvtables._reflect.types import Type as Type
+    from spvtables._reflect.vulkan import DescriptorType as DescriptorType
+    from spvtables._reflect.vulkan import ShaderStage as ShaderStage
     from spvtables._validate.report import ValidationError as ValidationError
     from spvtables._validate.report import ValidationProblem as ValidationProblem
     from spvtables._validate.report import ValidationReport as ValidationReport
@@ -84,9 +100,19 @@ _HOMES = {
     "_core.errors": "AssemblyError DecodeError EditError EncodeError SpirvError UnknownNameError",
     "_core.ids": "Id",
     "_build.builder": "Builder",
+    "_reflect.changes": "layout_changes same_layout",
+    "_reflect.host.errors": "LayoutError",
+    "_reflect.host.layout": "HostLayout",
     "_reflect.interface": (
-        "DescriptorType EntryPoint Interface PushConstant Resource SpecConstant StageVariable"
+        "EntryMode EntryPoint Interface PushConstant Resource SpecConstant Variable"
     ),
+    "_reflect.pipeline.assembly": "pipeline",
+    "_reflect.pipeline.formats": "Format",
+    "_reflect.pipeline.results": (
+        "Attribute Binding Pipeline PipelineProblem PoolSize PushConstantRange SpecEntry"
+    ),
+    "_reflect.stage_variables": "StageVariable",
+    "_reflect.vulkan": "DescriptorType ShaderStage",
     "_reflect.reflection": "reflect",
     "_analysis.requirements": "Requirement Requirements requirements",
     "_reflect.types": "Member Type",

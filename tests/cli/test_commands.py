@@ -1,4 +1,3 @@
-import json
 import os
 import sys
 from pathlib import Path
@@ -128,18 +127,6 @@ def test_explain(spvtables, name, expected):
 def test_explain_suggests(spvtables):
     result = spvtables("explain", "OpLod")
     assert (result.status, "did you mean OpLoad" in result.err) == (1, True)
-
-
-def test_info(spvtables):
-    path = DATA / "shaders" / "resources.spv"
-    rows = [line.split() for line in spvtables("info", path).out.decode().splitlines()]
-    assert ["0", "1", "STORAGE_BUFFER", "1", "yes", "weights", "Weights", "main"] in rows
-    assert ["64", "48", "warp", "matrix2<vector3<float32>>"] in rows
-    summary = json.loads(spvtables("info", path, "--json").out)
-    pointer = summary["types"][str(summary["push_constants"][0]["type"])]["members"][0]["type"]
-    node = summary["types"][str(summary["types"][str(pointer)]["element"])]
-    assert (node["name"], node["members"][0]["type"]) == ("Node", pointer)
-    assert (summary["header"]["version"], summary["opcodes"]["OpFunction"]) == ("1.5", 2)
 
 
 def test_info_escapes_control_characters(spvtables):

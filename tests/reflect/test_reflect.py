@@ -27,7 +27,8 @@ def test_resources():
         "below": (2, 5, DescriptorType.INPUT_ATTACHMENT, 1, True),
         "scene": (2, 6, DescriptorType.ACCELERATION_STRUCTURE_KHR, 1, True),
     }
-    assert {name for name, each in RESOURCES.items() if each.entry_points != ["main"]} == {
+    assert all(each.entry_points == ["main"] for each in FACE.resources)
+    assert {name for name, e in RESOURCES.items() if not (e.reads or e.writes)} == {
         "bytes",
         "scene",
     }

@@ -1,24 +1,34 @@
 """What `info` shows, as plain data. Types are a flat table, and are referred to by id."""
 
-import math
 from collections import Counter
-from dataclasses import fields, is_dataclass
-from enum import Enum
 from typing import Any
 
+from spvtables._analysis.bodies import Bodies
+from spvtables._analysis.entry_points import entry_points
 from spvtables._analysis.requirements import requirements
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.known import CAPABILITY, OP
 from spvtables._binary.module import Module
+from spvtables._cli.plain import plain
 from spvtables._disassembler.disassembler import generator_name
+from spvtables._generated.roles import BODY_ENDS
 from spvtables._reflect.reflection import reflect
-from spvtables._reflect.types import Row, Type
-from spvtables.enums import Op
+from spvtables._reflect.types import Type
 
-_WIDEST_JSON_INTEGER = 128
+_TYPE_FIELDS = """
+    id kind name element width signed encoding count count_id stride size storage_class dim depth
+    arrayed multisampled sampled format
+"""
 
 
 def summarise(module: Module) -> dict[str, Any]:
     header = module.header
     waiting: list[Type] = []
+
+    def note(type: Type) -> int:
+        waiting.append(type)
+        return int(type.id)
+
     summary = {
         "header": {
             "version": "{}.{}".format(*header.version),
@@ -29,21 +39,21 @@ def summarise(module: Module) -> dict[str, Any]:
             "byte_order": header.byte_order,
         },
         "instructions": len(module),
-        "capabilities": _first_operands(module, Op.Capability),
-        "extensions": _first_operands(module, Op.Extension),
-        "imports": _first_operands(module, Op.ExtInstImport),
+        "capabilities": _declared(module, OP.Capability, OP.ConditionalCapabilityINTEL),
+        "extensions": _declared(module, OP.Extension, OP.ConditionalExtensionINTEL),
+        "imports": _declared(module, OP.ExtInstImport),
         "missing": [str(each) for each in requirements(module).missing],
-        **_plain(reflect(module), waiting),
+        "cut_short": _sign_of_a_cut(module),
+        **plain(reflect(module), note),
     }
     types = {}
     while waiting:
         type = waiting.pop()
         if type.id not in types:
-            values = {each.name: getattr(type, each.name) for each in fields(Row)}
+            names = _TYPE_FIELDS.split() + ["members"] * (type.kind == "struct")
+            values = {"text": str(type), **{name: getattr(type, name) for name in names}}
             types[type.id] = {
-                name: _plain(value, waiting)
-                for name, value in {"id": type.id, **values}.items()
-                if value is not None and (name != "members" or type.kind == "struct")
+                name: plain(each, note) for name, each in values.items() if each is not None
             }
     counts = Counter(each.name if each.info else f"OpUnknown({each.opcode})" for each in module)
     return {
@@ -53,24 +63,32 @@ def summarise(module: Module) -> dict[str, Any]:
     }
 
 
-def _first_operands(module: Module, opcode: Op) -> list[Any]:
-    return [_plain(value, []) for each in module.find(opcode) for value in each.operands[:1]]
+def _declared(module: Module, *opcodes: int) -> list[Any]:
+    """A conditional declaration has its condition first."""
+    snapshot = Snapshot.of(module)
+    found = (module[index] for index in snapshot.indices(*opcodes))
+    return [
+        plain(value) for each in found for value in each.operands[each.opcode != opcodes[0] :][:1]
+    ]
 
 
-def _plain(value: Any, types: list[Type]) -> Any:
-    """`types` collects the types that are met."""
-    if isinstance(value, Type):
-        types.append(value)
-        return int(value.id)
-    if isinstance(value, Enum):
-        return value.name
-    if isinstance(value, (list, tuple)):
-        return [_plain(each, types) for each in value]
-    if is_dataclass(value):
-        return {each.name: _plain(getattr(value, each.name), types) for each in fields(value)}
-    # JSON has no infinity or NaN, and Python prints no decimal of thousands of digits.
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    if isinstance(value, int) and value.bit_length() > _WIDEST_JSON_INTEGER:
-        return hex(value)
-    return value
+def _sign_of_a_cut(module: Module) -> str | None:
+    """A module has no length field, so one that is cut between two instructions still decodes."""
+    snapshot = Snapshot.of(module)
+    bodies, entries = snapshot.derived(Bodies).all, snapshot.derived(entry_points)
+    if bodies and snapshot.words[bodies[-1].stop - 1][0] & 0xFFFF not in BODY_ENDS:
+        return "its last function has no end"
+    if any(entry.function not in snapshot.position for entry in entries):
+        return "an entry point has no function"
+    # An instruction that our grammar lacks may be the one that defines an id.
+    if all(not anatomy.problem for anatomy in snapshot.alike):
+        if undefined := set(snapshot.references[0]).difference(snapshot.position):
+            return f"%{min(undefined)} is used but never defined"
+        is_library = any(
+            words[1:] == (CAPABILITY.Linkage,) for words in snapshot.find(OP.Capability)
+        )
+        if not snapshot.indices(OP.MemoryModel) or not (
+            entries or is_library or snapshot.indices(*BODY_ENDS)
+        ):
+            return "it ends before its entry points"
+    return None

@@ -19,6 +19,17 @@ INDENT_LEVEL_WHEN_TOO_DEEP = 32
 # Nested arrays multiply their lengths, so a descriptor count stops growing here.
 MAX_DESCRIPTOR_COUNT = 1 << 64
 
+# `HostLayout` follows a block's types by recursion, as numpy and ctypes do. Empty structs take no
+# bytes, so nothing else bounds how many of them a block unpacks into.
+MAX_LAYOUT_DEPTH = 100
+MAX_EMPTY_STRUCTS = 1000
+
+# Structs that hold structs multiply their members, so `layout` spells out no more rows than this.
+MAX_NESTED_ROWS = 10_000
+
+# How many locations of a variable are listed. Devices have 32 or so.
+MAX_LOCATIONS = 1024
+
 # One cause can make thousands of instructions wrong, and nobody reads on that far.
 MAX_PROBLEMS = 100
 

@@ -1,51 +1,43 @@
-"""What `reflect` returns."""
+"""What `reflect` returns.
+
+A stored pickle may lack any field that has a default, so no default comes from a factory.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import IntEnum
+from typing import TYPE_CHECKING, Any
 
+from spvtables._core.errors import UnknownNameError, brief
 from spvtables._core.ids import Id
-from spvtables._reflect.types import Type
-from spvtables.enums import BuiltIn, ExecutionModel
+from spvtables._core.pickling import public
+from spvtables._reflect.stage_variables import StageVariable
+from spvtables._reflect.types import Type, innermost
+from spvtables._reflect.vulkan import NO_STAGE, STAGE_OF_MODEL, DescriptorType, ShaderStage
+
+if TYPE_CHECKING:
+    from spvtables.enums import ExecutionMode, ExecutionModel, StorageClass
 
 
-class DescriptorType(IntEnum):
-    """`VkDescriptorType`, with Vulkan's names and numbers. A shader cannot ask for a dynamic one."""
-
-    SAMPLER = 0
-    COMBINED_IMAGE_SAMPLER = 1
-    SAMPLED_IMAGE = 2
-    STORAGE_IMAGE = 3
-    UNIFORM_TEXEL_BUFFER = 4
-    STORAGE_TEXEL_BUFFER = 5
-    UNIFORM_BUFFER = 6
-    STORAGE_BUFFER = 7
-    UNIFORM_BUFFER_DYNAMIC = 8
-    STORAGE_BUFFER_DYNAMIC = 9
-    INPUT_ATTACHMENT = 10
-    ACCELERATION_STRUCTURE_KHR = 1000150000
-    TENSOR_ARM = 1000460000
-
-
+@public
 @dataclass(frozen=True)
-class StageVariable:
-    """An input or an output. In a block, the location or built-in may be on its type's members."""
+class EntryMode:
+    """An execution mode with its operands. A constant is given by its value, or None if unknown."""
 
-    id: Id
-    name: str | None
-    type: Type
-    location: int | None
-    component: int | None
-    built_in: BuiltIn | None
+    mode: ExecutionMode | int
+    operands: tuple[Any, ...]
 
 
+@public
 @dataclass(frozen=True)
 class EntryPoint:
-    """An entry point; `id` is its function.
+    """An entry point; `id` is its function. For a graph, `id` is the graph and `model` is None.
 
-    `local_size` is the workgroup size with the defaults of any specialisation constants, or None
-    where the module gives none.
+    `local_size` is the workgroup size, or None where the module gives none or it is not known.
+    `local_size_spec_ids` holds the specialisation id of each of the three, where it has one.
+    `workgroup_memory` is the bytes of its `Workgroup` variables, or None if that is not known.
+    `uses` holds the ids of the resources, push constants, uniforms and variables that it uses.
+    `condition` is the constant that decides whether a conditional entry point exists.
     """
 
     id: Id
@@ -54,15 +46,65 @@ class EntryPoint:
     local_size: tuple[int, int, int] | None
     inputs: list[StageVariable]
     outputs: list[StageVariable]
+    modes: tuple[EntryMode, ...] = ()
+    local_size_spec_ids: tuple[int | None, ...] = (None, None, None)
+    workgroup_memory: int | None = None
+    uses: tuple[Id, ...] = ()
+    uses_resource_heap: bool = False
+    uses_sampler_heap: bool = False
+    condition: Id | None = None
+
+    @property
+    def stage(self) -> ShaderStage:
+        """The Vulkan stage of its `model`."""
+        return STAGE_OF_MODEL.get(self.model, NO_STAGE)
 
 
+class _MemberUse:
+    type: Type
+    used_paths: tuple[tuple[int, ...], ...]
+
+    @property
+    def used_members(self) -> list[str]:
+        """The keys of the members that the code uses, wholly or in part, in member order."""
+        members = innermost(self.type).members
+        if () in self.used_paths:
+            return [member.key for member in members]
+        used = sorted({path[0] for path in self.used_paths})
+        return [members[index].key for index in used if index < len(members)]
+
+    def uses_member(self, *path: str | int) -> bool:
+        """Whether the code uses any part of a member, as in `uses_member("lights", "range")`.
+
+        Each step is a member's key or index, and arrays take no step. Raises `UnknownNameError`
+        if there is no such member.
+        """
+        type = self.type
+        indices: tuple[int, ...] = ()
+        for step in path:
+            members = innermost(type).members
+            found = (index for index, each in enumerate(members) if step in (index, each.key))
+            if (index := next(found, None)) is None:
+                raise UnknownNameError(f"{type} has no member {brief(step)}")
+            type, indices = members[index].type, (*indices, index)
+        return any(used[: len(indices)] == indices[: len(used)] for used in self.used_paths)
+
+
+@public
 @dataclass(frozen=True)
-class Resource:
+class Resource(_MemberUse):
     """A variable that is bound through a descriptor. Several may share a set and binding.
 
-    `type` is that of one descriptor, and `count` how many there are: 1 for no array, None for a
-    runtime array, and the default where the specialisation constant `count_id` gives the length.
-    `name` falls back on the type's. `entry_points` names those whose code uses it.
+    `type` is that of one descriptor, and `count` how many there are: 1 for no array, and None for
+    a runtime array or an unknown length. `count_id` is the specialisation constant that gives the
+    length. `name` falls back on the type's.
+
+    `entry_points` names those that use it, and `stages` holds their stages. `read_only` and
+    `write_only` are what is declared; `reads` and `writes` are what the code does. `used_paths`
+    leads to each part that the code uses, by member indices; the empty path is the whole.
+
+    `counter` is the id of the resource that holds an HLSL buffer's counter, and `user_type` its
+    HLSL type. `offset` is an atomic counter's place in its buffer.
     """
 
     id: Id
@@ -75,11 +117,24 @@ class Resource:
     count_id: Id | None
     read_only: bool
     entry_points: list[str]
+    stages: ShaderStage = NO_STAGE
+    reads: bool = False
+    writes: bool = False
+    write_only: bool = False
+    used_paths: tuple[tuple[int, ...], ...] = ()
+    input_attachment_index: int | None = None
+    counter: Id | None = None
+    user_type: str | None = None
+    offset: int | None = None
 
 
+@public
 @dataclass(frozen=True)
-class PushConstant:
-    """A block of push constants. Its members fill `size` bytes from `offset` on."""
+class PushConstant(_MemberUse):
+    """A block of push constants. Its members fill `size` bytes from `offset` on.
+
+    The other fields are as for a `Resource`.
+    """
 
     id: Id
     name: str | None
@@ -87,8 +142,30 @@ class PushConstant:
     offset: int
     size: int | None
     entry_points: list[str]
+    stages: ShaderStage = NO_STAGE
+    used_paths: tuple[tuple[int, ...], ...] = ()
 
 
+@public
+@dataclass(frozen=True)
+class Variable:
+    """A global without a descriptor: a plain uniform, a payload, workgroup memory and the like.
+
+    `storage_class` says which. `size` is its bytes by its explicit layout, or else by std430's
+    rules; it is None if that is not known. The other fields are as for a `Resource`.
+    """
+
+    id: Id
+    name: str | None
+    storage_class: StorageClass
+    type: Type
+    location: int | None
+    size: int | None
+    entry_points: list[str]
+    stages: ShaderStage
+
+
+@public
 @dataclass(frozen=True)
 class SpecConstant:
     """A constant that the application can set by its `spec_id`."""
@@ -99,12 +176,37 @@ class SpecConstant:
     type: Type
     default: bool | int | float
 
+    @property
+    def size(self) -> int:
+        """The bytes that Vulkan takes for it. A bool takes four."""
+        return self.type.size or 4
 
+
+@public
 @dataclass(frozen=True)
 class Interface:
-    """What a module takes from the application. The lists are in module order."""
+    """What a module takes from the application, in module order.
+
+    `uniforms` holds OpenGL's plain uniforms, which have a location and no binding. `variables`
+    holds ray payloads, hit attributes, callable data, shader records, task payloads, workgroup
+    memory, and whatever else is shared but has no binding.
+
+    Two interfaces are equal if everything is, ids and names included. `same_layout` ignores those.
+    """
 
     entry_points: list[EntryPoint]
     resources: list[Resource]
     push_constants: list[PushConstant]
     spec_constants: list[SpecConstant]
+    uniforms: tuple[Variable, ...] = ()
+    variables: tuple[Variable, ...] = ()
+
+    @property
+    def uses_resource_heap(self) -> bool:
+        """Whether any entry point takes descriptors from the resource heap."""
+        return any(each.uses_resource_heap for each in self.entry_points)
+
+    @property
+    def uses_sampler_heap(self) -> bool:
+        """Whether any entry point takes descriptors from the sampler heap."""
+        return any(each.uses_sampler_heap for each in self.entry_points)

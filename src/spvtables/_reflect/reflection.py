@@ -1,261 +1,171 @@
 """Reads a module's interface."""
 
-from typing import Any, NamedTuple
+from collections.abc import Mapping
 
+from spvtables._analysis.access import READ, WRITE, Access
+from spvtables._analysis.arithmetic import Scalar
 from spvtables._analysis.calls import Calls
 from spvtables._analysis.constants import Constants
+from spvtables._analysis.entry_points import Entry
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.instruction import Instruction
+from spvtables._binary.known import BUILT_IN, DECORATION, OP, STORAGE
 from spvtables._binary.module import Module, checked_module
-from spvtables._binary.strings import read_string, string_end
-from spvtables._core.errors import DecodeError
 from spvtables._core.ids import Id
-from spvtables._core.limits import MAX_DESCRIPTOR_COUNT
-from spvtables._edit.decorate import first_parameters
-from spvtables._generated.roles import VARIABLES
-from spvtables._reflect.interface import (
-    DescriptorType,
-    EntryPoint,
-    Interface,
-    PushConstant,
-    Resource,
-    SpecConstant,
-    StageVariable,
-)
-from spvtables._reflect.type_table import read_types
-from spvtables._reflect.types import Type
-from spvtables.enums import BuiltIn, Decoration, Dim, ExecutionMode, Op, StorageClass
+from spvtables._reflect.choosing import EntryChoice, chosen_entries
+from spvtables._reflect.decorations import enumerant
+from spvtables._reflect.interface import EntryPoint, Interface, SpecConstant, Variable
+from spvtables._reflect.modes import Modes
+from spvtables._reflect.specialising import SpecValues, by_spec_id, settables
+from spvtables._reflect.variables import Users, Variables, is_private
+from spvtables._reflect.vulkan import STAGE_OF_MODEL, ShaderStage
 
-_PLAIN_KINDS = {
-    "sampler": DescriptorType.SAMPLER,
-    "acceleration_structure": DescriptorType.ACCELERATION_STRUCTURE_KHR,
-    "tensor": DescriptorType.TENSOR_ARM,
-}
-_WRITABLE = {
-    DescriptorType.STORAGE_BUFFER,
-    DescriptorType.STORAGE_IMAGE,
-    DescriptorType.STORAGE_TEXEL_BUFFER,
-    DescriptorType.TENSOR_ARM,
-}
-_READ_AND_WRITTEN = 2  # OpTypeImage's Sampled operand
+_STAGE_SIDES = (STORAGE.Input, STORAGE.Output)
+_HEAPS = (BUILT_IN.ResourceHeapEXT, BUILT_IN.SamplerHeapEXT)
 
 
-class _Variable(NamedTuple):
-    storage_class: int
-    type: Type
+def reflect(
+    module: Module, *, entry_point: EntryChoice = None, spec_constants: SpecValues | None = None
+) -> Interface:
+    """What a module takes from the application. Later edits do not change the result.
 
+    `entry_point` is a name, a `ShaderStage`, an `ExecutionModel` or an `EntryPoint`. With it, the
+    result holds only the entry points that match, and what they use and do.
 
-class _Descriptors(NamedTuple):
-    """A type without the arrays around it."""
+    `spec_constants` maps specialisation ids or names to values. Counts, sizes and workgroup sizes
+    follow them; the other constants keep their defaults.
 
-    type: Type
-    total: int | None = 1
-    count_id: Id | None = None
-
-
-def reflect(module: Module) -> Interface:
-    """The entry points, resources, push constants and specialisation constants of a module.
-
-    The result is a snapshot: later edits do not change it.
+    Raises `UnknownNameError` if the module has no such entry point or constant, `EncodeError` if a
+    constant cannot hold its value, and `DecodeError` for an entry point that is cut short.
     """
-    return _Reflection(checked_module(module)).interface()
+    given = by_spec_id(spec_constants, [Snapshot.of(checked_module(module))])
+    return Reflection(module, entry_point, given).interface
 
 
-class _Reflection:
-    def __init__(self, module: Module) -> None:
-        self._module = module
-        self._constants = Constants(module)
-        self._table = read_types(module, self._constants)
-        self._decorations: dict[int, dict[tuple[int | None, int], int]] = {}
-        self._stage_variables: dict[int, StageVariable] = {}
-        self._variables = {
-            each.result: _Variable(each.operands[0], self._pointee(each))
-            for each in module.find(*VARIABLES)
-            if each.operands[:1] not in ((), (StorageClass.Function,))
-            and each.result_id is not None
+class Reflection:
+    """`interface` is the result, and `entries` holds its entry points as the analyses know them."""
+
+    def __init__(self, module: Module, choice: EntryChoice, given: Mapping[int, Scalar]) -> None:
+        snapshot = self.snapshot = Snapshot.of(module)
+        self.constants = Constants(snapshot, given) if given else snapshot.derived(Constants)
+        self.calls = snapshot.derived(Calls)
+        self.entries = chosen_entries(module, choice)
+        self.variables = Variables(snapshot, self.constants)
+        self._modes = Modes(snapshot, self.constants)
+        self._storage = {
+            id: words[3] for id in self.calls.used_by if len(words := snapshot.definitions[id]) > 3
         }
-        self._arrays: dict[int, _Descriptors] = {}
-        self._constant_structs: set[int] = set()
-        for id, row in self._table.items():
-            if row.kind in ("array", "runtime_array") and row.element is not None:
-                inner = self._without_arrays(Type(self._table, row.element))
-                known = inner.total is not None and row.count is not None
-                total = min((inner.total or 0) * (row.count or 0), MAX_DESCRIPTOR_COUNT)
-                count_id = row.count_id or inner.count_id
-                self._arrays[id] = _Descriptors(inner.type, total if known else None, count_id)
-            elif row.members and all(member["read_only"] for member in row.members):
-                self._constant_structs.add(id)
+        self._chosen = sum(entry.bit for entry in self.entries)
+        self._users = self._find_users()
+        # What each entry point uses, by its number, beside its inputs and outputs.
+        self._uses: dict[int, list[int]] = {entry.number: [] for entry in self.entries}
+        self.interface = self._interface(is_narrowed=choice is not None)
 
-    def interface(self) -> Interface:
-        sizes, override = self._local_sizes(), self._workgroup_size()
-        entry_points = [
-            self._entry_point(each, sizes, override) for each in self._module.find(Op.EntryPoint)
+    def _find_users(self) -> dict[int, int]:
+        """Vulkan counts a variable as used if the code mentions it, or the entry point lists it."""
+        users = {id: mask & self._chosen for id, mask in self.calls.used_by.items()}
+        for entry in self.entries:
+            bit = entry.bit
+            for id in entry.interface:
+                if id in users:
+                    users[id] |= bit
+        return users
+
+    def _interface(self, *, is_narrowed: bool) -> Interface:
+        variables, kinds = self.variables, {}
+        pushed: list[int] = []
+        uniforms: list[Variable] = []
+        others: list[Variable] = []
+        for id, storage in self._storage.items():
+            if storage in _STAGE_SIDES or (is_narrowed and not self._users[id]):
+                continue
+            stated = variables.decorations.own(id)
+            if (kind := variables.kind_of(id, storage)) is not None:
+                kinds[id] = kind
+            elif storage == STORAGE.PushConstant:
+                pushed.append(id)
+            elif storage == STORAGE.UniformConstant and DECORATION.Location in stated:
+                uniforms.append(variables.variable(id, storage, self._note_users(id)))
+            elif stated.value(DECORATION.BuiltIn) in _HEAPS:
+                self._note_users(id)
+            elif not is_private(self.snapshot.definitions[id]):
+                others.append(variables.variable(id, storage, self._note_users(id)))
+        access = self._access([*kinds, *pushed])
+        resources = [
+            variables.resource(id, kind, self._note_users(id), access) for id, kind in kinds.items()
         ]
-        kinds = {id: kind for id in self._variables if (kind := self._kind(id)) is not None}
-        pushed = [
-            id
-            for id, each in self._variables.items()
-            if each.storage_class == StorageClass.PushConstant
+        push_constants = [
+            variables.push_constant(id, self._note_users(id), access) for id in pushed
         ]
-        calls = Snapshot.of(self._module).derived(Calls)
-        users = {
-            id: [entry.name for entry in calls.entries_in(calls.used_by.get(id, 0))]
-            for id in (*kinds, *pushed)
-        }
         return Interface(
-            entry_points,
-            [self._resource(id, kind, users[id]) for id, kind in kinds.items()],
-            [self._push_constant(id, users[id]) for id in pushed],
+            [self._entry_point(entry) for entry in self.entries],
+            resources,
+            push_constants,
             self._spec_constants(),
+            tuple(uniforms),
+            tuple(others),
         )
 
-    def _decoration(self, id: int, decoration: Decoration) -> Any:
-        if id not in self._decorations:
-            self._decorations[id] = first_parameters(self._module.decorations(id))
-        return self._decorations[id].get((None, decoration))
+    def _note_users(self, id: int) -> Users:
+        entries, stages = self.calls.entries_in(self._users[id]), 0
+        for entry in entries:
+            self._uses[entry.number].append(id)
+            stages |= _stage_bit(entry.stage)
+        return Users([entry.name for entry in entries], ShaderStage(stages))
 
-    def _pointee(self, variable: Instruction) -> Type:
-        pointer = Type(self._table, variable.type_id or 0)
-        if variable.opcode != Op.Variable and len(variable.operands) > 1:
-            return Type(self._table, variable.operands[1])  # An untyped variable names it itself.
-        return pointer.element or pointer
+    def _access(self, variables: list[int]) -> Access:
+        """In a library, which has no entry point, all code counts."""
+        reached = self.calls.reached_by
+        functions = {id for id, mask in reached.items() if mask & self._chosen or not self.entries}
+        # A graph has no code that mentions its tensors: it lists its inputs, then its outputs.
+        listed = []
+        for entry in self.entries:
+            if entry.stage is None:
+                graph_type = self.snapshot.types.of_value(entry.function).words
+                inputs = graph_type[2] if len(graph_type) > 2 else 0
+                listed += [(id, READ) for id in entry.interface[:inputs]]
+                listed += [(id, WRITE) for id in entry.interface[inputs:]]
+        return Access(self.snapshot, variables, functions, listed)
 
-    def _without_arrays(self, type: Type) -> _Descriptors:
-        return self._arrays.get(type.id) or _Descriptors(type)
-
-    def _name(self, id: int, type: Type) -> str | None:
-        return self._module.name_of(id) or type.name
-
-    def _entry_point(
-        self, instruction: Instruction, sizes: dict[int, Any], override: Any
-    ) -> EntryPoint:
-        # By words, so that an execution model that is newer than our grammar does no harm.
-        words = instruction.words
-        end = string_end(words, 3) if len(words) > 3 else 0
-        if not end:
-            index = self._module.index(instruction)
-            raise DecodeError(
-                f"OpEntryPoint: {instruction.problem}", instruction.offset or 0, index
-            )
+    def _entry_point(self, entry: Entry) -> EntryPoint:
+        variables, storage = self.variables, self._storage
         inputs, outputs = (
             [
-                self._stage_variable(Id(id))
-                for id in dict.fromkeys(words[end:])
-                if id in self._variables and self._variables[Id(id)].storage_class == wanted
+                variables.stage_variable(id, entry.stage)
+                for id in dict.fromkeys(entry.interface)
+                if storage.get(id) == side
             ]
-            for wanted in (StorageClass.Input, StorageClass.Output)
+            for side in _STAGE_SIDES
         )
-        model, size = instruction.operands[0], sizes.get(words[2])
-        if override and (size or _has_workgroups(model)):
-            size = override
-        return EntryPoint(Id(words[2]), read_string(words[3:end]), model, size, inputs, outputs)
-
-    def _stage_variable(self, id: Id) -> StageVariable:
-        if id not in self._stage_variables:
-            type = self._variables[id].type
-            self._stage_variables[id] = StageVariable(
-                id,
-                self._name(id, self._without_arrays(type).type),
-                type,
-                self._decoration(id, Decoration.Location),
-                self._decoration(id, Decoration.Component),
-                self._decoration(id, Decoration.BuiltIn),
-            )
-        return self._stage_variables[id]
-
-    def _local_sizes(self) -> dict[int, Any]:
-        sizes = {}
-        for mode in self._module.find(Op.ExecutionMode, Op.ExecutionModeId):
-            if not mode.problem:
-                function, kind, *values = mode.operands
-                if kind == ExecutionMode.LocalSize:
-                    sizes[function] = tuple(values)
-                elif kind == ExecutionMode.LocalSizeId:
-                    sizes[function] = self._three_integers(values)
-        return sizes
-
-    def _workgroup_size(self) -> Any:
-        for id, parts in self._constants.composites.items():
-            if self._decoration(id, Decoration.BuiltIn) == BuiltIn.WorkgroupSize:
-                return self._three_integers(list(parts))
-        return None
-
-    def _three_integers(self, ids: list[int]) -> Any:
-        values = tuple(map(self._constants.integer, ids))
-        return values if len(values) == 3 and None not in values else None
-
-    def _kind(self, id: Id) -> DescriptorType | None:
-        if self._decoration(id, Decoration.Binding) is None:
-            return None
-        storage_class, type = self._variables[id]
-        type = self._without_arrays(type).type
-        if storage_class == StorageClass.StorageBuffer:
-            return DescriptorType.STORAGE_BUFFER
-        if storage_class == StorageClass.Uniform:
-            # Before SPIR-V 1.3, a storage buffer was a uniform one with this decoration.
-            if self._decoration(type.id, Decoration.BufferBlock):
-                return DescriptorType.STORAGE_BUFFER
-            return DescriptorType.UNIFORM_BUFFER
-        return _opaque_kind(type) if storage_class == StorageClass.UniformConstant else None
-
-    def _resource(self, id: Id, kind: DescriptorType, users: list[str]) -> Resource:
-        type, count, count_id = self._without_arrays(self._variables[id].type)
-        read_only = (
-            kind not in _WRITABLE
-            or bool(self._decoration(id, Decoration.NonWritable))
-            or type.id in self._constant_structs
+        used = self._uses[entry.number]
+        built_ins = {id: variables.decorations.own(id).value(DECORATION.BuiltIn) for id in used}
+        local_size, spec_ids = self._modes.workgroup(entry)
+        is_conditional = entry.words[0] & 0xFFFF == OP.ConditionalEntryPointINTEL
+        return EntryPoint(
+            Id(entry.function),
+            entry.name,
+            enumerant("ExecutionModel", entry.stage),
+            local_size,
+            inputs,
+            outputs,
+            modes=self._modes.of(entry),
+            local_size_spec_ids=spec_ids,
+            workgroup_memory=variables.workgroup_memory(
+                [id for id in used if storage[id] == STORAGE.Workgroup]
+            ),
+            uses=tuple(Id(id) for id in sorted(used) if built_ins[id] not in _HEAPS),
+            uses_resource_heap=BUILT_IN.ResourceHeapEXT in built_ins.values(),
+            uses_sampler_heap=BUILT_IN.SamplerHeapEXT in built_ins.values(),
+            condition=Id(entry.words[1]) if is_conditional else None,
         )
-        slot = self._decoration(id, Decoration.DescriptorSet) or 0, self._decoration(
-            id, Decoration.Binding
-        )
-        return Resource(
-            id, self._name(id, type), *slot, kind, type, count, count_id, read_only, users
-        )
-
-    def _push_constant(self, id: Id, users: list[str]) -> PushConstant:
-        type = self._variables[id].type
-        offset = min((member.offset or 0 for member in type.members), default=0)
-        size = None if type.size is None else type.size - offset
-        return PushConstant(id, self._name(id, type), type, offset, size, users)
 
     def _spec_constants(self) -> list[SpecConstant]:
+        type = self.variables.table.type
         return [
-            SpecConstant(
-                each.result,
-                self._module.name_of(each.result),
-                spec_id,
-                Type(self._table, each.type),
-                self._constants.scalars[each.result],
-            )
-            for each in self._module.find(
-                Op.SpecConstant, Op.SpecConstantTrue, Op.SpecConstantFalse
-            )
-            if each.result_id in self._constants.scalars
-            and (spec_id := self._decoration(each.result, Decoration.SpecId)) is not None
+            SpecConstant(Id(each.id), each.name, each.spec_id, type(each.type_id), each.default)
+            for each in self.snapshot.derived(settables)
+            if each.default is not None
         ]
 
 
-def _has_workgroups(model: Any) -> bool:
-    return getattr(model, "name", "").startswith(("GLCompute", "Kernel", "Task", "Mesh"))
-
-
-def _opaque_kind(type: Type) -> DescriptorType | None:
-    if type.kind == "sampled_image":
-        is_buffer = type.element is not None and type.element.dim == Dim.Buffer
-        return (
-            DescriptorType.UNIFORM_TEXEL_BUFFER
-            if is_buffer
-            else DescriptorType.COMBINED_IMAGE_SAMPLER
-        )
-    if type.kind != "image":
-        return _PLAIN_KINDS.get(type.kind)
-    if type.dim == Dim.SubpassData:
-        return DescriptorType.INPUT_ATTACHMENT
-    if type.sampled == _READ_AND_WRITTEN:
-        is_buffer = type.dim == Dim.Buffer
-        return DescriptorType.STORAGE_TEXEL_BUFFER if is_buffer else DescriptorType.STORAGE_IMAGE
-    return (
-        DescriptorType.UNIFORM_TEXEL_BUFFER
-        if type.dim == Dim.Buffer
-        else DescriptorType.SAMPLED_IMAGE
-    )
+def _stage_bit(model: int | None) -> int:
+    return int(STAGE_OF_MODEL.get(model, 0))

@@ -1,122 +1,159 @@
-"""Reads a module's types into a flat table, in one pass."""
+"""Reads the types that an interface needs into a flat table."""
 
 import re
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from spvtables._analysis.constants import Constants
-from spvtables._analysis.lookups import Lookups
-from spvtables._binary.instruction import Instruction
-from spvtables._binary.module import Module
-from spvtables._edit.decorate import first_parameters
-from spvtables._generated.roles import TYPES
-from spvtables._reflect.types import Row
-from spvtables.enums import Decoration, Op, StorageClass
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.type_names import type_name
+from spvtables._analysis.types import UNKNOWN, TypeInfo
+from spvtables._binary.known import DECORATION, OP, STORAGE
+from spvtables._binary.spellings import name_of
+from spvtables._core.ids import Id
+from spvtables._core.limits import MAX_DESCRIPTOR_COUNT, MAX_FRIENDLY_NAME
+from spvtables._reflect import rows
+from spvtables._reflect.decorations import NONE, Decorations, DecorationsById, enumerant
+from spvtables._reflect.rows import Row
+from spvtables._reflect.types import ARRAY_KINDS, Type
 
-# What each operand of a type says, in order.
-_FIELDS: dict[str, tuple[str, ...]] = {
-    "int": ("width", "signed"),
-    "float": ("width",),
-    "vector": ("element", "count"),
-    "matrix": ("element", "count"),
-    "array": ("element", "count_id"),
-    "runtime_array": ("element",),
-    "pointer": ("storage_class", "element"),
-    "untyped_pointer": ("storage_class",),
-    "image": ("element", "dim", "depth", "arrayed", "multisampled", "sampled", "format"),
-    "sampled_image": ("element",),
-    "tensor": ("element",),
-}
-_FLAGS = ("signed", "arrayed", "multisampled")
 _POINTER_SIZE = 8
 
 
-def read_types(module: Module, constants: Constants) -> dict[int, Row]:
-    """A type follows its parts, except pointers, so every size is known when it is needed."""
-    table: dict[int, Row] = {}
-    for forward in module.find(Op.TypeForwardPointer):
-        if not forward.problem:
-            table[forward.operands[0]] = Row(size=_pointer_size(forward.operands[1]))
-    for instruction in module.find(*TYPES):
-        if (id := instruction.result_id) is not None and module.definition(id) is instruction:
-            table[id] = _row(module, instruction, constants, table)
-    return table
+class Descriptors(NamedTuple):
+    """A type without the arrays around it, and how many elements those hold."""
+
+    type: Type
+    total: int | None = 1
+    count_id: Id | None = None
 
 
-def _row(
-    module: Module, instruction: Instruction, constants: Constants, table: dict[int, Row]
-) -> Row:
-    # "OpTypeAccelerationStructureKHR" gives "acceleration_structure".
-    kind = "_".join(re.findall(r"[A-Z][a-z0-9]+", instruction.name)[2:]).lower()
-    names = Lookups.of(module).annotations.names(instruction.result)
-    decorations = first_parameters(module.decorations(instruction.result))
-    fields: dict[str, Any] = dict(zip(_FIELDS.get(kind, ()), instruction.operands, strict=False))
-    fields.update({flag: bool(fields[flag]) for flag in _FLAGS if flag in fields})
-    stride = decorations.get((None, Decoration.ArrayStride))
-    row = Row(kind, names.get(None), stride=stride, **fields)
+class TypeTable:
+    def __init__(
+        self, snapshot: Snapshot, constants: Constants, decorations: DecorationsById
+    ) -> None:
+        self._snapshot = snapshot
+        self._constants = constants
+        self._decorations = decorations
+        self._rows: rows.Table = {}
+        self._arrays: dict[int, Descriptors] = {}
 
-    if row.count_id is not None:
-        row.count = constants.integer(row.count_id)
-        length = module.definition(row.count_id)
-        if length and length.opcode == Op.Constant:
-            row.count_id = None
-    if row.width is not None:
-        row.size = row.width // 8
-    elif row.storage_class is not None:
-        row.size = _pointer_size(row.storage_class)
-    elif kind == "array":
-        row.size = _product(row.count, stride)
-    elif kind == "vector":
-        component = table.get(row.element or 0, Row())
-        row.size = _product(row.count, component.size if component.width else None)
-    elif kind == "struct":
-        row.members = tuple(
-            _member(number, type_id, names, decorations, table)
-            for number, type_id in enumerate(instruction.operands)
+    def type(self, id: int) -> Type:
+        if id not in self._rows:
+            self._read(id)
+        return Type(self._rows, id)
+
+    def without_arrays(self, type: Type) -> Descriptors:
+        return self._arrays.get(type.id) or Descriptors(type)
+
+    def _read(self, root: int) -> None:
+        types, found, waiting = self._snapshot.types, {}, [root]
+        while waiting:
+            id = waiting.pop()
+            if id not in found and id not in self._rows and (info := types[id]) is not UNKNOWN:
+                found[id] = info
+                waiting += info.member_ids if info.is_struct else [info.element_id]
+        # A type follows its parts, except pointers, so every size is known when it is needed.
+        for id in sorted(found, key=self._snapshot.position.__getitem__):
+            row = self._rows[id] = self._row(found[id])
+            if row.kind in ARRAY_KINDS and row.element is not None:
+                inner = self.without_arrays(Type(self._rows, row.element))
+                total = _product(inner.total, row.count)
+                capped = total and min(total, MAX_DESCRIPTOR_COUNT)
+                self._arrays[id] = Descriptors(inner.type, capped, row.count_id or inner.count_id)
+
+    def _row(self, info: TypeInfo) -> Row:
+        annotations = self._snapshot.annotations
+        names, decorations = annotations.names(info.id), self._decorations[info.id]
+        row = Row(
+            _kind(info.opcode), names.get(None), Id(info.element_id) if info.element_id else None
         )
-        row.size = _struct_size(row.members, table)
-    return row
+        row.text = type_name(info, annotations)[:MAX_FRIENDLY_NAME]
+        if own := decorations.get(None):
+            row.stride = self._number(own, DECORATION.ArrayStride, DECORATION.ArrayStrideIdEXT)
+        if info.is_int or info.is_float:
+            row.width, row.size = info.width, info.width // 8
+            row.signed = info.signed if info.is_int else None
+            row.encoding = enumerant("FPEncoding", info.encoding)
+        elif info.is_pointer:
+            row.storage_class = enumerant("StorageClass", info.storage_class)
+            row.size = self._size(info)
+        elif info.is_image:
+            row.dim, row.format = enumerant("Dim", info.dim), enumerant("ImageFormat", info.format)
+            row.depth, row.sampled = info.depth, info.sampled
+            row.arrayed, row.multisampled = bool(info.arrayed), bool(info.multisampled)
+        elif info.is_struct:
+            row.members = tuple(
+                self._member(type, id, names.get(number), decorations.get(number, NONE))
+                for number, (type, id) in enumerate(zip(info.members, info.member_ids, strict=True))
+            )
+            row.size = self._struct_size(row.members)
+        elif info.is_array or info.is_vector or info.is_matrix:
+            self._read_count(row, info)
+        return row
+
+    def _read_count(self, row: Row, info: TypeInfo) -> None:
+        row.count = self._constants.count(info)
+        if info.count is None and len(info.words) > 3:
+            row.count_id = Id(info.words[3])
+        if info.is_vector:
+            row.size = _product(row.count, info.width // 8 or None)
+        elif info.is_array:
+            row.size = _product(row.count, row.stride)
+
+    def _member(
+        self, type: TypeInfo, id: int, name: str | None, stated: Decorations
+    ) -> dict[str, Any]:
+        matrix_stride, row_major = (
+            stated.value(DECORATION.MatrixStride),
+            DECORATION.RowMajor in stated,
+        )
+        size = self._size(type)
+        if type.is_matrix:
+            size = _product(type.element.count if row_major else type.count, matrix_stride)
+        fields = {
+            "name": name,
+            "type": Id(id),
+            "offset": self._number(stated, DECORATION.Offset, DECORATION.OffsetIdEXT),
+            "size": size,
+            "matrix_stride": matrix_stride,
+            "row_major": row_major,
+            "read_only": DECORATION.NonWritable in stated,
+            "location": stated.value(DECORATION.Location),
+            "built_in": stated.built_in(),
+            **stated.qualifiers(),
+        }
+        if DECORATION.NonReadable in stated:
+            fields["write_only"] = True
+        return fields
+
+    def _number(self, stated: Decorations, by_literal: int, by_id: int) -> int | None:
+        if by_id in stated:
+            return self._constants.integer(stated.value(by_id) or 0)
+        return stated.value(by_literal)
+
+    def _size(self, type: TypeInfo) -> int | None:
+        if type.is_pointer:
+            return _POINTER_SIZE if type.storage_class == STORAGE.PhysicalStorageBuffer else None
+        return self._rows.get(type.id, rows.UNKNOWN).size
+
+    def _struct_size(self, members: tuple[dict[str, Any], ...]) -> int | None:
+        end = 0
+        for member in members:
+            is_open = self._rows.get(member["type"], rows.UNKNOWN).kind == "runtime_array"
+            size = 0 if is_open else member["size"]
+            if size is None or member["offset"] is None:
+                return None
+            end = max(end, member["offset"] + size)
+        return end
 
 
-def _member(
-    number: int,
-    type_id: int,
-    names: dict[int | None, str],
-    decorations: dict[tuple[int | None, int], int],
-    table: dict[int, Row],
-) -> dict[str, Any]:
-    row = table.get(type_id, Row())
-    matrix_stride = decorations.get((number, Decoration.MatrixStride))
-    row_major = (number, Decoration.RowMajor) in decorations
-    size = row.size
-    if row.kind == "matrix":
-        column = table.get(row.element or 0, Row())
-        size = _product(column.count if row_major else row.count, matrix_stride)
-    return {
-        "name": names.get(number),
-        "type": type_id,
-        "offset": decorations.get((number, Decoration.Offset)),
-        "size": size,
-        "matrix_stride": matrix_stride,
-        "row_major": row_major,
-        "read_only": (number, Decoration.NonWritable) in decorations,
-        "location": decorations.get((number, Decoration.Location)),
-        "built_in": decorations.get((number, Decoration.BuiltIn)),
-    }
-
-
-def _struct_size(members: tuple[dict[str, Any], ...], table: dict[int, Row]) -> int | None:
-    end = 0
-    for member in members:
-        is_open = table.get(member["type"], Row()).kind == "runtime_array"
-        size = 0 if is_open else member["size"]
-        if size is None or member["offset"] is None:
-            return None
-        end = max(end, member["offset"] + size)
-    return end
-
-
-def _pointer_size(storage_class: int) -> int | None:
-    return _POINTER_SIZE if storage_class == StorageClass.PhysicalStorageBuffer else None
+@cache
+def _kind(opcode: int) -> str:
+    """`OpTypeAccelerationStructureKHR` gives "acceleration_structure"."""
+    if opcode == OP.TypeVectorIdEXT:
+        return "vector"
+    return "_".join(re.findall(r"[A-Z][a-z0-9]+", name_of("Op", opcode))[2:]).lower()
 
 
 def _product(count: int | None, size: int | None) -> int | None:

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
+from spvtables._core.errors import printable
 from spvtables._core.ids import Id
+from spvtables._core.pickling import public
+from spvtables._reflect.naming import distinct
+from spvtables._reflect.rows import UNKNOWN, SharedList, revive, same_rows
+from spvtables._reflect.rows import Row as Row
 
 if TYPE_CHECKING:
-    from spvtables.enums import BuiltIn, Dim, ImageFormat, StorageClass
+    from spvtables.enums import BuiltIn, Decoration, Dim, FPEncoding, ImageFormat, StorageClass
+
+ARRAY_KINDS = ("array", "runtime_array")
 
 
+@public
 @dataclass(frozen=True)
 class Member:
-    """A member of a struct. What its decorations do not say is None; sizes are in bytes."""
+    """A member of a struct. What its decorations do not say is None; sizes are in bytes.
+
+    `key` is its name, made distinct from the others; a member without one is `member_N`, by its
+    index. The fields from `location` on are for blocks of inputs and outputs.
+    """
 
     name: str | None
     type: Type
@@ -24,33 +36,22 @@ class Member:
     read_only: bool
     location: int | None
     built_in: BuiltIn | None
+    component: int | None = None
+    interpolation: tuple[Decoration, ...] = ()
+    patch: bool = False
+    per_primitive: bool = False
+    semantic: str | None = None
+    write_only: bool = False
+    key: str = field(default="", compare=False)
 
 
-@dataclass(slots=True)
-class Row:
-    """A type's entry in the table. `members` holds the fields of `Member`, with ids for types."""
-
-    kind: str = "unknown"
-    name: str | None = None
-    element: int | None = None
-    width: int | None = None
-    signed: bool | None = None
-    count: int | None = None
-    count_id: Id | None = None
-    stride: int | None = None
-    size: int | None = None
-    storage_class: StorageClass | None = None
-    dim: Dim | None = None
-    depth: int | None = None
-    arrayed: bool | None = None
-    multisampled: bool | None = None
-    sampled: int | None = None
-    format: ImageFormat | None = None
-    members: tuple[dict[str, object], ...] = ()
-
-
+@public
 class Type:
-    """A type of a reflected module. It compares by id; what does not apply to its kind is None."""
+    """A type of a reflected module. What does not apply to its kind is None.
+
+    It prints as in GLSL: `vec4`, `mat3x4`, `Light[2]`, `sampler2DArray`. Two types are equal if
+    they have the same id and the same definition. `same_layout` ignores ids and names.
+    """
 
     __slots__ = ("_id", "_table")
 
@@ -60,7 +61,7 @@ class Type:
 
     @property
     def _row(self) -> Row:
-        return self._table.get(self._id) or Row()
+        return self._table.get(self._id, UNKNOWN)
 
     @property
     def id(self) -> Id:
@@ -86,10 +87,16 @@ class Type:
     @property
     def members(self) -> list[Member]:
         """A struct's members."""
-        return [
-            Member(**{**fields, "type": Type(self._table, fields["type"])})  # type: ignore[arg-type]
-            for fields in self._row.members
-        ]
+        row = self._row
+        if not row.members:
+            return []
+        if row.made_members is None or row.made_members.changed:
+            keys = distinct([fields["name"] for fields in row.members])
+            row.made_members = SharedList(
+                Member(**{**fields, "type": Type(self._table, fields["type"]), "key": key})
+                for fields, key in zip(row.members, keys, strict=True)
+            )
+        return row.made_members
 
     @property
     def width(self) -> int | None:
@@ -102,8 +109,13 @@ class Type:
         return self._row.signed
 
     @property
+    def encoding(self) -> FPEncoding | None:
+        """The encoding of a float that is not IEEE 754's, such as bfloat16."""
+        return self._row.encoding
+
+    @property
     def count(self) -> int | None:
-        """The number of components, columns or elements; by default, if it can be specialised."""
+        """The number of components, columns or elements, or None if it is not known."""
         return self._row.count
 
     @property
@@ -160,11 +172,33 @@ class Type:
         return self._row.format
 
     def __eq__(self, other: object) -> bool:
-        return self._id == other._id if isinstance(other, Type) else NotImplemented
+        if not isinstance(other, Type):
+            return NotImplemented
+        return self._id == other._id and (
+            self._table is other._table or same_rows(self._table, other._table, self._id)
+        )
 
     def __hash__(self) -> int:
         return hash(self._id)
 
+    def __getstate__(self) -> tuple[None, dict[str, Any]]:
+        return None, {"_table": self._table, "_id": self._id}
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        self._table, self._id = revive(state[1]["_table"]), state[1]["_id"]
+
+    def __str__(self) -> str:
+        return printable(self._row.text or self.name or self.kind)
+
     def __repr__(self) -> str:
         name = "" if self.name is None else f" {self.name!r}"
         return f"<Type %{self._id}: {self.kind}{name}>"
+
+
+def innermost(type: Type) -> Type:
+    """A type without the arrays around it."""
+    seen = set()
+    while type.kind in ARRAY_KINDS and type.element is not None and type.id not in seen:
+        seen.add(type.id)
+        type = type.element
+    return type

@@ -1,22 +1,33 @@
 """Show a module's header, interface and opcode counts."""
 
 import argparse
+import json
 
-from spvtables._cli import streams
+from spvtables._cli import reports, streams
+from spvtables._cli.summary import summarise
+from spvtables._cli.summary_text import as_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    streams.add_single_input(parser, "a module")
-    parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
+    reports.configure(parser)
+    parser.add_argument(
+        "--json", action="store_true", help="print JSON, for scripts; for many files, a line each"
+    )
 
 
 def run(options: argparse.Namespace) -> int:
-    import json
+    options.many = reports.is_many(options)
+    return reports.run(options, _report)
 
-    from spvtables._cli.summary import summarise
-    from spvtables._cli.summary_text import as_text
 
-    summary = summarise(streams.read_module(options.input, options))
-    text = json.dumps(summary, indent=2) if options.json else as_text(summary)
-    streams.write(streams.STANDARD_STREAM, text + "\n")
-    return 0
+def _report(path: str, options: argparse.Namespace) -> reports.Report:
+    summary, name = summarise(streams.read_module(path, options)), streams.display_name(path)
+    if options.json:
+        text = (
+            json.dumps({"path": path, **summary}) if options.many else json.dumps(summary, indent=2)
+        )
+    else:
+        text = f"==> {name} <==\n{as_text(summary)}\n" if options.many else as_text(summary)
+    sign = summary["cut_short"]
+    warning = f"{name}: warning: the module seems cut short: {sign}\n" if sign else ""
+    return reports.Report(out=f"{text}\n", err=warning)

@@ -1,0 +1,78 @@
+"""What `layout` shows: a module's blocks, and a row for each member."""
+
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+from spvtables._binary.known import STORAGE
+from spvtables._core.limits import MAX_NESTED_ROWS, MAX_QUOTED
+from spvtables._reflect.host.shapes import Array, Shape, Struct, open_end
+from spvtables._reflect.interface import Interface
+from spvtables._reflect.types import Type, innermost
+
+_WITH_A_LAYOUT = STORAGE("Uniform StorageBuffer ShaderRecordBufferKHR")
+
+
+class Block(NamedTuple):
+    name: str | None
+    type: Type
+    place: str
+
+
+def blocks_of(face: Interface) -> list[Block]:
+    """Buffers by set and binding, then push constants, then shader records and the like."""
+    resources = sorted(face.resources, key=lambda each: (each.set, each.binding))
+    blocks = [
+        *(
+            Block(each.name, each.type, f"set {each.set}, binding {each.binding}")
+            for each in resources
+        ),
+        *(Block(each.name, each.type, "push constants") for each in face.push_constants),
+        *(
+            Block(each.name, innermost(each.type), each.storage_class.name)
+            for each in face.variables
+            if each.storage_class in _WITH_A_LAYOUT
+        ),
+    ]
+    return [block for block in blocks if block.type.kind == "struct"]
+
+
+class MemberRows:
+    """A struct inside a block is spelled out, by its first element if it is in an array.
+
+    Offsets count from the start of the block. `padding` is the gap up to the next member.
+    """
+
+    def __init__(self) -> None:
+        self._rows_left = MAX_NESTED_ROWS
+        self._known: dict[Shape, list[dict[str, Any]]] = {}
+
+    def of(self, block: Shape) -> list[dict[str, Any]]:
+        if block not in self._known:
+            self._known[block] = self._rows(block, 0, block.size, "")
+        return self._known[block]
+
+    def _rows(self, struct: Shape, start: int, room: int, path: str) -> list[dict[str, Any]]:
+        fields, rows = struct.by_offset() if isinstance(struct, Struct) else [], []
+        for field, following in zip_longest(fields, fields[1:]):
+            member, shape, is_open = field.member, field.shape, open_end(field.shape)
+            available = (following.offset if following else room) - field.offset
+            size = min(shape.size, available)
+            name = path + member.key[:MAX_QUOTED]
+            rows.append(
+                {
+                    "offset": start + field.offset,
+                    "size": None if is_open else size,
+                    "padding": None if is_open else available - size,
+                    "name": name,
+                    "type": str(member.type),
+                    "stride": member.type.stride if isinstance(shape, Array) else None,
+                    "matrix_stride": member.matrix_stride,
+                    "major": member.matrix_stride and ("row" if member.row_major else "column"),
+                }
+            )
+            while isinstance(shape, Array):
+                shape, size, name = shape.element, shape.stride, f"{name}[0]"
+            if isinstance(shape, Struct) and len(shape.fields) <= self._rows_left:
+                self._rows_left -= len(shape.fields)
+                rows += self._rows(shape, start + field.offset, size, f"{name}.")
+        return rows

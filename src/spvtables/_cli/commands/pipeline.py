@@ -1,0 +1,81 @@
+"""Merge the stages of a pipeline into its layout, and check that they link."""
+
+import argparse
+import json
+import os
+from collections.abc import Iterator
+from typing import Any
+
+from spvtables._binary.module import Module
+from spvtables._cli import spec_options, streams
+from spvtables._cli.plain import plain
+from spvtables._cli.sections import Section, as_sections, table
+from spvtables._core.errors import SpirvError
+from spvtables._reflect.choosing import EntryChoice, chosen_entries
+from spvtables._reflect.pipeline.assembly import pipeline
+from spvtables._reflect.vulkan import ShaderStage
+
+_STAGES = {
+    name.lower().removesuffix("_ext").removesuffix("_khr"): stage
+    for name, stage in ShaderStage.__members__.items()
+}
+_TABLES = {
+    "entry_points": ("Stages", "stage name local_size? workgroup_memory?"),
+    "bindings": ("Bindings", "set binding kind count stages code names type"),
+    "pool_sizes": ("Pool sizes", "kind count"),
+    "push_constant_ranges": ("Push constant ranges", "offset size stages"),
+    "spec_entries": ("Specialisation entries", "spec_id offset size type value stages names"),
+    "vertex_inputs": ("Vertex inputs", "location format name"),
+    "fragment_outputs": ("Fragment outputs", "location index? format name"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "shaders",
+        nargs="+",
+        metavar="FILE[:ENTRY]",
+        help="a module, or one of its entry points by name or by stage, as in a.spv:fragment",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
+    spec_options.configure(parser)
+    streams.add_input_options(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    shaders = [_shader(argument, options) for argument in options.shaders]
+    options.input = None
+    merged = pipeline(shaders, spec_constants=dict(options.spec))
+    data = plain(merged)
+    text = json.dumps(data, indent=2) if options.json else as_sections(_sections(data))
+    streams.write(streams.STANDARD_STREAM, f"{text}\n")
+    if not options.json:
+        for severity, found in (("error", merged.problems), ("warning", merged.warnings)):
+            for each in found:
+                streams.say(f"{severity}[{each.rule}]: {each.message}")
+    return 1 if merged.problems else 0
+
+
+def _shader(argument: str, options: argparse.Namespace) -> tuple[Module, EntryChoice]:
+    path, _, name = argument.rpartition(":")
+    if os.path.exists(argument) or not os.path.exists(path):
+        path, name = argument, ""
+    options.input = path
+    module = streams.read_module(path, options)
+    names = {entry.name for entry in chosen_entries(module, None)}
+    if not names:
+        raise SpirvError("it has no entry point, so it can be no stage")
+    choice = name if name in names else _STAGES.get(name.lower(), name or None)
+    chosen_entries(module, choice)  # Here, so that the message names the file.
+    return module, choice
+
+
+def _sections(data: dict[str, Any]) -> Iterator[Section]:
+    for entry in data["entry_points"]:
+        entry["workgroup_memory"] = entry["workgroup_memory"] or None
+    for binding in data["bindings"]:
+        binding["code"] = [deed for deed in ("reads", "writes") if binding[deed]]
+    for output in data["fragment_outputs"]:
+        output["index"] = output["index"] or None
+    for key, (title, columns) in _TABLES.items():
+        yield table(title, data[key], columns)

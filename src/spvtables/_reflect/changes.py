@@ -1,0 +1,138 @@
+"""How two interfaces differ for the host, whatever their ids and names."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from spvtables._core.errors import brief
+from spvtables._reflect.interface import EntryPoint, Interface, Variable
+from spvtables._reflect.stage_variables import StageVariable
+from spvtables._reflect.type_changes import TypeChanges, changed, paired, quoted, shown
+from spvtables._reflect.types import Type
+from spvtables._reflect.vulkan import stage_words
+
+_Layout = TypeVar("_Layout", Interface, Type)
+
+# The fields that the host depends on, beside the type and what tells an item from the others.
+_RESOURCE = "kind count stages read_only write_only input_attachment_index offset"
+_ENTRY_POINT = "local_size local_size_spec_ids uses_resource_heap uses_sampler_heap"
+_STAGE_VARIABLE = "interpolation per_primitive semantic"
+
+
+def same_layout(old: _Layout, new: _Layout) -> bool:
+    """Whether two interfaces, or two types, are the same to the host: `layout_changes` is empty.
+
+    Raises `TypeError` unless both are an `Interface` or both a `Type`.
+    """
+    return next(_changes(old, new), None) is None
+
+
+def layout_changes(old: _Layout, new: _Layout) -> list[str]:
+    """A sentence for each way in which two interfaces, or two types, differ for the host.
+
+    Ids, the order of declarations and new names are no change. A name that has moved to another
+    offset, binding or location is one. Raises `TypeError` unless both are an `Interface` or both
+    a `Type`.
+    """
+    return list(_changes(old, new))
+
+
+def _changes(old: object, new: object) -> Iterator[str]:
+    if isinstance(old, Type) and isinstance(new, Type):
+        return TypeChanges().between(old, new, str(new))
+    if isinstance(old, Interface) and isinstance(new, Interface):
+        return _InterfaceChanges().between(old, new)
+    raise TypeError(f"expected two interfaces or two types, got {brief(old)} and {brief(new)}")
+
+
+class _InterfaceChanges:
+    def __init__(self) -> None:
+        self._types = TypeChanges()
+
+    def between(self, old: Interface, new: Interface) -> Iterator[str]:
+        entries = paired(old.entry_points, new.entry_points, _entry_name)
+        for before, after in entries:
+            if before and after:
+                yield from self._entry_point(before, after)
+            else:
+                yield f"{_entry_name(before or after)} was {'added' if after else 'removed'}"
+        yield from self._items(old.resources, new.resources, _slot, _RESOURCE)
+        yield from self._items(old.push_constants, new.push_constants, _push_block, "stages")
+        yield from self._items(old.spec_constants, new.spec_constants, _spec_id, "default")
+        yield from self._items(_for_host(old), _for_host(new), _storage, "stages")
+
+    def _entry_point(self, old: EntryPoint, new: EntryPoint) -> Iterator[str]:
+        name = _entry_name(new)
+        yield from changed(old, new, _ENTRY_POINT, name)
+        for side, before, after in (
+            ("input", old.inputs, new.inputs),
+            ("output", old.outputs, new.outputs),
+        ):
+            for sentence in self._items(
+                _located(before), _located(after), _location, _STAGE_VARIABLE, f"{side} "
+            ):
+                yield f"{name}: {sentence}"
+
+    def _items(
+        self,
+        old: Sequence[Any],
+        new: Sequence[Any],
+        place: Callable[[Any], str],
+        fields: str,
+        noun: str = "",
+    ) -> Iterator[str]:
+        """Items are paired by name and place, then by name, then by place."""
+        keys = (lambda each: (each.name, place(each)), lambda each: each.name or None, place)
+        for before, after in paired(old, new, *keys):
+            either = after or before
+            subject = f"{noun}{quoted(either.name)} ({place(either)})".lstrip()
+            if not (before and after):
+                yield f"{subject} was {'added' if after else 'removed'}: {_summary(either)}"
+                continue
+            if place(before) != place(after):
+                yield f"{noun}{quoted(after.name)} moved from {place(before)} to {place(after)}"
+            yield from changed(before, after, fields, subject)
+            yield from self._types.between(before.type, after.type, subject)
+
+
+def _summary(item: Any) -> str:
+    return f"{shown(item.kind)} {item.type}" if hasattr(item, "kind") else str(item.type)
+
+
+def _entry_name(entry: Any) -> str:
+    stage = stage_words(entry.stage) if entry.stage else shown(entry.model or "graph").lower()
+    return f"{stage} entry point {quoted(entry.name)}"
+
+
+def _slot(resource: Any) -> str:
+    return f"set {resource.set}, binding {resource.binding}"
+
+
+def _push_block(_: object) -> str:
+    return "push constants"
+
+
+def _spec_id(constant: Any) -> str:
+    return f"specialisation id {constant.spec_id}"
+
+
+def _storage(variable: Variable) -> str:
+    location = "" if variable.location is None else f" at location {variable.location}"
+    return f"{shown(variable.storage_class)}{location}"
+
+
+def _for_host(face: Interface) -> list[Variable]:
+    """Workgroup memory is the shader's own affair."""
+    shared = (each for each in face.variables if shown(each.storage_class) != "Workgroup")
+    return [*face.uniforms, *shared]
+
+
+def _located(variables: Iterable[StageVariable]) -> list[StageVariable]:
+    """Built-ins need nothing of the host."""
+    return [each for each in variables if each.locations]
+
+
+def _location(variable: StageVariable) -> str:
+    parts = [f"{'patch ' * variable.patch}location {variable.locations[0]}"]
+    parts += [f"component {variable.component}"] * bool(variable.component)
+    parts += [f"index {variable.index}"] * bool(variable.index)
+    return ", ".join(parts)

@@ -1,0 +1,230 @@
+"""`HostLayout`: the bytes of a block, for a program on the host."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+from spvtables._core.errors import brief
+from spvtables._core.pickling import public
+from spvtables._reflect.host.c_header import c_header
+from spvtables._reflect.host.errors import LayoutError
+from spvtables._reflect.host.flat import GAVE_UP, flat_packer
+from spvtables._reflect.host.packing import ElementPackers, Packing, check_members
+from spvtables._reflect.host.records import Record, Records
+from spvtables._reflect.host.shapes import Array, Shape, Shapes, Struct, open_end
+from spvtables._reflect.host.unpacking import value_at
+from spvtables._reflect.types import Type
+
+# numpy counts a dtype's bytes in a C int.
+_LARGEST_DTYPE = 2**31 - 1
+
+
+@public
+class HostLayout:
+    """Converts between Python values and the little-endian bytes of a block.
+
+    `type` is a reflected type with explicit offsets, such as a resource's or a push constant's.
+    Any other raises `LayoutError`.
+
+    A struct is a dict by `Member.key`, in member order. An array or a vector is a list. A matrix is
+    a list of columns, whatever its majorness. A pointer is its address.
+    """
+
+    def __init__(self, type: Type) -> None:
+        if not isinstance(type, Type):
+            raise TypeError(f"expected a Type, such as resource.type, got {brief(type)}")
+        self._shapes = Shapes()
+        self._shape = self._shapes.of(type)
+        self._open_end = open_end(self._shape)
+        self._pack_flat = flat_packer(self._shape, self._shape.size)
+        self._packers: ElementPackers = {}
+
+    @property
+    def type(self) -> Type:
+        """The type that it lays out."""
+        return self._shape.type
+
+    @property
+    def size(self) -> int:
+        """The bytes from offset 0 to the end of the last member, with an empty runtime array."""
+        return self._shape.size
+
+    @property
+    def offset(self) -> int:
+        """Where the first member starts. Push constants may start above 0."""
+        fields = self._shape.fields.values() if isinstance(self._shape, Struct) else ()
+        return min((field.offset for field in fields), default=0)
+
+    @property
+    def stride(self) -> int | None:
+        """The bytes of each element of the runtime array, or None if there is no such array."""
+        return self._open_end[1].stride if self._open_end else None
+
+    def size_for(self, length: int) -> int:
+        """The size with `length` elements in the runtime array.
+
+        Raises `LayoutError` for a negative length, or if there is no such array for them.
+        """
+        if length < 0:
+            raise LayoutError(f"a length cannot be {brief(length)}")
+        if self._open_end is None:
+            if length:
+                raise LayoutError(f"{self.type} has no runtime array")
+            return self.size
+        offset, array = self._open_end
+        return offset + length * array.stride if length else self.size
+
+    def pack(self, values: Any, *, partial: bool = False) -> bytes:
+        """The block's bytes from offset 0 on, with zeros as padding.
+
+        Tuples and numpy arrays serve as lists. With `partial`, members that are left out are zero,
+        and an array may be a dict from indices to some of its elements.
+
+        Raises `LayoutError`, with the path, for a missing or unknown member, a wrong shape, or a
+        value out of range.
+        """
+        if self._pack_flat:
+            try:
+                return self._pack_flat(values)
+            except GAVE_UP:
+                pass
+        packing = Packing(self._packers, partial=partial, keep_padding=False)
+        packing.add(self._shape, values, 0, "")
+        data = bytearray(_checked_size(max(self.size, packing.end), sys.maxsize, "a buffer"))
+        for start, run in packing.runs:
+            data[start : start + len(run)] = run
+        return bytes(data)
+
+    def pack_into(
+        self, buffer: Any, values: Any, *, offset: int = 0, partial: bool = False
+    ) -> None:
+        """Writes into a writable buffer in which the block starts at byte `offset`.
+
+        Padding keeps its bytes, and with `partial` so does whatever `values` leaves out. Raises
+        `LayoutError` as `pack` does, or if the buffer is too short, and then writes nothing.
+        """
+        packing = Packing(self._packers, partial=partial, keep_padding=True)
+        packing.add(self._shape, values, 0, "")
+        with _window(buffer, offset, max(self._shape.extent, packing.end)) as block:
+            if block.readonly:
+                raise TypeError("the buffer is read-only; use a bytearray")
+            for start, run in packing.runs:
+                block[start : start + len(run)] = run
+
+    def unpack(self, data: Any, *, offset: int = 0, members: Iterable[str] | None = None) -> Any:
+        """The values of the block that starts at byte `offset` of `data`, or only its `members`.
+
+        A runtime array takes every whole element that the data holds, as it does in the shader.
+        Raises `LayoutError` if the data is too short or a member is unknown.
+        """
+        shape = self._shape
+        with _window(data, offset, shape.extent) as block:
+            if members is None:
+                return value_at(shape, block, 0)
+            if not isinstance(shape, Struct):
+                raise LayoutError(f"{self.type} has no members")
+            keys = dict.fromkeys([members] if isinstance(members, str) else members)
+            check_members(shape, keys, "")
+            return {
+                key: value_at(field.shape, block, field.offset)
+                for key, field in shape.fields.items()
+                if key in keys
+            }
+
+    @cached_property
+    def dtype(self) -> Any:
+        """A structured numpy dtype of `size` bytes. It imports numpy."""
+        return self.dtype_for(0)
+
+    def dtype_for(self, length: int) -> Any:
+        """The dtype with `length` elements in the runtime array. Raises as `size_for` does."""
+        from spvtables._reflect.host.python_types import dtype_of  # It loads ctypes.
+
+        _checked_size(self.size_for(length), _LARGEST_DTYPE, "a dtype")
+        return dtype_of(self._record(length))
+
+    @cached_property
+    def ctype(self) -> Any:
+        """A `ctypes.Structure` of `size` bytes, with the members that `to_c` declares."""
+        return self.ctype_for(0)
+
+    def ctype_for(self, length: int) -> Any:
+        """The structure with `length` elements in the runtime array. Raises as `size_for` does."""
+        from spvtables._reflect.host.python_types import ctype_of  # It loads ctypes.
+
+        _checked_size(self.size_for(length), sys.maxsize, "a structure")
+        return ctype_of(self._record(length))
+
+    def to_c(self, *, name: str | None = None, prefix: str = "") -> str:
+        """A header for C and C++ that declares the block, and the structs that it holds or points to.
+
+        `name` replaces the block's own, and `prefix` goes before the name of every struct. A
+        runtime array is declared with one element.
+        """
+        return header_for(self._shapes, {self._shape: name}, prefix)
+
+    def _record(self, length: int) -> Record:
+        return Records(length).of(self._shape, _name_of(self.type))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return HostLayout, (self.type,)
+
+    def __repr__(self) -> str:
+        more = f" and {self.stride} for each element" if self.stride else ""
+        return f"<HostLayout of {self.type}: {self.size} bytes{more}>"
+
+
+def header_for(shapes: Shapes, blocks: dict[Shape, str | None], prefix: str) -> str:
+    """One C header for blocks of one module, each with the name that replaces its own."""
+    records = Records(1)
+    named: dict[Shape, str | None] = {**blocks, **dict.fromkeys(pointees(shapes, list(blocks)))}
+    return c_header(
+        [records.of(shape, name or _name_of(shape.type)) for shape, name in named.items()], prefix
+    )
+
+
+def pointees(shapes: Shapes, roots: list[Shape]) -> Iterator[Struct]:
+    """The other structs with a layout that `roots` reach through pointers, each once."""
+    listed, seen, waiting = set(roots), set(roots), list(roots)
+    for shape in waiting:
+        parts: list[Shape] = []
+        if isinstance(shape, Struct):
+            parts = [field.shape for field in shape.fields.values()]
+        elif isinstance(shape, Array):
+            parts = [shape.element]
+        elif shape.type.element and shape.type.element.kind == "struct":
+            try:
+                parts = [shapes.of(shape.type.element)]
+            except LayoutError:
+                continue  # Its address is all that the block itself needs.
+            if isinstance(parts[0], Struct) and parts[0] not in listed:
+                listed.add(parts[0])
+                yield parts[0]
+        waiting += [part for part in dict.fromkeys(parts) if part not in seen]
+        seen.update(parts)
+
+
+def _name_of(type: Type) -> str:
+    return type.name or f"Block{type.id}"
+
+
+def _checked_size(size: int, limit: int, holder: str) -> int:
+    if size > limit:
+        raise LayoutError(f"{brief(size)} bytes are too many for {holder}")
+    return size
+
+
+def _window(buffer: Any, offset: int, needed: int) -> memoryview:
+    """The bytes of `buffer` from `offset` on, of which there must be `needed`."""
+    if offset < 0:
+        raise LayoutError(f"an offset cannot be {brief(offset)}")
+    with memoryview(buffer) as view:
+        if view.nbytes < offset + needed:
+            start = f" from byte {brief(offset)} on" if offset else ""
+            raise LayoutError(
+                f"{brief(needed)} bytes are needed{start}, but there are {view.nbytes}"
+            )
+        return view.cast("B")[offset:]

@@ -1,0 +1,1 @@
+"""What several stages need together, and whether they link."""

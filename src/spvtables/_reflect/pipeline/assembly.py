@@ -1,0 +1,74 @@
+"""`pipeline`: reflects each stage, and puts the parts together."""
+
+from collections.abc import Iterable, Mapping
+
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.module import Module, checked_module
+from spvtables._core.errors import SpirvError, brief
+from spvtables._reflect.choosing import EntryChoice
+from spvtables._reflect.pipeline import attributes, bindings, constants, linking
+from spvtables._reflect.pipeline.results import Pipeline
+from spvtables._reflect.pipeline.stages import Findings, Stage, check_stages, stages_of
+from spvtables._reflect.reflection import Reflection
+from spvtables._reflect.specialising import SpecValues, by_spec_id
+
+Shader = Module | tuple[Module, EntryChoice]
+
+
+def pipeline(
+    shaders: Iterable[Shader] | Module,
+    *,
+    spec_constants: SpecValues | None = None,
+    runtime_counts: Mapping[tuple[int, int], int] | None = None,
+) -> Pipeline:
+    """What the stages of one pipeline need together, and whether they fit each other.
+
+    `shaders` holds modules, or (module, entry point) pairs, in any order. A module alone gives all
+    its entry points. An entry point is given as for `reflect`, and so are `spec_constants`, which
+    apply to every stage. `runtime_counts` maps (set, binding) to the number of descriptors in a
+    runtime array.
+
+    Stages that do not fit give `problems`, not an exception. Raises what `reflect` raises,
+    `UnknownNameError` for a count that belongs to no runtime array, and `SpirvError` for a module
+    that has no entry point.
+    """
+    chosen = [
+        _with_choice(each) for each in ([shaders] if isinstance(shaders, Module) else shaders)
+    ]
+    given = by_spec_id(spec_constants, [Snapshot.of(module) for module, _ in chosen])
+    reflections = [Reflection(module, choice, given) for module, choice in chosen]
+    stages: list[Stage] = []
+    for number, reflection in enumerate(reflections):
+        if not reflection.entries:
+            raise SpirvError(f"shader {number + 1} has no entry point, so it can be no stage")
+        stages += [
+            Stage(reflection, *each)
+            for each in zip(reflection.entries, reflection.interface.entry_points, strict=True)
+        ]
+
+    findings = Findings()
+    check_stages(stages, findings)
+    linking.check_links(stages, findings)
+    merged = bindings.merge(reflections, runtime_counts or {}, findings)
+    spec_entries, spec_data = constants.spec_entries(reflections, given, findings)
+    return Pipeline(
+        entry_points=[stage.entry_point for stage in stages],
+        stages=stages_of(stage.entry_point for stage in stages),
+        bindings=merged,
+        pool_sizes=bindings.pool_sizes(merged),
+        push_constant_ranges=constants.push_constant_ranges(reflections, findings),
+        spec_entries=spec_entries,
+        spec_data=spec_data,
+        vertex_inputs=attributes.vertex_inputs(stages),
+        fragment_outputs=attributes.fragment_outputs(stages),
+        problems=findings.problems,
+        warnings=findings.warnings,
+    )
+
+
+def _with_choice(shader: Shader) -> tuple[Module, EntryChoice]:
+    if not isinstance(shader, (tuple, list)):
+        return checked_module(shader), None
+    if len(shader) != 2:
+        raise TypeError(f"expected a module or a (module, entry point) pair, got {brief(shader)}")
+    return checked_module(shader[0]), shader[1]

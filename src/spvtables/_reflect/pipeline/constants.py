@@ -1,0 +1,91 @@
+"""The push-constant ranges and the specialisation data of a pipeline."""
+
+from collections.abc import Mapping
+
+from spvtables._analysis.arithmetic import Scalar
+from spvtables._analysis.block_layout import round_up
+from spvtables._reflect.host.layout import HostLayout
+from spvtables._reflect.interface import SpecConstant
+from spvtables._reflect.pipeline.results import PushConstantRange, SpecEntry
+from spvtables._reflect.pipeline.stages import Findings, stages_of, union
+from spvtables._reflect.reflection import Reflection
+from spvtables._reflect.type_changes import quoted, shown
+from spvtables._reflect.vulkan import NO_STAGE, ShaderStage, stage_words
+
+_RANGE_ALIGNMENT = 4
+
+_Declared = tuple[SpecConstant, ShaderStage]
+
+
+def push_constant_ranges(
+    reflections: list[Reflection], findings: Findings
+) -> list[PushConstantRange]:
+    """Each stage gets one span that covers its blocks, and stages with the same span share a range."""
+    spans: dict[ShaderStage, tuple[int, int]] = {}
+    for block in (
+        each for reflection in reflections for each in reflection.interface.push_constants
+    ):
+        if block.size is None and block.stages:
+            subject = (
+                f"the push constants {quoted(block.name)} of the {stage_words(block.stages)} stage"
+            )
+            findings.problem("unknown-size", block.stages, f"{subject} have no known size")
+        for stage in block.stages if block.size else ():
+            start = block.offset - block.offset % _RANGE_ALIGNMENT
+            end = round_up(block.offset + (block.size or 0), _RANGE_ALIGNMENT)
+            known_start, known_end = spans.get(stage, (start, end))
+            spans[stage] = min(start, known_start), max(end, known_end)
+    sharing: dict[tuple[int, int], ShaderStage] = {}
+    for stage, span in spans.items():
+        sharing[span] = sharing.get(span, NO_STAGE) | stage
+    return [
+        PushConstantRange(start, end - start, sharing[start, end]) for start, end in sorted(sharing)
+    ]
+
+
+def spec_entries(
+    reflections: list[Reflection], given: Mapping[int, Scalar], findings: Findings
+) -> tuple[list[SpecEntry], bytes]:
+    declared: dict[int, list[_Declared]] = {}
+    for reflection in reflections:
+        stages = stages_of(reflection.interface.entry_points)
+        for constant in reflection.interface.spec_constants:
+            declared.setdefault(constant.spec_id, []).append((constant, stages))
+    entries, data = [], bytearray()
+    for spec_id, alike in sorted(declared.items()):
+        _check_alike(alike, findings, is_given=spec_id in given)
+        first = alike[0][0]
+        value = given.get(spec_id, first.default)
+        encoded = _encoded(first, value)
+        data += bytes(-len(data) % len(encoded))
+        stages = union(stages for _, stages in alike)
+        names = list(dict.fromkeys(each.name for each, _ in alike if each.name))
+        entries.append(
+            SpecEntry(spec_id, len(data), len(encoded), first.type, value, stages, names)
+        )
+        data += encoded
+    return entries, bytes(data)
+
+
+def _encoded(constant: SpecConstant, value: Scalar) -> bytes:
+    if isinstance(value, float):
+        return HostLayout(constant.type).pack(value)
+    size = max(constant.size, ((constant.type.width or 0) + 7) // 8)
+    return value.to_bytes(size, "little", signed=value < 0)
+
+
+def _check_alike(alike: list[_Declared], findings: Findings, *, is_given: bool) -> None:
+    first, first_stages = alike[0]
+    for other, stages in alike[1:]:
+        subject, both = f"specialisation id {first.spec_id}", first_stages | stages
+        here, there = _where(first, first_stages), _where(other, stages)
+        if str(first.type) != str(other.type):
+            message = f"{subject} is of type {first.type} {here}, but {other.type} {there}"
+            findings.problem("spec-type", both, message)
+        elif shown(first.default) != shown(other.default) and not is_given:
+            message = f"{subject} defaults to {shown(first.default)} {here}, but to {shown(other.default)} {there}"
+            findings.warning("spec-default", both, message)
+
+
+def _where(constant: SpecConstant, stages: ShaderStage) -> str:
+    return f"in the {stage_words(stages)} stage ({quoted(constant.name)})"

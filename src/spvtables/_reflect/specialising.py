@@ -1,0 +1,81 @@
+"""The specialisation constants of a module, and the values that a caller gives them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from spvtables._analysis.arithmetic import Scalar
+from spvtables._analysis.constants import SPECIALISABLE
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.known import DECORATION, OP
+from spvtables._binary.numbers import FLOAT_FORMATS, fits, read_number, word_count
+from spvtables._core.errors import EncodeError, UnknownNameError, brief, printable, suggestion
+
+# By specialisation id, or by the constant's name.
+SpecValues = Mapping[int, Scalar] | Mapping[str, Scalar] | Mapping[int | str, Scalar]
+
+
+class Settable:
+    """A constant with a `SpecId`. `number_type` is None for a bool."""
+
+    def __init__(self, snapshot: Snapshot, words: tuple[int, ...], spec_id: int) -> None:
+        self.id, self.type_id, self.spec_id = words[2], words[1], spec_id
+        self.name = snapshot.annotations.names(self.id).get(None)
+        context = snapshot.context(words) if words[0] & 0xFFFF == OP.SpecConstant else None
+        self.number_type = context if isinstance(context, tuple) else None
+        self.default: Scalar | None = None
+        if words[0] & 0xFFFF != OP.SpecConstant:
+            self.default = words[0] & 0xFFFF == OP.SpecConstantTrue
+        elif self.number_type and 0 < word_count(self.number_type) == len(words) - 3:
+            self.default = read_number(words[3:], self.number_type)
+
+    def checked(self, value: Any) -> Scalar:
+        """The value as the constant holds it. Raises `EncodeError` if it cannot."""
+        number = value.tolist() if hasattr(value, "tolist") else value
+        if self.number_type is None:
+            if isinstance(number, int) and number in (0, 1):
+                return bool(number)
+        elif format := FLOAT_FORMATS.get(self.number_type):
+            if isinstance(number, (int, float)):
+                try:
+                    return format.to_float(format.from_float(float(number)))
+                except OverflowError:
+                    pass
+        elif isinstance(number, int) and fits(number, self.number_type):
+            return int(number)
+        name = f" ({printable(self.name)})" if self.name else ""
+        kind = "bool" if self.number_type is None else "{}{}".format(*self.number_type)
+        raise EncodeError(
+            f"specialisation constant {self.spec_id}{name} is of type {kind}, "
+            f"and cannot hold {brief(value)}"
+        )
+
+
+def settables(snapshot: Snapshot) -> list[Settable]:
+    """Get them with `snapshot.derived(settables)`."""
+    found = (
+        Settable(snapshot, words, spec_id)
+        for words in snapshot.find(*SPECIALISABLE)
+        if len(words) > 2
+        and (spec_id := snapshot.annotations.value(words[2], DECORATION.SpecId)) is not None
+    )
+    return [each for each in found if each.default is not None]
+
+
+def by_spec_id(given: SpecValues | None, snapshots: Sequence[Snapshot]) -> dict[int, Scalar]:
+    """Raises `UnknownNameError` for a key that no module has, and `EncodeError` for a bad value."""
+    if not given:
+        return {}
+    constants: dict[int | str | None, list[Settable]] = {}
+    for snapshot in snapshots:
+        for each in snapshot.derived(settables):
+            constants.setdefault(each.spec_id, []).append(each)
+            constants.setdefault(each.name, []).append(each)
+    values: dict[int, Scalar] = {}
+    for key, value in given.items():
+        if key is None or key not in constants:
+            names = [name for name in constants if isinstance(name, str)]
+            hint = printable(suggestion(key, names)) if isinstance(key, str) else ""
+            raise UnknownNameError(f"there is no specialisation constant {brief(key)}{hint}")
+        for each in constants[key]:
+            values.setdefault(each.spec_id, each.checked(value))
+    return values
