@@ -34,6 +34,7 @@ def main() -> int:
     parser.add_argument(
         "--only", metavar="AREA[.GROUP]", action="append", help="run only these rows"
     )
+    parser.add_argument("--baseline", metavar="COMMIT", help="add rows that compare with it")
     options = parser.parse_args()
     try:
         groups = find_groups(options.only)
@@ -48,7 +49,7 @@ def main() -> int:
     if not (shaders := ordinary_shaders(options.folders)):
         parser.error("the folders hold no *.spv file that disassembles")
 
-    bench = Bench(options.module, shaders, Path(reference).parent, options.rounds)
+    bench = Bench(options.module, shaders, Path(reference).parent, options.rounds, options.baseline)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
     print("| Work | Against | Ours | Theirs | Ratio | Must | Aim |")
     print("|---|---|---:|---:|---:|---:|---:|")

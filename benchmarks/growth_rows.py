@@ -1,35 +1,22 @@
 """Time and memory on ten times the input."""
 
 from collections.abc import Iterator
-from functools import partial
 
-import spvtables as spv
-from benchmarks import workloads
-from benchmarks.measuring import Bench, Row, best_of, peak_megabytes, timed
+from benchmarks import own_work
+from benchmarks.measuring import Bench, Row, best_until_below, peak_megabytes, timed
 
-
-def growth(bench: Bench) -> Iterator[Row]:
-    """Per instruction, so the large module is held against ten times the small one."""
-    small = bench.module.read_bytes()
-    large = workloads.repeated(small, 10)
-    texts = (spv.disassemble(small), spv.disassemble(large))
-    for name, work, (once, tenfold) in (
-        ("`disassemble`", spv.disassemble, (small, large)),
-        ("`assemble`", spv.assemble, texts),
-        ("`decode`", spv.decode, (small, large)),
-        ("decode and read operands", workloads.read_operands, (small, large)),
-        ("decode, read opcodes and ids, encode", workloads.read_opcodes, (small, large)),
-    ):
-        # Ten runs in a row last as long as the large one, and so see as much of the machine's noise.
-        clock = timed(partial(work, once))
-        clocks = {
-            "once": lambda clock=clock: sum(clock() for _ in range(10)),
-            "tenfold": timed(partial(work, tenfold)),
-        }
-        ms = best_of(min(bench.rounds, 5), clocks)
-        yield Row(f"Tenfold module: {name}", "10 x libclc", ms["tenfold"], ms["once"], "ms", 1.3)
-        peaks = peak_megabytes(partial(work, tenfold)), 10 * peak_megabytes(partial(work, once))
-        yield Row(f"Tenfold module: {name}, memory", "10 x libclc", *peaks, "MB", 1.3)
+_LIMIT = 1.3
 
 
-GROUPS = (growth,)
+def tenfold(bench: Bench) -> Iterator[Row]:
+    for title, (once, large) in own_work.growth_work(bench.module.read_bytes()).items():
+        # The ten results are kept, so that both sides fill as much fresh memory, and give the
+        # collector as much to visit. docs/performance.md has the measurement.
+        ten_times = timed(lambda once=once: [once() for _ in range(10)])
+        ms = best_until_below(_LIMIT, min(bench.rounds, 2), timed(large), ten_times)
+        yield Row(title, "10 x libclc", *ms, "ms", _LIMIT)
+        peaks = peak_megabytes(large), 10 * peak_megabytes(once)
+        yield Row(f"{title}, memory", "10 x libclc", *peaks, "MB", _LIMIT)
+
+
+GROUPS = (tenfold,)

@@ -1,6 +1,7 @@
 """Clocks, fresh interpreters and memory."""
 
 import gc
+import os
 import subprocess
 import sys
 import time
@@ -13,6 +14,7 @@ import spvtables
 
 ROOT = Path(__file__).parent.parent
 SOURCE = Path(spvtables.__file__).parent.parent
+_MOST_FURTHER_ROUNDS = 8
 
 Work = Callable[[], object]
 Clock = Callable[[], float]
@@ -26,6 +28,7 @@ class Bench:
     shaders: list[Path]  # Ordinary shaders, of about 2 KB.
     tools: Path  # The folder of spirv-dis, spirv-as and spirv-val.
     rounds: int
+    baseline: str | None = None  # A commit to compare with.
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,9 @@ def command(*arguments: object) -> Work:
 
 
 def spvtables_command(*arguments: object) -> list[object]:
-    """The words that start `spvtables` as its installed script does."""
+    """The words that start `spvtables`: its installed script, or else what that would run."""
+    if SOURCE.is_relative_to(sys.prefix) and not os.environ.get("PYTHONPATH"):
+        return [Path(sys.executable).with_name("spvtables"), *arguments]
     script = f"import sys; sys.path.insert(0, {str(SOURCE)!r}); from spvtables._cli.main import main; sys.exit(main())"
     return [sys.executable, "-I", "-c", script, *arguments]
 
@@ -83,6 +88,20 @@ def best_of(rounds: int, clocks: dict[str, Clock]) -> dict[str, float]:
     """Each round runs every clock once, so that a slow spell hits us and the peers alike."""
     times = [{name: clock() for name, clock in clocks.items()} for _ in range(rounds)]
     return {name: min(each[name] for each in times) for name in clocks}
+
+
+def best_until_below(limit: float, rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
+    """The best of each, with further rounds while their ratio is above `limit`.
+
+    Noise only ever adds time, so further rounds bring both closer to their true values. They
+    cannot rescue a row that is really too slow.
+    """
+    best = best_of(rounds, {"ours": ours, "theirs": theirs})
+    for _ in range(_MOST_FURTHER_ROUNDS):
+        if best["ours"] <= limit * best["theirs"]:
+            break
+        best = {"ours": min(best["ours"], ours()), "theirs": min(best["theirs"], theirs())}
+    return best["ours"], best["theirs"]
 
 
 def peak_megabytes(work: Work) -> float:

@@ -1,25 +1,31 @@
 """What a new process pays before it can work."""
 
+import sys
 from collections.abc import Iterator
 
-from benchmarks.measuring import ROOT, Bench, Row, best_of, fresh
+from benchmarks import own_work
+from benchmarks.measuring import ROOT, Bench, Row, best_of, command, fresh, timed
+
+_LIMITS = {
+    own_work.PACKAGE: (0.1, 0.03),
+    own_work.SMALL_ENUM: (0.5, 0.35),
+    own_work.LARGE_ENUM: (1.25, 0.8),
+    own_work.FIRST_TEXT: (0.75, 0.45),
+}
 
 
-def start_up(bench: Bench) -> Iterator[Row]:
+def imports(bench: Bench) -> Iterator[Row]:
     grammar = str(ROOT / "grammar" / "spirv.core.grammar.json")
-    shader = f"data = open({str(ROOT / 'examples' / 'shaders' / 'tint.spv')!r}, 'rb').read()"
-    first_text = "Import and first disassembly of a small shader"
-    limits = {
-        "`import spvtables`": (0.1, 0.03),
-        "`from spvtables import StorageClass`": (0.5, 0.35),
-        "`from spvtables import Op`": (1.25, 0.8),
-    }
-    clocks = {work: fresh(work.strip("`")) for work in limits}
-    clocks[first_text] = fresh("import spvtables; spvtables.disassemble(data)", shader)
-    clocks["json"] = fresh(f"import json; json.load(open({grammar!r}))")
-    ms = best_of(4 * bench.rounds, clocks)
-    for work, (must, aim) in {**limits, first_text: (1.0, 0.5)}.items():
-        yield Row(work, "loading the JSON", ms[work], ms["json"], "ms", must, aim)
+    peer = fresh(f"import json; json.load(open({grammar!r}))")
+    ms = best_of(4 * bench.rounds, {**own_work.import_clocks(), "theirs": peer})
+    for title, limits in _LIMITS.items():
+        yield Row(title, "loading the JSON", ms[title], ms["theirs"], "ms", *limits)
 
 
-GROUPS = (start_up,)
+def process(bench: Bench) -> Iterator[Row]:
+    peer = timed(command(sys.executable, "-c", "pass"))
+    ms = best_of(4 * bench.rounds, {"ours": own_work.process_clock(), "theirs": peer})
+    yield Row(own_work.PROCESS, "`python -c pass`", ms["ours"], ms["theirs"], "ms", 4.0, 2.5)
+
+
+GROUPS = (imports, process)
