@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from codegen.model import Entry, Grammar, Release, Table, Version
+from codegen.fields import fields_of
+from codegen.model import Entry, Grammar, Release, RenamedFields, Table, Version
+from codegen.renames import former_names, successors
 
 
 @dataclass(frozen=True)
@@ -34,15 +36,19 @@ class Changes:
     renumbered: list[Change] = field(default_factory=list)
     reused: list[Change] = field(default_factory=list)
     operands: list[Change] = field(default_factory=list)
+    fields_renamed: list[Change] = field(default_factory=list)
+    fields_gone: list[Change] = field(default_factory=list)
+    fields_reused: list[Change] = field(default_factory=list)
+    field_history: RenamedFields = field(default_factory=dict)
     meanings: list[Table] = field(default_factory=list)
     new_names: int = 0
 
     @property
     def is_breaking(self) -> bool:
-        return bool(self.meanings or self.reused)
+        return bool(self.meanings or self.reused or self.fields_gone or self.fields_reused)
 
     def as_release(self) -> Release:
-        return Release(self.old_tag, tuple(self.meanings))
+        return Release(self.old_tag, tuple(self.meanings), self.field_history)
 
 
 def compare(old: Grammar, new: Grammar) -> Changes:
@@ -62,10 +68,11 @@ def compare(old: Grammar, new: Grammar) -> Changes:
         before, after = old.tables.get(key, empty), new.tables.get(key, empty)
         _find_additions(before, after, changes)
         _find_breaks(before, after, changes)
-        successors = after.by_name()
         for entry in before.entries:
-            if successor := successors.get(entry.name):
+            if successor := after.by_name().get(entry.name):
                 _compare_entries(key, entry, successor, capabilities, changes)
+        if either.flavour == "instructions":
+            _compare_fields((old, before), (new, after), changes)
     return changes
 
 
@@ -118,6 +125,35 @@ def _find_breaks(old: Table, new: Table, changes: Changes) -> None:
                     changes.operands.append(Change(old.key, now.name, *signatures))
     if meanings:
         changes.meanings.append(replace(old, entries=tuple(meanings), retired=()))
+
+
+def _compare_fields(
+    before: tuple[Grammar, Table], after: tuple[Grammar, Table], changes: Changes
+) -> None:
+    old_table, new_table = before[1], after[1]
+    # An instruction is followed by whichever of its names lasts. A retired one may come back.
+    pairs = {
+        successor.name: (entry, successor)
+        for entry in old_table.retired + old_table.entries
+        for name in entry.names
+        if (successor := new_table.by_name().get(name))
+    }
+    for name, (entry, successor) in pairs.items():
+        new_fields = fields_of(*after, successor)
+        new_names = {each.name for each in new_fields}
+        today = successors(fields_of(*before, entry), new_fields)
+        earlier = {old: today.get(last) for old, last in former_names(*before, entry).items()}
+        for old, new in (earlier | today).items():
+            change = Change(new_table.key, f"{name}.{old}", after=new or "")
+            if old == new or (old not in today and old not in new_names):
+                continue
+            if new is None:
+                changes.fields_gone.append(change)
+                continue
+            (changes.fields_reused if old in new_names else changes.fields_renamed).append(change)
+            if old in today:
+                renamed = changes.field_history.setdefault(new_table.key, {})
+                renamed.setdefault(name, {})[old] = new
 
 
 def _compare_entries(

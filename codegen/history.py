@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from codegen.errors import CodegenError
-from codegen.model import Entry, Operand, Release, Table
+from codegen.model import Entry, Operand, Release, RenamedFields, Table
 from codegen.schema import checked_name, checked_table_key
+from codegen.shapes import AnyKeys, check_shape
 from codegen.stored import read_stored, write_stored
 
 HISTORY_FILE = "history.json"
@@ -17,11 +18,21 @@ def read_history(folder: Path) -> tuple[Release, ...]:
     document = read_stored(folder / HISTORY_FILE)
     try:
         return tuple(
-            Release(release["tag"], tuple(_table(*item) for item in release["tables"].items()))
+            Release(
+                release["tag"],
+                tuple(_table(*item) for item in release["tables"].items()),
+                _renamed_fields(release.get("renamed_fields", {})),
+            )
             for release in document["releases"]
         )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise CodegenError(f"{HISTORY_FILE} is damaged ({error!r}); restore it") from error
+
+
+def _renamed_fields(stored: Any) -> RenamedFields:
+    check_shape(stored, AnyKeys(AnyKeys(AnyKeys(str))), HISTORY_FILE, "renamed_fields")
+    renamed: RenamedFields = stored
+    return renamed
 
 
 def _table(key: str, stored: dict[str, Any]) -> Table:
@@ -40,6 +51,7 @@ def _table(key: str, stored: dict[str, Any]) -> Table:
 def write_history(folder: Path, history: tuple[Release, ...]) -> None:
     releases = [
         {"tag": release.tag, "tables": {table.key: _stored(table) for table in release.tables}}
+        | ({"renamed_fields": release.renamed_fields} if release.renamed_fields else {})
         for release in history
     ]
     write_stored(folder / HISTORY_FILE, releases=releases)

@@ -12,13 +12,14 @@ from codegen.history import read_history, with_retired
 from codegen.model import CORE_INSTRUCTIONS, PAIRS, PLAIN_ROLES, Entry, ExtSet, Grammar, Table
 from codegen.naming import member_name, snake_case
 from codegen.pin import CORE_FILE, REGISTRY_FILE, SET_FILE, Pin
+from codegen.private import PRIVATE_FILE, Private
 from codegen.schema import parse_tables
 from codegen.stored import read_json
 from codegen.supplement import SUPPLEMENT_FILE, Supplement, read_supplement
 
 
-def load(folder: Path) -> tuple[Grammar, Supplement]:
-    """Read the pinned files and any private sets beside them."""
+def load(folder: Path, *, pinned_only: bool = False) -> tuple[Grammar, Supplement]:
+    """Read the pinned files and, unless `pinned_only`, the private files and sets beside them."""
     pin = Pin.read(folder)
     pin.verify(folder)
     supplement = read_supplement(folder)
@@ -30,24 +31,31 @@ def load(folder: Path) -> tuple[Grammar, Supplement]:
     source = CORE_FILE
     try:
         core = _read_corrected(folder / source, supplement, notices)
+        tables += parse_tables(core, f"grammar/{source}", "")
         magic = int(core["magic_number"], 0)
         version = (int(core["major_version"]), int(core["minor_version"]))
-        tables += parse_tables(core, source, "")
         for stem in _set_stems(folder, supplement):
             source, module = f"extinst.{stem}.grammar.json", snake_case(stem)
+            if pinned_only and source not in pin.hashes:
+                continue
             if module in sets:
                 raise CodegenError(f"{source} and {sets[module].source} would share a module")
             document = _read_corrected(folder / source, supplement, notices)
+            tables += parse_tables(document, f"grammar/{source}", module)
             pattern = supplement.imports[stem]
             number = str(document.get("version", document.get("revision", 1)))
             sets[module] = ExtSet(module, source, pattern, pattern.replace("*", number))
-            tables += parse_tables(document, source, module)
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise CodegenError(f"{source} is not laid out like a SPIR-V grammar: {error!r}") from error
 
-    all_tables = with_retired(_cite_primary_capabilities(tables), history)
+    private = Private([], []) if pinned_only else Private.read(folder)
+    current = private.added_to({table.key: table for table in tables}, f"grammar/{CORE_FILE}")
+    all_tables = with_retired(_cite_primary_capabilities(current), history)
+    places = {(each.key, each.entry.name): str(each.place) for each in private.additions}
+    notices += _encodings_without_layout(all_tables, supplement)
     for table in all_tables.values():
-        _check_table(table, all_tables)
+        file = sets[table.scope].source if table.scope in sets else CORE_FILE
+        _check_table(table, all_tables, f"grammar/{file}", places)
         if table.scope and table.scope not in sets:
             sets[table.scope] = _retired_set(table.scope, supplement)
     generators = _read_generators(folder / REGISTRY_FILE)
@@ -64,8 +72,11 @@ def _set_stems(folder: Path, supplement: Supplement) -> list[str]:
     for path in sorted(folder.glob("*.grammar.json")):
         if match := SET_FILE.fullmatch(path.name):
             stems.add(match[1])
-        elif path.name != CORE_FILE:
-            raise CodegenError(f"grammar/{path.name}: call a set extinst.<name>.grammar.json")
+        elif path.name != CORE_FILE and not PRIVATE_FILE.fullmatch(path.name):
+            raise CodegenError(
+                f"grammar/{path.name}: call a set extinst.<name>.grammar.json, "
+                "and additions to the core private.<name>.grammar.json"
+            )
     if unknown := sorted(stems - supplement.imports.keys()):
         lines = "".join(f'\n    "{stem}" = "<the name in OpExtInstImport>"' for stem in unknown)
         raise CodegenError(
@@ -84,8 +95,8 @@ def _retired_set(module: str, supplement: Supplement) -> ExtSet:
 
 def _read_corrected(path: Path, supplement: Supplement, notices: list[str]) -> dict[str, Any]:
     document: dict[str, Any] = read_json(path)
-    instructions = {item["opname"]: item for item in document["instructions"]}
     for name, corrections in supplement.misspelt_keys.get(path.name, {}).items():
+        instructions = {item["opname"]: item for item in document["instructions"]}
         for wrong, right in corrections.items():
             if wrong not in instructions.get(name, {}):
                 notices.append(f"{path.name} no longer needs the correction of {name}.{wrong}")
@@ -95,22 +106,38 @@ def _read_corrected(path: Path, supplement: Supplement, notices: list[str]) -> d
     return document
 
 
-def _cite_primary_capabilities(tables: list[Table]) -> dict[str, Table]:
+def _cite_primary_capabilities(tables: dict[str, Table]) -> dict[str, Table]:
     """Upstream cites some capabilities by alias."""
-    known = next((table.by_name() for table in tables if table.key == "Capability"), {})
+    known = tables["Capability"].by_name() if "Capability" in tables else {}
 
     def cited(entry: Entry) -> Entry:
         names = (known[name].name if name in known else name for name in entry.capabilities)
         return replace(entry, capabilities=tuple(dict.fromkeys(names)))
 
-    return {table.key: replace(table, entries=tuple(map(cited, table.entries))) for table in tables}
+    return {
+        key: replace(table, entries=tuple(map(cited, table.entries)))
+        for key, table in tables.items()
+    }
 
 
-def _check_table(table: Table, tables: dict[str, Table]) -> None:
+def _encodings_without_layout(tables: dict[str, Table], supplement: Supplement) -> list[str]:
+    known = {name for name, each in supplement.float_encodings.items() if each.layout}
+    return [
+        f"{entry.name} has no layout under [float_encodings] in {SUPPLEMENT_FILE}, "
+        "so its constants keep their raw bits"
+        for entry in (tables["FPEncoding"].entries if "FPEncoding" in tables else ())
+        if known.isdisjoint(entry.names)
+    ]
+
+
+def _check_table(
+    table: Table, tables: dict[str, Table], file: str, places: dict[tuple[str, str], str]
+) -> None:
+    """`places` says where each private entry stands. All others are from `file`."""
     entries = table.entries + table.retired
     is_core = table.key == CORE_INSTRUCTIONS
     for entry in entries:
-        where = f"{table.key}, {entry.name}"
+        where = f"{places.get((table.key, entry.name), file)}: {entry.name}"
         if is_core and not all(name[:2] == "Op" and name[2:3].isupper() for name in entry.names):
             raise CodegenError(f"{where}: an instruction's name must start with Op and a capital")
         if is_core and entry.value >= 1 << 16:
@@ -120,14 +147,16 @@ def _check_table(table: Table, tables: dict[str, Table]) -> None:
             raise CodegenError(f"{where}: IdResultType and IdResult stand in an unexpected place")
         for operand in entry.operands:
             kind = operand.kind
-            if not (kind in PLAIN_ROLES or kind in PAIRS or kind in tables):
+            if kind == CORE_INSTRUCTIONS or not (
+                kind in PLAIN_ROLES or kind in PAIRS or kind in tables
+            ):
                 raise CodegenError(
                     f"{where}: unknown operand kind {kind!r}. Add it to the file's operand_kinds, "
                     "or to PLAIN_ROLES in codegen/model.py"
                 )
     members = Counter(member_name(table, name) for entry in entries for name in entry.names)
     if repeated := [name for name, count in members.items() if count > 1]:
-        raise CodegenError(f"{table.key}: two entries would be called {repeated[0]}")
+        raise CodegenError(f"{file}: {table.name}: two entries would be called {repeated[0]}")
 
 
 def _read_generators(path: Path) -> dict[int, str]:

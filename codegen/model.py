@@ -7,6 +7,8 @@ from typing import Literal
 
 Flavour = Literal["instructions", "values", "mask"]
 Version = tuple[int, int]
+# a table's key -> an instruction -> the old name of a field of its view -> the new name
+RenamedFields = dict[str, dict[str, dict[str, str]]]
 
 CORE_INSTRUCTIONS = "Op"
 
@@ -116,19 +118,16 @@ class ExtSet:
 
 @dataclass(frozen=True)
 class Release:
-    """An earlier pin, with the names that the next one dropped or gave another meaning.
-
-    `renamed_fields` goes from a table's key and an instruction to each old name's successor.
-    """
+    """An earlier pin, with the names that the next one dropped or gave another meaning."""
 
     tag: str
     tables: tuple[Table, ...]
-    renamed_fields: dict[str, dict[str, dict[str, str]]] = field(default_factory=dict)
+    renamed_fields: RenamedFields = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Grammar:
-    """Everything in `grammar/` but the supplement."""
+    """The grammar files, their history, and the better names for fields of views."""
 
     tag: str
     magic: int

@@ -4,18 +4,26 @@ import re
 
 from codegen.changes import Change, Changes
 from codegen.model import CORE_INSTRUCTIONS
+from codegen.private import Clash
 
 # (title, changes, how one is written)
 _Section = tuple[str, list[Change], str]
 _FROM_TO = "{name}: {before} -> {after}"
 
 
-def report(changes: Changes) -> str:
+def report(changes: Changes, clashes: list[Clash]) -> str:
+    """`clashes` are the private entries whose name or number the new release has taken."""
     breaking: list[_Section] = [
         ("Names gone", changes.gone, "{name}, which was {before}"),
         ("Numbers changed", changes.renumbered, _FROM_TO),
         ("Numbers reused", changes.reused, _FROM_TO),
         ("Operand lists changed", changes.operands, _FROM_TO),
+        ("Fields of views gone", changes.fields_gone, "{name}"),
+        (
+            "Field names reused",
+            changes.fields_reused,
+            "{name} is another operand; the old one is {after}",
+        ),
     ]
     compatible: list[_Section] = [
         ("Instructions added", changes.added_instructions, "{name} = {after}"),
@@ -24,6 +32,11 @@ def report(changes: Changes) -> str:
         ("Kinds added", changes.added_kinds, "{name}"),
         ("Sets added", changes.added_sets, "{name}, as {after}"),
         ("New primary names", changes.renamed, "{name}; {before} still works"),
+        (
+            "Fields of views renamed",
+            changes.fields_renamed,
+            "{name} still works, and is now {after}",
+        ),
         ("Capabilities changed", changes.capabilities, _FROM_TO),
         ("Extensions changed", changes.extensions, _FROM_TO),
         ("Versions changed", changes.versions, _FROM_TO),
@@ -36,10 +49,13 @@ def report(changes: Changes) -> str:
         if items
     ]
     if not counts:
-        return "\n".join([*lines, "No name, number, operand or requirement changed.", ""])
+        return "\n".join(
+            [*lines, "No name, number, operand or requirement changed.", "", *_private(clashes)]
+        )
     if changes.new_names:
         lines += [f"New names in all: {changes.new_names}.", ""]
     lines += ["| Change | Count | Can break a program |", "|---|---:|---|", *counts, ""]
+    lines += _private(clashes)
     for heading, group in (("Breaking changes", breaking), ("Compatible changes", compatible)):
         if any(items for _, items, _ in group):
             lines += [f"## {heading}", ""]
@@ -47,6 +63,21 @@ def report(changes: Changes) -> str:
             if items:
                 lines += [f"### {title}", "", *(_line(item, form) for item in items), ""]
     return "\n".join(lines)
+
+
+def _private(clashes: list[Clash]) -> list[str]:
+    lines = []
+    for clash in clashes:
+        key, ours, theirs = clash.addition.key, clash.addition.entry, clash.other
+        official = f"{_code(theirs.name)} = {theirs.value}"
+        if ours.signature != theirs.signature:
+            official += f", whose operands are {_code(', '.join(theirs.signature) or 'none')}"
+        advice = f"Delete {clash.addition.place}"
+        if set(ours.names).isdisjoint(theirs.names):
+            advice += ", or give it another number if the two are unrelated"
+        private = _line(Change(key, ours.name), f"{{name}} = {ours.value}")
+        lines.append(f"{private} meets the official {official}. {advice}.")
+    return ["## Private entries that Khronos has published", "", *lines, ""] if lines else []
 
 
 def _line(change: Change, form: str) -> str:

@@ -1,40 +1,54 @@
 """Turns one grammar file, in any schema that upstream has used, into tables."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from codegen.errors import CodegenError
 from codegen.model import PAIRS, PLAIN_ROLES, Entry, Flavour, Operand, Table, Version
+from codegen.shapes import AnyKeys, Keys, check_shape
 
-_REQUIREMENT_KEYS = {
-    "aliases",
-    "capabilities",
-    "extensions",
-    "version",
-    "lastVersion",
-    "provisional",
-}
-_KEYS = {
-    "file": {
-        "copyright",
-        "magic_number",
-        "major_version",
-        "minor_version",
-        "version",
-        "revision",
-        "instruction_printing_class",
-        "instructions",
-        "operand_kinds",
-    },
-    "instruction": {"opname", "opcode", "class", "operands", *_REQUIREMENT_KEYS},
-    "enumerant": {"enumerant", "value", "parameters", *_REQUIREMENT_KEYS},
-    "kind": {"category", "kind", "doc", "bases", "enumerants"},
-    "operand": {"kind", "name", "quantifier"},
-}
-_FLAVOURS: dict[str, Flavour] = {"ValueEnum": "values", "BitEnum": "mask"}
+FLAVOURS: dict[str, Flavour] = {"ValueEnum": "values", "BitEnum": "mask"}
+_VERSION = re.compile(r"([0-9]{1,3})\.([0-9]{1,3})")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_]*")
 _TABLE_KEY = re.compile(r"([a-z][a-z0-9_]*\.)?[A-Z][A-Za-z0-9_]*")
+
+
+def grammar_shape(*, private: bool = False) -> Keys:
+    """What a grammar file may hold. A private one may leave more out."""
+    advice = "" if private else "If upstream has added it, add it to codegen/schema.py"
+    operands = [Keys({"kind": str}, {"name": str, "quantifier": str}, advice)]
+    requirements = {
+        "aliases": [str],
+        "capabilities": [str],
+        "extensions": [str],
+        "version": str,
+        "lastVersion": str,
+        "provisional": bool,
+    }
+    instruction = Keys(
+        {"opname": str, "opcode": (int, str)},
+        {"class": str, "operands": operands, **requirements},
+        advice,
+    )
+    enumerant = Keys(
+        {"enumerant": str, "value": (int, str)}, {"parameters": operands, **requirements}, advice
+    )
+    kind = Keys(
+        {"kind": str} if private else {"kind": str, "category": str},
+        {"category": str, "doc": str, "bases": [str], "enumerants": [enumerant]},
+        advice,
+    )
+    optional = {
+        "copyright": [str],
+        "magic_number": str,
+        **dict.fromkeys(("major_version", "minor_version", "version", "revision"), (int, str)),
+        "instruction_printing_class": [AnyKeys(str)],
+        "instructions": [instruction],
+        "operand_kinds": [kind],
+    }
+    return Keys({} if private else {"instructions": [instruction]}, optional, advice)
 
 
 def checked_name(name: str, where: str) -> str:
@@ -52,7 +66,7 @@ def checked_table_key(key: str, where: str) -> str:
 
 def parse_tables(document: dict[str, Any], source: str, scope: str) -> list[Table]:
     """The file's instructions, then its enums. `scope` is empty for the core grammar."""
-    _check_keys(document, "file", source)
+    check_shape(document, grammar_shape(), source)
     prefix = f"{scope}." if scope else ""
     enums = [kind for kind in document.get("operand_kinds", []) if _is_enum(kind, source)]
     own_kinds = {kind["kind"]: prefix + kind["kind"] for kind in enums}
@@ -60,31 +74,22 @@ def parse_tables(document: dict[str, Any], source: str, scope: str) -> list[Tabl
         raise CodegenError(f"{source}: two operand kinds share a name, or one is called Op")
 
     instructions = [
-        _entry(item, "instruction", source, own_kinds) for item in document["instructions"]
+        parse_entry(item, "instruction", source, own_kinds) for item in document["instructions"]
     ]
     tables = [Table(prefix + "Op", "instructions", _merge_aliases(instructions))]
     for kind in enums:
         where = f"{source}, {kind['kind']}"
         entries = [
-            _entry(item, "enumerant", where, own_kinds) for item in kind.get("enumerants", [])
+            parse_entry(item, "enumerant", where, own_kinds) for item in kind.get("enumerants", [])
         ]
         key = checked_table_key(own_kinds[kind["kind"]], source)
-        tables.append(Table(key, _FLAVOURS[kind["category"]], _merge_aliases(entries)))
+        tables.append(Table(key, FLAVOURS[kind["category"]], _merge_aliases(entries)))
     return tables
-
-
-def _check_keys(item: dict[str, Any], level: str, where: str) -> None:
-    if unknown := sorted(item.keys() - _KEYS[level]):
-        raise CodegenError(
-            f"{where}: unknown key {unknown[0]!r}. Add it to _KEYS[{level!r}] in "
-            "codegen/schema.py, and to the model if the runtime needs it"
-        )
 
 
 def _is_enum(kind: dict[str, Any], source: str) -> bool:
     name, category = kind["kind"], kind["category"]
-    _check_keys(kind, "kind", f"{source}, {name}")
-    if category in _FLAVOURS:
+    if category in FLAVOURS:
         return True
     if category not in ("Id", "Literal", "Composite") or not (name in PLAIN_ROLES or name in PAIRS):
         raise CodegenError(
@@ -94,7 +99,8 @@ def _is_enum(kind: dict[str, Any], source: str) -> bool:
     return False
 
 
-def _entry(item: dict[str, Any], level: str, source: str, own_kinds: dict[str, str]) -> Entry:
+def parse_entry(item: dict[str, Any], level: str, source: str, own_kinds: dict[str, str]) -> Entry:
+    """`level` is "instruction" or "enumerant"; `own_kinds` gives the keys of a set's own kinds."""
     name_key, value_key, operands_key = (
         ("opname", "opcode", "operands")
         if level == "instruction"
@@ -102,41 +108,44 @@ def _entry(item: dict[str, Any], level: str, source: str, own_kinds: dict[str, s
     )
     name = checked_name(item[name_key], source)
     where = f"{source}, {name}"
-    _check_keys(item, level, where)
-    raw_value = item[value_key]
-    value = int(raw_value, 0) if isinstance(raw_value, str) else raw_value
-    if type(value) is not int or not 0 <= value < 1 << 32:
-        raise CodegenError(f"{where}: {raw_value!r} is not a 32-bit number")
     return Entry(
         name,
-        value,
+        _number(item[value_key], f"{where}: {value_key}"),
         operands=tuple(_operand(each, where, own_kinds) for each in item.get(operands_key, [])),
         aliases=tuple(checked_name(alias, where) for alias in item.get("aliases", [])),
-        category=str(item.get("class", "")),
-        capabilities=tuple(map(str, item.get("capabilities", []))),
-        extensions=tuple(map(str, item.get("extensions", []))),
-        version=_version(item.get("version", "1.0")),
+        category=item.get("class", ""),
+        capabilities=tuple(item.get("capabilities", [])),
+        extensions=tuple(item.get("extensions", [])),
+        version=_version(item.get("version", "1.0"), f"{where}: version"),
         states_version="version" in item,
-        last_version=_version(item.get("lastVersion", "None")),
+        last_version=_version(item.get("lastVersion", "None"), f"{where}: lastVersion"),
         provisional=bool(item.get("provisional")),
     )
 
 
 def _operand(item: dict[str, Any], where: str, own_kinds: dict[str, str]) -> Operand:
-    _check_keys(item, "operand", where)
     quantifier = item.get("quantifier", "")
     if quantifier not in ("", "?", "*"):
-        raise CodegenError(f"{where}: unknown quantifier {quantifier!r}; see codegen/schema.py")
+        raise CodegenError(f"{where}: unknown quantifier {quantifier!r}; expected ? or *")
     # Names are prose: quoted in older releases, and sometimes a list over several lines.
     name = " ".join(item.get("name", "").replace("'", "").replace(" +\n", " ").split())
     return Operand(own_kinds.get(item["kind"], item["kind"]), quantifier, name)
 
 
-def _version(text: str) -> Version | None:
-    if text == "None":
-        return None
-    major, minor = text.split(".")
-    return int(major), int(minor)
+def _number(written: int | str, where: str) -> int:
+    with suppress(ValueError):
+        value = int(written, 0) if isinstance(written, str) else written
+        if 0 <= value < 1 << 32:
+            return value
+    raise CodegenError(f"{where}: {written!r} is not a 32-bit number")
+
+
+def _version(text: str, where: str) -> Version | None:
+    if match := _VERSION.fullmatch(text):
+        return int(match[1]), int(match[2])
+    if text != "None":
+        raise CodegenError(f"{where}: {text!r} is neither a version such as '1.3' nor 'None'")
+    return None
 
 
 def _merge_aliases(entries: list[Entry]) -> tuple[Entry, ...]:

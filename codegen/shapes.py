@@ -85,7 +85,7 @@ def _shape_at(shape: Keys, name: str) -> Shape:
 
 
 def _check_keys(table: dict[str, object], shape: Keys, where: str) -> None:
-    known = [*shape.required, *shape.optional]
+    known = list(shape.required | shape.optional)
     for name, value in table.items():
         if name not in known:
             what = "table" if isinstance(value, dict) else "key"

@@ -22,6 +22,7 @@ def main(source_folder: str, shader: str) -> None:
     checks = {
         "typed operands": spv.encode(spv.Module(rebuilt, header=module.header)) == data,
         "exact text": spv.assemble(spv.disassemble(data, exact=True), exact=True) == data,
+        "views": all(spv.ops.view(each).replace() == each for each in module),
         "assembly": len(spv.assemble(text)) == len(data),
     }
     for route, holds in checks.items():

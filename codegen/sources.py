@@ -23,8 +23,10 @@ _GRAMMAR_FOLDER = "include/spirv/unified1"
 _GRAMMAR_FOLDERS = (
     _GRAMMAR_FOLDER,
     "Include/spirv/unified1",
+    "[Ii]nclude/spirv-headers",
     f"*/{_GRAMMAR_FOLDER}",
     "spirv/unified1",
+    "spirv-headers",
     "unified1",
 )
 _TOP_FOLDER = re.compile(r"SPIRV-Headers-(.+)")

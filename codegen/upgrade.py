@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from codegen.changes import compare
@@ -11,6 +12,7 @@ from codegen.errors import CodegenError
 from codegen.history import write_history
 from codegen.load import load
 from codegen.pin import LICENCE_FILE, REGISTRY_FILE, Pin
+from codegen.private import Private
 from codegen.render import render
 from codegen.report import report
 from codegen.sources import Files
@@ -29,22 +31,29 @@ def upgrade(
     reset_history: bool = False,
 ) -> str:
     """Prints the report, and returns a line that says what was done."""
-    old = load(root / GRAMMAR)[0]
+    old = load(root / GRAMMAR, pinned_only=True)[0]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, GRAMMAR)
         _prepare(root / GRAMMAR, folder, tag, files)
         write_history(folder, () if reset_history else old.history)
-        changes = compare(old, load(folder)[0])
-        print(report(changes), flush=True)
+        new = load(folder, pinned_only=True)[0]
+        changes = compare(old, new)
+        clashes = list(Private.read(folder).clashes(new.tables, tag))
+        print(report(changes, clashes), flush=True)
         if dry_run:
             return "dry run: nothing was changed"
+        if clashes:
+            raise CodegenError(
+                "\n".join(map(str, clashes))
+                + "\nNothing was changed. Delete those lines, and upgrade again"
+            )
         if not reset_history:
             if changes.is_breaking and not accept_breaking:
                 raise CodegenError(
                     "the changes above can break programs, so nothing was changed. With "
                     "--accept-breaking the upgrade goes ahead, and names that are gone stay usable"
                 )
-            if changes.meanings and tag == old.tag:
+            if (changes.meanings or changes.field_history) and tag == old.tag:
                 # Exact text names its grammar by the tag alone.
                 raise CodegenError(f"{tag} is pinned with other meanings; choose another --tag")
             if tag != old.tag:
@@ -79,12 +88,15 @@ def _install(root: Path, folder: Path) -> str:
         return f"the pin is already {grammar.tag}; nothing was changed"
     with staging(root) as staged:
         shutil.copytree(folder, staged / GRAMMAR, symlinks=True)
-        leave_out = shutil.ignore_patterns("__pycache__", *GENERATED)
-        shutil.copytree(root / PACKAGE, staged / PACKAGE, ignore=leave_out)
+        shutil.copytree(root / PACKAGE, staged / PACKAGE, ignore=partial(_left_out, root / PACKAGE))
         write_generated(staged, generated)
         _try_out(staged, root / EXAMPLE_SHADER)
         swap_in(root, staged, GRAMMAR)
     return f"the pin is now {grammar.tag}"
+
+
+def _left_out(package: Path, folder: str, names: list[str]) -> list[str]:
+    return ["__pycache__", *(GENERATED if Path(folder) == package else ())]
 
 
 def _contents(folder: Path) -> Files:

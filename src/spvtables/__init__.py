@@ -163,7 +163,7 @@ if not TYPE_CHECKING:
     _get, _names = _lazy_exports(globals(), _homes)
 
     def _add_enums() -> None:
-        _homes.update(_get("enums")._MODULES)
+        _homes.update(_get("enums")._MODULES | _homes)  # A private kind hides none of our names.
 
     def __getattr__(name: str) -> object:
         if name not in _homes:
