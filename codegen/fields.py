@@ -23,7 +23,7 @@ Overrides = dict[str, dict[str, str]]
 _LEAD: dict[str, Maker] = {"IdResultType": "result_type", "IdResult": "result_id"}
 # The attributes of every view, and the names that the body of a generated class relies on.
 RESERVED = frozenset(
-    "instruction replace result_id result_type self enums ext field float int str tuple".split()
+    "instruction replace result_id result_type self enums ext field float int str tuple typing".split()
 )
 _FIELD_NAME = re.compile(r"[a-z][a-z0-9_]*")
 

@@ -26,7 +26,7 @@ _TYPES = {
 # What a module of views imports, if its classes mention it.
 _IMPORTS = {
     "Iterable": "from collections.abc import Iterable",
-    "Any": "from typing import Any",
+    "typing": "import typing",  # For Any, which is also the name of an opcode.
     "Final": "from typing import Final",
     "enums": "from spvtables import enums",
     "ext": "from spvtables import ext",
@@ -183,7 +183,7 @@ def _attribute(grammar: Grammar, field: Field) -> Attribute:
         is_mixed = field.operand.quantifier != "*" or (
             table is not None and any(entry.operands for entry in table.entries)
         )
-        item = "Any" if is_mixed else item
+        item = "typing.Any" if is_mixed else item
         annotation, accepts = f"tuple[{item}, ...]", f"Iterable[{item}]"
     elif field.maker == "mask":
         annotation, accepts = f"Mask[{item}]", f"Mask[{item}] | {item}"

@@ -105,13 +105,13 @@ print(spv.disassemble(data).splitlines()[-1])""") == "%3 = OpExtInst %2 %1 Blend
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"colour": 1}, "unknown key 'colour'. Add it to _KEYS['instruction']"),
+        ({"colour": 1}, "instructions[0]: unknown key 'colour'"),
         ({"operands": [{"kind": "Mystery"}]}, "unknown operand kind 'Mystery'"),
         ({"operands": [{"kind": "IdRef", "quantifier": "+"}]}, "unknown quantifier"),
         ({"opname": "A = 1; import os"}, "is not a name"),
         ({"opcode": -1}, "32-bit"),
         ({"aliases": ["Blend"]}, "two entries"),
-        ({"operands": 5}, "not laid out like"),
+        ({"operands": 5}, "instructions[0].operands must be a list"),
         (None, '"acme-blend" = "<the name in OpExtInstImport>"'),
     ],
 )

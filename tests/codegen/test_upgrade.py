@@ -72,7 +72,7 @@ def test_a_change_of_schema_reports_nothing(project):
     del shader["aliases"]
     upstream.enumerants("Capability").append({**shader, "enumerant": "ShaderKHR"})
     upstream.instruction("OpKill")["capabilities"] = ["ShaderKHR"]
-    upstream.instruction("OpLoad")["operands"][2]["name"] = "'The pointer'"
+    upstream.instruction("OpLoad")["operands"][2]["name"] = "'Pointer'"
     for each in upstream.enumerants("Dim"):
         each["value"] = str(each["value"])
         del each["version"]

@@ -180,7 +180,7 @@ class Instruction:
         if operands is None:
             words = [old[0], *lead, *old[1 + form.lead :]]
             if anchor_of(words) == anchor_of(old):
-                return detached(tuple(words), self._context)
+                return with_lead(detached(tuple(words), self._context), form.lead)
             operands = self.operands
         words = [form.number, *lead]
         row = INSTRUCTIONS.get(form.number)
@@ -261,6 +261,12 @@ def detached(words: tuple[int, ...], context: Context, offset: int | None = None
     instruction = object.__new__(Instruction)
     instruction._form = Form(words, words[0], Detached(context, offset))
     instruction._at = 0
+    return instruction
+
+
+def with_lead(instruction: Instruction, lead: int) -> Instruction:
+    """Tells a new instruction where its result is, which the grammar cannot for a retired opcode."""
+    instruction._form.lead = lead
     return instruction
 
 

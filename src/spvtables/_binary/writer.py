@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
     # From (opcode, anchor id) to the context. It raises Misfit where it cannot tell.
     Resolver = Callable[[int, int], Context]
+    Follower = Callable[[Slot, int, Context], Slots]
 
 _ID = Slot("id", "IdRef", "", "")
 
@@ -84,11 +85,13 @@ def write(
     *,
     keep_unknown: bool = False,
     convert: Callable[[Slot, object], object] | None = None,
+    follow: Follower = following,
 ) -> Context:
     """Add `operands` to `words`, which holds the opcode, type and result, and finish the head.
 
     With `keep_unknown`, plain ints from the first one that the grammar does not explain are
-    taken as raw words. `convert` may change or refuse each value first.
+    taken as raw words. `convert` may change or refuse each value first, and `follow` says what
+    an enumerant brings.
     """
     if isinstance(operands, (str, bytes)):
         raise TypeError("operands is a tuple of values; a single string needs a trailing comma")
@@ -102,9 +105,8 @@ def write(
                 raise _Unknown(f"expected no more than {number - 1}")
             if slot.role in ("number", "extended") and context is None:
                 context = resolve(words[0], anchor_of(words) or 0)
-            _write_operand(
-                slot, convert(slot, value) if convert else value, context, words, pending
-            )
+            operand = convert(slot, value) if convert else value
+            _write_operand(slot, operand, context, words, pending, follow)
         except Misfit as misfit:
             rest = values[number - 1 :]
             if keep_unknown and all(type(each) is int and not each >> 32 for each in rest):
@@ -140,7 +142,12 @@ def checked_words(words: Iterable[int]) -> tuple[int, ...]:
 
 
 def _write_operand(
-    slot: Slot, value: object, context: Context, words: list[int], pending: list[Slot]
+    slot: Slot,
+    value: object,
+    context: Context,
+    words: list[int],
+    pending: list[Slot],
+    follow: Follower,
 ) -> None:
     role = slot.role
     if role == "string":
@@ -160,7 +167,7 @@ def _write_operand(
         word = _plain_word(slot, value, context)
         if role not in ("id", "integer"):
             try:
-                expect(pending, slot, following(slot, word, context))
+                expect(pending, slot, follow(slot, word, context))
             except Misfit as misfit:
                 raise _Unknown(misfit) from None
         words.append(word)

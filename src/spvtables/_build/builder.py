@@ -8,21 +8,22 @@ from typing import Any
 from spvtables._binary import writer
 from spvtables._binary.descriptions import descriptors_of
 from spvtables._binary.header import Header
-from spvtables._binary.instruction import Instruction, detached
+from spvtables._binary.instruction import Instruction, detached, with_lead
 from spvtables._binary.module import Module, checked_module
+from spvtables._binary.retired import following_or_retired, retired_call
 from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, SETS_BY_MODULE, ExtSet, find_set
 from spvtables._binary.spellings import meanings
 from spvtables._binary.strings import read_string
 from spvtables._binary.typed_operands import table_of
 from spvtables._binary.walker import Misfit
+from spvtables._build.composites import build_constant
+from spvtables._build.cursor import Cursor
+from spvtables._build.finishing import finish
 from spvtables._core.errors import EditError, EditOperandError, EncodeError, brief
 from spvtables._core.ids import Id
 from spvtables._core.slot import Slot
 from spvtables._generated import opcodes, roles
 from spvtables._generated.builder_methods import BuilderMethods, Operand
-from spvtables._build.composites import build_constant
-from spvtables._build.cursor import Cursor
-from spvtables._build.finishing import finish
 
 _CONSTANT_ENUMS = {"IdScope": "Scope", "IdMemorySemantics": "MemorySemantics"}
 _NON_SEMANTIC_IS_CORE = (1, 6)
@@ -82,12 +83,13 @@ class Builder(BuilderMethods):
         """Call a member of an `Op` in `spvtables.ext`. Its set and extension are declared once."""
         table = table_of(instruction) or ""
         ext_set = SETS_BY_MODULE.get(table.removesuffix(".Op"))
+        ext_set, key = retired_call(instruction) or (ext_set, instruction)
         if ext_set is None:
             raise EditOperandError(
                 f"expected a member such as glsl_std_450.Op.Sqrt, not {brief(instruction)}"
             )
         with self._all_or_nothing():
-            set_id = self._import(ext_set, instruction)
+            set_id = self._import(ext_set, key)
             return self.OpExtInst(result_type, set_id, instruction, *operands, result_id=result_id)
 
     def after(self, anchor: Instruction) -> AbstractContextManager[None]:
@@ -132,7 +134,7 @@ class Builder(BuilderMethods):
         while len(self._added) > count:
             self._module.remove(self._added.pop())
 
-    def _import(self, ext_set: ExtSet, instruction: int) -> Id:
+    def _import(self, ext_set: ExtSet, instruction: int | str) -> Id:
         extensions = list(descriptors_of(ext_set.table)[instruction].extensions)
         if ext_set.tail and self._module._header.version < _NON_SEMANTIC_IS_CORE:
             extensions.append(NON_SEMANTIC_EXTENSION)
@@ -142,7 +144,7 @@ class Builder(BuilderMethods):
             found = find_set(read_string(imported.words[2:]))
             if found and found.pattern == ext_set.pattern:
                 return imported.result
-        return self.OpExtInstImport(import_module(type(instruction).__module__).IMPORT_NAME)
+        return self.OpExtInstImport(import_module(f"spvtables.ext.{ext_set.module}").IMPORT_NAME)
 
     def _describe(self, id: int) -> str:
         name = self._promised.get(id) or self._module.name_of(id)
@@ -210,11 +212,11 @@ class Builder(BuilderMethods):
         try:
             words = [opcode, *writer.lead_words(name, lead, result_type, result_id)]
             resolve = self._module._find_context
-            context = writer.write(name, slots, words, values, resolve, convert=self._operand)
+            context = writer.write(name, slots, words, values, resolve, convert=self._operand, follow=following_or_retired)
         except EncodeError as error:
             self._take_back(count)
             raise EditOperandError(*error.args) from None
-        return detached(tuple(words), context)
+        return with_lead(detached(tuple(words), context), lead)
 
     def _operand(self, slot: Slot, value: Any) -> object:
         if slot.role != "id" or isinstance(value, Id):

@@ -7,9 +7,9 @@ from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._core.ids import Id
+from spvtables._edit.stated_values import is_truth_value
 from spvtables._generated import opcodes
 from spvtables._generated.builder_methods import BuilderMethods
-from spvtables._edit.stated_values import is_truth_value
 
 
 def build_constant(builder: BuilderMethods, module: Module, type_id: Id, value: Any) -> Id:

@@ -6,8 +6,6 @@ from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.sets import NON_SEMANTIC_PREFIX, find_set
 from spvtables._core.errors import EditError
-from spvtables._generated import opcodes, roles
-from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._edit.sections import (
     GLOBALS,
     LINE_OPCODES,
@@ -16,6 +14,8 @@ from spvtables._edit.sections import (
     later_declarations,
     section_of,
 )
+from spvtables._generated import opcodes, roles
+from spvtables._generated.instructions import INSTRUCTIONS
 
 # These must stand at the start of their block, before any other code.
 _LEADING = {*roles.VARIABLES, opcodes.OpPhi}

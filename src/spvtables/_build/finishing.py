@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 from spvtables._analysis.functions import Function
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
+from spvtables._build.cursor import MERGES, is_no_code
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
-from spvtables._generated import opcodes, roles
-from spvtables._build.cursor import MERGES, is_no_code
 from spvtables._edit.sections import LINE_OPCODES
+from spvtables._generated import opcodes, roles
 
 _BEFORE_BLOCKS = {opcodes.OpFunctionParameter, opcodes.OpFunctionEnd, *LINE_OPCODES}
 

@@ -238,6 +238,10 @@ SPEC_CONSTANT_OPERATIONS: frozenset[int] = frozenset(
         198,
         199,
         200,
+        4419,
+        4420,
+        4423,
+        4424,
         4460,
         5362,
     ]

@@ -149,7 +149,7 @@ CLASS_NAMES: dict[str, dict[int, str]] = {
         150: "ISubBorrow",
         151: "UMulExtended",
         152: "SMulExtended",
-        154: "Any_",
+        154: "Any",
         155: "All",
         156: "IsNan",
         157: "IsInf",

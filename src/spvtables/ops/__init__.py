@@ -344,7 +344,7 @@ if TYPE_CHECKING:
         CooperativeMatrixReduceNV as CooperativeMatrixReduceNV,
     )
     from spvtables.ops._relational_and_logical import (
-        Any_ as Any_,
+        Any as Any,
         All as All,
         IsNan as IsNan,
         IsInf as IsInf,
@@ -1157,7 +1157,7 @@ else:
             SUDotAccSatKHR
         """,
         "spvtables.ops._relational_and_logical": """
-            Any_ All IsNan IsInf IsFinite IsNormal SignBitSet LessOrGreater Ordered Unordered
+            Any All IsNan IsInf IsFinite IsNormal SignBitSet LessOrGreater Ordered Unordered
             LogicalEqual LogicalNotEqual LogicalOr LogicalAnd LogicalNot Select IEqual INotEqual
             UGreaterThan SGreaterThan UGreaterThanEqual SGreaterThanEqual ULessThan SLessThan
             ULessThanEqual SLessThanEqual FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual

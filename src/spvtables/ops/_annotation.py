@@ -12,7 +12,7 @@ from spvtables._views.base import View
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
+    import typing
     from typing import Final
     from spvtables import enums
     from spvtables._binary.instruction import Instruction
@@ -32,7 +32,7 @@ class Decorate(View):
 
     target: Final[Id] = field.one()
     decoration: Final[enums.Decoration] = field.one()
-    parameters: Final[tuple[Any, ...]] = field.parameters("Decoration")
+    parameters: Final[tuple[typing.Any, ...]] = field.parameters("Decoration")
 
     if TYPE_CHECKING:
 
@@ -41,7 +41,7 @@ class Decorate(View):
             *,
             target: Id = ...,
             decoration: enums.Decoration = ...,
-            parameters: Iterable[Any] = ...,
+            parameters: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 
@@ -59,7 +59,7 @@ class MemberDecorate(View):
     structure_type: Final[Id] = field.one()
     member: Final[int] = field.one()
     decoration: Final[enums.Decoration] = field.one()
-    parameters: Final[tuple[Any, ...]] = field.parameters("Decoration")
+    parameters: Final[tuple[typing.Any, ...]] = field.parameters("Decoration")
 
     if TYPE_CHECKING:
 
@@ -69,7 +69,7 @@ class MemberDecorate(View):
             structure_type: Id = ...,
             member: int = ...,
             decoration: enums.Decoration = ...,
-            parameters: Iterable[Any] = ...,
+            parameters: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 
@@ -150,7 +150,7 @@ class DecorateId(View):
 
     target: Final[Id] = field.one()
     decoration: Final[enums.Decoration] = field.one()
-    parameters: Final[tuple[Any, ...]] = field.parameters("Decoration")
+    parameters: Final[tuple[typing.Any, ...]] = field.parameters("Decoration")
 
     if TYPE_CHECKING:
 
@@ -159,7 +159,7 @@ class DecorateId(View):
             *,
             target: Id = ...,
             decoration: enums.Decoration = ...,
-            parameters: Iterable[Any] = ...,
+            parameters: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 
@@ -178,7 +178,7 @@ class MemberDecorateIdEXT(View):
     structure_type: Final[Id] = field.one()
     member: Final[int] = field.one()
     decoration: Final[enums.Decoration] = field.one()
-    parameters: Final[tuple[Any, ...]] = field.parameters("Decoration")
+    parameters: Final[tuple[typing.Any, ...]] = field.parameters("Decoration")
 
     if TYPE_CHECKING:
 
@@ -188,7 +188,7 @@ class MemberDecorateIdEXT(View):
             structure_type: Id = ...,
             member: int = ...,
             decoration: enums.Decoration = ...,
-            parameters: Iterable[Any] = ...,
+            parameters: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 
@@ -205,7 +205,7 @@ class DecorateString(View):
 
     target: Final[Id] = field.one()
     decoration: Final[enums.Decoration] = field.one()
-    parameters: Final[tuple[Any, ...]] = field.parameters("Decoration")
+    parameters: Final[tuple[typing.Any, ...]] = field.parameters("Decoration")
 
     if TYPE_CHECKING:
 
@@ -214,7 +214,7 @@ class DecorateString(View):
             *,
             target: Id = ...,
             decoration: enums.Decoration = ...,
-            parameters: Iterable[Any] = ...,
+            parameters: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 
@@ -236,7 +236,7 @@ class MemberDecorateString(View):
     struct_type: Final[Id] = field.one()
     member: Final[int] = field.one()
     decoration: Final[enums.Decoration] = field.one()
-    parameters: Final[tuple[Any, ...]] = field.parameters("Decoration")
+    parameters: Final[tuple[typing.Any, ...]] = field.parameters("Decoration")
 
     if TYPE_CHECKING:
 
@@ -246,7 +246,7 @@ class MemberDecorateString(View):
             struct_type: Id = ...,
             member: int = ...,
             decoration: enums.Decoration = ...,
-            parameters: Iterable[Any] = ...,
+            parameters: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 

@@ -12,7 +12,7 @@ from spvtables._views.base import View
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
+    import typing
     from typing import Final
     from spvtables import enums
     from spvtables._binary.instruction import Instruction
@@ -265,7 +265,7 @@ class SpecConstantOp(View):
     result_type: Final[Id] = field.result_type()
     result_id: Final[Id] = field.result_id()
     opcode: Final[enums.Op] = field.one()
-    operands: Final[tuple[Any, ...]] = field.repeated()
+    operands: Final[tuple[typing.Any, ...]] = field.repeated()
 
     if TYPE_CHECKING:
 
@@ -275,7 +275,7 @@ class SpecConstantOp(View):
             result_type: Id = ...,
             result_id: Id = ...,
             opcode: enums.Op = ...,
-            operands: Iterable[Any] = ...,
+            operands: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 

@@ -12,7 +12,7 @@ from spvtables._views.base import View
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
-    from typing import Any
+    import typing
     from typing import Final
     from spvtables import enums
     from spvtables._binary.instruction import Instruction
@@ -83,7 +83,7 @@ class ExecutionMode(View):
 
     entry_point: Final[Id] = field.one()
     mode: Final[enums.ExecutionMode] = field.one()
-    parameters: Final[tuple[Any, ...]] = field.parameters("ExecutionMode")
+    parameters: Final[tuple[typing.Any, ...]] = field.parameters("ExecutionMode")
 
     if TYPE_CHECKING:
 
@@ -92,7 +92,7 @@ class ExecutionMode(View):
             *,
             entry_point: Id = ...,
             mode: enums.ExecutionMode = ...,
-            parameters: Iterable[Any] = ...,
+            parameters: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 
@@ -126,7 +126,7 @@ class ExecutionModeId(View):
 
     entry_point: Final[Id] = field.one()
     mode: Final[enums.ExecutionMode] = field.one()
-    parameters: Final[tuple[Any, ...]] = field.parameters("ExecutionMode")
+    parameters: Final[tuple[typing.Any, ...]] = field.parameters("ExecutionMode")
 
     if TYPE_CHECKING:
 
@@ -135,7 +135,7 @@ class ExecutionModeId(View):
             *,
             entry_point: Id = ...,
             mode: enums.ExecutionMode = ...,
-            parameters: Iterable[Any] = ...,
+            parameters: Iterable[typing.Any] = ...,
         ) -> Instruction: ...
 
 

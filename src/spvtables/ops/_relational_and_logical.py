@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from spvtables._core.ids import Id
 
 
-class Any_(View):
+class Any(View):
     """`OpAny`, opcode 154.
 
     Operands: result_type (IdResultType), result_id (IdResult), vector (IdRef). Since SPIR-V
