@@ -27,8 +27,11 @@ if TYPE_CHECKING:
         def get(self, id: int, /) -> str | None: ...
 
 
+_BARE = PENS[False, False]  # No colour and no indent.
+
+
 def operand_texts(
-    words: Sequence[int], spans: list[Span], context: Context, names: Names, pen: Pen
+    words: Sequence[int], spans: list[Span], context: Context, names: Names, pen: Pen = _BARE
 ) -> list[str]:
     texts = []
     for slot, start, end in spans:
@@ -85,5 +88,4 @@ def format_any(words: Sequence[int], context: Context, names: Names) -> str:
     spans, problem = walk(words, context)
     if problem not in (None, OVERLOOKED):
         return raw_line(words)
-    pen = PENS[False, False]
-    return join_line(words, operand_texts(words, spans, context, names, pen), names, pen)
+    return join_line(words, operand_texts(words, spans, context, names), names, _BARE)

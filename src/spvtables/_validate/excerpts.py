@@ -29,12 +29,13 @@ class Listing:
         anatomy, context = v.anatomy(words), v.snapshot.context(words)
         places = (*anatomy.ids, anatomy.result) if anatomy.result else anatomy.ids
         names = {words[place]: v.name(words[place]) for place in places}
-        text = format_any(words, context, names)
+        bare_names = {id: name.removeprefix("%") for id, name in names.items()}
+        text = format_any(words, context, bare_names)
         if anatomy.problem or not at:
             return text, range(0)
         if at == anatomy.result:
             return text, range(len(names[words[at]]))
-        parts = operand_texts(words, anatomy.spans, context, names)
+        parts = operand_texts(words, anatomy.spans, context, bare_names)
         end = len(text)
         for part, (_, start, stop) in zip(parts[::-1], anatomy.spans[::-1], strict=False):
             if start <= at < stop:
