@@ -3,21 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from spvtables._analysis.features import Features
+from spvtables._analysis.grammar_needs import AMD_BALLOT, needs_of
+from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.descriptions import descriptors_of
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
-from spvtables._binary.typed_operands import table_of
-from spvtables._binary.walker import set_bits
-from spvtables._core.descriptors import Descriptor, EnumerantInfo, InstructionInfo
 from spvtables._core.pickling import public
-from spvtables._generated.masks import MASKS
-from spvtables.enums import Capability, Op
-
-# What the validator waives, though the grammar does not say so.
-_FREE_BUILT_INS = {"ClipDistance", "CullDistance", "PointSize"}
-_NEEDS_VERSION_TOO = "OpTerminateInvocation"
-_AMD_BALLOT = "SPV_AMD_shader_ballot"
-_AMD_BALLOT_OPERATIONS = {"Reduce", "InclusiveScan", "ExclusiveScan"}
+from spvtables.enums import Capability
 
 
 @public
@@ -71,23 +64,24 @@ class Requirements:
 def requirements(module: Module) -> Requirements:
     """The capabilities, extensions and version that the grammar demands for what `module` uses.
 
-    This is no validator: it knows nothing of rules that are only in the specification's prose.
+    It knows nothing of the rules that are only in the specification's prose. `validate` does.
+
+    Raises:
+        TypeError: `module` is not a `Module`.
     """
-    version = checked_module(module).header.version
-    extensions = {name for each in module.find(Op.Extension) for name in each.operands[:1]}
-    capabilities = _with_implied(
-        [value for each in module.find(Op.Capability) for value in each.operands[:1]]
-    )
+    snapshot = Snapshot.of(checked_module(module))
+    declared, version = Features(snapshot.find), snapshot.header.version
     needed: dict[tuple[object, ...], Requirement] = {}
-    for info, instruction in _first_uses(module):
-        for each in _needs(info, instruction, extensions):
-            key = (each.capabilities, each.extensions, each.version, each.last_version)
-            needed.setdefault(key, each)
+    for table, value, index in _first_uses(snapshot):
+        for subject, numbers, *others in needs_of(table, value, AMD_BALLOT in declared.extensions):
+            key = (tuple(map(Capability, numbers)), *others)
+            if key not in needed:
+                needed[key] = Requirement(subject, module[index], *key)  # type: ignore[arg-type]
 
     def is_met(need: Requirement) -> bool:
         return (
-            not capabilities.isdisjoint(need.capabilities)
-            or not extensions.isdisjoint(need.extensions)
+            not declared.capabilities.isdisjoint(need.capabilities)
+            or not declared.extensions.isdisjoint(need.extensions)
             or (need.version is not None and version >= need.version)
             or (need.last_version is not None and version <= need.last_version)
         )
@@ -95,58 +89,12 @@ def requirements(module: Module) -> Requirements:
     return Requirements([*needed.values()], [each for each in needed.values() if not is_met(each)])
 
 
-def _with_implied(waiting: list[int]) -> set[int]:
-    known, found = descriptors_of("Capability"), set()
-    while waiting:
-        value = waiting.pop()
-        if value in known and value not in found:
-            found.add(value)
-            waiting += _members(known[value].capabilities)
-    return found
-
-
-def _members(names: tuple[str, ...]) -> tuple[Capability, ...]:
-    known = descriptors_of("Capability")
-    return tuple(known[name].value for name in names if name in known and not known[name].retired)
-
-
-def _first_uses(module: Module) -> Iterator[tuple[Descriptor, Instruction]]:
-    seen: set[tuple[str, int]] = set()
-    for instruction in module:
-        uses = [("Op", instruction._number)]
-        for operand in instruction.operands:
-            # An Op operand, in OpSpecConstantOp, needs nothing of its own.
-            if (table := table_of(operand)) and table != "Op":
-                values = set_bits(int(operand)) if table in MASKS else [int(operand)]
-                uses += [(table, value) for value in values]
-        for use in uses:
-            if use not in seen:
-                seen.add(use)
-                if info := descriptors_of(use[0]).get(use[1]):
-                    yield info, instruction
-
-
-def _needs(info: Descriptor, instruction: Instruction, declared: set[str]) -> Iterator[Requirement]:
-    kind = info.kind if isinstance(info, EnumerantInfo) else ""
-    subject = f"{kind} {info.name}".lstrip()
-    waived = (
-        kind == "Capability"  # It implies the ones that it lists.
-        or (kind == "BuiltIn" and info.name in _FREE_BUILT_INS)
-        or (
-            _AMD_BALLOT in declared
-            and (
-                _AMD_BALLOT in info.extensions
-                or (kind == "GroupOperation" and info.name in _AMD_BALLOT_OPERATIONS)
-            )
-        )
-    )
-    if (capabilities := _members(info.capabilities)) and not waived:
-        yield Requirement(subject, instruction, capabilities=capabilities)
-    if info.last_version:
-        yield Requirement(subject, instruction, last_version=info.last_version)
-    if isinstance(info, InstructionInfo) and info.capabilities and info.name != _NEEDS_VERSION_TOO:
-        return
-    # An extended instruction has no version, so only its extensions can provide it.
-    version = info.version if kind or isinstance(info, InstructionInfo) else None
-    if version != (1, 0) and (version or info.extensions):
-        yield Requirement(subject, instruction, extensions=info.extensions, version=version)
+def _first_uses(snapshot: Snapshot) -> Iterator[tuple[str, int, int]]:
+    """(table, value, index) of the opcodes and enumerants that the grammar has, in order."""
+    for anatomy, indices in sorted(snapshot.alike.items(), key=lambda item: item[1][0]):
+        uses = [("Op", anatomy.opcode)]
+        if anatomy.ext_set and anatomy.understood > 4:
+            uses.append((anatomy.ext_set.table, snapshot.words[indices[0]][4]))
+        for table, value in [*uses, *(each[:2] for each in anatomy.enumerants)]:
+            if value in descriptors_of(table):
+                yield table, value, indices[0]

@@ -124,6 +124,7 @@ class Context:
         at: int = 0,
         vuid: str | None = None,
         on: Words | int | None = None,
+        as_warning: bool = False,
     ) -> bool:
         """`subject` needs any one of these. Says whether it has it, and does not raise."""
         return True
@@ -147,11 +148,12 @@ class Context:
         rule: Rule = STAGE_LIMIT,
         *,
         vuid: str | None = None,
+        on: Words | int | None = None,
     ) -> None:
         """Every entry point that reaches this instruction must be of one of the stages."""
 
     def for_entries(
-        self, test: Callable[[Entry], str | None], rule: Rule, *, vuid: str | None = None
+        self, test: Callable[[Entry], str | None], rule: Rule, *, vuid: str | None = None, on: Words | int | None = None
     ) -> None:
         """`test` gives a message for an entry point that may not reach this instruction.
 

@@ -12,6 +12,8 @@ from spvtables._validate.options import Environment, Options
 from spvtables._validate.registry import MODULE_CHECKS, Check, load_checks
 from spvtables._validate.rules import Broken
 from spvtables._validate.selection import checks_of
+from spvtables._validate.structure.blocks import check_blocks
+from spvtables._validate.structure.sections import check_sections
 from spvtables._validate.structure.definitions import check_definitions
 from spvtables._validate.structure.grammar_fit import check_grammar_fit
 from spvtables._validate.validation import NOWHERE, Validation
@@ -29,6 +31,7 @@ def run_checks(
     v = Validation(Snapshot.of(module), env, options, names or friendly_names(module))
     # Nothing can be said of a module that cannot be read.
     if check_grammar_fit(v):
+        v.is_well_nested = check_sections(v) and check_blocks(v)
         check_definitions(v)
         _Driver(v).run()
     return v

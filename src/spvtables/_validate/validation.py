@@ -9,7 +9,7 @@ from spvtables._analysis.bodies import Bodies
 from spvtables._analysis.calls import Calls
 from spvtables._analysis.entry_points import Entry, entry_points
 from spvtables._analysis.features import Features
-from spvtables._analysis.flow import Flows
+from spvtables._analysis.flow import Flow, Flows
 from spvtables._binary.spellings import name_of
 from spvtables._core.errors import brief
 from spvtables._validate.context import Context, either
@@ -48,7 +48,8 @@ class Validation(Context):
     `problems` and `warnings` hold (index, finding). `unsound` holds the indices of instructions
     that use an undefined id, which no check is shown. `faulty_ids` holds the results of refused
     instructions. `effects` counts all that checks have said, and `missteps` holds the exceptions
-    of checks that could not finish.
+    of checks that could not finish. Control flow means nothing unless the module `is_well_nested`,
+    nor in `misled_functions`, which name a block that they do not have.
     """
 
     def __init__(
@@ -67,7 +68,9 @@ class Validation(Context):
         self.unchecked: set[str] = set()
         self.unsound: set[int] = set()
         self.faulty_ids: set[int] = set()
+        self.misled_functions: set[int] = set()
         self.effects = 0
+        self.is_well_nested = True
         self.missteps: list[tuple[str, Exception]] = []
         self._entry_tests: dict[tuple[EntryTest, Rule, str | None], dict[int, int]] = {}
 
@@ -89,6 +92,13 @@ class Validation(Context):
             return self.snapshot.find(*opcodes)
         indices = self.snapshot.indices(*opcodes)
         return [self.snapshot.words[index] for index in indices if index not in self.unsound]
+
+    def sound_flows(self) -> list[Flow]:
+        """The control flow of each function that has branches, if they all lead to its blocks."""
+        if not self.is_well_nested:
+            return []
+        bodies = (each for each in self.bodies.all if len(each.labels) > 1)
+        return [self.flows.of(body) for body in bodies if body.id not in self.misled_functions]
 
     def report(
         self,
@@ -131,6 +141,7 @@ class Validation(Context):
         at: int = 0,
         vuid: str | None = None,
         on: Words | int | None = None,
+        as_warning: bool = False,
     ) -> bool:
         need = Need(tuple(capabilities), tuple(extensions), version)
         if (
@@ -144,7 +155,9 @@ class Validation(Context):
         index = self._index_of(on)
         self.needs[need] = min(index, self.needs.get(need, index))
         rule = MISSING_CAPABILITY if need.capabilities else MISSING_EXTENSION
-        self.record(Unmet(need, rule, _unmet(subject, need, self.version), at, vuid, index))
+        self.effects += 1
+        finding = Unmet(need, rule, _unmet(subject, need, self.version), at, vuid, index)
+        (self.warnings if as_warning else self.problems).append((index, finding))
         return False
 
     def only_in(
@@ -154,15 +167,17 @@ class Validation(Context):
         rule: Rule = STAGE_LIMIT,
         *,
         vuid: str | None = None,
+        on: Words | int | None = None,
     ) -> None:
         if not stages.issuperset(self._stages):
-            self.for_entries(_stage_test(stages, subject), rule, vuid=vuid)
+            self.for_entries(_stage_test(stages, subject), rule, vuid=vuid, on=on)
 
-    def for_entries(self, test: EntryTest, rule: Rule, *, vuid: str | None = None) -> None:
+    def for_entries(self, test: EntryTest, rule: Rule, *, vuid: str | None = None, on: Words | int | None = None) -> None:
         self.effects += 1
         places = self._entry_tests.setdefault((test, rule, vuid), {})
-        if function := self.function:
-            places[function] = min(self.index, places.get(function, self.index))
+        index = self._index_of(on)
+        if index != NOWHERE and (function := self.bodies.function_at[index]):
+            places[function] = min(index, places.get(function, index))
 
     def settle_entry_tests(self) -> None:
         """Reports each function's first instruction that an entry point may not reach."""

@@ -5,6 +5,7 @@ from operator import ge
 
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import OP
+from spvtables._generated.groups import BRANCHES, MERGES
 from spvtables._generated.roles import DECORATIONS, EXTENDED, TYPES
 from spvtables._validate.rules import Rule
 from spvtables._validate.validation import Validation
@@ -77,6 +78,7 @@ def check_definitions(v: Validation) -> None:
         message = f"{v.name(words[at])} is already the result of another instruction"
         v.report(REDEFINED_ID, message, index, at=at, related=(words[at],))
         v.faulty_ids.add(words[at])
+        v.is_well_nested &= words[0] & 0xFFFF not in (OP.Label, OP.Function)
     if 0 in position:
         v.report(ID_BOUND, "the result id is 0, but ids begin at 1", position[0])
     if position and (highest := max(position)) >= bound:
@@ -129,6 +131,8 @@ def _set_aside(v: Validation, index: int) -> None:
     if index not in v.unsound:
         v.unsound.add(index)
         words = v.snapshot.words[index]
+        if words[0] & 0xFFFF in BRANCHES | MERGES:
+            v.misled_functions.add(v.bodies.function_at[index])
         if result := v.anatomy(words).result:
             v.faulty_ids.add(words[result])
 

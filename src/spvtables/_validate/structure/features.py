@@ -1,0 +1,102 @@
+"""Capabilities, extensions and versions: what the grammar demands, and what an API allows."""
+
+from functools import lru_cache
+
+from spvtables._analysis.grammar_needs import AMD_BALLOT, GrammarNeed, needs_of
+from spvtables._binary.anatomy import Anatomy, Words
+from spvtables._binary.descriptions import descriptors_of
+from spvtables._binary.known import CAPABILITY, DECORATION, OP
+from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_PREFIX
+from spvtables._binary.spellings import name_of
+from spvtables._binary.strings import read_string
+from spvtables._core.errors import brief
+from spvtables._generated.environments import CAPABILITIES_SINCE, EXTENSIONS_SINCE
+from spvtables._validate.context import Context, either
+from spvtables._validate.registry import checks, checks_module, covers
+from spvtables._validate.rules import MISSING_EXTENSION, Broken, Rule
+from spvtables._validate.validation import Validation
+
+VERSION = Rule(
+    "version",
+    "Some features were taken out of later versions of SPIR-V, some extensions need a later one, "
+    "and a few opcodes are reserved in every version.",
+    immediate=False,
+)
+UNSUPPORTED_CAPABILITY = Rule(
+    "unsupported-capability",
+    "Each API takes only some capabilities. Others come with a later release of the API, or with "
+    "an extension that the module must declare.",
+    immediate=False,
+)
+
+_RESERVED = OP(
+    "ImageSparseSampleProjImplicitLod ImageSparseSampleProjExplicitLod "
+    "ImageSparseSampleProjDrefImplicitLod ImageSparseSampleProjDrefExplicitLod"
+)
+_OF_OPENCL_IMAGES = CAPABILITY(
+    "LiteralSampler Sampled1D Image1D SampledBuffer ImageBuffer ImageReadWrite"
+)
+_NON_SEMANTIC_SINCE = (1, 6)
+
+covers("ConditionalCapabilityINTEL ConditionalExtensionINTEL")
+
+
+@checks_module
+def _needs_of_the_grammar(v: Validation) -> None:
+    has_amd_ballot = AMD_BALLOT in v.extensions
+    for anatomy, indices in v.snapshot.alike.items():
+        for need, at in _needs(anatomy, has_amd_ballot):
+            subject, capabilities, extensions, version, last_version = need
+            if last_version is None:
+                if v.capabilities.isdisjoint(capabilities):
+                    v.require(subject, capabilities, extensions, version, at=at, on=indices[0])
+            elif v.version > last_version:
+                message = "{} is gone after SPIR-V {}.{}, and the module is SPIR-V {}.{}"
+                v.report(VERSION, message.format(subject, *last_version, *v.version), indices[0], at=at)
+    for index in v.snapshot.indices(*_RESERVED):
+        subject = v.subject(v.snapshot.words[index])
+        v.report(VERSION, f"{subject} is reserved, and no version of SPIR-V allows it", index)
+
+
+@lru_cache(maxsize=4096)
+def _needs(anatomy: Anatomy, has_amd_ballot: bool) -> tuple[tuple[GrammarNeed, int], ...]:
+    """An extended set's own kinds are left to the checks of that set."""
+    uses = [("Op", anatomy.opcode, 0), *(each for each in anatomy.enumerants if "." not in each[0])]
+    return tuple(
+        (need, at) for table, value, at in uses for need in needs_of(table, value, has_amd_ballot)
+    )
+
+
+@checks("Capability")
+def _allowed_capability(v: Context, words: Words) -> None:
+    if not (v.is_vulkan or v.env.is_opencl):
+        return
+    capability = words[1]
+    since = CAPABILITIES_SINCE["vulkan" if v.is_vulkan else "opencl"].get(capability)
+    if v.env.is_embedded and capability == CAPABILITY.Int64:
+        since = None
+    if v.env.is_opencl and capability in _OF_OPENCL_IMAGES and not v.has(CAPABILITY.ImageBasic):
+        since = None
+    if since is not None and since <= v.env.release:
+        return
+    name = name_of("Capability", capability)
+    if extensions := descriptors_of("Capability")[capability].extensions:
+        v.require(f"in {v.env.name}, the capability {name}", extensions=extensions, at=1)
+        return
+    later = "" if since is None else "; it comes with release {}.{}".format(*since)
+    raise Broken(UNSUPPORTED_CAPABILITY, f"{v.env.name} has no capability {name}{later}", at=1)
+
+
+@checks("Extension")
+def _extension_version(v: Context, words: Words) -> None:
+    name = read_string(words[1:])
+    if v.version < (since := EXTENSIONS_SINCE.get(name, v.version)):
+        message = "{} needs SPIR-V {}.{}, but the module is SPIR-V {}.{}"
+        raise Broken(VERSION, message.format(name, *since, *v.version), at=1)
+
+
+@checks("ExtInstImport")
+def _non_semantic_import(v: Context, words: Words) -> None:
+    name = read_string(words[2:])
+    if name.startswith(NON_SEMANTIC_PREFIX):
+        v.require(f"the set {brief(name)}", (), [NON_SEMANTIC_EXTENSION], _NON_SEMANTIC_SINCE, at=2)
