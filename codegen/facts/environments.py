@@ -30,6 +30,8 @@ def _since(names_by_release: dict[str, str]) -> list[tuple[str, tuple[int, int]]
     for release, names in names_by_release.items():
         match = re.fullmatch(r"([0-9])\.([0-9])", release)
         if not match:
-            raise CodegenError(f"grammar/{ENVIRONMENTS_FILE}: {release!r} is not a version like 1.3")
+            raise CodegenError(
+                f"grammar/{ENVIRONMENTS_FILE}: {release!r} is not a version like 1.3"
+            )
         found += [(name, (int(match[1]), int(match[2]))) for name in names.split()]
     return found

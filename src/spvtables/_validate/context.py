@@ -153,7 +153,12 @@ class Context:
         """Every entry point that reaches this instruction must be of one of the stages."""
 
     def for_entries(
-        self, test: Callable[[Entry], str | None], rule: Rule, *, vuid: str | None = None, on: Words | int | None = None
+        self,
+        test: Callable[[Entry], str | None],
+        rule: Rule,
+        *,
+        vuid: str | None = None,
+        on: Words | int | None = None,
     ) -> None:
         """`test` gives a message for an entry point that may not reach this instruction.
 

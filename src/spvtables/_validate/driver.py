@@ -13,9 +13,9 @@ from spvtables._validate.registry import MODULE_CHECKS, Check, load_checks
 from spvtables._validate.rules import Broken
 from spvtables._validate.selection import checks_of
 from spvtables._validate.structure.blocks import check_blocks
-from spvtables._validate.structure.sections import check_sections
 from spvtables._validate.structure.definitions import check_definitions
 from spvtables._validate.structure.grammar_fit import check_grammar_fit
+from spvtables._validate.structure.sections import check_sections
 from spvtables._validate.validation import NOWHERE, Validation
 
 # With fewer instructions that are alike, finding the distinct ones costs more than it saves.

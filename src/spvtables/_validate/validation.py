@@ -172,7 +172,9 @@ class Validation(Context):
         if not stages.issuperset(self._stages):
             self.for_entries(_stage_test(stages, subject), rule, vuid=vuid, on=on)
 
-    def for_entries(self, test: EntryTest, rule: Rule, *, vuid: str | None = None, on: Words | int | None = None) -> None:
+    def for_entries(
+        self, test: EntryTest, rule: Rule, *, vuid: str | None = None, on: Words | int | None = None
+    ) -> None:
         self.effects += 1
         places = self._entry_tests.setdefault((test, rule, vuid), {})
         index = self._index_of(on)

@@ -122,7 +122,9 @@ def _places(v: Validation) -> None:
 
 
 def _first_of_runs(indices: list[int]) -> list[int]:
-    return [index for index, last in zip(indices, [-1, *indices], strict=False) if index != last + 1]
+    return [
+        index for index, last in zip(indices, [-1, *indices], strict=False) if index != last + 1
+    ]
 
 
 def _before(v: Validation, index: int) -> int:

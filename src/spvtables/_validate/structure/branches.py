@@ -1,8 +1,8 @@
 """Branches, merges and phis: their operands, and the blocks that they name."""
 
-from spvtables._analysis.flow import Flow, branch_targets
+from spvtables._analysis.flow import Flow
 from spvtables._binary.anatomy import Words
-from spvtables._binary.known import MODE, OP, KnownBits
+from spvtables._binary.known import OP, KnownBits
 from spvtables._binary.spellings import name_of
 from spvtables._binary.walker import set_bits
 from spvtables._validate.context import Context
@@ -31,10 +31,17 @@ PHI = Rule(
 )
 
 _LOOP_CONTROL = KnownBits("LoopControl")
-_CONTRADICT_DONT_UNROLL = _LOOP_CONTROL.Unroll | _LOOP_CONTROL.PeelCount | _LOOP_CONTROL.PartialCount
+_CONTRADICT_DONT_UNROLL = (
+    _LOOP_CONTROL.Unroll | _LOOP_CONTROL.PeelCount | _LOOP_CONTROL.PartialCount
+)
 _DISTINCT_TARGETS_SINCE = (1, 6)
 # The words that hold labels. A switch's depend on its selector.
-_LABELS_AT = {OP.Branch: (1,), OP.BranchConditional: (2, 3), OP.SelectionMerge: (1,), OP.LoopMerge: (1, 2)}
+_LABELS_AT = {
+    OP.Branch: (1,),
+    OP.BranchConditional: (2, 3),
+    OP.SelectionMerge: (1,),
+    OP.LoopMerge: (1, 2),
+}
 
 
 @checks_in_module("Branch BranchConditional Switch SelectionMerge LoopMerge")
@@ -95,8 +102,12 @@ def _loop_control(v: Context, words: Words) -> None:
 
 
 def _iteration_multiple_at(control: int) -> int | None:
-    earlier = _LOOP_CONTROL.DependencyLength | _LOOP_CONTROL.MinIterations | _LOOP_CONTROL.MaxIterations
-    return 4 + (control & earlier).bit_count() if control & _LOOP_CONTROL.IterationMultiple else None
+    earlier = (
+        _LOOP_CONTROL.DependencyLength | _LOOP_CONTROL.MinIterations | _LOOP_CONTROL.MaxIterations
+    )
+    return (
+        4 + (control & earlier).bit_count() if control & _LOOP_CONTROL.IterationMultiple else None
+    )
 
 
 @checks("Phi", by="types")

@@ -1,7 +1,7 @@
 """A value is used only where its instruction is sure to have run."""
 
 from itertools import compress
-from operator import and_, ne
+from operator import ne
 
 from spvtables._binary.known import OP
 from spvtables._validate.registry import checks_module
@@ -21,8 +21,12 @@ def _definitions_dominate_uses(v: Validation) -> None:
         return
     snapshot, function_at = v.snapshot, v.bodies.function_at
     # A parameter stands in no block, so its function's id serves as its home.
-    home_at = [block or function for block, function in zip(v.bodies.block_at, function_at, strict=True)]
-    home_of = dict(zip(snapshot.position, map(home_at.__getitem__, snapshot.position.values()), strict=True))
+    home_at = [
+        block or function for block, function in zip(v.bodies.block_at, function_at, strict=True)
+    ]
+    home_of = dict(
+        zip(snapshot.position, map(home_at.__getitem__, snapshot.position.values()), strict=True)
+    )
     for body in v.bodies.all:
         home_of[body.id] = 0
         home_of.update({snapshot.words[index][1]: 0 for index in body.labels})

@@ -5,15 +5,15 @@ from functools import lru_cache
 from spvtables._analysis.grammar_needs import AMD_BALLOT, GrammarNeed, needs_of
 from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.descriptions import descriptors_of
-from spvtables._binary.known import CAPABILITY, DECORATION, OP
+from spvtables._binary.known import CAPABILITY, OP
 from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_PREFIX
 from spvtables._binary.spellings import name_of
 from spvtables._binary.strings import read_string
 from spvtables._core.errors import brief
 from spvtables._generated.environments import CAPABILITIES_SINCE, EXTENSIONS_SINCE
-from spvtables._validate.context import Context, either
+from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_module, covers
-from spvtables._validate.rules import MISSING_EXTENSION, Broken, Rule
+from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.validation import Validation
 
 VERSION = Rule(
@@ -52,7 +52,9 @@ def _needs_of_the_grammar(v: Validation) -> None:
                     v.require(subject, capabilities, extensions, version, at=at, on=indices[0])
             elif v.version > last_version:
                 message = "{} is gone after SPIR-V {}.{}, and the module is SPIR-V {}.{}"
-                v.report(VERSION, message.format(subject, *last_version, *v.version), indices[0], at=at)
+                v.report(
+                    VERSION, message.format(subject, *last_version, *v.version), indices[0], at=at
+                )
     for index in v.snapshot.indices(*_RESERVED):
         subject = v.subject(v.snapshot.words[index])
         v.report(VERSION, f"{subject} is reserved, and no version of SPIR-V allows it", index)

@@ -1,6 +1,7 @@
 """Functions, their parameters, calls and returns."""
 
 from spvtables._analysis.extended import is_debug_information, is_non_semantic
+from spvtables._analysis.type_match import match_logically
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import CAPABILITY, OP
@@ -55,15 +56,21 @@ def _call(v: Context, words: Words) -> None:
     callee = v.definitions[words[3]]
     if callee[0] & 0xFFFF != OP.Function:
         found = name_of("Op", callee[0] & 0xFFFF)
-        raise Broken(CALL, f"only a function can be called, but {v.name(words[3])} is an {found}", at=3)
+        raise Broken(
+            CALL, f"only a function can be called, but {v.name(words[3])} is an {found}", at=3
+        )
     declared = v.types[callee[4]]
     if callee[1] != words[1]:
         result, returned = v.type_name(v.types[words[1]]), v.type_name(v.types[callee[1]])
-        message = f"OpFunctionCall's result type is {result}, but {v.name(words[3])} returns {returned}"
+        message = (
+            f"OpFunctionCall's result type is {result}, but {v.name(words[3])} returns {returned}"
+        )
         raise Broken(RESULT_TYPE, message, at=1, related=(words[3],))
     if len(words) - 4 != len(declared.member_ids):
         wanted, given = len(declared.member_ids), len(words) - 4
-        message = f"{v.name(words[3])} takes {wanted} argument{'s' * (wanted != 1)}, but gets {given}"
+        message = (
+            f"{v.name(words[3])} takes {wanted} argument{'s' * (wanted != 1)}, but gets {given}"
+        )
         raise Broken(CALL, message, at=3)
     for at, expected in enumerate(declared.members, 4):
         found_type = v.type_of(words[at])
@@ -79,7 +86,7 @@ def _will_be_legalized(v: Context, found: TypeInfo, expected: TypeInfo) -> bool:
     """HLSL compilers pass pointers to equal types that are declared twice, and mend that later."""
     if not (v.options.before_hlsl_legalization and found.is_pointer and expected.is_pointer):
         return False
-    return found.element is expected.element or match_logically(v, found.element, expected.element)
+    return match_logically(found.element, expected.element, v.annotations)
 
 
 @checks_module
@@ -124,7 +131,9 @@ def _returns(v: Validation) -> None:
         function = function_at[index]
         expected, value = v.type_of(function), words[index][1:]
         if not value and not expected.is_void:
-            message = f"{v.name(function)} returns {v.describe(expected)}, so it needs OpReturnValue"
+            message = (
+                f"{v.name(function)} returns {v.describe(expected)}, so it needs OpReturnValue"
+            )
         elif value and expected.is_void:
             message = f"{v.name(function)} returns void, so it needs OpReturn"
         elif value and (found := v.type_of(value[0])) is not expected:

@@ -83,4 +83,6 @@ def _struct_depth(v: Validation) -> None:
     for words in v.find(OP.TypeStruct):
         depth = depths[words[1]] = 1 + max((depths.get(id, 0) for id in words[2:]), default=0)
         if depth > (limit := v.options.max_struct_depth):
-            raise Broken(LIMIT, _beyond(v.name(words[1]), depth, "levels of structs", limit), on=words)
+            raise Broken(
+                LIMIT, _beyond(v.name(words[1]), depth, "levels of structs", limit), on=words
+            )

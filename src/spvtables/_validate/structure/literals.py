@@ -1,8 +1,6 @@
 """A number that is narrower than its word fills the rest of it in one way."""
 
-from spvtables._binary.anatomy import Words
 from spvtables._binary.known import OP
-from spvtables._validate.context import Context
 from spvtables._validate.registry import checks_module
 from spvtables._validate.rules import Rule
 from spvtables._validate.validation import Validation
@@ -29,7 +27,10 @@ def _unused_bits(v: Validation) -> None:
         for slot, _, end in v.anatomy(words).spans:
             word = words[end - 1]
             is_negative = type.signed and word >> used - 1 & 1
-            if slot.role == "number" and word >> used != (1 << _WORD_BITS - used) - 1 & -is_negative:
+            if (
+                slot.role == "number"
+                and word >> used != (1 << _WORD_BITS - used) - 1 & -is_negative
+            ):
                 fill = "copies of its sign bit" if type.signed else "0"
                 message = f"the word {word:#010x} holds {v.describe(type)}, so its high bits must be {fill}"
                 v.report(LITERAL_BITS, message, words, at=end - 1)

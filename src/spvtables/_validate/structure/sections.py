@@ -36,7 +36,7 @@ _IN_WORDS = {"globals": "types, constants and global variables", "processes": "O
 def check_sections(v: Validation) -> bool:
     """Says whether everything that belongs in a function stands in one."""
     words = v.snapshot.words
-    starts = v.snapshot.indices(*BODY_STARTS)
+    starts = v.snapshot.indices(*BODY_STARTS, OP.GraphEntryPointARM)
     code_start = starts[0] if starts else len(words)
     section_at = [_CODE] * code_start
     for anatomy, indices in v.snapshot.alike.items():
@@ -66,8 +66,6 @@ def _sections_of(v: Validation, anatomy: Anatomy, index: int) -> tuple[int, int]
         return _GLOBALS if is_non_semantic(ext_set) else _CODE, _CODE
     if opcode in GLOBAL_OR_LOCAL:
         return _GLOBALS, _CODE
-    if opcode == OP.GraphEntryPointARM:
-        return _GLOBALS, _CODE
     section = SECTIONS.get(opcode, _CODE)
     return section, section
 
@@ -94,8 +92,10 @@ def _misplaced(v: Validation, index: int, section: int, fault: str) -> None:
 
 def _check_between_bodies(v: Validation) -> bool:
     words, bodies = v.snapshot.words, v.bodies.all
+    # Graphs follow the functions, and have rules of their own.
+    graphs_start = min(v.snapshot.indices(OP.GraphEntryPointARM, OP.GraphARM), default=len(words))
     for body, stop in zip(bodies, [*(each.start for each in bodies[1:]), len(words)], strict=False):
-        for index in range(body.stop, stop):
+        for index in range(body.stop, min(stop, graphs_start)):
             anatomy = v.anatomy(words[index])
             first, last = _sections_of(v, anatomy, index)
             if first == _CODE or (last == _CODE and anatomy.opcode not in BETWEEN_BODIES):

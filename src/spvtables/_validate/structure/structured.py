@@ -115,7 +115,7 @@ class _Structure:
                     raise Broken(UNSTRUCTURED_BRANCH, message, on=index)
 
     def _check_header(self, header: int, latches: list[int]) -> None:
-        v, flow, name = self._v, self._flow, self._v.name
+        flow, name = self._flow, self._v.name
         targets = flow.merge_targets(header)
         if len(targets) > 1 and len(latches) != 1:
             message = f"exactly one block must branch back to {name(header)}, but {len(latches)} do"
@@ -166,7 +166,9 @@ class _Structure:
         v, target = self._v, loop.continue_target
         for source in self._flow.predecessors[target] if target != loop.header else ():
             if source not in self._tree.immediate:
-                message = f"{v.name(source)} continues the loop at {v.name(loop.header)} from outside it"
+                message = (
+                    f"{v.name(source)} continues the loop at {v.name(loop.header)} from outside it"
+                )
                 raise Broken(CONSTRUCT_EXIT, message, on=self._flow.start[source])
 
 
