@@ -20,6 +20,8 @@ _MOST_WRITTEN_OUT = 6
 # All combinations of this many low bits of a mask get a layout; higher bits only on their own.
 _COMBINED_BITS = 4
 _CODES = {"id": ID, "integer": NUMBER}
+# The choices of the specialised printers that are not generated.
+_BESIDE_LAYOUTS = ("BuiltIn:", "ExecutionModel:", "LinkageType:")
 _COMMENT_WIDTH = 98
 
 
@@ -55,7 +57,7 @@ class Layouts:
             if (layouts := self._layouts_of(entry))
         }
         self._served: dict[Shape, list[str]] = {}
-        used: set[str] = set()
+        used = set(_BESIDE_LAYOUTS)
         for opname, layouts in self.by_opname.items():
             for layout in layouts:
                 self._served.setdefault(layout.shape, []).append(opname)
@@ -72,15 +74,16 @@ class Layouts:
         """The names of the opcodes that may have a shape, as the lines of a comment."""
         return textwrap.wrap(", ".join(self._served[shape]), _COMMENT_WIDTH)
 
-    def id_counts(self, table: Table) -> dict[int, tuple[int, int]]:
-        """For each extended instruction that takes only ids: the fewest and the most."""
+    def calls(self, table: Table) -> dict[int, tuple[str, int, int]]:
+        """For each extended instruction that takes only ids: its name, the fewest and the most."""
         counts = {}
         for entry in table.entries:
             slots = self._slots(entry)
             if all(slot.role == "id" and not slot.partner for slot in slots):
                 quantifiers = [slot.quantifier for slot in slots]
                 required = len("".join(each or "1" for each in quantifiers).rstrip("?*"))
-                counts[entry.value] = (required, 0xFFFF if "*" in quantifiers else len(slots))
+                most = 0xFFFF if "*" in quantifiers else len(slots)
+                counts[entry.value] = (entry.name, required, most)
         return counts
 
     def _slots(self, entry: Entry) -> list[Slot]:

@@ -32,6 +32,7 @@ _WHOLE_GRAMMAR_MODULES = (
     "enumerants",
     "masks",
     "ext_sets",
+    "ext_calls",
     "spellings",
     "layouts",
     "choices",

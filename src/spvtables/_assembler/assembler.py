@@ -12,8 +12,7 @@ from spvtables._assembler.general_encoder import Encoder
 from spvtables._assembler.lexer import Refusal, leading_comments, locate, token_matches, tokenize
 from spvtables._assembler.literals import parse_unsigned
 from spvtables._assembler.targets import stated_version, target_version
-from spvtables._binary.framing import MAGIC_BYTES, swap_bytes
-from spvtables._binary.header import version_word
+from spvtables._binary.framing import MAGIC_BYTES, swap_bytes, version_word
 from spvtables._binary.spellings import KNOWN_TAGS
 from spvtables._core.errors import AssemblyError, brief
 from spvtables._core.limits import MAX_INPUT_SIZE, MAX_WORD

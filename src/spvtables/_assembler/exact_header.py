@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from spvtables._assembler.lexer import Refusal
-from spvtables._binary.header import RESERVED_VERSION_BYTES, version_word
+from spvtables._binary.framing import RESERVED_VERSION_BYTES, version_word
 from spvtables._core.errors import brief
 from spvtables._core.limits import MAX_WORD
 from spvtables._core.text import EXACT_FORMAT

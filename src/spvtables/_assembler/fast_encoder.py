@@ -13,7 +13,7 @@ from spvtables._assembler.bare_text import plain_batches
 from spvtables._assembler.general_encoder import Encoder
 from spvtables._assembler.lexer import Refusal, line_end
 from spvtables._assembler.literal_encoders import LITERAL_ENCODERS, Literals
-from spvtables._binary.layouts import MOST_REMEMBERED_WORDS, layout_of
+from spvtables._binary.layouts import is_worth_remembering, layout_of
 from spvtables._binary.spellings import meanings
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._core.slot import TYPE_AND_RESULT
@@ -140,15 +140,16 @@ def _plan(opname: str, has_result: bool, length: int) -> _Plan:
     word_count = length - has_result  # "=" makes no word.
     if has_result != bool(lead) or opcode in VERSION_LIMITS or word_count > MAX_INSTRUCTION_WORDS:
         raise KeyError
+    head = word_count << 16 | opcode
     plan: _Plan
     if literal_encoder := LITERAL_ENCODERS.get((opcode, length)):
         plan = literal_encoder, opcode, ()
     elif layout := layout_of(INSTRUCTIONS[opcode][0], word_count):
         shape, choices = layout
-        plan = getattr(encoders, shape), word_count << 16 | opcode, tuple(map(_values, choices))
+        plan = getattr(encoders, shape), head, tuple(map(_values, choices))
     else:
         raise KeyError
-    if word_count <= MOST_REMEMBERED_WORDS:
+    if is_worth_remembering(head):
         is_type = opcode in roles.REFERENCE_TYPES
         plans = (_TYPES if is_type else _WITH_RESULT) if has_result else _WITHOUT_RESULT
         plans.setdefault(opname, {})[length] = plan

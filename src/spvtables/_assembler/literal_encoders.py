@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 
 from spvtables._assembler.general_encoder import string_token_words
 from spvtables._assembler.literals import number_words
-from spvtables._binary.layouts import LINKAGE_ATTRIBUTES
 from spvtables._binary.numbers import UINT32, NumberType
 from spvtables._binary.sets import ExtSet
 from spvtables._binary.spellings import meanings
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._generated import opcodes
+from spvtables._generated.choices import LINKAGE_ATTRIBUTES
 from spvtables._generated.encoders import Enums, Line, Table, Words
 
 _MOST_EXTENDED_OPERANDS = 16

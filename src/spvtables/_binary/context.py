@@ -7,7 +7,7 @@ from spvtables._binary.numbers import NumberType
 from spvtables._binary.strings import read_string, string_end
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated import opcodes
-from spvtables._generated.instructions import INSTRUCTIONS
+from spvtables._generated.opcodes import OPNAMES
 from spvtables._generated.roles import EXTENDED
 
 TYPE_CHECKING: bool = False
@@ -29,7 +29,7 @@ _SCANNED = {opcodes.OpSwitch, opcodes.OpTypeInt, opcodes.OpTypeFloat, opcodes.Op
 
 def lead_of(head: int) -> int:
     """The word that holds the result id: 1, or 2 after a result type; 0 if there is none."""
-    row = INSTRUCTIONS.get(head & 0xFFFF)
+    row = OPNAMES.get(head & 0xFFFF)
     return row[1] if row and row[1] < head >> 16 else 0
 
 

@@ -9,14 +9,14 @@ from __future__ import annotations
 from functools import cache, lru_cache, partial
 
 from spvtables._binary.framing import opname_of
-from spvtables._binary.layouts import LINKAGE_ATTRIBUTES, layout_of
+from spvtables._binary.layouts import layout_of
 from spvtables._binary.numbers import read_number, word_count
 from spvtables._binary.sets import find_set
 from spvtables._binary.strings import whole_string
 from spvtables._binary.typed_operands import enum_of
 from spvtables._core.ids import Id
 from spvtables._generated import opcodes, readers
-from spvtables._generated.choices import CHOICES
+from spvtables._generated.choices import CHOICES, LINKAGE_ATTRIBUTES
 from spvtables._generated.enumerants import ENUMERANTS
 
 TYPE_CHECKING: bool = False

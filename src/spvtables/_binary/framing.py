@@ -8,7 +8,7 @@ from struct import pack
 
 from spvtables._core.errors import DecodeError
 from spvtables._core.limits import MAX_INPUT_SIZE
-from spvtables._generated.instructions import INSTRUCTIONS
+from spvtables._generated.opcodes import OPNAMES
 from spvtables._generated.release import MAGIC
 
 TYPE_CHECKING: bool = False
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 HEADER_WORDS = 5
 BOUND_WORD = 3
+RESERVED_VERSION_BYTES = 0xFF0000FF
 MAGIC_BYTES: dict[bytes, ByteOrder] = {
     MAGIC.to_bytes(4, "little"): "little",
     MAGIC.to_bytes(4, "big"): "big",
@@ -31,6 +32,14 @@ MAGIC_BYTES: dict[bytes, ByteOrder] = {
 # A second module may be in either byte order.
 MAGIC_WORDS = frozenset(int.from_bytes(magic, "little") for magic in MAGIC_BYTES)
 USE_EXTRACT = "use `spvtables extract` or find_modules()"
+
+
+def version_word(version: tuple[int, int]) -> int:
+    return version[0] << 16 | version[1] << 8
+
+
+def version_of(word: int) -> tuple[int, int]:
+    return word >> 16 & 0xFF, word >> 8 & 0xFF
 
 
 def check_size(size: int, max_size: int) -> None:
@@ -131,7 +140,7 @@ def _not_a_module(data: bytes) -> DecodeError:
 
 
 def opname_of(head: int) -> str:
-    row = INSTRUCTIONS.get(head & 0xFFFF)
+    row = OPNAMES.get(head & 0xFFFF)
     return row[0] if row else "OpUnknown"
 
 
@@ -181,7 +190,7 @@ def check_padding(words: Sequence[int], at: int) -> None:
 
 def overrun(words: Sequence[int], at: int) -> DecodeError:
     count, opcode = divmod(words[at], 1 << 16)
-    name = INSTRUCTIONS[opcode][0] if opcode in INSTRUCTIONS else f"opcode {opcode}"
+    name = OPNAMES[opcode][0] if opcode in OPNAMES else f"opcode {opcode}"
     missing = at + count - len(words)
     return fault_at(
         words,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from spvtables._binary.framing import version_of, version_word
 from spvtables._core.errors import EncodeError, brief
 from spvtables._core.limits import MAX_WORD
 from spvtables._core.pickling import public
@@ -12,16 +13,6 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from spvtables._binary.framing import ByteOrder
-
-RESERVED_VERSION_BYTES = 0xFF0000FF
-
-
-def version_word(version: tuple[int, int]) -> int:
-    return version[0] << 16 | version[1] << 8
-
-
-def version_of(word: int) -> tuple[int, int]:
-    return word >> 16 & 0xFF, word >> 8 & 0xFF
 
 
 @public

@@ -1,15 +1,14 @@
 """Finds the generated functions' shape for an instruction. `_generated/layouts.py` explains it."""
 
-from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.layouts import LAYOUTS
+from spvtables._generated.opcodes import OPNAMES
 
-# The decorations that the disassembler knows. Looking them up here spares it the tables of names.
-_DECORATIONS = {row[0]: value for value, row in ENUMERANTS["Decoration"].items()}
-BUILT_IN, LINKAGE_ATTRIBUTES = _DECORATIONS["BuiltIn"], _DECORATIONS["LinkageAttributes"]
+_MOST_REMEMBERED_WORDS = 64
 
-# The specialised paths remember their choice for a first word. Longer instructions are so rare
-# that they need not, and leaving them out bounds the memory.
-MOST_REMEMBERED_WORDS = 64
+
+def is_worth_remembering(head: int) -> bool:
+    """Whether to keep what was worked out for a first word. Leaving out the rare bounds memory."""
+    return head >> 16 <= _MOST_REMEMBERED_WORDS and head & 0xFFFF in OPNAMES
 
 
 def layout_of(opname: str, word_count: int) -> tuple[str, tuple[str, ...]] | None:

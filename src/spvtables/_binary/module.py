@@ -148,7 +148,7 @@ class Module(InstructionSequence):
 
     def format(self, instruction: Instruction) -> str:
         """One line of assembly, with this module's friendly names."""
-        from spvtables._disassembler.disassembler import format_in_module
+        from spvtables._disassembler.module_names import format_in_module
 
         return format_in_module(self, checked_instruction(instruction))
 

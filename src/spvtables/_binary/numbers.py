@@ -44,6 +44,8 @@ def join_words(words: Sequence[int]) -> int:
     """The low word comes first."""
     if len(words) == 1:
         return words[0]
+    if len(words) == 2:
+        return words[1] << 32 | words[0]
     return int.from_bytes(b"".join([word.to_bytes(4, "little") for word in words]), "little")
 
 
@@ -51,6 +53,8 @@ def split_words(value: int, count: int) -> list[int]:
     """Two's complement, so a negative value is sign-extended as the specification asks."""
     if count == 1:
         return [value & MAX_WORD]
+    if count == 2:
+        return [value & MAX_WORD, value >> 32 & MAX_WORD]
     raw = value.to_bytes(4 * count, "little", signed=value < 0)
     return [int.from_bytes(raw[at : at + 4], "little") for at in range(0, len(raw), 4)]
 

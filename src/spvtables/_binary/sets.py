@@ -1,7 +1,7 @@
 """Finds an extended instruction set by the name that imports it."""
 
 from spvtables._core.slot import Rows, Slot, Slots
-from spvtables._generated.ext_sets import EXT_SETS
+from spvtables._generated.ext_calls import EXT_CALLS
 from spvtables._generated.roles import SETS_PRINTED_BY_NUMBER
 
 NON_SEMANTIC_PREFIX = "NonSemantic."
@@ -12,24 +12,31 @@ _ANY_IDS = (Slot("id", "IdRef", "*", ""),)
 class ExtSet:
     """`module` is empty for a non-semantic set that has no grammar."""
 
-    __slots__ = ("by_number", "id_counts", "module", "pattern", "rows", "table", "tail")
+    __slots__ = ("_calls", "_rows", "by_number", "module", "pattern", "table", "tail")
 
-    def __init__(
-        self, module: str, pattern: str, rows: Rows, id_counts: dict[int, tuple[int, int]]
-    ) -> None:
+    def __init__(self, module: str, pattern: str, calls: dict[int, tuple[str, int, int]]) -> None:
         self.module = module
         self.table = f"{module}.Op"
         self.pattern = pattern
-        self.rows = rows
-        self.id_counts = id_counts
         self.by_number = pattern in SETS_PRINTED_BY_NUMBER
         # Any instruction of a non-semantic set, known or not, may go on with more ids.
         self.tail: Slots = _ANY_IDS if pattern.startswith(NON_SEMANTIC_PREFIX) else ()
+        self._calls = calls
+        self._rows: Rows | None = None
+
+    @property
+    def rows(self) -> Rows:
+        if self._rows is None:
+            # Imported here to save start-up time: the specialised paths do without.
+            from spvtables._generated.ext_sets import EXT_SETS
+
+            self._rows = EXT_SETS.get(self.module, {})
+        return self._rows
 
     def name_for_ids(self, number: int, count: int) -> str:
         """The instruction's name if it takes `count` ids and nothing else; otherwise empty."""
-        fewest, most = self.id_counts.get(number, (1, 0))
-        return self.rows[number][0] if fewest <= count <= most else ""
+        name, fewest, most = self._calls.get(number, ("", 0, 0))
+        return name if fewest <= count <= most else ""
 
     def operands(self, number: int) -> Slots | None:
         row = self.rows.get(number)
@@ -42,11 +49,11 @@ class ExtSet:
         return row[1] + self.tail if row else self.tail or None
 
 
-SETS_BY_MODULE = {module: ExtSet(module, *row) for module, row in EXT_SETS.items()}
+SETS_BY_MODULE = {module: ExtSet(module, *row) for module, row in EXT_CALLS.items()}
 _BY_PATTERN = {each.pattern: each for each in reversed(SETS_BY_MODULE.values())}
 _BY_PREFIX = [(name[:-1], each) for name, each in _BY_PATTERN.items() if name.endswith("*")]
 _BY_PREFIX.sort(key=lambda item: -len(item[0]))
-_BY_PREFIX.append((NON_SEMANTIC_PREFIX, ExtSet("", f"{NON_SEMANTIC_PREFIX}*", {}, {})))
+_BY_PREFIX.append((NON_SEMANTIC_PREFIX, ExtSet("", f"{NON_SEMANTIC_PREFIX}*", {})))
 
 
 def find_set(import_name: str) -> ExtSet | None:

@@ -3,25 +3,21 @@
 from __future__ import annotations
 
 from spvtables._binary import framing
-from spvtables._binary.analysis import Analysis
 from spvtables._binary.context import lead_of
-from spvtables._binary.header import version_of, version_word
+from spvtables._binary.framing import version_of, version_word
 from spvtables._core.errors import DecodeError
 from spvtables._core.limits import MAX_INPUT_SIZE
-from spvtables._disassembler.general_printer import format_any
 from spvtables._disassembler.ink import PENS
-from spvtables._disassembler.names import NAMING_OPCODES, choose_names
+from spvtables._disassembler.names import choose_names
 from spvtables._disassembler.outline import Outline
 from spvtables._disassembler.printer import Printer
 from spvtables._generated.release import GENERATORS, VERSION
-from spvtables._generated.roles import SECTIONS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Container, Mapping, Sequence
 
     from spvtables._binary.framing import Binary
-    from spvtables._binary.instruction import Instruction
     from spvtables._binary.module import Module
 
 # A list is quicker to read, by a tenth on a small shader, but not worth allocating for libclc.
@@ -86,7 +82,7 @@ def listing(
     `only` chooses the instructions to show. Both go by an instruction's index in the module.
     """
     words, byte_order = framing.as_words(binary)
-    outline = Outline(words.tolist() if len(words) < _FEW_WORDS else words, NAMING_OPCODES)
+    outline = Outline(words.tolist() if len(words) < _FEW_WORDS else words)
     printer = _printer(outline, style, names)
     is_laid_out = style.comment or style.offsets or style.nested_indent or style.reorder_blocks
     if is_laid_out or notes or only is not None:
@@ -112,24 +108,6 @@ def _printer(outline: Outline, style: Style, names: Mapping[int, str] | None) ->
     if names is None:
         names = choose_names(outline, skip_malformed=unknown) if style.friendly_names else {}
     return Printer(outline, names, pen, handle_unknown=unknown)
-
-
-class _FriendlyNames(Analysis):
-    def __init__(self, module: Module) -> None:
-        words = framing.as_words(_bytes_of(module, 0))[0]
-        self.names = choose_names(Outline(words, NAMING_OPCODES), skip_malformed=True)
-
-    def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
-        return not any(each._number in SECTIONS for each in (*added, *removed))
-
-
-def format_in_module(module: Module, instruction: Instruction) -> str:
-    return format_any(instruction.words, instruction._context, _FriendlyNames.of(module).names)
-
-
-def friendly_name(module: Module, id: int) -> str:
-    """What `format_in_module` prints for an id, less the percent sign."""
-    return _FriendlyNames.of(module).names.get(id, str(id)).removeprefix("%")
 
 
 def generator_name(generator: int) -> str:

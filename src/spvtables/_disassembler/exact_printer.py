@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from spvtables._binary.context import Context, anchor_of, lead_of, number_type
-from spvtables._binary.framing import HEADER_WORDS
-from spvtables._binary.header import RESERVED_VERSION_BYTES
+from spvtables._binary.framing import HEADER_WORDS, RESERVED_VERSION_BYTES
 from spvtables._binary.numbers import FLOAT_FORMATS, join_words, read_number, split_words
 from spvtables._binary.strings import read_string, string_words
 from spvtables._binary.walker import walk
@@ -38,7 +37,7 @@ class ExactPrinter(Printer):
         )
         # The assembler refuses these definitions.
         self._refused = dict.fromkeys(outline.redefinitions, "its result is already defined")
-        for at in outline.marked:
+        for at in outline.naming:
             declared = number_type(outline.words_at(at))
             if declared and declared[2] is not None:
                 known = FLOAT_ENCODINGS.get(declared[2])

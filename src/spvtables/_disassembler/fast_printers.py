@@ -8,14 +8,12 @@ raises LookupError, and the general path takes over.
 
 from __future__ import annotations
 
-from spvtables._binary.layouts import LINKAGE_ATTRIBUTES
 from spvtables._binary.numbers import word_count
 from spvtables._binary.sets import find_set
-from spvtables._binary.strings import whole_string
-from spvtables._disassembler.general_printer import escaped
+from spvtables._binary.strings import string_end, whole_string
 from spvtables._disassembler.number_text import number_text
 from spvtables._generated import opcodes
-from spvtables._generated.enumerants import ENUMERANTS
+from spvtables._generated.choices import BUILT_IN, LINKAGE_ATTRIBUTES
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -28,35 +26,60 @@ if TYPE_CHECKING:
     FastPrinter = Callable[[Words, int, str, Outline, Ink], Lines]
 
 
-def _string(words: Sequence[int], ink: Ink) -> str:
-    before, after = ink.brushes["string"]
-    return f"{before}{escaped(whole_string(words))}{after}"
-
-
 def _only_string(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
     for string in zip(*[words] * count):
-        yield f"{op} {_string(string, ink)}"
+        yield f"{op} {ink.string(string)}"
+
+
+def _string(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    for result, *string in zip(*[words] * count):
+        yield f"{ink.start}{ink.results[result].rjust(ink.width)}{op} {ink.string(string)}"
+
+
+def _import(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    for result, *name in zip(*[words] * count):
+        line = f"{ink.start}{ink.results[result].rjust(ink.width)}{op} {ink.string(name)}"
+        yield line if find_set(whole_string(name)) else ""
+
+
+def _entry_point(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    for operands in zip(*[words] * count):
+        model, function = ink.enumerants("ExecutionModel:")[operands[0]], ink.ids[operands[1]]
+        end = string_end(operands, 2)
+        interface = [f"{ink.ids[id]}" for id in operands[end:]]
+        yield " ".join([f"{op} {model} {function} {ink.string(operands[2:end])}", *interface])
 
 
 def _name(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
     for operands in zip(*[words] * count):
-        yield f"{op} {ink.ids[operands[0]]} {_string(operands[1:], ink)}"
+        yield f"{op} {ink.ids[operands[0]]} {ink.string(operands[1:])}"
 
 
 def _member_name(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
     for operands in zip(*[words] * count):
-        yield f"{op} {ink.ids[operands[0]]} {ink.numbers[operands[1]]} {_string(operands[2:], ink)}"
+        yield f"{op} {ink.ids[operands[0]]} {ink.numbers[operands[1]]} {ink.string(operands[2:])}"
 
 
-def _linkage(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
-    before, after = ink.brushes["enum"]
+def _decorate(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
     for operands in zip(*[words] * count):
-        if operands[1] == LINKAGE_ATTRIBUTES:
-            target, name = ink.ids[operands[0]], _string(operands[2:-1], ink)
-            kind = ENUMERANTS["LinkageType"][operands[-1]][0]
-            yield f"{op} {target} {before}LinkageAttributes{after} {name} {before}{kind}{after}"
-        else:
-            yield ""
+        yield f"{op} {ink.ids[operands[0]]} {_decoration(operands[1:], ink)}"
+
+
+def _member_decorate(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    for operands in zip(*[words] * count):
+        target, member = ink.ids[operands[0]], ink.numbers[operands[1]]
+        yield f"{op} {target} {member} {_decoration(operands[2:], ink)}"
+
+
+def _decoration(words: Sequence[int], ink: Ink) -> str:
+    """The two common ones that no generated printer covers."""
+    after = ink.brushes["enum"][1]
+    if words[0] == BUILT_IN and len(words) == 2:
+        return f"BuiltIn{after} {ink.enumerants('BuiltIn:')[words[1]]}"
+    if words[0] == LINKAGE_ATTRIBUTES:
+        kind = ink.enumerants("LinkageType:")[words[-1]]
+        return f"LinkageAttributes{after} {ink.string(words[1:-1])} {kind}"
+    raise KeyError
 
 
 def _constant(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
@@ -67,11 +90,10 @@ def _constant(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> 
         text = outline.literals.get(result)
         if text is None:
             number_type = outline.context(outline.definitions[result])
-            fits = isinstance(number_type, tuple) and 0 < word_count(number_type) == count - 2
-            text = number_text(operands[2:], number_type) if fits else ""  # type: ignore[arg-type]
-        yield text and (
-            f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {before}{text}{after}"
-        )
+            if isinstance(number_type, tuple) and 0 < word_count(number_type) == count - 2:
+                text = number_text(operands[2:], number_type)
+        line = f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {before}{text}{after}"
+        yield line if text else ""
 
 
 def _extended(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
@@ -97,9 +119,13 @@ def _extended(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> 
 FAST_PRINTERS: dict[int, FastPrinter] = {
     opcodes.OpExtension: _only_string,
     opcodes.OpSourceExtension: _only_string,
+    opcodes.OpString: _string,
+    opcodes.OpExtInstImport: _import,
+    opcodes.OpEntryPoint: _entry_point,
     opcodes.OpName: _name,
     opcodes.OpMemberName: _member_name,
-    opcodes.OpDecorate: _linkage,
+    opcodes.OpDecorate: _decorate,
+    opcodes.OpMemberDecorate: _member_decorate,
     opcodes.OpConstant: _constant,
     opcodes.OpSpecConstant: _constant,
     opcodes.OpExtInst: _extended,

@@ -7,7 +7,7 @@ from spvtables._binary.sets import find_set
 from spvtables._binary.strings import read_string
 from spvtables._binary.walker import OVERLOOKED, Span, set_bits, walk
 from spvtables._core.slot import TYPE_AND_RESULT
-from spvtables._disassembler.ink import PENS
+from spvtables._disassembler.ink import PENS, escaped
 from spvtables._disassembler.number_text import immediates, number_text
 from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.instructions import INSTRUCTIONS
@@ -59,11 +59,6 @@ def operand_texts(
         before, after = pen.brushes[role]
         texts.append(f"{before}{text}{after}")
     return texts
-
-
-def escaped(string: str) -> str:
-    """A string as it stands between its quotes."""
-    return string.replace("\\", "\\\\").replace('"', '\\"')
 
 
 def join_line(words: Sequence[int], texts: list[str], names: Names, pen: Pen) -> str:

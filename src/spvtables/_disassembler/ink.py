@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from spvtables._binary.strings import whole_string
 from spvtables._generated.choices import CHOICES
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
+    from collections.abc import Iterable, Mapping, Sequence
 
     Table = list[str] | dict[int, str]
     # What stands before and after an operand's text.
@@ -31,6 +32,11 @@ _COLORED: dict[str, Brush] = {
 }
 _PLAIN: dict[str, Brush] = {**dict.fromkeys(_COLORED, ("", "")), "string": ('"', '"')}
 _LAST_TWO_DIGITS = [tens + ones for tens in "0123456789" for ones in "0123456789"]
+
+
+def escaped(string: str) -> str:
+    """A string as it stands between its quotes."""
+    return string.replace("\\", "\\\\").replace('"', '\\"')
 
 
 class Pen:
@@ -78,12 +84,17 @@ class Ink:
         names: Mapping[int, str],
         withheld: Iterable[int],
     ) -> None:
-        self.brushes = pen.brushes
+        self.brushes, self.enumerants = pen.brushes, pen.enumerants
         self.start, self.width = pen.brushes["result"][0], pen.width
         self.numbers: dict[int, str] = _Numbers(pen.brushes["integer"])
         self.results = self.ids = _id_table(_PLAIN["id"], defined, names, withheld)
         if pen.color:
             self.ids = _id_table(pen.brushes["id"], defined, names, withheld)
+
+    def string(self, words: Sequence[int]) -> str:
+        """Raises KeyError unless a string just fills the words."""
+        before, after = self.brushes["string"]
+        return f"{before}{escaped(whole_string(words))}{after}"
 
 
 class _Numbers(dict[int, str]):

@@ -5,24 +5,25 @@ from __future__ import annotations
 from struct import pack
 
 from spvtables._binary.context import lead_of
-from spvtables._binary.layouts import BUILT_IN
 from spvtables._binary.numbers import NumberType, word_count
-from spvtables._binary.walker import is_malformed
 from spvtables._core.limits import MAX_FRIENDLY_NAME
 from spvtables._disassembler.number_text import number_text
 from spvtables._generated import opcodes
-from spvtables._generated.enumerants import ENUMERANTS
-from spvtables._generated.instructions import INSTRUCTIONS
+from spvtables._generated.choices import BUILT_IN, CHOICES
 from spvtables._generated.roles import BUILT_IN_NAMES, FLOAT_ENCODINGS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
+    from spvtables._binary.context import Context
     from spvtables._disassembler.outline import Outline
 
+    NameOf = Callable[[int], str]
+
+_ID_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 # Each byte that an id cannot hold becomes "_", so a two-byte character becomes two.
-_SANITISED = bytes(byte if bytes([byte]).isalnum() else ord("_") for byte in range(256))
+_SANITISED = bytes([byte if byte in _ID_BYTES else ord("_") for byte in range(256)])
 _INTEGERS = {8: "char", 16: "short", 32: "int", 64: "long"}
 _FLOATS = {16: "half", 32: "float", 64: "double"}
 
@@ -44,13 +45,19 @@ def _float_type(width: int, *encoding: int) -> str:
 
 
 def _enumerant(value: int, kind: str = "StorageClass") -> str:
+    if name := CHOICES[f"{kind}:"].get(value):
+        return name
+    # Imported here to save start-up time: only a value with parameters is missing above.
+    from spvtables._generated.enumerants import ENUMERANTS
+
     # The reference calls an unknown value a storage class, whatever its kind.
     return ENUMERANTS[kind][value][0] if value in ENUMERANTS[kind] else f"StorageClass{value}"
 
 
 # From an instruction's words, and a way to name other ids, to the name that it suggests.
-_RULES: dict[str, Callable[[Sequence[int], Callable[[int], str]], str]] = {
+_RULES: dict[str, Callable[[Sequence[int], NameOf], str]] = {
     "OpName": lambda w, name: _string(w[2:]) or "_",
+    "OpDecorate": lambda w, name: BUILT_IN_NAMES[w[3]],
     "OpTypeVoid": lambda w, name: "void",
     "OpTypeBool": lambda w, name: "bool",
     "OpTypeInt": lambda w, name: _integer_type(w[2], w[3]),
@@ -74,84 +81,108 @@ _RULES: dict[str, Callable[[Sequence[int], Callable[[int], str]], str]] = {
     "OpConstantTrue": lambda w, name: "true",
     "OpConstantFalse": lambda w, name: "false",
 }
-_RULE_OF = {opcode: _RULES[row[0]] for opcode, row in INSTRUCTIONS.items() if row[0] in _RULES}
+_RULE_OF = {getattr(opcodes, name): rule for name, rule in _RULES.items() if hasattr(opcodes, name)}
 _ANNOTATIONS = (opcodes.OpName, opcodes.OpDecorate)
-NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant, opcodes.OpDecorate}
+NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant}
 
 
 def choose_names(outline: Outline, *, skip_malformed: bool) -> dict[int, str]:
     """The name of every id that has one besides its number."""
-    namer = _Namer(outline, skip_malformed)
-    namer.visit(outline.marked)
+    namer = _Namer(outline)
+    namer.visit(_well_formed(outline, outline.naming) if skip_malformed else outline.naming)
     if namer.met_number:
         # A name such as "7" competes with the id 7, so now every result's turn matters.
-        namer = _Namer(outline, skip_malformed)
-        namer.visit(outline.starts)
+        namer = _Namer(outline)
+        namer.visit(_well_formed(outline, outline.starts) if skip_malformed else outline.starts)
     return namer.names
 
 
+def suggestion(words: Sequence[int], context: Context, name_of: NameOf) -> str | None:
+    """The name that a well-formed definition, OpName or BuiltIn decoration suggests, if any."""
+    opcode = words[0] & 0xFFFF
+    if opcode == opcodes.OpConstant and isinstance(context, tuple):
+        return _constant_name(name_of(words[1]), number_text(words[3:], context))
+    if opcode in _RULE_OF:
+        return _RULE_OF[opcode](words, name_of)
+    return str(words[lead]) if (lead := lead_of(words[0])) else None
+
+
+def within_limit(name: str, id: int) -> str:
+    return name if len(name) <= MAX_FRIENDLY_NAME else str(id)
+
+
+def take_free(wanted: str, suffixes: dict[str, int]) -> str:
+    """`wanted`, or else the first of `wanted_0`, `wanted_1` and so on that is not in use.
+
+    `suffixes` has each name in use, with the suffix to try next: equal names take linear time.
+    """
+    name = wanted
+    while name in suffixes:
+        name = f"{wanted}_{suffixes[wanted]}"
+        suffixes[wanted] += 1
+    suffixes[name] = 0
+    return name
+
+
+def _constant_name(type_name: str, text: str) -> str:
+    if not text.isdigit():
+        text = text.replace("-", "n").replace(".", "_").replace("+", "_")
+    return f"{type_name}_{text}"
+
+
+def _well_formed(outline: Outline, starts: Iterable[int]) -> Iterable[int]:
+    # Imported here to save start-up time: only `handle_unknown_opcodes` and modules ask.
+    from spvtables._binary.walker import is_malformed
+
+    return (at for at in starts if not is_malformed(outline.words_at(at), outline.context(at)))
+
+
 class _Namer:
-    def __init__(self, outline: Outline, skip_malformed: bool) -> None:
+    def __init__(self, outline: Outline) -> None:
         self._outline = outline
-        self._skip_malformed = skip_malformed
         self.names: dict[int, str] = {}
         self.met_number = False
-        self._number_types: dict[int, NumberType] = {}
-        # For each name in use, the suffix to try next: equal names take linear time.
-        self._suffixes: dict[str, int] = {}
+        # By type: what it is, and the word count of its constants.
+        self._number_types: dict[int, tuple[NumberType, int]] = {}
 
     def visit(self, starts: Iterable[int]) -> None:
-        outline, words = self._outline, self._outline.words
+        words, definition_of = self._outline.words, self._outline.definition_of
+        names, name_of = self.names, self._name_of
+        suffixes: dict[str, int] = {}
         for at in starts:
             opcode = words[at] & 0xFFFF
             try:
                 if opcode == opcodes.OpDecorate and words[at + 2] != BUILT_IN:
                     continue
-                if self._skip_malformed and is_malformed(outline.words_at(at), outline.context(at)):
-                    continue
                 instruction = words[at : at + (words[at] >> 16)]
                 if opcode == opcodes.OpConstant:
-                    self._name_constant(instruction, at)
+                    id, name = instruction[2], self._constant_name(instruction, at)
+                elif opcode in _ANNOTATIONS:
+                    id, name = instruction[1], _RULE_OF[opcode](instruction, name_of)
+                    if 0 < definition_of(id) < at:
+                        continue  # Its definition has already named it, if only by its number.
+                    self.met_number |= name.isdigit()
+                elif lead := opcodes.OPNAMES[opcode][1]:
+                    id, rule = instruction[lead], _RULE_OF.get(opcode)
+                    name = rule(instruction, name_of) if rule else str(id)
                 else:
-                    self._suggest(opcode, instruction, at)
+                    continue
             except LookupError:
-                pass  # It has no rule after all, or is malformed, which printing will report.
+                continue  # It has no rule after all, or is malformed, which printing will report.
+            if id not in names:
+                names[id] = take_free(within_limit(name, id), suffixes)
 
-    def _name_constant(self, words: Sequence[int], at: int) -> None:
-        # Only a type that stands earlier counts, and that then holds for every later constant.
-        number_type = self._number_types.get(words[1]) or self._outline.context(at)
-        if isinstance(number_type, tuple) and 0 < word_count(number_type) == len(words) - 3:
-            self._number_types[words[1]] = number_type
-            text = number_text(words[3:], number_type)
-            if text:
-                self._outline.literals[words[2]] = text
-            if not text.isdigit():
-                text = text.replace("-", "n").replace(".", "_").replace("+", "_")
-            self._give(words[2], f"{self._name(words[1])}_{text}")
+    def _constant_name(self, words: Sequence[int], at: int) -> str:
+        if words[1] not in self._number_types:
+            # Only a type that stands earlier counts, and that then holds for every later constant.
+            context = self._outline.context(at)
+            if isinstance(context, tuple) and word_count(context):
+                self._number_types[words[1]] = context, 3 + word_count(context)
+        number_type, length = self._number_types[words[1]]
+        if len(words) != length:
+            raise LookupError
+        text = self._outline.literals[words[2]] = number_text(words[3:], number_type)
+        return _constant_name(self._name_of(words[1]), text)
 
-    def _suggest(self, opcode: int, words: Sequence[int], at: int) -> None:
-        if opcode in _ANNOTATIONS and 0 < self._outline.definition_of(words[1]) < at:
-            pass  # Its definition has already named it, if only by its number.
-        elif opcode == opcodes.OpDecorate:
-            self._give(words[1], BUILT_IN_NAMES[words[3]])
-        elif opcode in _RULE_OF:
-            name = _RULE_OF[opcode](words, self._name)
-            self.met_number |= name.isdigit()
-            self._give(words[INSTRUCTIONS[opcode][1] or 1], name)
-        elif lead := lead_of(words[0]):
-            self._give(words[lead], str(words[lead]))
-
-    def _name(self, id: int) -> str:
+    def _name_of(self, id: int) -> str:
         return self.names.get(id) or str(id)
-
-    def _give(self, id: int, name: str) -> None:
-        if id in self.names:
-            return
-        if len(name) > MAX_FRIENDLY_NAME:
-            name = str(id)
-        suffixes, base = self._suffixes, name
-        while name in suffixes:
-            name = f"{base}_{suffixes[base]}"
-            suffixes[base] += 1
-        suffixes[name] = 0
-        self.names[id] = name

@@ -12,7 +12,7 @@ from spvtables._binary.floats import (
     FloatFormat,
     PowerOfTwo,
 )
-from spvtables._binary.numbers import FLOAT_FORMATS, NumberType, join_words
+from spvtables._binary.numbers import FLOAT32, FLOAT_FORMATS, NumberType, join_words
 from spvtables._generated.roles import FLOAT_ENCODINGS
 
 TYPE_CHECKING: bool = False
@@ -25,6 +25,8 @@ def number_text(words: Sequence[int], number_type: NumberType) -> str:
     kind, width, encoding = number_type
     if kind == "uint" and len(words) == 1:
         return str(words[0])
+    if number_type == FLOAT32 and len(words) == 1:
+        return _float_text(words[0], SINGLE)
     if len(words) > 2:
         return ""
     bits = join_words(words)

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from spvtables._binary import framing
 from spvtables._binary.context import Source, lead_of
+from spvtables._binary.layouts import is_worth_remembering
+from spvtables._disassembler.names import NAMING_OPCODES
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container, Sequence
+    from collections.abc import Callable, Sequence
 
     Definitions = list[int] | dict[int, int]
+    # The word count, the lead, and whether the instruction may suggest a name.
+    Kind = tuple[int, int, bool]
+
+_KINDS: dict[int, Kind] = {}
 
 
 class Outline:
     """The places, in words, of a module's instructions.
 
-    `starts` has them all, `marked` those of the opcodes asked for, and `redefinitions` those that
+    `starts` has them all, `naming` those that may suggest a name, and `redefinitions` those that
     repeat a result. `heads` has the distinct first words.
 
     `definitions` gives the start of an id's first definition. It is a list, with 0 for none,
@@ -23,15 +29,15 @@ class Outline:
     result, the constants that naming has already printed.
     """
 
-    def __init__(self, words: Sequence[int], marked_opcodes: Container[int]) -> None:
+    def __init__(self, words: Sequence[int]) -> None:
         self.words = words
         self.literals: dict[int, str] = {}
         self.redefinitions: list[int] = []
         results = None
         if words[framing.BOUND_WORD] <= len(words):
-            results = self._survey([0] * words[framing.BOUND_WORD], marked_opcodes)
+            results = self._survey([0] * words[framing.BOUND_WORD])
         if results is None:
-            results = self._survey({}, marked_opcodes)
+            results = self._survey({})
         if results is None or self.end > len(words):
             raise framing.overrun(words, self.starts[-1])
         framing.check_padding(words, self.end)
@@ -42,13 +48,13 @@ class Outline:
         self.definition_of = _look_up_in(self.definitions)
         self.context = Source(words, self.definition_of).context
 
-    def _survey(self, definitions: Definitions, marked_opcodes: Container[int]) -> int | None:
+    def _survey(self, definitions: Definitions) -> int | None:
         """The number of results; None if one lies outside the list, or past the end."""
         words = self.words
         starts: list[int] = []
-        marked: list[int] = []
-        kinds: dict[int, tuple[int, int, bool]] = {}
-        self.definitions, self.starts, self.marked = definitions, starts, marked
+        naming: list[int] = []
+        kinds: dict[int, Kind] = {}
+        self.definitions, self.starts, self.naming = definitions, starts, naming
         self.heads = kinds.keys()
         at, end, without_result = framing.HEADER_WORDS, len(words), 0
         try:
@@ -56,17 +62,18 @@ class Outline:
                 head = words[at]
                 kind = kinds.get(head)
                 if kind is None:
-                    if not framing.can_start_instruction(head):
+                    kind = _KINDS.get(head) or _kind_of(head)
+                    if kind is None:
                         break
-                    kind = kinds[head] = head >> 16, lead_of(head), head & 0xFFFF in marked_opcodes
-                count, lead, is_marked = kind
+                    kinds[head] = kind
+                count, lead, may_name = kind
                 starts.append(at)
                 if lead:
                     definitions[words[at + lead]] = at
                 else:
                     without_result += 1
-                if is_marked:
-                    marked.append(at)
+                if may_name:
+                    naming.append(at)
                 at += count
         except IndexError:
             return None
@@ -83,6 +90,15 @@ class Outline:
             lead = lead_of(self.words[at])
             if lead and first.setdefault(self.words[at + lead], at) != at:
                 self.redefinitions.append(at)
+
+
+def _kind_of(head: int) -> Kind | None:
+    if not framing.can_start_instruction(head):
+        return None
+    kind = head >> 16, lead_of(head), head & 0xFFFF in NAMING_OPCODES
+    if is_worth_remembering(head):
+        _KINDS[head] = kind
+    return kind
 
 
 def _look_up_in(definitions: Definitions) -> Callable[[int], int]:

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from spvtables._binary.context import lead_of
 from spvtables._binary.framing import HEADER_WORDS, fault_at, opname_of
-from spvtables._binary.layouts import MOST_REMEMBERED_WORDS, layout_of
-from spvtables._binary.walker import OVERLOOKED, Span, walk
+from spvtables._binary.layouts import is_worth_remembering, layout_of
 from spvtables._disassembler.fast_printers import FAST_PRINTERS
-from spvtables._disassembler.general_printer import join_line, operand_texts, raw_line
 from spvtables._disassembler.ink import PENS, Ink
 from spvtables._generated import printers as generated
-from spvtables._generated.instructions import INSTRUCTIONS
+from spvtables._generated.layouts import LAYOUTS
+from spvtables._generated.opcodes import OPNAMES
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping
 
+    from spvtables._binary.walker import Span
     from spvtables._disassembler.fast_printers import FastPrinter
     from spvtables._disassembler.ink import Pen
     from spvtables._disassembler.outline import Outline
@@ -62,7 +62,7 @@ class Printer:
                 except LookupError:
                     # The printer has taken its words, but a generator that has raised is spent.
                     printers[head] = self._lines_for(head, words, ink)
-                    lines.append(general(at))
+                    lines.append(self._second_try(at, ink) or general(at))
             yield lines
 
     def _lines_for(self, head: int, words: Words, ink: Ink) -> Lines:
@@ -74,20 +74,36 @@ class Printer:
             return fast_printer(words, count, op, self.outline, ink)
         return _left_to_the_general_path(words, count)
 
+    def _second_try(self, at: int, ink: Ink) -> str:
+        """A generated printer serves one layout of a length, and a fast printer may know another."""
+        head, *operands = self.outline.words_at(at)
+        printer, op, _ = self._plans.get(head) or self._plan(head)
+        if not (printer and (fast_printer := self.fast_printers.get(head & 0xFFFF))):
+            return ""
+        try:
+            return next(fast_printer(iter(operands), len(operands), op, self.outline, ink))
+        except LookupError:
+            return ""
+
     def _plan(self, head: int) -> Plan:
-        if head & 0xFFFF not in INSTRUCTIONS:
+        if head & 0xFFFF not in OPNAMES:
             return None, "", ()
-        opname, lead, _ = INSTRUCTIONS[head & 0xFFFF]
+        opname, lead = OPNAMES[head & 0xFFFF]
         op = self.pen.opcode(opname, bool(lead))
         plan: Plan = (None, op, ())
         if layout := layout_of(opname, head >> 16):
             shape, choices = layout
             plan = getattr(generated, shape), op, tuple(map(self.pen.enumerants, choices))
-        if head >> 16 <= MOST_REMEMBERED_WORDS:
+        if is_worth_remembering(head):
             self._plans[head] = plan
         return plan
 
     def general_line(self, at: int) -> str:
+        # Imported here to save start-up time: most shaders have no line for the general path,
+        # whose tables would add half to their first disassembly.
+        from spvtables._binary.walker import OVERLOOKED, walk
+        from spvtables._disassembler.general_printer import join_line, operand_texts
+
         words, context = self.outline.words_at(at), self.outline.context(at)
         spans, problem = walk(words, context)
         if 0 in words and 0 in self.ids_in(words, spans):
@@ -108,6 +124,8 @@ class Printer:
         return self.raw_line(at) + _UNKNOWN_NOTE
 
     def raw_line(self, at: int) -> str:
+        from spvtables._disassembler.general_printer import raw_line  # For start-up time, as above.
+
         self.raw.add(at)
         return self.pen.margin + raw_line(self.outline.words_at(at))
 
@@ -134,7 +152,5 @@ def _left_to_the_general_path(words: Words, count: int) -> Lines:
 
 def _is_bare(head: int) -> bool:
     """Whether it leaves out all its operands, which the reference's handle_unknown rejects."""
-    if head >> 16 != 1 or head & 0xFFFF not in INSTRUCTIONS:
-        return False
-    _, lead, slots = INSTRUCTIONS[head & 0xFFFF]
-    return not lead and bool(slots and slots[0].quantifier)
+    layouts = LAYOUTS.get(opname_of(head), ())
+    return head >> 16 == 1 and len(layouts) > 1 and layouts[0][0] == 1

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from spvtables._binary.module import Module
-from spvtables._disassembler.disassembler import friendly_name
+from spvtables._disassembler.module_names import friendly_name
 
 
 def friendly_names(module: Module) -> Callable[[int], str]:
