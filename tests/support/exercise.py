@@ -6,6 +6,7 @@ import pickle
 
 import spvtables as spv
 from spvtables import edit
+from spvtables._cli.block_tables import blocks_of
 from spvtables._cli.summary import summarise
 from spvtables._cli.summary_text import as_text
 
@@ -30,6 +31,17 @@ def edited(module, function, *arguments):
     attempt(spv.encode, twin)
 
 
+def exercise_reflection(module):
+    face = spv.reflect(module)
+    assert spv.layout_changes(face, pickle.loads(pickle.dumps(face))) == []
+    attempt(spv.pipeline, [module])
+    for block in blocks_of(face)[:2]:
+        if host := attempt(spv.HostLayout, block.type):
+            host.to_c()
+            attempt(host.ctype_for, 0)
+            attempt(host.unpack, bytes(256))
+
+
 def exercise_binary(data):
     attempt(spv.read_header, data)
     attempt(spv.find_modules, data)
@@ -46,6 +58,7 @@ def exercise_binary(data):
     if summary := attempt(summarise, module):
         json.dumps(summary, allow_nan=False)
         as_text(summary)
+        exercise_reflection(module)
     edited(module, edit.strip_debug)
     edited(module, edit.compact_ids)
     edited(module, edit.remap_bindings, {(0, 0): (1, 1)})

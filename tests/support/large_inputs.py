@@ -78,6 +78,33 @@ def many_decorations(size):
     return _bound_buffer(decorations, [(Op.TypeStruct, 10, 1)], 10)
 
 
+def variables_sharing_a_struct(size):
+    ids = range(20, 20 + size)
+    bindings = [(Op.Decorate, id, Decoration.Binding, id) for id in ids]
+    offsets = [(Op.MemberDecorate, 10, n, Decoration.Offset, 4 * n) for n in range(size)]
+    types = [(Op.TypeStruct, 10, *[1] * size), (Op.TypePointer, 11, StorageClass.Uniform, 10)]
+    variables = [(Op.Variable, 11, id, StorageClass.Uniform) for id in ids]
+    return _module(*bindings, *offsets, *_INT, *types, *variables, bound=20 + size)
+
+
+def entry_points_over_a_chain(size):
+    entries, code = [], []
+    for id in range(20, 20 + 3 * size, 3):
+        entries.append((Op.EntryPoint, spv.ExecutionModel.MissKHR, id, _NAME))
+        last = id == 17 + 3 * size
+        deed = (Op.Load, 10, id + 2, 12) if last else (Op.FunctionCall, 3, id + 2, id + 3)
+        code += [
+            (Op.Function, 3, id, 0, 4),
+            (Op.Label, id + 1),
+            deed,
+            (Op.Return,),
+            (Op.FunctionEnd,),
+        ]
+    binding = (Op.Decorate, 12, Decoration.Binding, 0)
+    types = [*_INT, *_FUNCTION[:2], (Op.TypeStruct, 10, 1), *_buffer(10)]
+    return _module(*entries, binding, *types, *code, bound=20 + 3 * size)
+
+
 def huge_numbers(size):
     top = 0xFFFFFFFF
     return _module(
@@ -100,6 +127,8 @@ BINARIES = {
         (equal_names, 100_000),
         (many_switches, 100_000),
         (many_decorations, 100_000),
+        (variables_sharing_a_struct, 10_000),
+        (entry_points_over_a_chain, 10_000),
         (huge_numbers, 100_000),
     )
 }

@@ -6,6 +6,7 @@ visited once however many variables reach it. Where a pointer may come from seve
 of them count as used.
 """
 
+from collections import defaultdict
 from collections.abc import Container, Iterable
 from functools import cached_property
 
@@ -75,13 +76,16 @@ class Access:
         self._deeds: list[tuple[_Node, int, Path]] = [
             (self._roots[id], effect, ()) for id, effect in implied if id in self._roots
         ]
+        # For each call, the parameters to which each argument goes.
+        self._passed: dict[int, defaultdict[int, list[int]]] = {}
         self._holders: dict[int, int] = {}
-        function_at = self._bodies.function_at
+        self._ids_in: dict[int, set[int]] = {}
+        mentions = self._mentions(functions) if self._roots else {}
         while self._waiting:
             node = self._waiting.pop()
-            for index in snapshot.users(node[0]):
-                if function_at[index] in functions:
-                    self._follow(node, snapshot.words[index], function_at[index])
+            for index in mentions.get(node[0], ()):
+                if self._is_used_at(node[0], index):
+                    self._follow(node, snapshot.words[index], self._bodies.function_at[index])
         self._effects = dict.fromkeys(self._sources, 0)
         self._paths: dict[_Node, set[Path]] = {node: set() for node in self._sources}
         self._flow_back()
@@ -97,6 +101,24 @@ class Access:
             if not outermost or path[: len(outermost[-1])] != outermost[-1]:
                 outermost.append(path)
         return tuple(outermost)
+
+    def _mentions(self, functions: Container[int]) -> dict[int, list[int]]:
+        """Where each word occurs in the code. Telling ids from numbers first would take longer."""
+        found: defaultdict[int, list[int]] = defaultdict(list)
+        for body in self._bodies.all:
+            if body.id in functions:
+                for index, words in enumerate(
+                    self._snapshot.words[body.start : body.stop], body.start
+                ):
+                    for word in {*words[1:]}:
+                        found[word].append(index)
+        return found
+
+    def _is_used_at(self, id: int, index: int) -> bool:
+        if index not in self._ids_in:
+            words = self._snapshot.words[index]
+            self._ids_in[index] = {words[place] for place in self._snapshot.anatomy(words).ids}
+        return id in self._ids_in[index]
 
     def _keeps_handle(self, variable: int) -> bool:
         """Loading an image or a sampler does not yet read it."""
@@ -159,10 +181,14 @@ class Access:
         elif (
             callee := self._bodies.by_id.get(words[3] if len(words) > 3 else 0)
         ) and callee.labels:
-            parameters = self._parameters[callee.id]
-            for argument, parameter in zip(words[4:], parameters, strict=False):
-                if argument == node[0]:
-                    self._link(node, (parameter, node[1]))
+            if id(words) not in self._passed:
+                passed = self._passed[id(words)] = defaultdict(list)
+                for argument, parameter in zip(
+                    words[4:], self._parameters[callee.id], strict=False
+                ):
+                    passed[argument].append(parameter)
+            for parameter in self._passed[id(words)][node[0]]:
+                self._link(node, (parameter, node[1]))
         else:
             self._deeds.append((node, READ | WRITE, ()))  # Its code is in another module.
 

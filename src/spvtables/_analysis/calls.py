@@ -1,7 +1,8 @@
 """Which function calls which, and so which entry points reach a function or use a variable."""
 
-from collections.abc import Container
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import filterfalse
 
 from spvtables._analysis.bodies import Bodies
 from spvtables._analysis.entry_points import Entry, entry_points
@@ -65,18 +66,21 @@ class Calls:
                 found[entry.number].append(variable)
         return found
 
-    def _mentions(self, ids: Container[int]) -> list[tuple[int, int]]:
+    def _mentions(self, ids: Iterable[int]) -> list[tuple[int, int]]:
         """(function, id) for each of `ids` that a function's code mentions, once and in order."""
-        snapshot, function_at = self._snapshot, self._bodies.function_at
+        snapshot, wanted = self._snapshot, set(ids)
         found: dict[tuple[int, int], None] = {}
-        for index, id in sorted((index, id) for id, index in snapshot.uses_of(ids)):
-            words = snapshot.words[index]
-            # Debug information may mention what the code does not use.
-            if function_at[index] and not (
-                words[0] & 0xFFFF in EXTENDED
-                and str(snapshot.context(words)).startswith(NON_SEMANTIC_PREFIX)
-            ):
-                found[function_at[index], id] = None
+        for body in self._bodies.all:
+            # Few instructions hold such a word at all, and only those need their anatomy.
+            for words in filterfalse(wanted.isdisjoint, snapshot.words[body.start + 1 : body.stop]):
+                # Debug information may mention what the code does not use.
+                if not (
+                    words[0] & 0xFFFF in EXTENDED
+                    and str(snapshot.context(words)).startswith(NON_SEMANTIC_PREFIX)
+                ):
+                    used = map(words.__getitem__, snapshot.anatomy(words).ids)
+                    for id in sorted(wanted.intersection(used)):
+                        found[body.id, id] = None
         return list(found)
 
     def _pass_on(self, group: list[int]) -> None:

@@ -6,40 +6,53 @@ from dataclasses import fields, is_dataclass
 from enum import Enum, Flag
 from typing import Any
 
-from spvtables._core.limits import MAX_LOCATIONS
+from spvtables._core.limits import MAX_NESTED_ROWS
 from spvtables._reflect.interface import EntryPoint, SpecConstant
-from spvtables._reflect.stage_variables import StageVariable
+from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.types import Type
 
 _WIDEST_JSON_INTEGER = 128
 # The properties that are shown beside the fields.
-_PROPERTIES = {EntryPoint: ["stage"], SpecConstant: ["size"], StageVariable: ["locations"]}
+_PROPERTIES = {EntryPoint: ["stage"], SpecConstant: ["size"]}
 
 
-def plain(value: Any, of_type: Callable[[Type], Any] = str) -> Any:
-    if isinstance(value, Type):
-        return of_type(value)
-    if isinstance(value, Flag):
-        return [each.name for each in value]
-    if isinstance(value, Enum):
-        return value.name
-    if isinstance(value, (list, tuple)):
-        return [plain(each, of_type) for each in value]
-    if isinstance(value, StageVariable):
-        members = [_fields(each, of_type) for each in value.members[:MAX_LOCATIONS]]
-        return {**_fields(value, of_type), "members": members}
-    if is_dataclass(value):
-        return _fields(value, of_type)
-    if isinstance(value, bytes):
-        return value.hex()
-    # JSON has no infinity or NaN, and Python prints no decimal of thousands of digits.
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    if isinstance(value, int) and value.bit_length() > _WIDEST_JSON_INTEGER:
-        return hex(value)
-    return value
+class Plain:
+    """Call it with a value. `of_type` says what stands for a type."""
 
+    def __init__(self, of_type: Callable[[Type], Any] = str) -> None:
+        self._of_type = of_type
+        self._members_left = MAX_NESTED_ROWS
 
-def _fields(value: Any, of_type: Callable[[Type], Any]) -> dict[str, Any]:
-    names = [each.name for each in fields(value)] + _PROPERTIES.get(type(value), [])
-    return {name: plain(getattr(value, name), of_type) for name in names}
+    def __call__(self, value: Any) -> Any:
+        if isinstance(value, Type):
+            return self._of_type(value)
+        if isinstance(value, Flag):
+            return [each.name for each in value]
+        if isinstance(value, Enum):
+            return value.name
+        if isinstance(value, (list, tuple)):
+            return [self(each) for each in value]
+        if isinstance(value, StageVariable):
+            return self._stage_variable(value)
+        if is_dataclass(value):
+            return self._fields(value, *_PROPERTIES.get(type(value), ()))
+        if isinstance(value, bytes):
+            return value.hex()
+        # JSON has no infinity or NaN, and Python prints no decimal of thousands of digits.
+        if isinstance(value, float) and not math.isfinite(value):
+            return str(value)
+        if isinstance(value, int) and value.bit_length() > _WIDEST_JSON_INTEGER:
+            return hex(value)
+        return value
+
+    def _stage_variable(self, variable: StageVariable) -> dict[str, Any]:
+        count = len(one_vertex(variable).members)
+        if count > self._members_left:
+            return {**self._fields(variable), "locations": [], "members": []}
+        self._members_left -= count
+        members = [self._fields(each, "locations") for each in variable.members]
+        return {**self._fields(variable, "locations"), "members": members}
+
+    def _fields(self, value: Any, *properties: str) -> dict[str, Any]:
+        names = (*(each.name for each in fields(value)), *properties)
+        return {name: self(getattr(value, name)) for name in names}

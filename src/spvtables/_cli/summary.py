@@ -9,7 +9,7 @@ from spvtables._analysis.requirements import requirements
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.known import CAPABILITY, OP
 from spvtables._binary.module import Module
-from spvtables._cli.plain import plain
+from spvtables._cli.plain import Plain
 from spvtables._disassembler.disassembler import generator_name
 from spvtables._generated.roles import BODY_ENDS
 from spvtables._reflect.reflection import reflect
@@ -29,6 +29,7 @@ def summarise(module: Module) -> dict[str, Any]:
         waiting.append(type)
         return int(type.id)
 
+    plain = Plain(note)
     summary = {
         "header": {
             "version": "{}.{}".format(*header.version),
@@ -44,7 +45,7 @@ def summarise(module: Module) -> dict[str, Any]:
         "imports": _declared(module, OP.ExtInstImport),
         "missing": [str(each) for each in requirements(module).missing],
         "cut_short": _sign_of_a_cut(module),
-        **plain(reflect(module), note),
+        **plain(reflect(module)),
     }
     types = {}
     while waiting:
@@ -53,7 +54,7 @@ def summarise(module: Module) -> dict[str, Any]:
             names = _TYPE_FIELDS.split() + ["members"] * (type.kind == "struct")
             values = {"text": str(type), **{name: getattr(type, name) for name in names}}
             types[type.id] = {
-                name: plain(each, note) for name, each in values.items() if each is not None
+                name: plain(each) for name, each in values.items() if each is not None
             }
     counts = Counter(each.name if each.info else f"OpUnknown({each.opcode})" for each in module)
     return {
@@ -68,7 +69,7 @@ def _declared(module: Module, *opcodes: int) -> list[Any]:
     snapshot = Snapshot.of(module)
     found = (module[index] for index in snapshot.indices(*opcodes))
     return [
-        plain(value) for each in found for value in each.operands[each.opcode != opcodes[0] :][:1]
+        Plain()(value) for each in found for value in each.operands[each.opcode != opcodes[0] :][:1]
     ]
 
 

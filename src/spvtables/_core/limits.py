@@ -24,7 +24,7 @@ MAX_DESCRIPTOR_COUNT = 1 << 64
 MAX_LAYOUT_DEPTH = 100
 MAX_EMPTY_STRUCTS = 1000
 
-# Structs that hold structs multiply their members, so `layout` spells out no more rows than this.
+# Structs that hold structs multiply their members, so the commands spell out no more than this.
 MAX_NESTED_ROWS = 10_000
 
 # How many locations of a variable are listed. Devices have 32 or so.

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from spvtables._core.errors import brief
 from spvtables._reflect.interface import EntryPoint, Interface, Variable
-from spvtables._reflect.stage_variables import StageVariable
+from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.type_changes import TypeChanges, changed, paired, quoted, shown
 from spvtables._reflect.types import Type
 from spvtables._reflect.vulkan import stage_words
@@ -128,11 +128,17 @@ def _for_host(face: Interface) -> list[Variable]:
 
 def _located(variables: Iterable[StageVariable]) -> list[StageVariable]:
     """Built-ins need nothing of the host."""
-    return [each for each in variables if each.locations]
+    return [each for each in variables if _start(each) is not None]
+
+
+def _start(variable: StageVariable) -> int | None:
+    members = one_vertex(variable).members
+    first = members[0].location if members else None
+    return variable.location if first is None else first
 
 
 def _location(variable: StageVariable) -> str:
-    parts = [f"{'patch ' * variable.patch}location {variable.locations[0]}"]
+    parts = [f"{'patch ' * variable.patch}location {_start(variable)}"]
     parts += [f"component {variable.component}"] * bool(variable.component)
     parts += [f"index {variable.index}"] * bool(variable.index)
     return ", ".join(parts)

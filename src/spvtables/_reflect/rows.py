@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+from weakref import ref
 
 from spvtables._core.ids import Id
 
@@ -37,10 +38,11 @@ class Row:
     format: ImageFormat | None = None
     members: tuple[dict[str, Any], ...] = ()
     encoding: FPEncoding | None = None
-    # These follow from the rest.
+    # These follow from the rest. `twin` is the row of another table that was last found the same.
     text: str | None = field(default=None, compare=False)
     locations: int | None = field(default=None, compare=False)
     made_members: SharedList | None = field(default=None, compare=False, repr=False)
+    twin: ref[Row] | None = field(default=None, compare=False, repr=False)
 
     def parts(self) -> list[int]:
         """The ids of the types that it is made of, or points to."""
@@ -49,7 +51,8 @@ class Row:
     def __reduce__(self) -> tuple[Any, ...]:
         """It is stored as a dict, so that pickles name no private class. `revive` undoes that."""
         fields = {name: value for name, value in vars(self).items() if value is not None}
-        fields.pop("made_members", None)
+        for cached in ("made_members", "twin"):
+            fields.pop(cached, None)
         return dict, (fields,)
 
 
@@ -66,15 +69,18 @@ def revive(table: dict[int, Any]) -> Table:
 
 def same_rows(first: Table, second: Table, id: int) -> bool:
     """Whether two tables say the same of a type and of all that it leads to."""
-    seen, waiting = {id}, [id]
+    pairs: dict[int, tuple[Row, Row]] = {}
+    waiting = [id]
     while waiting:
         id = waiting.pop()
-        row = first.get(id, UNKNOWN)
-        if row != second.get(id, UNKNOWN):
-            return False
-        new = set(row.parts()) - seen
-        seen |= new
-        waiting += new
+        row, other = first.get(id, UNKNOWN), second.get(id, UNKNOWN)
+        if id not in pairs and not (row is other or (row.twin and row.twin() is other)):
+            if row != other:
+                return False
+            pairs[id] = row, other
+            waiting += row.parts()
+    for row, other in pairs.values():
+        row.twin = ref(other)
     return True
 
 

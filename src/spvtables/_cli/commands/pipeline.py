@@ -8,7 +8,7 @@ from typing import Any
 
 from spvtables._binary.module import Module
 from spvtables._cli import spec_options, streams
-from spvtables._cli.plain import plain
+from spvtables._cli.plain import Plain
 from spvtables._cli.sections import Section, as_sections, table
 from spvtables._core.errors import SpirvError
 from spvtables._reflect.choosing import EntryChoice, chosen_entries
@@ -46,7 +46,7 @@ def run(options: argparse.Namespace) -> int:
     shaders = [_shader(argument, options) for argument in options.shaders]
     options.input = None
     merged = pipeline(shaders, spec_constants=dict(options.spec))
-    data = plain(merged)
+    data = Plain()(merged)
     text = json.dumps(data, indent=2) if options.json else as_sections(_sections(data))
     streams.write(streams.STANDARD_STREAM, f"{text}\n")
     if not options.json:

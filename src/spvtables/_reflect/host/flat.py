@@ -1,10 +1,11 @@
 """The fast path of packing: gathers a value's numbers into one list for one `struct` call.
 
-It gives up on anything unusual by raising one of `GAVE_UP`. `packing.py` defines the result, and
+It gives up on anything unusual. `packing.py` defines the result, and
 finds the path of a fault.
 """
 
 import struct
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
@@ -17,7 +18,8 @@ GAVE_UP = (struct.error, OverflowError, LookupError, TypeError, ValueError)
 _MOST_PARTS = 4096
 _PLAIN = frozenset((list, tuple))
 
-_Gather = Callable[[Any, list[Any]], None]
+# Appends the numbers of several values of one shape to a list.
+_Gather = Callable[[Sequence[Any], list[Any]], None]
 
 
 def as_sequence(value: Any) -> Sequence[Any] | None:
@@ -31,38 +33,54 @@ def as_sequence(value: Any) -> Sequence[Any] | None:
     return list(value) if is_indexed and not isinstance(value, (str, bytes, Mapping)) else None
 
 
-def flat_packer(shape: Shape, size: int) -> Callable[[Any], bytes] | None:
-    """A function from a value to `size` bytes with zeros as padding, if the shape allows one."""
-    if shape.parts > _MOST_PARTS or open_end(shape):
-        return None
-    scalars = list(_scalars(shape, 0))
-    if any(scalar.format for _, scalar in scalars):
-        return None
-    order = sorted(range(len(scalars)), key=lambda index: scalars[index][0])
-    codes, end = [], 0
-    for offset, scalar in (scalars[index] for index in order):
-        codes.append(f"{offset - end}x{scalar.code}")
-        end = offset + scalar.size
-    try:
-        pack = struct.Struct(f"<{''.join(codes)}{size - end}x").pack
-    except struct.error:  # It is larger than any buffer.
-        return None
-    if isinstance(shape, Scalar):
-        return pack
-    gather = _gatherer(shape)
-    reorder = None if order == sorted(order) else itemgetter(*order)
+class FlatPacker:
+    """Packs a shape into `size` bytes, with zeros as padding.
 
-    def pack_value(value: Any) -> bytes:
-        numbers: list[Any] = []
-        gather(value, numbers)
-        return pack(*(reorder(numbers) if reorder else numbers))
+    `HostLayout` inherits `pack`, since one more call makes packing a `vec4` a fifth slower.
+    """
 
-    return pack_value
+    def __init__(self, shape: Shape, size: int) -> None:
+        self._gather: _Gather | None = None
+        if shape.parts > _MOST_PARTS or open_end(shape) or size > sys.maxsize:
+            return
+        scalars = list(_scalars(shape, 0))
+        if any(scalar.format for _, scalar in scalars):
+            return
+        order = sorted(range(len(scalars)), key=lambda index: scalars[index][0])
+        codes, end = [], 0
+        for offset, scalar in (scalars[index] for index in order):
+            codes.append(f"{offset - end}x{scalar.code}")
+            end = offset + scalar.size
+        self._gather = _gatherer(shape)
+        self._reorder = None if order == sorted(order) else itemgetter(*order)
+        self._pack_numbers = struct.Struct(f"<{''.join(codes)}{size - end}x").pack
+
+    def pack(self, values: Any, *, partial: bool = False) -> bytes:
+        """The block's bytes from offset 0 on, with zeros as padding.
+
+        Tuples and numpy arrays serve as lists. With `partial`, members that are left out are zero,
+        and an array may be a dict from indices to some of its elements.
+
+        Raises `LayoutError`, with the path, for a missing or unknown member, a wrong shape, or a
+        value out of range.
+        """
+        if gather := self._gather:
+            try:
+                numbers: list[Any] = []
+                gather((values,), numbers)
+                reorder = self._reorder
+                return self._pack_numbers(*(reorder(numbers) if reorder else numbers))
+            except GAVE_UP:
+                pass
+        return self._pack_in_general(values, partial)
+
+    def _pack_in_general(self, values: Any, partial: bool) -> bytes:
+        raise ValueError
 
 
 def is_dense(shape: Shape, size: int) -> bool:
-    """Whether the numbers of a shape that has a flat packer fill `size` bytes."""
-    return sum(scalar.size for _, scalar in _scalars(shape, 0)) == size
+    """Whether the shape is small enough to be packed flat, and its numbers fill `size` bytes."""
+    return shape.parts <= _MOST_PARTS and sum(each.size for _, each in _scalars(shape, 0)) == size
 
 
 def _scalars(shape: Shape, offset: int) -> Iterator[tuple[int, Scalar]]:
@@ -76,10 +94,60 @@ def _scalars(shape: Shape, offset: int) -> Iterator[tuple[int, Scalar]]:
             yield from _scalars(field.shape, offset + field.offset)
 
 
-def _vector_length(shape: Shape) -> int:
-    """The length of an array of scalars, and 0 for any other shape."""
-    is_vector = isinstance(shape, Array) and isinstance(shape.element, Scalar)
-    return shape.parts - 1 if is_vector else 0
+def _gatherer(shape: Shape) -> _Gather:
+    """A call costs as much as gathering a vector, so each takes all the elements of an array."""
+    if isinstance(shape, Struct):
+        return _struct_gatherer(shape)
+    if not isinstance(shape, Array):
+        return lambda values, numbers: numbers.extend(values)
+    length, gather_elements = _plan_for(shape)
+
+    def gather(values: Sequence[Any], numbers: list[Any]) -> None:
+        for items in values:
+            match items:
+                case [*_] if len(items) == length:
+                    pass
+                case _:
+                    items = _items(items, length)
+            if gather_elements:
+                gather_elements(items, numbers)
+            else:
+                numbers += items
+
+    return gather
+
+
+def _struct_gatherer(shape: Struct) -> _Gather:
+    plan = [(key, *_plan_for(field.shape)) for key, field in shape.fields.items()]
+    count = len(plan)
+
+    def gather(values: Sequence[Any], numbers: list[Any]) -> None:
+        for value in values:
+            if type(value) is not dict or len(value) != count:
+                raise ValueError
+            for key, length, gather_inner in plan:
+                if length:
+                    match items := value[key]:
+                        case [*_] if len(items) == length:
+                            pass
+                        case _:
+                            items = _items(items, length)
+                    if gather_inner:
+                        gather_inner(items, numbers)
+                    else:
+                        numbers += items
+                elif gather_inner:
+                    gather_inner((value[key],), numbers)
+                else:
+                    numbers.append(value[key])
+
+    return gather
+
+
+def _plan_for(shape: Shape) -> tuple[int | None, _Gather | None]:
+    """An array's length, and what gathers its elements, or the shape itself, unless it is a scalar."""
+    length, inner = (shape.count, shape.element) if isinstance(shape, Array) else (None, shape)
+    return length, None if isinstance(inner, Scalar) else _gatherer(inner)
 
 
 def _items(value: Any, count: int | None) -> Sequence[Any]:
@@ -87,51 +155,3 @@ def _items(value: Any, count: int | None) -> Sequence[Any]:
     if items is None or len(items) != count:
         raise ValueError
     return items
-
-
-def _gatherer(shape: Shape) -> _Gather:
-    """Scalars and vectors are gathered in their parent's loop, since a call costs as much again."""
-    if isinstance(shape, Struct):
-        return _struct_gatherer(shape)
-    assert isinstance(shape, Array)
-    count, length = shape.count, _vector_length(shape.element)
-    if isinstance(shape.element, Scalar):
-        return lambda value, numbers: numbers.extend(_items(value, count))
-    gather_element = _gatherer(shape.element)
-
-    def gather(value: Any, numbers: list[Any]) -> None:
-        for item in (
-            value if type(value) in _PLAIN and len(value) == count else _items(value, count)
-        ):
-            if length and type(item) in _PLAIN and len(item) == length:
-                numbers += item
-            else:
-                gather_element(item, numbers)
-
-    return gather
-
-
-def _struct_gatherer(shape: Struct) -> _Gather:
-    plan = [
-        (
-            key,
-            _vector_length(each.shape),
-            None if isinstance(each.shape, Scalar) else _gatherer(each.shape),
-        )
-        for key, each in shape.fields.items()
-    ]
-    count = len(plan)
-
-    def gather(value: Any, numbers: list[Any]) -> None:
-        if type(value) is not dict or len(value) != count:
-            raise ValueError
-        for key, length, gather_member in plan:
-            item = value[key]
-            if gather_member is None:
-                numbers.append(item)
-            elif length and type(item) in _PLAIN and len(item) == length:
-                numbers += item
-            else:
-                gather_member(item, numbers)
-
-    return gather

@@ -11,7 +11,7 @@ from spvtables._core.errors import brief
 from spvtables._core.pickling import public
 from spvtables._reflect.host.c_header import c_header
 from spvtables._reflect.host.errors import LayoutError
-from spvtables._reflect.host.flat import GAVE_UP, flat_packer
+from spvtables._reflect.host.flat import FlatPacker
 from spvtables._reflect.host.packing import ElementPackers, Packing, check_members
 from spvtables._reflect.host.records import Record, Records
 from spvtables._reflect.host.shapes import Array, Shape, Shapes, Struct, open_end
@@ -23,7 +23,7 @@ _LARGEST_DTYPE = 2**31 - 1
 
 
 @public
-class HostLayout:
+class HostLayout(FlatPacker):
     """Converts between Python values and the little-endian bytes of a block.
 
     `type` is a reflected type with explicit offsets, such as a resource's or a push constant's.
@@ -39,8 +39,8 @@ class HostLayout:
         self._shapes = Shapes()
         self._shape = self._shapes.of(type)
         self._open_end = open_end(self._shape)
-        self._pack_flat = flat_packer(self._shape, self._shape.size)
         self._packers: ElementPackers = {}
+        super().__init__(self._shape, self._shape.size)
 
     @property
     def type(self) -> Type:
@@ -77,20 +77,7 @@ class HostLayout:
         offset, array = self._open_end
         return offset + length * array.stride if length else self.size
 
-    def pack(self, values: Any, *, partial: bool = False) -> bytes:
-        """The block's bytes from offset 0 on, with zeros as padding.
-
-        Tuples and numpy arrays serve as lists. With `partial`, members that are left out are zero,
-        and an array may be a dict from indices to some of its elements.
-
-        Raises `LayoutError`, with the path, for a missing or unknown member, a wrong shape, or a
-        value out of range.
-        """
-        if self._pack_flat:
-            try:
-                return self._pack_flat(values)
-            except GAVE_UP:
-                pass
+    def _pack_in_general(self, values: Any, partial: bool) -> bytes:
         packing = Packing(self._packers, partial=partial, keep_padding=False)
         packing.add(self._shape, values, 0, "")
         data = bytearray(_checked_size(max(self.size, packing.end), sys.maxsize, "a buffer"))

@@ -6,11 +6,11 @@ from typing import Any
 
 from spvtables._core.errors import brief, printable, suggestion
 from spvtables._reflect.host.errors import LayoutError, member_path
-from spvtables._reflect.host.flat import GAVE_UP, as_sequence, flat_packer, is_dense
+from spvtables._reflect.host.flat import GAVE_UP, FlatPacker, as_sequence, is_dense
 from spvtables._reflect.host.shapes import Array, Scalar, Shape, Struct
 
 # For each array met so far: its element's flat packer, and whether that writes no padding.
-ElementPackers = dict[Array, tuple[Callable[[Any], bytes] | None, bool]]
+ElementPackers = dict[Array, tuple[Callable[[Any], bytes], bool]]
 
 
 class Packing:
@@ -62,10 +62,9 @@ class Packing:
             raise LayoutError(f"expected {wanted}, got {_described(value)}", path)
         self._reach(shape, offset, len(items))
         if shape not in self._packers:
-            pack = None if shape.interleaved else flat_packer(shape.element, shape.element.extent)
-            self._packers[shape] = pack, bool(pack and is_dense(shape.element, shape.stride))
+            self._packers[shape] = _element_packer(shape), is_dense(shape.element, shape.stride)
         pack, dense = self._packers[shape]
-        if pack and (dense or not self._keep_padding):
+        if not shape.interleaved and (dense or not self._keep_padding):
             try:
                 padding = bytes(shape.stride - shape.element.extent)
                 self.runs.append((offset, padding.join(map(pack, items))))
@@ -77,6 +76,13 @@ class Packing:
     def _reach(self, shape: Array, offset: int, length: int) -> None:
         if shape.count is None:
             self.end = offset + length * shape.stride
+
+
+def _element_packer(array: Array) -> Callable[[Any], bytes]:
+    element = array.element
+    if isinstance(element, Scalar) and not element.format:
+        return struct.Struct(f"<{element.code}").pack
+    return FlatPacker(element, element.extent).pack
 
 
 def check_members(shape: Struct, keys: Iterable[Any], path: str) -> None:

@@ -1,0 +1,97 @@
+"""Reflection, and packing a block."""
+
+import shutil
+import struct
+import subprocess
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import spvtables as spv
+from benchmarks.measuring import Bench, Clock, Row, best_of, command, timed
+
+LIT = Path(__file__).parent.parent / "examples" / "shaders" / "lit.spv"
+PACKS = 1000
+CAMERA_BLOCK = """
+    OpMemberName %block 0 "view"  OpMemberName %block 1 "eye"  OpMemberName %block 2 "time"
+    OpMemberDecorate %block 0 Offset 0  OpMemberDecorate %block 0 MatrixStride 16
+    OpMemberDecorate %block 1 Offset 64  OpMemberDecorate %block 2 Offset 76
+    %float = OpTypeFloat 32  %vec3 = OpTypeVector %float 3  %vec4 = OpTypeVector %float 4
+    %mat4 = OpTypeMatrix %vec4 4  %block = OpTypeStruct %mat4 %vec3 %float
+    %pointer = OpTypePointer PushConstant %block  %camera = OpVariable %pointer PushConstant
+"""
+CAMERA = {"view": [[1.0, 2.0, 3.0, 4.0]] * 4, "eye": [5.0, 6.0, 7.0], "time": 0.5}
+SCENE = {
+    "ambient": 0.5,
+    "shift": (1.0, 2.0, 3.0),
+    "turn": [(0.0, 1.0, 0.0), (0.0, 0.0, 2.0), (3.0, 0.0, 0.0)],
+    "lights": [
+        {"position": (1.0, 0.0, 0.0), "power": 10.0},
+        {"position": (0.0, 1.0, 1.0), "power": 100.0},
+    ],
+}
+
+
+def shaders(bench: Bench) -> Iterator[Row]:
+    program = shutil.which("spirv-cross")
+    if program is None:
+        raise SystemExit("spirv-cross is missing: install Debian's package of that name")
+    paths = [
+        path
+        for path in bench.shaders
+        if not subprocess.run([program, path, "--reflect"], capture_output=True).returncode
+    ]
+    binaries = [path.read_bytes() for path in paths]
+    processes = [command(program, path, "--reflect") for path in paths]
+    ms = best_of(
+        min(bench.rounds, 5),
+        {
+            "theirs": timed(lambda: [run() for run in processes]),
+            "ours": timed(lambda: [spv.reflect(spv.decode(data)) for data in binaries]),
+        },
+    )
+    work = f"`decode` and `reflect`, {len(paths)} shaders"
+    each = (ms["ours"] / len(paths), ms["theirs"] / len(paths))
+    yield Row(work, "a `spirv-cross --reflect` process each", *each, "ms", 0.5, 0.2)
+
+
+def camera_by_hand(camera: dict) -> bytes:
+    x, y, z, w = camera["view"]
+    return struct.pack("<16f3ff", *x, *y, *z, *w, *camera["eye"], camera["time"])
+
+
+def scene_by_hand(scene: dict) -> bytes:
+    x, y, z = scene["turn"]
+    first, second = scene["lights"]
+    return struct.pack(
+        "<f12x3f4x3f4x3f4x3f4x4f4f",
+        scene["ambient"],
+        *scene["shift"],
+        *(x[0], y[0], z[0], x[1], y[1], z[1], x[2], y[2], z[2]),
+        *first["position"],
+        first["power"],
+        *second["position"],
+        second["power"],
+    )
+
+
+def packing(bench: Bench) -> Iterator[Row]:
+    camera = spv.reflect(spv.decode(spv.assemble(CAMERA_BLOCK))).push_constants[0]
+    scene = spv.pipeline([spv.load(LIT)]).bindings[0]
+    for work, block, values, by_hand, must, aim in (
+        ("a `mat4`, a `vec3` and a `float`", camera, CAMERA, camera_by_hand, 3.0, None),
+        ("a row-major matrix and an array of structs", scene, SCENE, scene_by_hand, None, 3.0),
+    ):
+        pack = spv.HostLayout(block.type).pack
+        assert pack(values) == by_hand(values)
+        clocks = {"theirs": repeatedly(by_hand, values), "ours": repeatedly(pack, values)}
+        # Many short rounds, since the best of those is the steadiest.
+        ms = best_of(5 * bench.rounds, clocks)
+        work = f"`HostLayout.pack`, {PACKS:,} blocks with {work}"
+        yield Row(work, "`struct.pack` by hand", ms["ours"], ms["theirs"], "ms", must, aim)
+
+
+def repeatedly(pack: Callable[[dict], bytes], values: dict) -> Clock:
+    return timed(lambda: [pack(values) for _ in range(PACKS)])
+
+
+GROUPS = (shaders, packing)

@@ -1,0 +1,117 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import spvtables as spv
+from tests.support import DATA, EXAMPLE_SHADERS
+from tests.support.shaders import PROGRAMS, block, case
+
+RESOURCES = DATA / "shaders" / "resources.spv"
+LAYOUTS = PROGRAMS / "layouts.spv"
+QUAD, TINT = EXAMPLE_SHADERS / "quad.spv", EXAMPLE_SHADERS / "tint.spv"
+
+
+def rows_of(result):
+    return [" ".join(line.split()) for line in result.out.decode().splitlines()]
+
+
+def test_info(spvtables):
+    result = spvtables("info", RESOURCES)
+    rows = rows_of(result)
+    slots = [row[:3] for row in rows if "_BUFFER " in row]
+    assert slots == ["0 0", "0 1", "0 1", "2 3", "2 4"]
+    assert "0 1 STORAGE_BUFFER 1 read-only reads weights Weights main -" in rows
+    assert "64 48 warp mat2x3 - 16 row yes" in rows
+    assert (result.status, result.err) == (0, "")
+    assert "3-6 .frame mat4 -" in rows_of(spvtables("info", PROGRAMS / "block-locations.spv"))
+
+
+def test_info_as_json(spvtables):
+    summary = json.loads(spvtables("info", RESOURCES, "--json").out)
+    pointer = summary["types"][str(summary["push_constants"][0]["type"])]["members"][0]["type"]
+    node = summary["types"][str(summary["types"][str(pointer)]["element"])]
+    assert (node["name"], node["members"][0]["type"]) == ("Node", pointer)
+    assert (summary["header"]["version"], summary["opcodes"]["OpFunction"]) == ("1.5", 2)
+    assert summary["resources"][0]["stages"] == ["FRAGMENT"]
+
+
+def test_info_on_many_files(spvtables):
+    Path("all").mkdir()
+    shutil.copy(QUAD, "all")
+    Path("all/bad.spv").write_bytes(b"nonsense")
+    result = spvtables("info", "all", TINT, "--json")
+    lines = [json.loads(line) for line in result.out.splitlines()]
+    assert [(Path(each["path"]).name, each["entry_points"][0]["model"]) for each in lines] == [
+        ("quad.spv", "Vertex"),
+        ("tint.spv", "Fragment"),
+    ]
+    assert (result.status, result.err.count("bad.spv: error")) == (1, 1)
+    assert f"==> {TINT} <==" in rows_of(spvtables("info", QUAD, TINT))
+
+
+def test_info_warns_wherever_a_module_is_cut(spvtables):
+    module = spv.load(TINT)
+    while len(module):
+        del module[-1]
+        spv.save(module, "cut.spv")
+        result = spvtables("info", "cut.spv")
+        assert (result.status, "warning: the module seems cut short" in result.err) == (0, True)
+
+
+def test_layout(spvtables):
+    rows = rows_of(spvtables("layout", LAYOUTS))
+    assert [row for row in rows if "bytes" in row] == [
+        "Scene scene (set 0, binding 0): 240 bytes",
+        "Packed packed_data (set 0, binding 1): 16 bytes, and 12 for each element",
+        "Push push (push constants): 24 bytes",
+        "Node (through a pointer): 12 bytes",
+    ]
+    assert {"16 12 4 eye vec3 - - -", "192 8 8 lights[0].on uvec2 - - -"} <= set(rows)
+    (push,) = json.loads(spvtables("layout", LAYOUTS, "--json", "--block", "push").out)
+    assert (push["size"], push["members"][0]["offset"]) == (24, 16)
+    assert "did you mean" in spvtables("layout", LAYOUTS, "--block", "Sceen").err
+
+
+def test_layout_as_c(spvtables):
+    assert spvtables("layout", LAYOUTS, "--c", "--prefix", "x_", "-o", "a.h").status == 0
+    header = Path("a.h").read_text()
+    assert [header.count(f"}} x_{name};") for name in ("Scene", "Light", "Push", "Node")] == [1] * 4
+    spv.save(block("a float"), "bad.spv")
+    result = spvtables("layout", "bad.spv", "--c", "-o", "a.h")
+    assert (result.status, Path("a.h").read_text()) == (1, header)
+    assert "bad.spv: error: B: a: it has no Offset" in result.err
+
+
+def test_pipeline(spvtables):
+    result = spvtables("pipeline", QUAD, TINT)
+    assert "0 1 UNIFORM_BUFFER 1 VERTEX, FRAGMENT reads tint Tint" in rows_of(result)
+    assert (result.status, result.err) == (0, "")
+    result = spvtables("pipeline", QUAD, RESOURCES)
+    assert (result.status, "error[missing-output]: the fragment stage" in result.err) == (1, True)
+    result = spvtables("pipeline", QUAD, RESOURCES, "--json", "--spec", "lamps=0x10", "--spec=8=.5")
+    data = json.loads(result.out)
+    assert (result.status, data["spec_data"]) == (1, "100000000000003f")
+    assert [each["count"] for each in data["bindings"] if each["names"] == ["shadows"]] == [16]
+
+
+def test_pipeline_chooses_entry_points(spvtables):
+    spv.save(case("same-name.spvasm"), "a.spv")
+    for choice, bindings in (("main", [0, 1]), ("fragment", [1])):
+        data = json.loads(spvtables("pipeline", f"a.spv:{choice}", "--json").out)
+        assert [each["binding"] for each in data["bindings"]] == bindings
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ([f"{QUAD}:other"], 1, "quad.spv: error: there is no entry point 'other'"),
+        ([QUAD, "none.spv"], 1, "none.spv: error"),
+        ([QUAD, "--spec", "3=1"], 1, "there is no specialisation constant 3"),
+        ([QUAD, "--spec", "3"], 2, "expected ID=VALUE"),
+    ],
+)
+def test_pipeline_refuses(spvtables, arguments, status, message):
+    result = spvtables("pipeline", *arguments)
+    assert (result.status, result.out, message in result.err) == (status, b"", True)
