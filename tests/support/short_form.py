@@ -99,7 +99,7 @@ class _Sections:
         main = []
         if "main" not in self._defined:
             code = self._lines[_LOCAL_VARIABLES] + self._lines[_CODE]
-            last = code and grammar.instruction(re.search(r"Op\w+", code[-1])[0]).opcode
+            last = grammar.instruction(re.search(r"Op\w+", code[-1])[0]).opcode if code else None
             code += [] if last in roles.TERMINATORS else ["OpReturn"]
             main = [
                 "%main = OpFunction %void None %fn_void",

@@ -129,8 +129,8 @@ def _blocks_of_each_function(v: Validation) -> None:
         start = flow.start
         for label, dominator in flow.dominators.immediate.items():
             if dominator is not None and start[dominator] > start[label]:
-                message = f"the block {v.name(label)} stands before {v.name(dominator)}, which dominates it"
-                v.report(BLOCK_ORDER, message, start[label])
+                message = f"every path to {v.name(label)} goes through {v.name(dominator)}, which must stand first"
+                v.report(BLOCK_ORDER, message, start[dominator])
                 break
     if v.is_well_nested:
         for index in v.snapshot.indices(OP.Phi):

@@ -2,6 +2,7 @@
 
 from spvtables._analysis.constructs import CASE, LOOP, SWITCH, Construct, Constructs
 from spvtables._analysis.flow import Flow, branch_targets
+from spvtables._analysis.graphs import depth_first, reverse
 from spvtables._binary.known import CAPABILITY, MODE, OP
 from spvtables._validate.registry import checks_module
 from spvtables._validate.rules import Broken, Rule
@@ -72,25 +73,32 @@ class _Structure:
 
     def check(self) -> None:
         latches = self._find_latches()
-        self._check_choices()
         for header in self._tree.order:
             if header in self._flow.merge:
                 self._check_header(header, latches.get(header, []))
         if self._flow.merge:
             self._check_edges(Constructs(self._v.snapshot, self._flow))
+        self._check_choices()
 
     def _find_latches(self) -> dict[int, list[int]]:
         """For each loop's header, the blocks that branch back to it."""
         v, flow = self._v, self._flow
-        rank = {label: number for number, label in enumerate(self._tree.order)}
+        # Blocks that nothing reaches count too, starting from those with no predecessor.
+        edges = flow.structural_successors
+        order = self._tree.order[::-1]
+        if len(order) < len(edges):
+            sources = [label for label, before in reverse(edges).items() if not before]
+            order = depth_first(edges, [flow.entry, *sources, *edges])[1]
+        finished = {label: number for number, label in enumerate(order)}
         latches: dict[int, list[int]] = {}
-        for label in rank:
-            for target in flow.successors[label]:
-                if rank[target] <= rank[label]:
-                    if target not in flow.merge or len(flow.merge_targets(target)) < 2:
-                        message = f"{v.name(label)} branches back to {v.name(target)}, which has no OpLoopMerge"
-                        raise Broken(BACK_EDGE, message, on=flow.start[label])
-                    latches.setdefault(target, []).append(label)
+        for label, targets in flow.successors.items():
+            for target in targets:
+                if finished[target] < finished[label]:
+                    continue
+                if target not in flow.merge or len(flow.merge_targets(target)) < 2:
+                    back = f"{v.name(label)} branches back to {v.name(target)}"
+                    raise Broken(BACK_EDGE, f"{back}, which has no OpLoopMerge", on=flow.start[label])
+                latches.setdefault(target, []).append(label)
         return latches
 
     def _check_choices(self) -> None:
@@ -140,7 +148,8 @@ class _Structure:
     def _check_edges(self, constructs: Constructs) -> None:
         v, flow = self._v, self._flow
         falls: dict[Construct, list[tuple[Construct, Construct]]] = {}
-        for label, inner in constructs.innermost.items():
+        for label in filter(constructs.innermost.__contains__, flow.start):
+            inner = constructs.innermost[label]
             if constructs.around[label].depth > v.options.max_control_flow_nesting_depth:
                 limit = v.options.max_control_flow_nesting_depth
                 message = f"control flow is nested deeper than the limit of {limit}"
@@ -158,24 +167,15 @@ class _Structure:
         for construct in constructs.headed.values():
             if construct.kind == SWITCH:
                 check_cases(v, flow, constructs, construct, falls.get(construct, []))
-            elif construct.kind == LOOP:
-                self._check_unreached_continues(construct)
 
-    def _check_unreached_continues(self, loop: Construct) -> None:
-        """A block that nothing leads to lies in no loop, so it cannot continue one."""
-        v, target = self._v, loop.continue_target
-        for source in self._flow.predecessors[target] if target != loop.header else ():
-            if source not in self._tree.immediate:
-                message = (
-                    f"{v.name(source)} continues the loop at {v.name(loop.header)} from outside it"
-                )
-                raise Broken(CONSTRUCT_EXIT, message, on=self._flow.start[source])
 
 
 def _may_branch(inner: Construct, target: int, begun: Construct | None, around: Construct) -> bool:
     loop = inner.loop
     if begun:
         return begun.owner is (inner if begun.kind == CASE else loop)
+    if inner.continue_target == inner.header:
+        return target in (inner.header, inner.merge)
     return (
         around is inner
         or target == inner.merge
