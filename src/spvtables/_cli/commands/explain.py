@@ -1,9 +1,10 @@
-"""Show what the grammar says of an opcode, a number, an enumerant or an extended instruction."""
+"""Show what an opcode, a number, an enumerant or a rule of the validator is."""
 
 from __future__ import annotations
 
 import argparse
 from collections.abc import Callable, Iterator
+from textwrap import fill, indent
 
 import spvtables
 from spvtables._cli import streams
@@ -22,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "name",
         nargs="+",
-        help="such as OpLoad, 61, Binding, Decoration.33, Sqrt, GLSL.std.450.Sqrt or StorageClass",
+        help="such as OpLoad, 61, Binding, Decoration.33, Sqrt, GLSL.std.450.Sqrt, StorageClass or operand-type; `rules` lists the rules",
     )
 
 
@@ -36,8 +37,15 @@ def run(options: argparse.Namespace) -> int:
         wanted = f"{ext_set.module}.{name}"
     groups = list(_groups())
     found = _matches(wanted, groups, str) or _matches(wanted, groups, str.lower)
+    # A rule's name is in lower case, so "phi" is the rule and also, loosely, the opcode.
+    rules = _rules() if wanted.islower() or not found else {}
+    if wanted == "rules":
+        found.append(sorted(rules))
+    elif wanted in rules:
+        found.append([f"{wanted}: a rule of the validator", indent(fill(rules[wanted], 78), "  ")])
     if not found:
         names = [key for _, owners, entries in groups for key in (*owners, *entries)]
+        names += rules
         hint = suggestion(
             wanted.rpartition(".")[2], (each for each in names if isinstance(each, str))
         )
@@ -45,6 +53,15 @@ def run(options: argparse.Namespace) -> int:
         raise UnknownNameError(f"the grammar has nothing called {brief(wanted)}{hint}")
     streams.write(streams.STANDARD_STREAM, "\n\n".join(map("\n".join, found)) + "\n")
     return 0
+
+
+def _rules() -> dict[str, str]:
+    # Loading every check takes longer than all the rest of this command.
+    from spvtables._validate.registry import load_checks
+    from spvtables._validate.rules import RULES
+
+    load_checks()
+    return {name: rule.explanation for name, rule in RULES.items()}
 
 
 def _groups() -> Iterator[Group]:

@@ -1,6 +1,6 @@
 """Structured control flow, which shaders must have: constructs nest, and have few ways out."""
 
-from spvtables._analysis.constructs import CASE, LOOP, SWITCH, Construct, Constructs
+from spvtables._analysis.constructs import CASE, SWITCH, Construct, Constructs
 from spvtables._analysis.flow import Flow, branch_targets
 from spvtables._analysis.graphs import depth_first, reverse
 from spvtables._binary.known import CAPABILITY, MODE, OP
@@ -97,7 +97,9 @@ class _Structure:
                     continue
                 if target not in flow.merge or len(flow.merge_targets(target)) < 2:
                     back = f"{v.name(label)} branches back to {v.name(target)}"
-                    raise Broken(BACK_EDGE, f"{back}, which has no OpLoopMerge", on=flow.start[label])
+                    raise Broken(
+                        BACK_EDGE, f"{back}, which has no OpLoopMerge", on=flow.start[label]
+                    )
                 latches.setdefault(target, []).append(label)
         return latches
 
@@ -157,7 +159,8 @@ class _Structure:
             for target in flow.successors[label]:
                 begun = constructs.begun.get(target)
                 if begun and begun.kind == inner.kind == CASE and begun.owner is inner.owner:
-                    falls.setdefault(inner.owner, []).append((inner, begun))
+                    if label in flow.dominators.immediate:
+                        falls.setdefault(inner.owner, []).append((inner, begun))
                 elif not _may_branch(inner, target, begun, constructs.around[target]):
                     message = (
                         f"{v.name(label)} leaves the {inner.kind} at {v.name(inner.header)} for "
@@ -167,7 +170,6 @@ class _Structure:
         for construct in constructs.headed.values():
             if construct.kind == SWITCH:
                 check_cases(v, flow, constructs, construct, falls.get(construct, []))
-
 
 
 def _may_branch(inner: Construct, target: int, begun: Construct | None, around: Construct) -> bool:
