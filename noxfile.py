@@ -116,7 +116,7 @@ def fuzz(session: nox.Session) -> None:
     """Run atheris: `-- [SECONDS [TARGET...]]`, by default five minutes on every target."""
     install(session, "fuzz")
     seconds, *targets = session.posargs or ["300"]
-    for target in targets or ["decoder", "assembler", "listing"]:
+    for target in targets or ["decoder", "assembler", "listing", "validator"]:
         session.run("python", "-m", "tests.fuzz", target, seconds)
 
 

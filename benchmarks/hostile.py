@@ -8,10 +8,12 @@ import time
 from tests.support import CLEAN
 from tests.support.exercise import exercise_binary, exercise_listing, exercise_text
 from tests.support.large_inputs import BINARIES, TEXTS
+from tests.support.large_valid_inputs import VALIDATED, validate
 
 MEMORY_CAP = 1 << 30
 # Three times what linear growth gives; quadratic growth gives 100.
 MOST_GROWTH = 30
+INPUTS = {**BINARIES, **TEXTS, **VALIDATED}
 
 
 def measure(name: str, size: int) -> None:
@@ -20,10 +22,12 @@ def measure(name: str, size: int) -> None:
     exercise_binary(CLEAN)
     exercise_text("OpNoop")
     before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    given = {**BINARIES, **TEXTS}[name][0](size)
+    given = INPUTS[name][0](size)
     start = time.process_time()
     if name in BINARIES:
         exercise_binary(given)
+    elif name in VALIDATED:
+        validate(given)
     else:
         exercise_text(given)
         exercise_listing(given.encode())
@@ -35,7 +39,7 @@ def main() -> int:
     print("| Input | Size | Seconds at a tenth, and in full | Growth | MiB likewise |")
     print("|---|---:|---|---:|---|")
     worst = 0.0
-    for name, (_, size) in {**BINARIES, **TEXTS}.items():
+    for name, (_, size) in INPUTS.items():
         commands = ([sys.executable, "-m", __spec__.name, name, str(n)] for n in (size // 10, size))
         small, large = ([*map(float, subprocess.check_output(each).split())] for each in commands)
         worst = max(worst, growth := large[0] / small[0])

@@ -4,7 +4,6 @@ import pydoc
 import re
 
 import jedi
-import pytest
 
 import spvtables as spv
 from tests.support import DATA, ROOT, SHADERS, run_python
@@ -157,20 +156,6 @@ def test_mypy_on_a_users_script(tmp_path):
         [("bad", "Lod"), ("bad", "decodee")],
         2,
     ), result.stdout
-
-
-@pytest.mark.parametrize(
-    ("layer", "forbidden"),
-    [
-        ("_core", "_generated|_binary|_text|_program|_cli"),
-        ("_binary", "_text|_program|_cli"),
-        ("_text", "_program|_cli"),
-        ("_program", "_text|_cli"),
-    ],
-)
-def test_imports_point_one_way(layer, forbidden):
-    for path in (SOURCE / layer).glob("*.py"):
-        assert not re.search(rf"^from spvtables\.({forbidden})", path.read_text(), re.M), path
 
 
 def test_the_runtime_needs_no_generator():

@@ -46,6 +46,7 @@ def exercise_binary(data):
     attempt(spv.read_header, data)
     attempt(spv.find_modules, data)
     text = attempt(spv.disassemble, data)
+    str(spv.validate(data, target_env="vulkan1.3"))
     module = attempt(spv.decode, data)
     if module is None:
         assert text is None

@@ -1,6 +1,7 @@
 """What the fuzzer, the property tests and the stored findings all run."""
 
-from tests.support import exercise, general_paths
+import spvtables as spv
+from tests.support import exercise, general_paths, rule_cases
 
 
 def decoder(data):
@@ -16,4 +17,18 @@ def assembler(data):
     exercise.exercise_text(text)
 
 
-TARGETS = {"decoder": decoder, "assembler": assembler, "listing": exercise.exercise_listing}
+def validator(data):
+    report = spv.validate(data)
+    assert all(line.isprintable() for line in str(report).split("\n"))
+    for flags in ([], ["--target-env", "vulkan1.3"], ["--target-env", "opencl2.2"]):
+        if spv.validate(data, **rule_cases.options_of(flags)).ok:
+            assert rule_cases.missteps(data, flags) == []
+    return report
+
+
+TARGETS = {
+    "validator": validator,
+    "decoder": decoder,
+    "assembler": assembler,
+    "listing": exercise.exercise_listing,
+}
