@@ -22,7 +22,7 @@ _TAKE_TYPES = _ABOUT_ANYTHING | OP(
     "Function SizeOf CooperativeMatrixLengthNV CooperativeMatrixLengthKHR UntypedArrayLengthKHR "
     "UntypedVariableKHR UntypedAccessChainKHR UntypedInBoundsAccessChainKHR "
     "UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR ConstantSizeOfEXT "
-    "ExecutionModeId AsmINTEL AbortKHR"
+    "UntypedImageTexelPointerEXT ExecutionModeId AsmINTEL AbortKHR"
 )
 _TAKE_OTHER_IDS = (
     _TAKE_TYPES
