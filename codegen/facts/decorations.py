@@ -8,7 +8,7 @@ from codegen.facts._rows import FactFiles, Row
 from codegen.model import Grammar
 from codegen.shapes import Keys
 
-_FLAGS = ("in_groups", "repeats", "vulkan")
+_FLAGS = ("in_groups", "on_target", "repeats", "vulkan")
 _LINE = Keys(
     optional={
         **dict.fromkeys(("on", "advised", "excludes", "storage", "vuid"), str),

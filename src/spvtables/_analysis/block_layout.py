@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spvtables._analysis.type_walk import bottom_up
-from spvtables._binary.known import DECORATION
+from spvtables._binary.known import DECORATION, OP
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 VEC4_BYTES = 16
 _BOOL_BYTES = 4
 _ADDRESS_BYTES = 8
+_HANDLES = OP("TypeImage TypeSampler TypeSampledImage")
 # Sizes stop growing here, so that arrays nested without limit do not make huge numbers.
 _LARGEST = 1 << 64
 
@@ -175,7 +176,7 @@ class BlockLayout:
         if type.is_scalar or type.is_vector:
             count = self._length_of(type) if type.count is None else type.count
             return self._vector(type, count or 0)._replace(is_exact=count is not None)
-        size = _ADDRESS_BYTES if type.is_pointer else self._handle_size
+        size = _ADDRESS_BYTES if type.is_pointer else self._handle_size * (type.opcode in _HANDLES)
         return Extent(size, size) if size else _UNMEASURED
 
     def _struct(self, struct: TypeInfo) -> Extent:

@@ -44,7 +44,8 @@ def components_of(type: TypeInfo) -> int:
 class Locations:
     """Answers are remembered, so make a new one after an edit.
 
-    `length_of` gives an array's length, or None if that is not known.
+    `length_of` gives an array's length, or None if that is not known. With `by_members`, a block
+    counts as Patch, say, if its members are; spirv-val looks only at the variable.
     """
 
     def __init__(
@@ -53,10 +54,12 @@ class Locations:
         annotations: Annotations[Any],
         *,
         length_of: Callable[[TypeInfo], int | None] = attrgetter("count"),
+        by_members: bool = True,
     ) -> None:
         self._types = types
         self._annotations = annotations
         self._length_of = length_of
+        self._by_members = by_members
         self._counts: dict[int, int | None] = {}
         # For `pieces`: a struct's members that fill a location, and what is left of a type when
         # wrappers that hold just one thing are taken off. With these it costs only what it yields.
@@ -127,10 +130,9 @@ class Locations:
                     location += _locations_of(part)
 
     def _is_marked(self, variable: int, decoration: int) -> bool:
-        """On the variable itself, or on the members of its block, where compilers also put it."""
         block = self._types.of_value(variable).element.without_arrays
         has = self._annotations.has
-        return has(variable, decoration) or (block.is_struct and has(block.id, decoration, 0))
+        return has(variable, decoration) or (self._by_members and has(block.id, decoration, 0))
 
     def _length(self, type: TypeInfo) -> int | None:
         length = type.count if type.is_matrix else self._length_of(type)

@@ -45,6 +45,7 @@ class DecorationFacts(NamedTuple):
     on: Targets = Targets(("id", "member"), ())
     advised: Targets | None = None
     in_groups: bool = False
+    on_target: bool = False
     repeats: bool = False
     excludes: int | None = None
     storage: Numbers = ()

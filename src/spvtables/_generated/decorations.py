@@ -276,10 +276,14 @@ DECORATIONS: dict[int, DecorationFacts] = {
         on=Targets(("id",), ()), advised=Targets(("object",), ())
     ),
     Decoration_RelaxedPrecision: DecorationFacts(
-        on=Targets(("non_type", "member"), ()), in_groups=True
+        on=Targets(("non_type", "member"), ()), in_groups=True, on_target=True
     ),
-    Decoration_Uniform: DecorationFacts(on=Targets(("object",), ()), in_groups=True),
-    Decoration_UniformId: DecorationFacts(on=Targets(("object",), ()), in_groups=True),
+    Decoration_Uniform: DecorationFacts(
+        on=Targets(("object",), ()), in_groups=True, on_target=True
+    ),
+    Decoration_UniformId: DecorationFacts(
+        on=Targets(("object",), ()), in_groups=True, on_target=True
+    ),
     Decoration_NonUniform: DecorationFacts(
         on=Targets(("id",), ()), advised=Targets(("object",), ())
     ),
@@ -297,6 +301,7 @@ DECORATIONS: dict[int, DecorationFacts] = {
             ),
         ),
         in_groups=True,
+        on_target=True,
     ),
     Decoration_NoUnsignedWrap: DecorationFacts(
         on=Targets(
@@ -312,6 +317,7 @@ DECORATIONS: dict[int, DecorationFacts] = {
             ),
         ),
         in_groups=True,
+        on_target=True,
     ),
     Decoration_NoContraction: DecorationFacts(
         on=Targets(("id",), ()),

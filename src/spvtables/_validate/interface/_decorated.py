@@ -1,0 +1,78 @@
+"""From a decoration to everything in a module that has it."""
+
+from typing import NamedTuple
+
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.anatomy import Words
+from spvtables._binary.known import DECORATION, OP
+from spvtables._generated.groups import DECORATIONS
+from spvtables._generated.roles import MEMBER_DECORATIONS
+from spvtables._validate.context import Context
+from spvtables._validate.validation import Validation
+
+GROUP_OPCODES = OP("DecorationGroup GroupDecorate GroupMemberDecorate")
+STATEMENTS = frozenset(DECORATIONS) - GROUP_OPCODES
+
+
+class Use(NamedTuple):
+    """A decoration on a `target` or its `member`. `index` is that of the statement."""
+
+    kind: int
+    target: int
+    member: int | None
+    parameters: Words
+    index: int = -1
+
+
+def read_statement(words: Words, index: int = -1) -> Use:
+    if words[0] & 0xFFFF in MEMBER_DECORATIONS:
+        return Use(words[3], words[1], words[2], words[4:], index)
+    return Use(words[2], words[1], None, words[3:], index)
+
+
+def listed_by(words: Words) -> list[tuple[int, int | None]]:
+    """The (target, member) pairs of an OpGroupDecorate or OpGroupMemberDecorate."""
+    if words[0] & 0xFFFF == OP.GroupDecorate:
+        return [(target, None) for target in words[2:]]
+    return list(zip(words[2::2], words[3::2], strict=False))
+
+
+def decorated(v: Validation, *kinds: int) -> list[Use]:
+    """The uses of these decorations on ids that are defined. A group stands for its targets."""
+    index = v.snapshot.derived(Statements)
+    return [use for kind in kinds if kind in index.by_kind for use in index.uses(kind)]
+
+
+def is_block(v: Context, struct: int) -> bool:
+    has = v.annotations.has
+    return has(struct, DECORATION.Block) or has(struct, DECORATION.BufferBlock)
+
+
+class Statements:
+    """Get it with `snapshot.derived(Statements)`. `by_kind` holds the statements' indices."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.by_kind: dict[int, list[int]] = {}
+        for anatomy, indices in snapshot.alike.items():
+            if anatomy.opcode in STATEMENTS and anatomy.enumerants:
+                self.by_kind.setdefault(anatomy.enumerants[0][1], []).extend(indices)
+        self.listed: dict[int, list[tuple[int, int | None]]] = {
+            words[1]: [] for words in snapshot.find(OP.DecorationGroup)
+        }
+        for words in snapshot.find(OP.GroupDecorate, OP.GroupMemberDecorate):
+            self.listed.get(words[1], []).extend(listed_by(words))
+        self._uses: dict[int, list[Use]] = {}
+
+    def uses(self, kind: int) -> list[Use]:
+        if kind not in self._uses:
+            found: list[Use] = []
+            waiting = dict(self.listed)
+            for index in sorted(self.by_kind.get(kind, ())):
+                use = read_statement(self._snapshot.words[index], index)
+                if use.target not in self.listed:
+                    found.append(use)
+                for target, member in waiting.pop(use.target, ()):
+                    found.append(use._replace(target=target, member=member))
+            self._uses[kind] = [use for use in found if use.target in self._snapshot.position]
+        return self._uses[kind]

@@ -1,0 +1,82 @@
+"""Which types of a module lie in memory that the host, or another view of it, can see."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from spvtables._analysis.types import UNKNOWN, TypeInfo
+from spvtables._binary.anatomy import Words
+from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE
+from spvtables._validate.interface._variables import data_type, global_variables, without_array
+from spvtables._validate.validation import Validation
+
+_BLOCK_STORAGE = STORAGE("Uniform StorageBuffer PushConstant")
+# The words that hold the type and the pointer, where an instruction states the type by itself.
+_UNTYPED_ACCESSES = {
+    OP.Load: (1, 3),
+    OP.UntypedAccessChainKHR: (3, 4),
+    OP.UntypedInBoundsAccessChainKHR: (3, 4),
+    OP.UntypedPtrAccessChainKHR: (3, 4),
+    OP.UntypedInBoundsPtrAccessChainKHR: (3, 4),
+    OP.UntypedArrayLengthKHR: (3, 4),
+}
+
+
+class LaidOut(NamedTuple):
+    """`is_uniform` marks a uniform buffer, whose rules are stricter."""
+
+    type: TypeInfo
+    storage: int
+    is_uniform: bool
+
+
+def block_variables(v: Validation) -> Iterator[LaidOut]:
+    has = v.annotations.has
+    for words in global_variables(v):
+        storage = words[3]
+        if storage not in _BLOCK_STORAGE and not is_explicit_workgroup(v, storage):
+            continue
+        struct, in_uniform = without_array(data_type(v, words[2])), storage == STORAGE.Uniform
+        if struct.is_struct and has(struct.id, DECORATION.Block):
+            yield LaidOut(struct, storage, in_uniform)
+        elif struct.is_struct and in_uniform and has(struct.id, DECORATION.BufferBlock):
+            yield LaidOut(struct, storage, False)
+
+
+def is_explicit_workgroup(v: Validation, storage: int | None) -> bool:
+    return storage == STORAGE.Workgroup and v.has(CAPABILITY.WorkgroupMemoryExplicitLayoutKHR)
+
+
+def addressed_types(v: Validation) -> Iterator[LaidOut]:
+    """What the PhysicalStorageBuffer pointers point to that some instruction gives."""
+    storage = STORAGE.PhysicalStorageBuffer
+    if not v.has(CAPABILITY.PhysicalStorageBufferAddresses):
+        return
+    pointers = {words[1] for words in v.find(OP.TypePointer) if words[2] == storage}
+    given = {
+        id
+        for id, index in v.snapshot.uses_of(pointers)
+        if v.anatomy(words := v.snapshot.words[index]).has_type and words[1] == id
+    }
+    for id in sorted(given):
+        yield LaidOut(v.types[id].element, storage, False)
+
+
+def untyped_views(v: Validation) -> Iterator[LaidOut]:
+    """The types as which instructions read or write memory through an untyped pointer."""
+    if OP.TypeUntypedPointerKHR not in v.snapshot.opcodes:
+        return
+    for words in v.find(OP.Store, *_UNTYPED_ACCESSES):
+        type, pointer = _view_of(v, words)
+        storage = pointer.storage_class
+        is_untyped = pointer.element is UNKNOWN or words[0] & 0xFFFF not in (OP.Load, OP.Store)
+        if storage is not None and is_untyped and storage != STORAGE.UniformConstant:
+            if type.is_array and v.annotations.has(type.element_id, DECORATION.Block):
+                type = type.element
+            yield LaidOut(type, storage, storage == STORAGE.Uniform)
+
+
+def _view_of(v: Validation, words: Words) -> tuple[TypeInfo, TypeInfo]:
+    if words[0] & 0xFFFF == OP.Store:
+        return v.type_of(words[2]), v.type_of(words[1])
+    type_at, pointer_at = _UNTYPED_ACCESSES[words[0] & 0xFFFF]
+    return v.types[words[type_at]], v.type_of(words[pointer_at])

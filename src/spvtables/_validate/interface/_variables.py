@@ -1,0 +1,56 @@
+"""The global variables of a module, and those that an entry point lists."""
+
+from spvtables._analysis.bodies import Bodies
+from spvtables._analysis.entry_points import Entry
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.types import UNKNOWN, TypeInfo
+from spvtables._binary.anatomy import Words
+from spvtables._binary.known import DECORATION, OP
+from spvtables._generated.roles import VARIABLES
+from spvtables._validate.context import Context
+from spvtables._validate.interface._decorated import Statements
+from spvtables._validate.validation import Validation
+
+_DATA_TYPE_AT = 4
+
+
+def global_variables(v: Validation) -> list[Words]:
+    return v.snapshot.derived(_global_variables)
+
+
+def _global_variables(snapshot: Snapshot) -> list[Words]:
+    function_at = snapshot.derived(Bodies).function_at
+    return [snapshot.words[at] for at in snapshot.indices(*VARIABLES) if not function_at[at]]
+
+
+def listed(v: Context, entry: Entry) -> dict[int, int]:
+    """The variables in the entry point's interface, each with its storage class."""
+    definitions = map(v.definitions.__getitem__, entry.interface)
+    return {words[2]: words[3] for words in definitions if words[0] & 0xFFFF in VARIABLES}
+
+
+def data_type(v: Context, pointer: int) -> TypeInfo:
+    """What a pointer points to. An untyped variable may state that by itself."""
+    words = v.definitions[pointer]
+    if words[0] & 0xFFFF == OP.UntypedVariableKHR:
+        return v.types[words[_DATA_TYPE_AT]] if len(words) > _DATA_TYPE_AT else UNKNOWN
+    return v.type_of(pointer).element
+
+
+def without_array(type: TypeInfo) -> TypeInfo:
+    """Takes off one array, such as that of a binding's descriptors or a primitive's vertices."""
+    return type.element if type.is_array else type
+
+
+def built_in_structs(v: Validation) -> dict[int, dict[int, int]]:
+    """For each struct with built-in members, the built-in of each such member."""
+    return v.snapshot.derived(_built_in_structs)
+
+
+def _built_in_structs(snapshot: Snapshot) -> dict[int, dict[int, int]]:
+    statements = snapshot.derived(Statements)
+    found: dict[int, dict[int, int]] = {}
+    for use in statements.uses(DECORATION.BuiltIn):
+        if use.member is not None and use.member < len(snapshot.types[use.target].member_ids):
+            found.setdefault(use.target, {}).setdefault(use.member, use.parameters[0])
+    return found

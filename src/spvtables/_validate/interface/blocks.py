@@ -1,0 +1,143 @@
+"""Block and BufferBlock: which variables need one, and what may hold one."""
+
+from spvtables._analysis.entry_points import Entry
+from spvtables._analysis.types import TypeInfo
+from spvtables._binary.anatomy import Words
+from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE
+from spvtables._validate.interface._decorated import decorated
+from spvtables._validate.interface._variables import (
+    data_type,
+    global_variables,
+    listed,
+    without_array,
+)
+from spvtables._validate.interface._wording import (
+    decoration_name,
+    entry_name,
+    standalone,
+    storage_name,
+)
+from spvtables._validate.registry import checks_module
+from spvtables._validate.rules import Rule
+from spvtables._validate.validation import Validation
+
+MISSING = Rule(
+    "block-missing",
+    "In Vulkan, the struct of a buffer or of push constants is decorated with Block. Only a buffer "
+    "in the Uniform storage class may have the older BufferBlock instead.",
+    immediate=False,
+)
+NESTED = Rule(
+    "block-nested",
+    "A Block is a whole buffer or interface. So no Block holds another, and an array of them, "
+    "which is an array of buffers, has no stride.",
+)
+WORKGROUP = Rule(
+    "workgroup-blocks",
+    "Workgroup variables that are Blocks all share one piece of memory. So if one of an entry "
+    "point's is a Block, all are, and if there are several, each is decorated with Aliased.",
+    immediate=False,
+)
+BINDING = Rule(
+    "binding-missing",
+    "In Vulkan, the host finds each buffer, image and sampler by its DescriptorSet and Binding. "
+    "Only the descriptor heaps, which are built-ins, have neither.",
+    immediate=False,
+)
+
+_BUFFERS = STORAGE("Uniform StorageBuffer PushConstant")
+_RESOURCES = STORAGE("Uniform StorageBuffer UniformConstant")
+
+
+@checks_module
+def _resources(v: Validation) -> None:
+    for words in global_variables(v):
+        if v.is_vulkan and words[3] in _BUFFERS:
+            _check_block(v, words)
+        if words[3] == STORAGE.TileAttachmentQCOM:
+            _check_binding(v, words, "TileAttachmentQCOM-10695")
+        elif v.is_vulkan and words[3] in _RESOURCES:
+            _check_binding(v, words, "UniformConstant-06677")
+
+
+def _check_block(v: Validation, words: Words) -> None:
+    variable, storage = words[2:4]
+    struct, is_uniform = without_array(data_type(v, variable)), storage == STORAGE.Uniform
+    if not struct.is_struct or v.annotations.has(struct.id, DECORATION.Block):
+        return
+    is_old_buffer = v.annotations.has(struct.id, DECORATION.BufferBlock)
+    if not (is_old_buffer and is_uniform):
+        needed = "Block or BufferBlock" if is_uniform else "Block"
+        message = (
+            f"{v.name(variable)} is in {storage_name(storage)}, so its struct {v.name(struct.id)} "
+            f"must be decorated with {needed}{', not BufferBlock' * is_old_buffer}"
+        )
+        vuid = standalone(v, "Uniform-06676" if is_uniform else "PushConstant-06675")
+        on = words if is_old_buffer and storage == STORAGE.StorageBuffer else struct.words
+        v.report(MISSING, message, on, vuid=vuid, related=(variable,))
+
+
+def _check_binding(v: Validation, words: Words, vuid: str) -> None:
+    has, variable = v.annotations.has, words[2]
+    needed = (DECORATION.DescriptorSet, DECORATION.Binding)
+    missing = [decoration_name(each) for each in needed if not has(variable, each)]
+    if missing and not has(variable, DECORATION.BuiltIn):
+        message = f"the resource {v.name(variable)} has no {' and no '.join(missing)}"
+        v.report(BINDING, message, words, vuid=standalone(v, vuid))
+
+
+@checks_module
+def _nesting(v: Validation) -> None:
+    blocks = {use.target for use in decorated(v, DECORATION.Block, DECORATION.BufferBlock)}
+
+    def is_one(type: TypeInfo) -> bool:
+        return type.id in blocks
+
+    for id in sorted(blocks) if len(blocks) > 1 else ():
+        for at, member in enumerate(v.types[id].members, 2):
+            if (member.is_struct or member.is_array) and v.types.contains(member, is_one):
+                message = f"{v.name(id)} is a Block, so its member {at - 2} cannot hold another"
+                v.report(NESTED, message, v.definitions[id], at=at, related=(member.id,))
+                break
+    for use in decorated(v, DECORATION.ArrayStride, DECORATION.ArrayStrideIdEXT) if blocks else ():
+        array = v.types[use.target]
+        if array.is_array and array.element.is_struct and array.element_id in blocks:
+            message = (
+                f"{v.name(array.id)} is an array of Blocks, "
+                f"so it cannot have {decoration_name(use.kind)}"
+            )
+            v.report(NESTED, message, array.words, related=(array.element_id,))
+
+
+@checks_module
+def _workgroup_blocks(v: Validation) -> None:
+    for entry in v.entries:
+        structs = {
+            variable: data_type(v, variable)
+            for variable, storage in listed(v, entry).items()
+            if storage == STORAGE.Workgroup and v.opcode_of(variable) == OP.Variable
+        }
+        blocks = [
+            id for id, type in structs.items() if v.annotations.has(type.id, DECORATION.Block)
+        ]
+        if blocks:
+            _check_workgroup_blocks(v, entry, blocks, sorted(structs.keys() - set(blocks)))
+
+
+def _check_workgroup_blocks(
+    v: Validation, entry: Entry, blocks: list[int], others: list[int]
+) -> None:
+    function = v.definitions[entry.function]
+    subject = f"the Workgroup block {v.name(blocks[0])}"
+    if not v.require(subject, (CAPABILITY.WorkgroupMemoryExplicitLayoutKHR,), on=function):
+        return
+    unmarked = [id for id in blocks if not v.annotations.has(id, DECORATION.Aliased)]
+    if others:
+        message = f"{entry_name(entry)} has {subject}, so {v.name(others[0])} must be a Block too"
+        v.report(WORKGROUP, message, function, related=(blocks[0], others[0]))
+    elif unmarked and len(blocks) > 1:
+        message = (
+            f"{entry_name(entry)} has {len(blocks)} Workgroup blocks, "
+            f"so {v.name(unmarked[0])} must be decorated with Aliased"
+        )
+        v.report(WORKGROUP, message, function, related=(unmarked[0],))

@@ -1,0 +1,105 @@
+"""Where offsets and strides must be stated, and where they must not."""
+
+from collections.abc import Iterator
+
+from spvtables._analysis.types import TypeInfo
+from spvtables._binary.known import DECORATION, OP, STORAGE
+from spvtables._generated.roles import VARIABLES
+from spvtables._validate.interface._decorated import decorated
+from spvtables._validate.interface._laid_out import block_variables, is_explicit_workgroup
+from spvtables._validate.interface._variables import data_type
+from spvtables._validate.interface._wording import standalone, storage_name, target_name
+from spvtables._validate.registry import checks_module
+from spvtables._validate.rules import Rule
+from spvtables._validate.validation import Validation
+
+MISSING = Rule(
+    "layout-missing",
+    "The layout of a buffer is stated in full. Each member has an Offset, each array an "
+    "ArrayStride, and each matrix member a MatrixStride and either RowMajor or ColMajor.",
+    immediate=False,
+)
+FORBIDDEN = Rule(
+    "layout-forbidden",
+    "In Vulkan, the driver lays out the memory that the host cannot see. So the type of a "
+    "Workgroup or UniformConstant variable has no Block, Offset or stride, and from SPIR-V 1.5 "
+    "neither has that of a Function or Private one. Declare a second type without them.",
+)
+
+_NO_OFFSET = 0xFFFFFFFF
+_LAYOUT_DECORATIONS = DECORATION("Block BufferBlock Offset ArrayStride MatrixStride")
+_OWN_MEMORY = STORAGE("Function Private")
+_OWN_MEMORY_PLAIN_FROM = (1, 5)
+
+
+@checks_module
+def _missing_layout(v: Validation) -> None:
+    # spirv-val asks only for offsets in what lies inside an array, so the rest are warnings there.
+    seen: set[tuple[int, bool]] = set()
+    for block, _, _ in block_variables(v):
+        waiting = [(block, False)]
+        while waiting:
+            struct, is_in_array = waiting.pop()
+            if (struct.id, is_in_array) in seen:
+                continue
+            seen.add((struct.id, is_in_array))
+            for member, type in enumerate(struct.members):
+                for lacking in _lacking(v, struct, member):
+                    message = f"{target_name(v, struct.id, member)} is in a buffer, but {lacking}"
+                    say = v.warn if is_in_array and lacking != _LACKS_OFFSET else v.report
+                    say(MISSING, message, on=block.words, related=(struct.id,))
+                if type.without_arrays.is_struct:
+                    waiting.append((type.without_arrays, is_in_array or type.is_array))
+
+
+_LACKS_OFFSET = "has no Offset"
+
+
+def _lacking(v: Validation, struct: TypeInfo, member: int) -> Iterator[str]:
+    has, id, type = v.annotations.has, struct.id, struct.members[member]
+    offset = v.annotations.value(id, DECORATION.Offset, member)
+    if offset in (None, _NO_OFFSET) and not has(id, DECORATION.OffsetIdEXT, member):
+        yield _LACKS_OFFSET
+    if type.opcode == OP.TypeArray and not has_stride(v, type):
+        yield f"its type {v.name(type.id)} has no ArrayStride"
+    if type.without_arrays.is_matrix:
+        if not has(id, DECORATION.MatrixStride, member):
+            yield "has no MatrixStride"
+        if not (has(id, DECORATION.RowMajor, member) or has(id, DECORATION.ColMajor, member)):
+            yield "is neither RowMajor nor ColMajor"
+
+
+def has_stride(v: Validation, array: TypeInfo) -> bool:
+    has = v.annotations.has
+    return has(array.id, DECORATION.ArrayStride) or has(array.id, DECORATION.ArrayStrideIdEXT)
+
+
+@checks_module
+def _forbidden_layout(v: Validation) -> None:
+    if not v.is_vulkan:
+        return
+    plain = {STORAGE.UniformConstant}
+    if v.version >= _OWN_MEMORY_PLAIN_FROM:
+        plain |= _OWN_MEMORY
+    if not is_explicit_workgroup(v, STORAGE.Workgroup):
+        plain.add(STORAGE.Workgroup)
+    laid_out = {use.target for use in decorated(v, *_LAYOUT_DECORATIONS)}
+
+    def is_laid_out(type: TypeInfo) -> bool:
+        if not type.is_pointer:
+            return type.id in laid_out
+        # A pointer into a buffer may well be kept in a variable.
+        return type.storage_class in plain and (
+            type.id in laid_out or type.element.without_arrays.id in laid_out
+        )
+
+    for words in v.find(*VARIABLES) if laid_out else ():
+        type = data_type(v, words[2]) if words[3] in plain else None
+        if type and (words[1] in laid_out or v.types.contains(type, is_laid_out)):
+            message = (
+                f"{v.name(words[2])} is in {storage_name(words[3])}, which has no explicit layout, "
+                f"but its type {v.type_name(type)} has a Block, Offset or stride decoration"
+            )
+            v.report(
+                FORBIDDEN, message, words, vuid=standalone(v, "None-10684"), related=(type.id,)
+            )
