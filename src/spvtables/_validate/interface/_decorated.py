@@ -15,13 +15,13 @@ STATEMENTS = frozenset(DECORATIONS) - GROUP_OPCODES
 
 
 class Use(NamedTuple):
-    """A decoration on a `target` or its `member`. `index` is that of the statement."""
+    """A decoration on a `target` or its `member`. `statement` is the index of what says so."""
 
     kind: int
     target: int
     member: int | None
     parameters: Words
-    index: int = -1
+    statement: int = -1
 
 
 def read_statement(words: Words, index: int = -1) -> Use:

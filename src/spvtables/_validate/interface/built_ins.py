@@ -51,6 +51,8 @@ LENGTH = Rule(
     "A mesh shader's built-ins for primitives are arrays as long as OutputPrimitivesEXT says.",
 )
 
+_NEEDED_MODES = {facts.mode for facts in BUILT_INS.values() if facts.mode is not None}
+
 
 @checks_module
 def _built_ins(v: Validation) -> None:
@@ -87,11 +89,14 @@ def _has_proper_target(v: Validation, use: Use) -> bool:
 
 def _entry_kinds(v: Validation) -> list[int]:
     """Masks of the entry points that no rule here can tell apart, so that one stands for all."""
-    relevant = {facts.mode for facts in BUILT_INS.values()}
     kinds: dict[object, int] = {}
     for entry in v.entries:
         if entry.stage is not None:
-            key = (entry.stage, _primitive_count(entry), *sorted(relevant & entry.modes.keys()))
+            key = (
+                entry.stage,
+                _primitive_count(entry),
+                *sorted(_NEEDED_MODES & entry.modes.keys()),
+            )
             kinds[key] = kinds.get(key, 0) | entry.bit
     return list(kinds.values())
 

@@ -63,14 +63,14 @@ def _exclusions(v: Validation) -> None:
         other = DECORATIONS[kind].excludes
         if other is None or other not in present:
             continue
-        others = {(use.target, use.member): use.index for use in decorated(v, other)}
+        others = {(use.target, use.member): use.statement for use in decorated(v, other)}
         for use in decorated(v, kind):
             if (index := others.get((use.target, use.member))) is not None:
                 message = (
                     f"{target_name(v, use.target, use.member)} cannot have both "
                     f"{decoration_name(kind)} and {decoration_name(other)}"
                 )
-                is_direct = words[index][1] == words[use.index][1] == use.target
+                is_direct = words[index][1] == words[use.statement][1] == use.target
                 say = v.report if is_direct else v.warn
                 say(CONFLICT, message, on=v.definitions[use.target])
 

@@ -78,7 +78,7 @@ def _targets_of_groups_and_strings(v: Validation) -> None:
     for kind in sorted(statements.by_kind.keys() & DECORATIONS.keys()):
         facts = DECORATIONS[kind]
         for use in statements.uses(kind):
-            statement = words[use.index]
+            statement = words[use.statement]
             if statement[1] == use.target and statement[0] & 0xFFFF != OP.DecorateString:
                 continue
             is_checked = facts.in_groups and use.member is None and statement[1] != use.target

@@ -58,7 +58,7 @@ def _check_entries(v: Validation, entry: Entry) -> None:
     lists_all = v.version >= LISTS_ALL_FROM
     seen: set[int] = set()
     for id in entry.interface:
-        words, say = v.definitions[id], v.report
+        words = v.definitions[id]
         if words[0] & 0xFFFF not in VARIABLES:
             fault = f"which is {made_by(v, id)} and not a variable"
         elif words[3] == STORAGE.Function:
@@ -69,10 +69,11 @@ def _check_entries(v: Validation, entry: Entry) -> None:
                 "before SPIR-V 1.4 it lists only Input and Output variables"
             )
         elif id in seen:
-            fault, say = "and lists it twice", v.report if lists_all else v.warn
+            fault = "and lists it twice"
         else:
             seen.add(id)
             continue
+        say = v.warn if id in seen and not lists_all else v.report
         say(LISTED, f"{entry_name(entry)} lists {v.name(id)}, {fault}", on=words)
 
 

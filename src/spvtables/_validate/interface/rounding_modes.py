@@ -60,7 +60,7 @@ def _is_shader_conversion(v: Validation, use: Use) -> bool:
     """Reports why it is not."""
     words, mode = v.definitions[use.target], use.parameters[0]
     if v.is_vulkan:
-        v.require("FPRoundingMode in Vulkan", _VULKAN_CAPABILITIES, at=2, on=use.index)
+        v.require("FPRoundingMode in Vulkan", _VULKAN_CAPABILITIES, at=2, on=use.statement)
     if words[0] & 0xFFFF != OP.FConvert:
         message = (
             "in a shader FPRoundingMode is for an OpFConvert, "
