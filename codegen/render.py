@@ -1,16 +1,14 @@
 """Renders the model into formatted Python source, in memory."""
 
 import re
-from collections.abc import Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import black
 import jinja2
-from black.mode import TargetVersion
 
 from codegen.facts import Job, fact_jobs
+from codegen.formatting import brackets, formatted, quoted
 from codegen.layouts import Layouts
 from codegen.methods import builder_methods
 from codegen.model import Entry, Grammar, Table
@@ -20,9 +18,8 @@ from codegen.slots import SlotNames
 from codegen.supplement import Supplement, select
 from codegen.views import class_names, view_jobs
 
-_MODE = black.Mode(line_length=100, target_versions={TargetVersion.PY311})
-# These templates lay out their own text, which black need only see where a line is too long.
-_IN_BLACKS_STYLE = ("ops", "ops_init", "views")
+# These templates write black's style themselves, which `nox -s lint` confirms.
+_LAID_OUT = ("descriptors", "ops", "ops_init", "views")
 _WHOLE_GRAMMAR_MODULES = (
     "release",
     "opcodes",
@@ -53,17 +50,7 @@ def render(grammar: Grammar, supplement: Supplement, folder: Path) -> dict[str, 
         )
         for path, template, source, context in jobs
     }
-    # black takes nearly all the time, so the longest files start first, side by side.
-    paths = [path for path, template, *_ in jobs if _needs_black(template, sources[path])]
-    paths.sort(key=lambda path: -len(sources[path]))
-    with ProcessPoolExecutor() as pool:
-        texts = pool.map(partial(black.format_str, mode=_MODE), map(sources.get, paths))
-        sources.update(zip(paths, texts, strict=True))
-    return dict(sorted(sources.items()))
-
-
-def _needs_black(template: str, text: str) -> bool:
-    return template not in _IN_BLACKS_STYLE or max(map(len, text.splitlines())) > _MODE.line_length
+    return formatted(sources, {path for path, template, *_ in jobs if template in _LAID_OUT})
 
 
 def _jobs(grammar: Grammar) -> Iterator[Job]:
@@ -118,21 +105,10 @@ def _tuple_of(items: list[str]) -> str:
     return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
 
 
-def _bracketed(
-    items: Iterable[str], opening: str, closing: str, indent: int = 0, explode: bool = False
-) -> str:
-    """Items on one line if they fit, or else one to a line: black leaves both as they are."""
-    items = list(items)
-    is_single_tuple = len(items) == 1 and opening.endswith(" (")
-    line = f"{opening}{', '.join(items)}{',' if is_single_tuple else ''}{closing}"
-    if not explode and indent + len(line) <= _MODE.line_length:
-        return line
-    return f"\n{' ' * indent}".join([opening, *(f"    {item}," for item in items), closing])
-
-
 def _environment(grammar: Grammar, supplement: Supplement) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        extensions=["jinja2.ext.do"],
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -141,8 +117,8 @@ def _environment(grammar: Grammar, supplement: Supplement) -> jinja2.Environment
     slots = SlotNames(grammar)
     environment.filters.update(
         py=ascii,
-        quoted=lambda name: f'"{name}"',
-        bracketed=_bracketed,
+        quoted=quoted,
+        brackets=brackets,
         doc=_docstring_text,
         tuple_of=lambda items: _tuple_of(list(items)),
         slots=lambda entry: _tuple_of([f"s.{name}" for name in slots.of(entry)]),

@@ -26,7 +26,7 @@ def _miniature():
     core["instructions"] = [each for each in core["instructions"] if each["opname"] in wanted]
     for kind in core["operand_kinds"]:
         kind["enumerants"] = [
-            each for each in kind.get("enumerants", []) if int(str(each["value"]), 0) < 40
+            each for each in kind.get("enumerants", []) if int(str(each["value"]), 0) < 42
         ]
     text = json.dumps(
         [core["instructions"], [kind["enumerants"] for kind in core["operand_kinds"]]]
@@ -123,3 +123,9 @@ def template(tmp_path_factory):
 @pytest.fixture
 def project(template, tmp_path, capsys):
     return Project(shutil.copytree(template[0], tmp_path / "project"), template[1], capsys)
+
+
+@pytest.fixture
+def grammar_folder(template, tmp_path):
+    """For tests that only load the grammar."""
+    return shutil.copytree(template[0] / "grammar", tmp_path / "grammar")

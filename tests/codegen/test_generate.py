@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from codegen.errors import CodegenError
 from codegen.generate import generate
 from codegen.load import load
 from codegen.supplement import select
@@ -122,3 +123,29 @@ def test_a_bad_grammar_leaves_the_old_tables(project, change, message):
     assert project.codegen("generate") == 1
     assert message in project.err
     assert project.snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("[sections]", "[sektions]", "unknown table 'sektions'; did you mean 'sections'?"),
+        ("[imports]", "[extra]\n[imports]", "unknown table 'extra'; expected imports, sets"),
+        (
+            "[imports]",
+            "[imports]\na.b = 'X'",
+            "imports.a must be text, not a table; a key with dots",
+        ),
+        ("[roles]", "[roles]\nmine = 'OpLoad'", "roles.mine must be a list, not text"),
+        ("[roles]", "[roles]\nmine = [61]", "roles.mine[0] must be text"),
+        ("[roles]", "[roles]\n'a b' = []", "roles.'a b' must be a name"),
+        ("width = 16", "wide = 16", "float_encodings.BFloat16KHR: unknown key 'wide'"),
+        ("width = 16", "width = 4", "float_encodings.BFloat16KHR: its bits do not fit"),
+        ("[roles]", "[roles", "is not valid TOML"),
+    ],
+)
+def test_a_mistake_in_the_supplement_names_its_key(grammar_folder, old, new, message):
+    path = grammar_folder / "supplement.toml"
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(CodegenError, match=r"^grammar/supplement\.toml") as raised:
+        load(grammar_folder)
+    assert message in str(raised.value)

@@ -137,3 +137,14 @@ def test_sdks_and_prefixes(project, tmp_path, inner):
     assert "--tag" in project.err
     assert project.codegen("upgrade", tmp_path / "sdk", "--tag", "two", "--dry-run") == 0
     assert "no LICENSE" in project.err and "No name" in project.out
+
+
+def test_the_windows_sdk(tmp_path):
+    folder = tmp_path / "Include" / "spirv-headers"
+    folder.mkdir(parents=True)
+    (tmp_path / "LICENSE").write_text("the SDK's own")
+    files = {"spirv.core.grammar.json": b"core", "spir-v.xml": b"registry"}
+    for name, content in files.items():
+        (folder / name).write_bytes(content)
+    for given in (tmp_path, folder.parent, folder):
+        assert sources.read_source(str(given), "two", "", 1) == ("two", files)

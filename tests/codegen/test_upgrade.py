@@ -161,3 +161,40 @@ def test_a_stored_history_keeps_opening(project):
     assert [(each.name, each.value, each.signature) for each in grammar.instructions.retired] == [
         ("OpFormer", 700, ("IdResult", "IdRef*"))
     ]
+
+
+def test_the_builder_writes_retired_names_as_before(project):
+    upstream = project.upstream
+    value = [{"kind": "IdResultType"}, {"kind": "IdResult"}, {"kind": "IdRef"}]
+    old = [("OpGone", 900, value), ("OpReused", 901, value), ("OpPlain", 902, [])]
+    upstream.core["instructions"] += [
+        {"opname": name, "opcode": opcode, "operands": operands} for name, opcode, operands in old
+    ]
+    with_number = {"parameters": [{"kind": "LiteralInteger"}]}
+    upstream.enumerants("Decoration").append({"enumerant": "Gone", "value": 900, **with_number})
+    upstream.enumerants("MemoryAccess").append({"enumerant": "Gone", "value": 64, **with_number})
+    build = """
+b = spv.Builder()
+void = b.OpTypeVoid()
+b.OpFunction(void, spv.FunctionControl.None_, b.OpTypeFunction(void))
+value = b.OpReused(void, b.OpGone(void, b.OpLabel()))
+b.OpPlain()
+b.OpDecorate(value, spv.Decoration.Gone, 7)
+b.OpLoad(void, value, spv.MemoryAccess.Aligned | spv.MemoryAccess.Gone, 4, 5)
+b.OpGone(void, b.ext(spv.ext.glsl_std_450.Op.Log2, void, value))
+b.OpReturn(), b.OpFunctionEnd()
+print(spv.encode(b.finish()).hex())"""
+    assert project.upgrade("two") == 0
+    before = project.python(build)
+    upstream.core["instructions"][-3:] = [{"opname": "OpUnrelated", "opcode": 901}]
+    upstream.enumerants("Decoration").pop()
+    upstream.enumerants("MemoryAccess").pop()
+    upstream.glsl["instructions"].pop(0)
+    assert project.upgrade("three", "--accept-breaking") == 0
+    assert project.python(build) == before
+    assert (
+        project.python(
+            "print(spv.ops.find(spv.decode(spv.assemble('OpUnrelated')), spv.ops.Reused))"
+        )
+        == "[]"
+    )

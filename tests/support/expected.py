@@ -34,6 +34,12 @@ ACCEPTED = {
     constant("Float 32", "0x1p200"): [0x7F800000],
     constant("Float 32", "0x1.fffffffp0"): [0x3FFFFFFF],
     constant("Float 64", "0.1"): [0x9999999A, 0x3FB99999],
+    constant("Float 4 Float4E2M1EXT", "-1.5"): [0xB],
+    constant("Float 4 Float4E2M1EXT", "4"): [7],
+    constant("Float 6 Float6E2M3EXT", "0x1.8p-1"): [3],
+    constant("Float 6 Float6E3M2EXT", "0x1p9"): [0x1C],
+    constant("Float 8 Float8UnsignedE8M0EXT", "0.125"): [0x7C],
+    constant("Float 8 MXInt8EXT", "-1.984375"): [0x81],
     constant("Float 16", "0.3"): [0x34CC],
     constant("Float 16", "65535"): [0x7BFF],
     constant("Float 16 BFloat16KHR", "0.3"): [0x3E99],
@@ -62,9 +68,16 @@ ACCEPTED = {
 }
 # text -> the last line that spirv-dis --handle-unknown-opcodes --no-indent prints of its binary
 PRINTED = {
-    "%1 = OpTypePointer !9999 %2 %3 = OpUndef %1": "%3 = OpUndef %_ptr_StorageClass9999_2",
-    "%1 = OpTypePipe !9 %2 = OpUndef %1": "%2 = OpUndef %PipeStorageClass9",
-    "OpUnknown(22,4) %1 8 77 %2 = OpTypeVector %1 4": "%v4fp8 = OpTypeVector %fp8 4",
+    "%1 = OpTypePointer !9999 %2 %3 = OpUndef %1": "%3 = OpUndef %1",
+    "%1 = OpTypePipe !9 %2 = OpUndef %1": "%2 = OpUndef %1",
+    "OpUnknown(22,4) %1 8 77 %2 = OpTypeVector %1 4": "%v41 = OpTypeVector %1 4",
+    '%1 = OpVariable %2 !9999 OpName %1 "late"': 'OpName %late "late"',
+    GLSL + 'OpUnknown(12,6) %2 %3 %1 999 %2 OpName %3 "late"': 'OpName %3 "late"',
+    constant("Float 6 Float6E2M3EXT", "7.5"): "%fp6e2m3_0x1_ep_2 = OpConstant %fp6e2m3 0x1.ep+2",
+    constant("Float 8 MXInt8EXT", "!0x80"): "%mxint8_n0x1p_1 = OpConstant %mxint8 -0x1p+1",
+    constant(
+        "Float 8 Float8UnsignedE8M0EXT", "!0"
+    ): "%fp8e8m0_0x1pn127 = OpConstant %fp8e8m0 0x1p-127",
     '%1 = OpExtInstImport "NonSemantic.DebugPrintf" %2 = OpExtInst %3 %1 1': "%3 = OpExtInst %2 %1 1",
     "%1 = OpPhi %2 %3": "%2 = OpPhi %1 %3",
     "OpLoopControlINTEL": "OpUnknown(5887, 1)  ; note: ID bound may be incorrect after reassembly",
@@ -72,6 +85,10 @@ PRINTED = {
 # text -> (line, column, part of our message)
 REFUSED = {
     "OpNop\n  OpCapabilty Shader": (2, 3, "did you mean OpCapability"),
+    constant("Float 4 Float4E2M1EXT", "6.1"): (2, 20, "too large"),
+    constant("Float 8 Float8UnsignedE8M0EXT", "3"): (2, 20, "the nearest value is 2.0"),
+    constant("Float 8 Float8UnsignedE8M0EXT", "0"): (2, 20, "out of the range"),
+    constant("Float 8 MXInt8EXT", "-2"): (2, 20, "write !0x80"),
     "OpCapability Shadr": (1, 14, "did you mean Shader"),
     "OpCapability 1": (1, 14, "a value of Capability"),
     "OpStore %1\nOpNop": (1, 9, "an id (Object)"),

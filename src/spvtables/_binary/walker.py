@@ -11,7 +11,7 @@ from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.masks import MASKS
 from spvtables._generated.opcodes import OpExtInstImport, OpSwitch
-from spvtables._generated.roles import SPEC_CONSTANT_OPERATIONS
+from spvtables._generated.roles import EXTENDED, SPEC_CONSTANT_OPERATIONS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -32,10 +32,6 @@ class Misfit(Exception):
     """Why a word does not fit the grammar."""
 
 
-class UnknownContent(Misfit):
-    """A misfit that a newer grammar may explain: an opcode, an enumerant or a set."""
-
-
 def set_bits(mask: int) -> list[int]:
     bits = []
     while mask:
@@ -49,12 +45,12 @@ def following(slot: Slot, value: int, context: Context) -> Slots:
     role = slot.role
     if role == "enum":
         if value not in ENUMERANTS[slot.kind]:
-            raise UnknownContent(f"unknown {slot.spelling} {value}")
+            raise Misfit(f"unknown {slot.spelling} {value}")
         return ENUMERANTS[slot.kind][value][1]
     if role == "mask":
         rows, bits = MASKS[slot.kind], set_bits(value)
         if unknown := sum(bit for bit in bits if bit not in rows):
-            raise UnknownContent(f"unknown {slot.spelling} bits {unknown:#x}")
+            raise Misfit(f"unknown {slot.spelling} bits {unknown:#x}")
         return tuple([parameter for bit in bits for parameter in rows[bit][1]])
     if role == "operation":
         if value not in SPEC_CONSTANT_OPERATIONS:
@@ -68,7 +64,7 @@ def following(slot: Slot, value: int, context: Context) -> Slots:
         raise _unknown_set(context)
     operands = ext_set.operands(value)
     if operands is None:
-        raise UnknownContent(f"unknown instruction {value} of the set {brief(context)}")
+        raise Misfit(f"unknown instruction {value} of the set {brief(context)}")
     return operands
 
 
@@ -89,12 +85,12 @@ def walk(words: Sequence[int], context: Context) -> tuple[list[Span], str | None
     return spans, None if is_complete else OVERLOOKED
 
 
-def is_malformed(words: Sequence[int], context: Context) -> bool:
-    """Whether the words contradict the grammar. Content that it merely lacks does not."""
+def names_nothing(words: Sequence[int], context: Context) -> bool:
+    """What is printed as OpUnknown gives no friendly name, unless it is an extended instruction."""
     try:
         _split(words, context, [])
-    except Misfit as misfit:
-        return not isinstance(misfit, UnknownContent)
+    except Misfit:
+        return words[0] & 0xFFFF not in EXTENDED
     return False
 
 
@@ -102,7 +98,7 @@ def _split(words: Sequence[int], context: Context, spans: list[Span]) -> bool:
     """Fills `spans`, or raises Misfit. False means that only the overlooked id is missing."""
     opcode, count = words[0] & 0xFFFF, len(words)
     if opcode not in INSTRUCTIONS:
-        raise UnknownContent(f"unknown opcode {opcode}")
+        raise Misfit(f"unknown opcode {opcode}")
     _, lead, slots = INSTRUCTIONS[opcode]
     if lead >= count:
         raise Misfit("it ends before its result id")
@@ -145,5 +141,5 @@ def _number_end(words: Sequence[int], at: int, context: Context) -> int:
     return end
 
 
-def _unknown_set(name: str) -> UnknownContent:
-    return UnknownContent(f"unknown extended instruction set {brief(name)}")
+def _unknown_set(name: str) -> Misfit:
+    return Misfit(f"unknown extended instruction set {brief(name)}")

@@ -13,7 +13,7 @@ from functools import partial
 
 from spvtables._binary.context import anchor_of, find_context
 from spvtables._binary.index import by_result
-from spvtables._binary.walker import is_malformed
+from spvtables._binary.walker import names_nothing
 from spvtables._disassembler import names
 from spvtables._generated import opcodes
 from spvtables._generated.choices import BUILT_IN
@@ -101,13 +101,16 @@ class Claims:
     def _source_of(self, id: int) -> Instruction | None:
         """The first annotation that names the id, unless its definition comes before that."""
         annotations = (each for each in self._annotations.get(id) if not each.problem)
-        candidates = filter(None, (next(annotations, None), self._definitions.first(id)))
-        return min(candidates, key=self._position, default=None)
+        annotation, definition = next(annotations, None), self._definitions.first(id)
+        source = min(filter(None, (annotation, definition)), key=self._position, default=None)
+        if annotation and source and source is not annotation:
+            return annotation if names.yields_to_annotations(source.words) else source
+        return source
 
     def _claim(self, id: int, source: Instruction) -> None:
         words, turn = source.words, self._position(source)
         context = self._context(id, words, turn)
-        if is_malformed(words, context):
+        if names_nothing(words, context):
             return
         name = names.suggestion(words, context, partial(self._quote, id, turn))
         if name is None:

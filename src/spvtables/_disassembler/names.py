@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from struct import pack
 
-from spvtables._binary.context import lead_of
+from spvtables._binary.context import anchor_of, lead_of
 from spvtables._binary.numbers import NumberType, word_count
 from spvtables._core.limits import MAX_FRIENDLY_NAME
 from spvtables._disassembler.number_text import number_text
@@ -50,8 +50,7 @@ def _enumerant(value: int, kind: str = "StorageClass") -> str:
     # Imported here to save start-up time: only a value with parameters is missing above.
     from spvtables._generated.enumerants import ENUMERANTS
 
-    # The reference calls an unknown value a storage class, whatever its kind.
-    return ENUMERANTS[kind][value][0] if value in ENUMERANTS[kind] else f"StorageClass{value}"
+    return ENUMERANTS[kind][value][0]
 
 
 # From an instruction's words, and a way to name other ids, to the name that it suggests.
@@ -88,11 +87,11 @@ NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant}
 
 def choose_names(outline: Outline, *, skip_malformed: bool) -> dict[int, str]:
     """The name of every id that has one besides its number."""
-    namer = _Namer(outline)
+    namer = _Namer(outline, skip_malformed)
     namer.visit(_well_formed(outline, outline.naming) if skip_malformed else outline.naming)
     if namer.met_number:
         # A name such as "7" competes with the id 7, so now every result's turn matters.
-        namer = _Namer(outline)
+        namer = _Namer(outline, skip_malformed)
         namer.visit(_well_formed(outline, outline.starts) if skip_malformed else outline.starts)
     return namer.names
 
@@ -105,6 +104,14 @@ def suggestion(words: Sequence[int], context: Context, name_of: NameOf) -> str |
     if opcode in _RULE_OF:
         return _RULE_OF[opcode](words, name_of)
     return str(words[lead]) if (lead := lead_of(words[0])) else None
+
+
+def yields_to_annotations(words: Sequence[int]) -> bool:
+    """Whether a definition leaves its result for a later OpName, as an unknown enumerant makes it."""
+    # Imported here to save start-up time: only `handle_unknown_opcodes` and modules ask.
+    from spvtables._binary.walker import names_nothing
+
+    return anchor_of(words) is None and names_nothing(words, None)
 
 
 def within_limit(name: str, id: int) -> str:
@@ -132,14 +139,16 @@ def _constant_name(type_name: str, text: str) -> str:
 
 def _well_formed(outline: Outline, starts: Iterable[int]) -> Iterable[int]:
     # Imported here to save start-up time: only `handle_unknown_opcodes` and modules ask.
-    from spvtables._binary.walker import is_malformed
+    from spvtables._binary.walker import names_nothing
 
-    return (at for at in starts if not is_malformed(outline.words_at(at), outline.context(at)))
+    return (at for at in starts if not names_nothing(outline.words_at(at), outline.context(at)))
 
 
 class _Namer:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, skip_malformed: bool) -> None:
         self._outline = outline
+        self._skip_malformed = skip_malformed
+        self._yielding: dict[int, bool] = {}
         self.names: dict[int, str] = {}
         self.met_number = False
         # By type: what it is, and the word count of its constants.
@@ -159,7 +168,7 @@ class _Namer:
                     id, name = instruction[2], self._constant_name(instruction, at)
                 elif opcode in _ANNOTATIONS:
                     id, name = instruction[1], _RULE_OF[opcode](instruction, name_of)
-                    if 0 < definition_of(id) < at:
+                    if 0 < definition_of(id) < at and not self._yields(definition_of(id)):
                         continue  # Its definition has already named it, if only by its number.
                     self.met_number |= name.isdigit()
                 elif lead := opcodes.OPNAMES[opcode][1]:
@@ -183,6 +192,11 @@ class _Namer:
             raise LookupError
         text = self._outline.literals[words[2]] = number_text(words[3:], number_type)
         return _constant_name(self._name_of(words[1]), text)
+
+    def _yields(self, at: int) -> bool:
+        if self._skip_malformed and at not in self._yielding:
+            self._yielding[at] = yields_to_annotations(self._outline.words_at(at))
+        return self._yielding.get(at, False)
 
     def _name_of(self, id: int) -> str:
         return self.names.get(id) or str(id)

@@ -20,26 +20,26 @@ if TYPE_CHECKING:
     from spvtables._views.lookup import find as find
     from spvtables._views.lookup import view as view
     from spvtables._views.mask import Mask as Mask
-    from spvtables.ops import arm_experimental_ml_operations as arm_experimental_ml_operations
-    from spvtables.ops import arm_motion_engine_100 as arm_motion_engine_100
-    from spvtables.ops import debuginfo as debuginfo
-    from spvtables.ops import glsl_std_450 as glsl_std_450
-    from spvtables.ops import nonsemantic_clspvreflection as nonsemantic_clspvreflection
-    from spvtables.ops import nonsemantic_debugbreak as nonsemantic_debugbreak
-    from spvtables.ops import nonsemantic_debugprintf as nonsemantic_debugprintf
-    from spvtables.ops import nonsemantic_graph_debuginfo as nonsemantic_graph_debuginfo
-    from spvtables.ops import nonsemantic_shader_debuginfo as nonsemantic_shader_debuginfo
-    from spvtables.ops import nonsemantic_shader_debuginfo_100 as nonsemantic_shader_debuginfo_100
-    from spvtables.ops import nonsemantic_vkspreflection as nonsemantic_vkspreflection
-    from spvtables.ops import opencl_debuginfo_100 as opencl_debuginfo_100
-    from spvtables.ops import opencl_std_100 as opencl_std_100
-    from spvtables.ops import spv_amd_gcn_shader as spv_amd_gcn_shader
-    from spvtables.ops import spv_amd_shader_ballot as spv_amd_shader_ballot
     from spvtables.ops import (
+        arm_experimental_ml_operations as arm_experimental_ml_operations,
+        arm_motion_engine_100 as arm_motion_engine_100,
+        debuginfo as debuginfo,
+        glsl_std_450 as glsl_std_450,
+        nonsemantic_clspvreflection as nonsemantic_clspvreflection,
+        nonsemantic_debugbreak as nonsemantic_debugbreak,
+        nonsemantic_debugprintf as nonsemantic_debugprintf,
+        nonsemantic_graph_debuginfo as nonsemantic_graph_debuginfo,
+        nonsemantic_shader_debuginfo as nonsemantic_shader_debuginfo,
+        nonsemantic_shader_debuginfo_100 as nonsemantic_shader_debuginfo_100,
+        nonsemantic_vkspreflection as nonsemantic_vkspreflection,
+        opencl_debuginfo_100 as opencl_debuginfo_100,
+        opencl_std_100 as opencl_std_100,
+        spv_amd_gcn_shader as spv_amd_gcn_shader,
+        spv_amd_shader_ballot as spv_amd_shader_ballot,
         spv_amd_shader_explicit_vertex_parameter as spv_amd_shader_explicit_vertex_parameter,
+        spv_amd_shader_trinary_minmax as spv_amd_shader_trinary_minmax,
+        tosa_001000_1 as tosa_001000_1,
     )
-    from spvtables.ops import spv_amd_shader_trinary_minmax as spv_amd_shader_trinary_minmax
-    from spvtables.ops import tosa_001000_1 as tosa_001000_1
     from spvtables.ops._miscellaneous import (
         Nop as Nop,
         Undef as Undef,

@@ -384,13 +384,19 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("FlagObjectPointer", DebugInfoFlags.FlagObjectPointer, "DebugInfoFlags"),
         d.EnumerantInfo("FlagStaticMember", DebugInfoFlags.FlagStaticMember, "DebugInfoFlags"),
         d.EnumerantInfo(
-            "FlagIndirectVariable", DebugInfoFlags.FlagIndirectVariable, "DebugInfoFlags"
+            "FlagIndirectVariable",
+            DebugInfoFlags.FlagIndirectVariable,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagLValueReference", DebugInfoFlags.FlagLValueReference, "DebugInfoFlags"
+            "FlagLValueReference",
+            DebugInfoFlags.FlagLValueReference,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagRValueReference", DebugInfoFlags.FlagRValueReference, "DebugInfoFlags"
+            "FlagRValueReference",
+            DebugInfoFlags.FlagRValueReference,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo("FlagIsOptimized", DebugInfoFlags.FlagIsOptimized, "DebugInfoFlags"),
     ),
@@ -401,16 +407,24 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Address", DebugBaseTypeAttributeEncoding.Address, "DebugBaseTypeAttributeEncoding"
+            "Address",
+            DebugBaseTypeAttributeEncoding.Address,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Boolean", DebugBaseTypeAttributeEncoding.Boolean, "DebugBaseTypeAttributeEncoding"
+            "Boolean",
+            DebugBaseTypeAttributeEncoding.Boolean,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Float", DebugBaseTypeAttributeEncoding.Float, "DebugBaseTypeAttributeEncoding"
+            "Float",
+            DebugBaseTypeAttributeEncoding.Float,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Signed", DebugBaseTypeAttributeEncoding.Signed, "DebugBaseTypeAttributeEncoding"
+            "Signed",
+            DebugBaseTypeAttributeEncoding.Signed,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
             "SignedChar",
@@ -418,7 +432,9 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Unsigned", DebugBaseTypeAttributeEncoding.Unsigned, "DebugBaseTypeAttributeEncoding"
+            "Unsigned",
+            DebugBaseTypeAttributeEncoding.Unsigned,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
             "UnsignedChar",
@@ -456,7 +472,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Xderef", DebugOperation.Xderef, "DebugOperation"),
         d.EnumerantInfo("StackValue", DebugOperation.StackValue, "DebugOperation"),
         d.EnumerantInfo(
-            "Constu", DebugOperation.Constu, "DebugOperation", (d.OperandInfo("LiteralInteger"),)
+            "Constu",
+            DebugOperation.Constu,
+            "DebugOperation",
+            (d.OperandInfo("LiteralInteger"),),
         ),
     ),
 }

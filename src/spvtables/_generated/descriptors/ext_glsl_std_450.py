@@ -11,7 +11,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "glsl_std_450.Op": (
         d.ExtInstructionInfo("Round", Op.Round, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo(
-            "RoundEven", Op.RoundEven, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)
+            "RoundEven",
+            Op.RoundEven,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo("Trunc", Op.Trunc, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo("FAbs", Op.FAbs, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
@@ -22,10 +25,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.ExtInstructionInfo("Ceil", Op.Ceil, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo("Fract", Op.Fract, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo(
-            "Radians", Op.Radians, "GLSL.std.450", (d.OperandInfo("IdRef", "", "degrees"),)
+            "Radians",
+            Op.Radians,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "degrees"),),
         ),
         d.ExtInstructionInfo(
-            "Degrees", Op.Degrees, "GLSL.std.450", (d.OperandInfo("IdRef", "", "radians"),)
+            "Degrees",
+            Op.Degrees,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "radians"),),
         ),
         d.ExtInstructionInfo("Sin", Op.Sin, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo("Cos", Op.Cos, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
@@ -33,7 +42,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.ExtInstructionInfo("Asin", Op.Asin, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo("Acos", Op.Acos, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo(
-            "Atan", Op.Atan, "GLSL.std.450", (d.OperandInfo("IdRef", "", "y_over_x"),)
+            "Atan",
+            Op.Atan,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "y_over_x"),),
         ),
         d.ExtInstructionInfo("Sinh", Op.Sinh, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo("Cosh", Op.Cosh, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
@@ -59,13 +71,22 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.ExtInstructionInfo("Log2", Op.Log2, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo("Sqrt", Op.Sqrt, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo(
-            "InverseSqrt", Op.InverseSqrt, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)
+            "InverseSqrt",
+            Op.InverseSqrt,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "Determinant", Op.Determinant, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)
+            "Determinant",
+            Op.Determinant,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "MatrixInverse", Op.MatrixInverse, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)
+            "MatrixInverse",
+            Op.MatrixInverse,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "Modf",
@@ -74,7 +95,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "x"), d.OperandInfo("IdRef", "", "i")),
         ),
         d.ExtInstructionInfo(
-            "ModfStruct", Op.ModfStruct, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)
+            "ModfStruct",
+            Op.ModfStruct,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "FMin",
@@ -195,7 +219,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "x"), d.OperandInfo("IdRef", "", "exp")),
         ),
         d.ExtInstructionInfo(
-            "FrexpStruct", Op.FrexpStruct, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)
+            "FrexpStruct",
+            Op.FrexpStruct,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "Ldexp",
@@ -204,19 +231,34 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "x"), d.OperandInfo("IdRef", "", "exp")),
         ),
         d.ExtInstructionInfo(
-            "PackSnorm4x8", Op.PackSnorm4x8, "GLSL.std.450", (d.OperandInfo("IdRef", "", "v"),)
+            "PackSnorm4x8",
+            Op.PackSnorm4x8,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "v"),),
         ),
         d.ExtInstructionInfo(
-            "PackUnorm4x8", Op.PackUnorm4x8, "GLSL.std.450", (d.OperandInfo("IdRef", "", "v"),)
+            "PackUnorm4x8",
+            Op.PackUnorm4x8,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "v"),),
         ),
         d.ExtInstructionInfo(
-            "PackSnorm2x16", Op.PackSnorm2x16, "GLSL.std.450", (d.OperandInfo("IdRef", "", "v"),)
+            "PackSnorm2x16",
+            Op.PackSnorm2x16,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "v"),),
         ),
         d.ExtInstructionInfo(
-            "PackUnorm2x16", Op.PackUnorm2x16, "GLSL.std.450", (d.OperandInfo("IdRef", "", "v"),)
+            "PackUnorm2x16",
+            Op.PackUnorm2x16,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "v"),),
         ),
         d.ExtInstructionInfo(
-            "PackHalf2x16", Op.PackHalf2x16, "GLSL.std.450", (d.OperandInfo("IdRef", "", "v"),)
+            "PackHalf2x16",
+            Op.PackHalf2x16,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "v"),),
         ),
         d.ExtInstructionInfo(
             "PackDouble2x32",
@@ -238,13 +280,22 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "p"),),
         ),
         d.ExtInstructionInfo(
-            "UnpackHalf2x16", Op.UnpackHalf2x16, "GLSL.std.450", (d.OperandInfo("IdRef", "", "v"),)
+            "UnpackHalf2x16",
+            Op.UnpackHalf2x16,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "v"),),
         ),
         d.ExtInstructionInfo(
-            "UnpackSnorm4x8", Op.UnpackSnorm4x8, "GLSL.std.450", (d.OperandInfo("IdRef", "", "p"),)
+            "UnpackSnorm4x8",
+            Op.UnpackSnorm4x8,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "p"),),
         ),
         d.ExtInstructionInfo(
-            "UnpackUnorm4x8", Op.UnpackUnorm4x8, "GLSL.std.450", (d.OperandInfo("IdRef", "", "p"),)
+            "UnpackUnorm4x8",
+            Op.UnpackUnorm4x8,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "p"),),
         ),
         d.ExtInstructionInfo(
             "UnpackDouble2x32",
@@ -254,7 +305,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Float64",),
         ),
         d.ExtInstructionInfo(
-            "Length", Op.Length, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)
+            "Length",
+            Op.Length,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "Distance",
@@ -269,7 +323,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "x"), d.OperandInfo("IdRef", "", "y")),
         ),
         d.ExtInstructionInfo(
-            "Normalize", Op.Normalize, "GLSL.std.450", (d.OperandInfo("IdRef", "", "x"),)
+            "Normalize",
+            Op.Normalize,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "FaceForward",
@@ -298,13 +355,22 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.ExtInstructionInfo(
-            "FindILsb", Op.FindILsb, "GLSL.std.450", (d.OperandInfo("IdRef", "", "Value"),)
+            "FindILsb",
+            Op.FindILsb,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "Value"),),
         ),
         d.ExtInstructionInfo(
-            "FindSMsb", Op.FindSMsb, "GLSL.std.450", (d.OperandInfo("IdRef", "", "Value"),)
+            "FindSMsb",
+            Op.FindSMsb,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "Value"),),
         ),
         d.ExtInstructionInfo(
-            "FindUMsb", Op.FindUMsb, "GLSL.std.450", (d.OperandInfo("IdRef", "", "Value"),)
+            "FindUMsb",
+            Op.FindUMsb,
+            "GLSL.std.450",
+            (d.OperandInfo("IdRef", "", "Value"),),
         ),
         d.ExtInstructionInfo(
             "InterpolateAtCentroid",

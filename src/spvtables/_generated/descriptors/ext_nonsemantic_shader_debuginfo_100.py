@@ -462,24 +462,36 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("FlagObjectPointer", DebugInfoFlags.FlagObjectPointer, "DebugInfoFlags"),
         d.EnumerantInfo("FlagStaticMember", DebugInfoFlags.FlagStaticMember, "DebugInfoFlags"),
         d.EnumerantInfo(
-            "FlagIndirectVariable", DebugInfoFlags.FlagIndirectVariable, "DebugInfoFlags"
+            "FlagIndirectVariable",
+            DebugInfoFlags.FlagIndirectVariable,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagLValueReference", DebugInfoFlags.FlagLValueReference, "DebugInfoFlags"
+            "FlagLValueReference",
+            DebugInfoFlags.FlagLValueReference,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagRValueReference", DebugInfoFlags.FlagRValueReference, "DebugInfoFlags"
+            "FlagRValueReference",
+            DebugInfoFlags.FlagRValueReference,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo("FlagIsOptimized", DebugInfoFlags.FlagIsOptimized, "DebugInfoFlags"),
         d.EnumerantInfo("FlagIsEnumClass", DebugInfoFlags.FlagIsEnumClass, "DebugInfoFlags"),
         d.EnumerantInfo(
-            "FlagTypePassByValue", DebugInfoFlags.FlagTypePassByValue, "DebugInfoFlags"
+            "FlagTypePassByValue",
+            DebugInfoFlags.FlagTypePassByValue,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagTypePassByReference", DebugInfoFlags.FlagTypePassByReference, "DebugInfoFlags"
+            "FlagTypePassByReference",
+            DebugInfoFlags.FlagTypePassByReference,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagUnknownPhysicalLayout", DebugInfoFlags.FlagUnknownPhysicalLayout, "DebugInfoFlags"
+            "FlagUnknownPhysicalLayout",
+            DebugInfoFlags.FlagUnknownPhysicalLayout,
+            "DebugInfoFlags",
         ),
     ),
     "nonsemantic_shader_debuginfo_100.BuildIdentifierFlags": (
@@ -496,16 +508,24 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Address", DebugBaseTypeAttributeEncoding.Address, "DebugBaseTypeAttributeEncoding"
+            "Address",
+            DebugBaseTypeAttributeEncoding.Address,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Boolean", DebugBaseTypeAttributeEncoding.Boolean, "DebugBaseTypeAttributeEncoding"
+            "Boolean",
+            DebugBaseTypeAttributeEncoding.Boolean,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Float", DebugBaseTypeAttributeEncoding.Float, "DebugBaseTypeAttributeEncoding"
+            "Float",
+            DebugBaseTypeAttributeEncoding.Float,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Signed", DebugBaseTypeAttributeEncoding.Signed, "DebugBaseTypeAttributeEncoding"
+            "Signed",
+            DebugBaseTypeAttributeEncoding.Signed,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
             "SignedChar",
@@ -513,7 +533,9 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Unsigned", DebugBaseTypeAttributeEncoding.Unsigned, "DebugBaseTypeAttributeEncoding"
+            "Unsigned",
+            DebugBaseTypeAttributeEncoding.Unsigned,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
             "UnsignedChar",
@@ -537,7 +559,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Plus", DebugOperation.Plus, "DebugOperation"),
         d.EnumerantInfo("Minus", DebugOperation.Minus, "DebugOperation"),
         d.EnumerantInfo(
-            "PlusUconst", DebugOperation.PlusUconst, "DebugOperation", (d.OperandInfo("IdRef"),)
+            "PlusUconst",
+            DebugOperation.PlusUconst,
+            "DebugOperation",
+            (d.OperandInfo("IdRef"),),
         ),
         d.EnumerantInfo(
             "BitPiece",
@@ -549,7 +574,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Xderef", DebugOperation.Xderef, "DebugOperation"),
         d.EnumerantInfo("StackValue", DebugOperation.StackValue, "DebugOperation"),
         d.EnumerantInfo(
-            "Constu", DebugOperation.Constu, "DebugOperation", (d.OperandInfo("IdRef"),)
+            "Constu",
+            DebugOperation.Constu,
+            "DebugOperation",
+            (d.OperandInfo("IdRef"),),
         ),
         d.EnumerantInfo(
             "Fragment",
@@ -560,10 +588,14 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     ),
     "nonsemantic_shader_debuginfo_100.DebugImportedEntity": (
         d.EnumerantInfo(
-            "ImportedModule", DebugImportedEntity.ImportedModule, "DebugImportedEntity"
+            "ImportedModule",
+            DebugImportedEntity.ImportedModule,
+            "DebugImportedEntity",
         ),
         d.EnumerantInfo(
-            "ImportedDeclaration", DebugImportedEntity.ImportedDeclaration, "DebugImportedEntity"
+            "ImportedDeclaration",
+            DebugImportedEntity.ImportedDeclaration,
+            "DebugImportedEntity",
         ),
     ),
 }

@@ -426,21 +426,31 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("FlagObjectPointer", DebugInfoFlags.FlagObjectPointer, "DebugInfoFlags"),
         d.EnumerantInfo("FlagStaticMember", DebugInfoFlags.FlagStaticMember, "DebugInfoFlags"),
         d.EnumerantInfo(
-            "FlagIndirectVariable", DebugInfoFlags.FlagIndirectVariable, "DebugInfoFlags"
+            "FlagIndirectVariable",
+            DebugInfoFlags.FlagIndirectVariable,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagLValueReference", DebugInfoFlags.FlagLValueReference, "DebugInfoFlags"
+            "FlagLValueReference",
+            DebugInfoFlags.FlagLValueReference,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagRValueReference", DebugInfoFlags.FlagRValueReference, "DebugInfoFlags"
+            "FlagRValueReference",
+            DebugInfoFlags.FlagRValueReference,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo("FlagIsOptimized", DebugInfoFlags.FlagIsOptimized, "DebugInfoFlags"),
         d.EnumerantInfo("FlagIsEnumClass", DebugInfoFlags.FlagIsEnumClass, "DebugInfoFlags"),
         d.EnumerantInfo(
-            "FlagTypePassByValue", DebugInfoFlags.FlagTypePassByValue, "DebugInfoFlags"
+            "FlagTypePassByValue",
+            DebugInfoFlags.FlagTypePassByValue,
+            "DebugInfoFlags",
         ),
         d.EnumerantInfo(
-            "FlagTypePassByReference", DebugInfoFlags.FlagTypePassByReference, "DebugInfoFlags"
+            "FlagTypePassByReference",
+            DebugInfoFlags.FlagTypePassByReference,
+            "DebugInfoFlags",
         ),
     ),
     "opencl_debuginfo_100.DebugBaseTypeAttributeEncoding": (
@@ -450,16 +460,24 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Address", DebugBaseTypeAttributeEncoding.Address, "DebugBaseTypeAttributeEncoding"
+            "Address",
+            DebugBaseTypeAttributeEncoding.Address,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Boolean", DebugBaseTypeAttributeEncoding.Boolean, "DebugBaseTypeAttributeEncoding"
+            "Boolean",
+            DebugBaseTypeAttributeEncoding.Boolean,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Float", DebugBaseTypeAttributeEncoding.Float, "DebugBaseTypeAttributeEncoding"
+            "Float",
+            DebugBaseTypeAttributeEncoding.Float,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Signed", DebugBaseTypeAttributeEncoding.Signed, "DebugBaseTypeAttributeEncoding"
+            "Signed",
+            DebugBaseTypeAttributeEncoding.Signed,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
             "SignedChar",
@@ -467,7 +485,9 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
-            "Unsigned", DebugBaseTypeAttributeEncoding.Unsigned, "DebugBaseTypeAttributeEncoding"
+            "Unsigned",
+            DebugBaseTypeAttributeEncoding.Unsigned,
+            "DebugBaseTypeAttributeEncoding",
         ),
         d.EnumerantInfo(
             "UnsignedChar",
@@ -506,7 +526,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Xderef", DebugOperation.Xderef, "DebugOperation"),
         d.EnumerantInfo("StackValue", DebugOperation.StackValue, "DebugOperation"),
         d.EnumerantInfo(
-            "Constu", DebugOperation.Constu, "DebugOperation", (d.OperandInfo("LiteralInteger"),)
+            "Constu",
+            DebugOperation.Constu,
+            "DebugOperation",
+            (d.OperandInfo("LiteralInteger"),),
         ),
         d.EnumerantInfo(
             "Fragment",
@@ -517,10 +540,14 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     ),
     "opencl_debuginfo_100.DebugImportedEntity": (
         d.EnumerantInfo(
-            "ImportedModule", DebugImportedEntity.ImportedModule, "DebugImportedEntity"
+            "ImportedModule",
+            DebugImportedEntity.ImportedModule,
+            "DebugImportedEntity",
         ),
         d.EnumerantInfo(
-            "ImportedDeclaration", DebugImportedEntity.ImportedDeclaration, "DebugImportedEntity"
+            "ImportedDeclaration",
+            DebugImportedEntity.ImportedDeclaration,
+            "DebugImportedEntity",
         ),
     ),
 }

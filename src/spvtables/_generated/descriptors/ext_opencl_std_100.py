@@ -214,7 +214,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.ExtInstructionInfo("tgamma", Op.tgamma, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo("trunc", Op.trunc, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo(
-            "half_cos", Op.half_cos, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_cos",
+            Op.half_cos,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "half_divide",
@@ -223,22 +226,40 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "x"), d.OperandInfo("IdRef", "", "y")),
         ),
         d.ExtInstructionInfo(
-            "half_exp", Op.half_exp, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_exp",
+            Op.half_exp,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_exp2", Op.half_exp2, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_exp2",
+            Op.half_exp2,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_exp10", Op.half_exp10, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_exp10",
+            Op.half_exp10,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_log", Op.half_log, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_log",
+            Op.half_log,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_log2", Op.half_log2, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_log2",
+            Op.half_log2,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_log10", Op.half_log10, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_log10",
+            Op.half_log10,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "half_powr",
@@ -247,22 +268,40 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "x"), d.OperandInfo("IdRef", "", "y")),
         ),
         d.ExtInstructionInfo(
-            "half_recip", Op.half_recip, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_recip",
+            Op.half_recip,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_rsqrt", Op.half_rsqrt, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_rsqrt",
+            Op.half_rsqrt,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_sin", Op.half_sin, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_sin",
+            Op.half_sin,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_sqrt", Op.half_sqrt, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_sqrt",
+            Op.half_sqrt,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "half_tan", Op.half_tan, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "half_tan",
+            Op.half_tan,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_cos", Op.native_cos, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_cos",
+            Op.native_cos,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "native_divide",
@@ -271,22 +310,40 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "x"), d.OperandInfo("IdRef", "", "y")),
         ),
         d.ExtInstructionInfo(
-            "native_exp", Op.native_exp, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_exp",
+            Op.native_exp,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_exp2", Op.native_exp2, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_exp2",
+            Op.native_exp2,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_exp10", Op.native_exp10, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_exp10",
+            Op.native_exp10,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_log", Op.native_log, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_log",
+            Op.native_log,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_log2", Op.native_log2, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_log2",
+            Op.native_log2,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_log10", Op.native_log10, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_log10",
+            Op.native_log10,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "native_powr",
@@ -295,19 +352,34 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "x"), d.OperandInfo("IdRef", "", "y")),
         ),
         d.ExtInstructionInfo(
-            "native_recip", Op.native_recip, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_recip",
+            Op.native_recip,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_rsqrt", Op.native_rsqrt, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_rsqrt",
+            Op.native_rsqrt,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_sin", Op.native_sin, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_sin",
+            Op.native_sin,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_sqrt", Op.native_sqrt, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_sqrt",
+            Op.native_sqrt,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
-            "native_tan", Op.native_tan, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "native_tan",
+            Op.native_tan,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "fclamp",
@@ -320,7 +392,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.ExtInstructionInfo(
-            "degrees", Op.degrees, "OpenCL.std", (d.OperandInfo("IdRef", "", "radians"),)
+            "degrees",
+            Op.degrees,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "radians"),),
         ),
         d.ExtInstructionInfo(
             "fmax_common",
@@ -345,7 +420,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.ExtInstructionInfo(
-            "radians", Op.radians, "OpenCL.std", (d.OperandInfo("IdRef", "", "degrees"),)
+            "radians",
+            Op.radians,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "degrees"),),
         ),
         d.ExtInstructionInfo(
             "step",
@@ -378,7 +456,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         ),
         d.ExtInstructionInfo("length", Op.length, "OpenCL.std", (d.OperandInfo("IdRef", "", "p"),)),
         d.ExtInstructionInfo(
-            "normalize", Op.normalize, "OpenCL.std", (d.OperandInfo("IdRef", "", "p"),)
+            "normalize",
+            Op.normalize,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "p"),),
         ),
         d.ExtInstructionInfo(
             "fast_distance",
@@ -387,10 +468,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "p0"), d.OperandInfo("IdRef", "", "p1")),
         ),
         d.ExtInstructionInfo(
-            "fast_length", Op.fast_length, "OpenCL.std", (d.OperandInfo("IdRef", "", "p"),)
+            "fast_length",
+            Op.fast_length,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "p"),),
         ),
         d.ExtInstructionInfo(
-            "fast_normalize", Op.fast_normalize, "OpenCL.std", (d.OperandInfo("IdRef", "", "p"),)
+            "fast_normalize",
+            Op.fast_normalize,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "p"),),
         ),
         d.ExtInstructionInfo("s_abs", Op.s_abs, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)),
         d.ExtInstructionInfo(
@@ -548,7 +635,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "hi"), d.OperandInfo("IdRef", "", "lo")),
         ),
         d.ExtInstructionInfo(
-            "popcount", Op.popcount, "OpenCL.std", (d.OperandInfo("IdRef", "", "x"),)
+            "popcount",
+            Op.popcount,
+            "OpenCL.std",
+            (d.OperandInfo("IdRef", "", "x"),),
         ),
         d.ExtInstructionInfo(
             "s_mad24",

@@ -24,7 +24,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             extensions=("SPV_AMD_gcn_shader",),
         ),
         d.ExtInstructionInfo(
-            "TimeAMD", Op.TimeAMD, "SPV_AMD_gcn_shader", extensions=("SPV_AMD_gcn_shader",)
+            "TimeAMD",
+            Op.TimeAMD,
+            "SPV_AMD_gcn_shader",
+            extensions=("SPV_AMD_gcn_shader",),
         ),
     ),
 }

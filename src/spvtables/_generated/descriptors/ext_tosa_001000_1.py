@@ -152,13 +152,22 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.ExtInstructionInfo(
-            "ERF", Op.ERF, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input"),)
+            "ERF",
+            Op.ERF,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input"),),
         ),
         d.ExtInstructionInfo(
-            "SIGMOID", Op.SIGMOID, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input"),)
+            "SIGMOID",
+            Op.SIGMOID,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input"),),
         ),
         d.ExtInstructionInfo(
-            "TANH", Op.TANH, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input"),)
+            "TANH",
+            Op.TANH,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input"),),
         ),
         d.ExtInstructionInfo(
             "ADD",
@@ -279,31 +288,58 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef", "", "input1"), d.OperandInfo("IdRef", "", "table")),
         ),
         d.ExtInstructionInfo(
-            "ABS", Op.ABS, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "ABS",
+            Op.ABS,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "BITWISE_NOT", Op.BITWISE_NOT, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "BITWISE_NOT",
+            Op.BITWISE_NOT,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "CEIL", Op.CEIL, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "CEIL",
+            Op.CEIL,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "CLZ", Op.CLZ, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "CLZ",
+            Op.CLZ,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "COS", Op.COS, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "COS",
+            Op.COS,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "EXP", Op.EXP, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "EXP",
+            Op.EXP,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "FLOOR", Op.FLOOR, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "FLOOR",
+            Op.FLOOR,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "LOG", Op.LOG, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "LOG",
+            Op.LOG,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "LOGICAL_NOT", Op.LOGICAL_NOT, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "LOGICAL_NOT",
+            Op.LOGICAL_NOT,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
             "NEGATE",
@@ -316,13 +352,22 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.ExtInstructionInfo(
-            "RECIPROCAL", Op.RECIPROCAL, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "RECIPROCAL",
+            Op.RECIPROCAL,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "RSQRT", Op.RSQRT, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "RSQRT",
+            Op.RSQRT,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
-            "SIN", Op.SIN, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input1"),)
+            "SIN",
+            Op.SIN,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input1"),),
         ),
         d.ExtInstructionInfo(
             "SELECT",
@@ -475,7 +520,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.ExtInstructionInfo(
-            "CAST", Op.CAST, "TOSA.001000.1", (d.OperandInfo("IdRef", "", "input"),)
+            "CAST",
+            Op.CAST,
+            "TOSA.001000.1",
+            (d.OperandInfo("IdRef", "", "input"),),
         ),
         d.ExtInstructionInfo(
             "RESCALE",

@@ -10,13 +10,22 @@ from spvtables.enums.access_qualifier import AccessQualifier
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "AccessQualifier": (
         d.EnumerantInfo(
-            "ReadOnly", AccessQualifier.ReadOnly, "AccessQualifier", capabilities=("Kernel",)
+            "ReadOnly",
+            AccessQualifier.ReadOnly,
+            "AccessQualifier",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
-            "WriteOnly", AccessQualifier.WriteOnly, "AccessQualifier", capabilities=("Kernel",)
+            "WriteOnly",
+            AccessQualifier.WriteOnly,
+            "AccessQualifier",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
-            "ReadWrite", AccessQualifier.ReadWrite, "AccessQualifier", capabilities=("Kernel",)
+            "ReadWrite",
+            AccessQualifier.ReadWrite,
+            "AccessQualifier",
+            capabilities=("Kernel",),
         ),
     ),
 }

@@ -11,10 +11,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "AddressingModel": (
         d.EnumerantInfo("Logical", AddressingModel.Logical, "AddressingModel"),
         d.EnumerantInfo(
-            "Physical32", AddressingModel.Physical32, "AddressingModel", capabilities=("Addresses",)
+            "Physical32",
+            AddressingModel.Physical32,
+            "AddressingModel",
+            capabilities=("Addresses",),
         ),
         d.EnumerantInfo(
-            "Physical64", AddressingModel.Physical64, "AddressingModel", capabilities=("Addresses",)
+            "Physical64",
+            AddressingModel.Physical64,
+            "AddressingModel",
+            capabilities=("Addresses",),
         ),
         d.EnumerantInfo(
             "PhysicalStorageBuffer64",

@@ -12,10 +12,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Position", BuiltIn.Position, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo("PointSize", BuiltIn.PointSize, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo(
-            "ClipDistance", BuiltIn.ClipDistance, "BuiltIn", capabilities=("ClipDistance",)
+            "ClipDistance",
+            BuiltIn.ClipDistance,
+            "BuiltIn",
+            capabilities=("ClipDistance",),
         ),
         d.EnumerantInfo(
-            "CullDistance", BuiltIn.CullDistance, "BuiltIn", capabilities=("CullDistance",)
+            "CullDistance",
+            BuiltIn.CullDistance,
+            "BuiltIn",
+            capabilities=("CullDistance",),
         ),
         d.EnumerantInfo("VertexId", BuiltIn.VertexId, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo("InstanceId", BuiltIn.InstanceId, "BuiltIn", capabilities=("Shader",)),
@@ -63,28 +69,46 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.EnumerantInfo(
-            "TessLevelOuter", BuiltIn.TessLevelOuter, "BuiltIn", capabilities=("Tessellation",)
+            "TessLevelOuter",
+            BuiltIn.TessLevelOuter,
+            "BuiltIn",
+            capabilities=("Tessellation",),
         ),
         d.EnumerantInfo(
-            "TessLevelInner", BuiltIn.TessLevelInner, "BuiltIn", capabilities=("Tessellation",)
+            "TessLevelInner",
+            BuiltIn.TessLevelInner,
+            "BuiltIn",
+            capabilities=("Tessellation",),
         ),
         d.EnumerantInfo("TessCoord", BuiltIn.TessCoord, "BuiltIn", capabilities=("Tessellation",)),
         d.EnumerantInfo(
-            "PatchVertices", BuiltIn.PatchVertices, "BuiltIn", capabilities=("Tessellation",)
+            "PatchVertices",
+            BuiltIn.PatchVertices,
+            "BuiltIn",
+            capabilities=("Tessellation",),
         ),
         d.EnumerantInfo("FragCoord", BuiltIn.FragCoord, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo("PointCoord", BuiltIn.PointCoord, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo("FrontFacing", BuiltIn.FrontFacing, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo(
-            "SampleId", BuiltIn.SampleId, "BuiltIn", capabilities=("SampleRateShading",)
+            "SampleId",
+            BuiltIn.SampleId,
+            "BuiltIn",
+            capabilities=("SampleRateShading",),
         ),
         d.EnumerantInfo(
-            "SamplePosition", BuiltIn.SamplePosition, "BuiltIn", capabilities=("SampleRateShading",)
+            "SamplePosition",
+            BuiltIn.SamplePosition,
+            "BuiltIn",
+            capabilities=("SampleRateShading",),
         ),
         d.EnumerantInfo("SampleMask", BuiltIn.SampleMask, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo("FragDepth", BuiltIn.FragDepth, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo(
-            "HelperInvocation", BuiltIn.HelperInvocation, "BuiltIn", capabilities=("Shader",)
+            "HelperInvocation",
+            BuiltIn.HelperInvocation,
+            "BuiltIn",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo("NumWorkgroups", BuiltIn.NumWorkgroups, "BuiltIn"),
         d.EnumerantInfo("WorkgroupSize", BuiltIn.WorkgroupSize, "BuiltIn"),
@@ -102,7 +126,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         ),
         d.EnumerantInfo("GlobalOffset", BuiltIn.GlobalOffset, "BuiltIn", capabilities=("Kernel",)),
         d.EnumerantInfo(
-            "GlobalLinearId", BuiltIn.GlobalLinearId, "BuiltIn", capabilities=("Kernel",)
+            "GlobalLinearId",
+            BuiltIn.GlobalLinearId,
+            "BuiltIn",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
             "SubgroupSize",
@@ -111,7 +138,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Kernel", "GroupNonUniform", "SubgroupBallotKHR"),
         ),
         d.EnumerantInfo(
-            "SubgroupMaxSize", BuiltIn.SubgroupMaxSize, "BuiltIn", capabilities=("Kernel",)
+            "SubgroupMaxSize",
+            BuiltIn.SubgroupMaxSize,
+            "BuiltIn",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
             "NumSubgroups",
@@ -126,7 +156,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
-            "SubgroupId", BuiltIn.SubgroupId, "BuiltIn", capabilities=("Kernel", "GroupNonUniform")
+            "SubgroupId",
+            BuiltIn.SubgroupId,
+            "BuiltIn",
+            capabilities=("Kernel", "GroupNonUniform"),
         ),
         d.EnumerantInfo(
             "SubgroupLocalInvocationId",
@@ -136,22 +169,40 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         ),
         d.EnumerantInfo("VertexIndex", BuiltIn.VertexIndex, "BuiltIn", capabilities=("Shader",)),
         d.EnumerantInfo(
-            "InstanceIndex", BuiltIn.InstanceIndex, "BuiltIn", capabilities=("Shader",)
+            "InstanceIndex",
+            BuiltIn.InstanceIndex,
+            "BuiltIn",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "CoreIDARM", BuiltIn.CoreIDARM, "BuiltIn", capabilities=("CoreBuiltinsARM",)
+            "CoreIDARM",
+            BuiltIn.CoreIDARM,
+            "BuiltIn",
+            capabilities=("CoreBuiltinsARM",),
         ),
         d.EnumerantInfo(
-            "CoreCountARM", BuiltIn.CoreCountARM, "BuiltIn", capabilities=("CoreBuiltinsARM",)
+            "CoreCountARM",
+            BuiltIn.CoreCountARM,
+            "BuiltIn",
+            capabilities=("CoreBuiltinsARM",),
         ),
         d.EnumerantInfo(
-            "CoreMaxIDARM", BuiltIn.CoreMaxIDARM, "BuiltIn", capabilities=("CoreBuiltinsARM",)
+            "CoreMaxIDARM",
+            BuiltIn.CoreMaxIDARM,
+            "BuiltIn",
+            capabilities=("CoreBuiltinsARM",),
         ),
         d.EnumerantInfo(
-            "WarpIDARM", BuiltIn.WarpIDARM, "BuiltIn", capabilities=("CoreBuiltinsARM",)
+            "WarpIDARM",
+            BuiltIn.WarpIDARM,
+            "BuiltIn",
+            capabilities=("CoreBuiltinsARM",),
         ),
         d.EnumerantInfo(
-            "WarpMaxIDARM", BuiltIn.WarpMaxIDARM, "BuiltIn", capabilities=("CoreBuiltinsARM",)
+            "WarpMaxIDARM",
+            BuiltIn.WarpMaxIDARM,
+            "BuiltIn",
+            capabilities=("CoreBuiltinsARM",),
         ),
         d.EnumerantInfo(
             "SubgroupEqMask",

@@ -13,42 +13,72 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Shader", Capability.Shader, "Capability", capabilities=("Matrix",)),
         d.EnumerantInfo("Geometry", Capability.Geometry, "Capability", capabilities=("Shader",)),
         d.EnumerantInfo(
-            "Tessellation", Capability.Tessellation, "Capability", capabilities=("Shader",)
+            "Tessellation",
+            Capability.Tessellation,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo("Addresses", Capability.Addresses, "Capability"),
         d.EnumerantInfo("Linkage", Capability.Linkage, "Capability"),
         d.EnumerantInfo("Kernel", Capability.Kernel, "Capability"),
         d.EnumerantInfo("Vector16", Capability.Vector16, "Capability", capabilities=("Kernel",)),
         d.EnumerantInfo(
-            "Float16Buffer", Capability.Float16Buffer, "Capability", capabilities=("Kernel",)
+            "Float16Buffer",
+            Capability.Float16Buffer,
+            "Capability",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo("Float16", Capability.Float16, "Capability"),
         d.EnumerantInfo("Float64", Capability.Float64, "Capability"),
         d.EnumerantInfo("Int64", Capability.Int64, "Capability"),
         d.EnumerantInfo(
-            "Int64Atomics", Capability.Int64Atomics, "Capability", capabilities=("Int64",)
+            "Int64Atomics",
+            Capability.Int64Atomics,
+            "Capability",
+            capabilities=("Int64",),
         ),
         d.EnumerantInfo(
-            "ImageBasic", Capability.ImageBasic, "Capability", capabilities=("Kernel",)
+            "ImageBasic",
+            Capability.ImageBasic,
+            "Capability",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
-            "ImageReadWrite", Capability.ImageReadWrite, "Capability", capabilities=("ImageBasic",)
+            "ImageReadWrite",
+            Capability.ImageReadWrite,
+            "Capability",
+            capabilities=("ImageBasic",),
         ),
         d.EnumerantInfo(
-            "ImageMipmap", Capability.ImageMipmap, "Capability", capabilities=("ImageBasic",)
+            "ImageMipmap",
+            Capability.ImageMipmap,
+            "Capability",
+            capabilities=("ImageBasic",),
         ),
         d.EnumerantInfo("Pipes", Capability.Pipes, "Capability", capabilities=("Kernel",)),
         d.EnumerantInfo(
-            "Groups", Capability.Groups, "Capability", extensions=("SPV_AMD_shader_ballot",)
+            "Groups",
+            Capability.Groups,
+            "Capability",
+            extensions=("SPV_AMD_shader_ballot",),
         ),
         d.EnumerantInfo(
-            "DeviceEnqueue", Capability.DeviceEnqueue, "Capability", capabilities=("Kernel",)
+            "DeviceEnqueue",
+            Capability.DeviceEnqueue,
+            "Capability",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
-            "LiteralSampler", Capability.LiteralSampler, "Capability", capabilities=("Kernel",)
+            "LiteralSampler",
+            Capability.LiteralSampler,
+            "Capability",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
-            "AtomicStorage", Capability.AtomicStorage, "Capability", capabilities=("Shader",)
+            "AtomicStorage",
+            Capability.AtomicStorage,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo("Int16", Capability.Int16, "Capability"),
         d.EnumerantInfo(
@@ -100,10 +130,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "ClipDistance", Capability.ClipDistance, "Capability", capabilities=("Shader",)
+            "ClipDistance",
+            Capability.ClipDistance,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "CullDistance", Capability.CullDistance, "Capability", capabilities=("Shader",)
+            "CullDistance",
+            Capability.CullDistance,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
             "ImageCubeArray",
@@ -118,33 +154,57 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "ImageRect", Capability.ImageRect, "Capability", capabilities=("SampledRect",)
+            "ImageRect",
+            Capability.ImageRect,
+            "Capability",
+            capabilities=("SampledRect",),
         ),
         d.EnumerantInfo(
-            "SampledRect", Capability.SampledRect, "Capability", capabilities=("Shader",)
+            "SampledRect",
+            Capability.SampledRect,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "GenericPointer", Capability.GenericPointer, "Capability", capabilities=("Addresses",)
+            "GenericPointer",
+            Capability.GenericPointer,
+            "Capability",
+            capabilities=("Addresses",),
         ),
         d.EnumerantInfo("Int8", Capability.Int8, "Capability"),
         d.EnumerantInfo(
-            "InputAttachment", Capability.InputAttachment, "Capability", capabilities=("Shader",)
+            "InputAttachment",
+            Capability.InputAttachment,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "SparseResidency", Capability.SparseResidency, "Capability", capabilities=("Shader",)
+            "SparseResidency",
+            Capability.SparseResidency,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo("MinLod", Capability.MinLod, "Capability", capabilities=("Shader",)),
         d.EnumerantInfo("Sampled1D", Capability.Sampled1D, "Capability"),
         d.EnumerantInfo("Image1D", Capability.Image1D, "Capability", capabilities=("Sampled1D",)),
         d.EnumerantInfo(
-            "SampledCubeArray", Capability.SampledCubeArray, "Capability", capabilities=("Shader",)
+            "SampledCubeArray",
+            Capability.SampledCubeArray,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo("SampledBuffer", Capability.SampledBuffer, "Capability"),
         d.EnumerantInfo(
-            "ImageBuffer", Capability.ImageBuffer, "Capability", capabilities=("SampledBuffer",)
+            "ImageBuffer",
+            Capability.ImageBuffer,
+            "Capability",
+            capabilities=("SampledBuffer",),
         ),
         d.EnumerantInfo(
-            "ImageMSArray", Capability.ImageMSArray, "Capability", capabilities=("Shader",)
+            "ImageMSArray",
+            Capability.ImageMSArray,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
             "StorageImageExtendedFormats",
@@ -153,7 +213,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "ImageQuery", Capability.ImageQuery, "Capability", capabilities=("Shader",)
+            "ImageQuery",
+            Capability.ImageQuery,
+            "Capability",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
             "DerivativeControl",
@@ -174,7 +237,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "GeometryStreams", Capability.GeometryStreams, "Capability", capabilities=("Geometry",)
+            "GeometryStreams",
+            Capability.GeometryStreams,
+            "Capability",
+            capabilities=("Geometry",),
         ),
         d.EnumerantInfo(
             "StorageImageReadWithoutFormat",
@@ -189,7 +255,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "MultiViewport", Capability.MultiViewport, "Capability", capabilities=("Geometry",)
+            "MultiViewport",
+            Capability.MultiViewport,
+            "Capability",
+            capabilities=("Geometry",),
         ),
         d.EnumerantInfo(
             "SubgroupDispatch",
@@ -213,7 +282,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             version=(1, 1),
         ),
         d.EnumerantInfo(
-            "GroupNonUniform", Capability.GroupNonUniform, "Capability", version=(1, 3)
+            "GroupNonUniform",
+            Capability.GroupNonUniform,
+            "Capability",
+            version=(1, 3),
         ),
         d.EnumerantInfo(
             "GroupNonUniformVote",
@@ -266,10 +338,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         ),
         d.EnumerantInfo("ShaderLayer", Capability.ShaderLayer, "Capability", version=(1, 5)),
         d.EnumerantInfo(
-            "ShaderViewportIndex", Capability.ShaderViewportIndex, "Capability", version=(1, 5)
+            "ShaderViewportIndex",
+            Capability.ShaderViewportIndex,
+            "Capability",
+            version=(1, 5),
         ),
         d.EnumerantInfo(
-            "UniformDecoration", Capability.UniformDecoration, "Capability", version=(1, 6)
+            "UniformDecoration",
+            Capability.UniformDecoration,
+            "Capability",
+            version=(1, 6),
         ),
         d.EnumerantInfo(
             "CoreBuiltinsARM",
@@ -1745,7 +1823,11 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             version=None,
         ),
         d.EnumerantInfo(
-            "FMAKHR", Capability.FMAKHR, "Capability", extensions=("SPV_KHR_fma",), version=None
+            "FMAKHR",
+            Capability.FMAKHR,
+            "Capability",
+            extensions=("SPV_KHR_fma",),
+            version=None,
         ),
         d.EnumerantInfo(
             "RayTracingOpacityMicromapExecutionModeKHR",

@@ -14,28 +14,52 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Float64NV", ComponentType.Float64NV, "ComponentType", version=None),
         d.EnumerantInfo("SignedInt8NV", ComponentType.SignedInt8NV, "ComponentType", version=None),
         d.EnumerantInfo(
-            "SignedInt16NV", ComponentType.SignedInt16NV, "ComponentType", version=None
+            "SignedInt16NV",
+            ComponentType.SignedInt16NV,
+            "ComponentType",
+            version=None,
         ),
         d.EnumerantInfo(
-            "SignedInt32NV", ComponentType.SignedInt32NV, "ComponentType", version=None
+            "SignedInt32NV",
+            ComponentType.SignedInt32NV,
+            "ComponentType",
+            version=None,
         ),
         d.EnumerantInfo(
-            "SignedInt64NV", ComponentType.SignedInt64NV, "ComponentType", version=None
+            "SignedInt64NV",
+            ComponentType.SignedInt64NV,
+            "ComponentType",
+            version=None,
         ),
         d.EnumerantInfo(
-            "UnsignedInt8NV", ComponentType.UnsignedInt8NV, "ComponentType", version=None
+            "UnsignedInt8NV",
+            ComponentType.UnsignedInt8NV,
+            "ComponentType",
+            version=None,
         ),
         d.EnumerantInfo(
-            "UnsignedInt16NV", ComponentType.UnsignedInt16NV, "ComponentType", version=None
+            "UnsignedInt16NV",
+            ComponentType.UnsignedInt16NV,
+            "ComponentType",
+            version=None,
         ),
         d.EnumerantInfo(
-            "UnsignedInt32NV", ComponentType.UnsignedInt32NV, "ComponentType", version=None
+            "UnsignedInt32NV",
+            ComponentType.UnsignedInt32NV,
+            "ComponentType",
+            version=None,
         ),
         d.EnumerantInfo(
-            "UnsignedInt64NV", ComponentType.UnsignedInt64NV, "ComponentType", version=None
+            "UnsignedInt64NV",
+            ComponentType.UnsignedInt64NV,
+            "ComponentType",
+            version=None,
         ),
         d.EnumerantInfo(
-            "SignedInt8PackedNV", ComponentType.SignedInt8PackedNV, "ComponentType", version=None
+            "SignedInt8PackedNV",
+            ComponentType.SignedInt8PackedNV,
+            "ComponentType",
+            version=None,
         ),
         d.EnumerantInfo(
             "UnsignedInt8PackedNV",

@@ -10,7 +10,10 @@ from spvtables.enums.cooperative_matrix_operands import CooperativeMatrixOperand
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "CooperativeMatrixOperands": (
         d.EnumerantInfo(
-            "NoneKHR", CooperativeMatrixOperands.NoneKHR, "CooperativeMatrixOperands", version=None
+            "NoneKHR",
+            CooperativeMatrixOperands.NoneKHR,
+            "CooperativeMatrixOperands",
+            version=None,
         ),
         d.EnumerantInfo(
             "MatrixASignedComponentsKHR",

@@ -10,10 +10,16 @@ from spvtables.enums.cooperative_matrix_reduce import CooperativeMatrixReduce
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "CooperativeMatrixReduce": (
         d.EnumerantInfo(
-            "Row", CooperativeMatrixReduce.Row, "CooperativeMatrixReduce", version=None
+            "Row",
+            CooperativeMatrixReduce.Row,
+            "CooperativeMatrixReduce",
+            version=None,
         ),
         d.EnumerantInfo(
-            "Column", CooperativeMatrixReduce.Column, "CooperativeMatrixReduce", version=None
+            "Column",
+            CooperativeMatrixReduce.Column,
+            "CooperativeMatrixReduce",
+            version=None,
         ),
         d.EnumerantInfo(
             "2x2",

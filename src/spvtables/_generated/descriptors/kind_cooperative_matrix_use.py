@@ -10,10 +10,16 @@ from spvtables.enums.cooperative_matrix_use import CooperativeMatrixUse
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "CooperativeMatrixUse": (
         d.EnumerantInfo(
-            "MatrixAKHR", CooperativeMatrixUse.MatrixAKHR, "CooperativeMatrixUse", version=None
+            "MatrixAKHR",
+            CooperativeMatrixUse.MatrixAKHR,
+            "CooperativeMatrixUse",
+            version=None,
         ),
         d.EnumerantInfo(
-            "MatrixBKHR", CooperativeMatrixUse.MatrixBKHR, "CooperativeMatrixUse", version=None
+            "MatrixBKHR",
+            CooperativeMatrixUse.MatrixBKHR,
+            "CooperativeMatrixUse",
+            version=None,
         ),
         d.EnumerantInfo(
             "MatrixAccumulatorKHR",

@@ -10,7 +10,10 @@ from spvtables.enums.decoration import Decoration
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "Decoration": (
         d.EnumerantInfo(
-            "RelaxedPrecision", Decoration.RelaxedPrecision, "Decoration", capabilities=("Shader",)
+            "RelaxedPrecision",
+            Decoration.RelaxedPrecision,
+            "Decoration",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
             "SpecId",
@@ -44,21 +47,33 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Matrix",),
         ),
         d.EnumerantInfo(
-            "GLSLShared", Decoration.GLSLShared, "Decoration", capabilities=("Shader",)
+            "GLSLShared",
+            Decoration.GLSLShared,
+            "Decoration",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "GLSLPacked", Decoration.GLSLPacked, "Decoration", capabilities=("Shader",)
+            "GLSLPacked",
+            Decoration.GLSLPacked,
+            "Decoration",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo("CPacked", Decoration.CPacked, "Decoration", capabilities=("Kernel",)),
         d.EnumerantInfo("BuiltIn", Decoration.BuiltIn, "Decoration", (d.OperandInfo("BuiltIn"),)),
         d.EnumerantInfo(
-            "NoPerspective", Decoration.NoPerspective, "Decoration", capabilities=("Shader",)
+            "NoPerspective",
+            Decoration.NoPerspective,
+            "Decoration",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo("Flat", Decoration.Flat, "Decoration", capabilities=("Shader",)),
         d.EnumerantInfo("Patch", Decoration.Patch, "Decoration", capabilities=("Tessellation",)),
         d.EnumerantInfo("Centroid", Decoration.Centroid, "Decoration", capabilities=("Shader",)),
         d.EnumerantInfo(
-            "Sample", Decoration.Sample, "Decoration", capabilities=("SampleRateShading",)
+            "Sample",
+            Decoration.Sample,
+            "Decoration",
+            capabilities=("SampleRateShading",),
         ),
         d.EnumerantInfo("Invariant", Decoration.Invariant, "Decoration", capabilities=("Shader",)),
         d.EnumerantInfo("Restrict", Decoration.Restrict, "Decoration"),
@@ -182,7 +197,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Linkage",),
         ),
         d.EnumerantInfo(
-            "NoContraction", Decoration.NoContraction, "Decoration", capabilities=("Shader",)
+            "NoContraction",
+            Decoration.NoContraction,
+            "Decoration",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
             "InputAttachmentIndex",

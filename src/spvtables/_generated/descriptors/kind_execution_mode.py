@@ -71,10 +71,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "PointMode", ExecutionMode.PointMode, "ExecutionMode", capabilities=("Tessellation",)
+            "PointMode",
+            ExecutionMode.PointMode,
+            "ExecutionMode",
+            capabilities=("Tessellation",),
         ),
         d.EnumerantInfo(
-            "Xfb", ExecutionMode.Xfb, "ExecutionMode", capabilities=("TransformFeedback",)
+            "Xfb",
+            ExecutionMode.Xfb,
+            "ExecutionMode",
+            capabilities=("TransformFeedback",),
         ),
         d.EnumerantInfo(
             "DepthReplacing",
@@ -83,10 +89,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "DepthGreater", ExecutionMode.DepthGreater, "ExecutionMode", capabilities=("Shader",)
+            "DepthGreater",
+            ExecutionMode.DepthGreater,
+            "ExecutionMode",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "DepthLess", ExecutionMode.DepthLess, "ExecutionMode", capabilities=("Shader",)
+            "DepthLess",
+            ExecutionMode.DepthLess,
+            "ExecutionMode",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
             "DepthUnchanged",
@@ -116,10 +128,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
-            "InputPoints", ExecutionMode.InputPoints, "ExecutionMode", capabilities=("Geometry",)
+            "InputPoints",
+            ExecutionMode.InputPoints,
+            "ExecutionMode",
+            capabilities=("Geometry",),
         ),
         d.EnumerantInfo(
-            "InputLines", ExecutionMode.InputLines, "ExecutionMode", capabilities=("Geometry",)
+            "InputLines",
+            ExecutionMode.InputLines,
+            "ExecutionMode",
+            capabilities=("Geometry",),
         ),
         d.EnumerantInfo(
             "InputLinesAdjacency",
@@ -140,10 +158,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Geometry",),
         ),
         d.EnumerantInfo(
-            "Quads", ExecutionMode.Quads, "ExecutionMode", capabilities=("Tessellation",)
+            "Quads",
+            ExecutionMode.Quads,
+            "ExecutionMode",
+            capabilities=("Tessellation",),
         ),
         d.EnumerantInfo(
-            "Isolines", ExecutionMode.Isolines, "ExecutionMode", capabilities=("Tessellation",)
+            "Isolines",
+            ExecutionMode.Isolines,
+            "ExecutionMode",
+            capabilities=("Tessellation",),
         ),
         d.EnumerantInfo(
             "OutputVertices",
@@ -780,7 +804,9 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             "ExecutionMode",
             (
                 d.OperandInfo(
-                    "NamedMaximumNumberOfRegisters", "", "Named Maximum Number of Registers"
+                    "NamedMaximumNumberOfRegisters",
+                    "",
+                    "Named Maximum Number of Registers",
                 ),
             ),
             capabilities=("RegisterLimitsINTEL",),

@@ -10,7 +10,10 @@ from spvtables.enums.execution_model import ExecutionModel
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "ExecutionModel": (
         d.EnumerantInfo(
-            "Vertex", ExecutionModel.Vertex, "ExecutionModel", capabilities=("Shader",)
+            "Vertex",
+            ExecutionModel.Vertex,
+            "ExecutionModel",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
             "TessellationControl",
@@ -25,16 +28,28 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("Tessellation",),
         ),
         d.EnumerantInfo(
-            "Geometry", ExecutionModel.Geometry, "ExecutionModel", capabilities=("Geometry",)
+            "Geometry",
+            ExecutionModel.Geometry,
+            "ExecutionModel",
+            capabilities=("Geometry",),
         ),
         d.EnumerantInfo(
-            "Fragment", ExecutionModel.Fragment, "ExecutionModel", capabilities=("Shader",)
+            "Fragment",
+            ExecutionModel.Fragment,
+            "ExecutionModel",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "GLCompute", ExecutionModel.GLCompute, "ExecutionModel", capabilities=("Shader",)
+            "GLCompute",
+            ExecutionModel.GLCompute,
+            "ExecutionModel",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "Kernel", ExecutionModel.Kernel, "ExecutionModel", capabilities=("Kernel",)
+            "Kernel",
+            ExecutionModel.Kernel,
+            "ExecutionModel",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
             "TaskNV",

@@ -14,56 +14,86 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("UnormInt8", ImageChannelDataType.UnormInt8, "ImageChannelDataType"),
         d.EnumerantInfo("UnormInt16", ImageChannelDataType.UnormInt16, "ImageChannelDataType"),
         d.EnumerantInfo(
-            "UnormShort565", ImageChannelDataType.UnormShort565, "ImageChannelDataType"
+            "UnormShort565",
+            ImageChannelDataType.UnormShort565,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnormShort555", ImageChannelDataType.UnormShort555, "ImageChannelDataType"
+            "UnormShort555",
+            ImageChannelDataType.UnormShort555,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnormInt101010", ImageChannelDataType.UnormInt101010, "ImageChannelDataType"
+            "UnormInt101010",
+            ImageChannelDataType.UnormInt101010,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo("SignedInt8", ImageChannelDataType.SignedInt8, "ImageChannelDataType"),
         d.EnumerantInfo("SignedInt16", ImageChannelDataType.SignedInt16, "ImageChannelDataType"),
         d.EnumerantInfo("SignedInt32", ImageChannelDataType.SignedInt32, "ImageChannelDataType"),
         d.EnumerantInfo("UnsignedInt8", ImageChannelDataType.UnsignedInt8, "ImageChannelDataType"),
         d.EnumerantInfo(
-            "UnsignedInt16", ImageChannelDataType.UnsignedInt16, "ImageChannelDataType"
+            "UnsignedInt16",
+            ImageChannelDataType.UnsignedInt16,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnsignedInt32", ImageChannelDataType.UnsignedInt32, "ImageChannelDataType"
+            "UnsignedInt32",
+            ImageChannelDataType.UnsignedInt32,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo("HalfFloat", ImageChannelDataType.HalfFloat, "ImageChannelDataType"),
         d.EnumerantInfo("Float", ImageChannelDataType.Float, "ImageChannelDataType"),
         d.EnumerantInfo("UnormInt24", ImageChannelDataType.UnormInt24, "ImageChannelDataType"),
         d.EnumerantInfo(
-            "UnormInt101010_2", ImageChannelDataType.UnormInt101010_2, "ImageChannelDataType"
+            "UnormInt101010_2",
+            ImageChannelDataType.UnormInt101010_2,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnormInt10X6EXT", ImageChannelDataType.UnormInt10X6EXT, "ImageChannelDataType"
+            "UnormInt10X6EXT",
+            ImageChannelDataType.UnormInt10X6EXT,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnsignedIntRaw10EXT", ImageChannelDataType.UnsignedIntRaw10EXT, "ImageChannelDataType"
+            "UnsignedIntRaw10EXT",
+            ImageChannelDataType.UnsignedIntRaw10EXT,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnsignedIntRaw12EXT", ImageChannelDataType.UnsignedIntRaw12EXT, "ImageChannelDataType"
+            "UnsignedIntRaw12EXT",
+            ImageChannelDataType.UnsignedIntRaw12EXT,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnormInt2_101010EXT", ImageChannelDataType.UnormInt2_101010EXT, "ImageChannelDataType"
+            "UnormInt2_101010EXT",
+            ImageChannelDataType.UnormInt2_101010EXT,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnsignedInt10X6EXT", ImageChannelDataType.UnsignedInt10X6EXT, "ImageChannelDataType"
+            "UnsignedInt10X6EXT",
+            ImageChannelDataType.UnsignedInt10X6EXT,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnsignedInt12X4EXT", ImageChannelDataType.UnsignedInt12X4EXT, "ImageChannelDataType"
+            "UnsignedInt12X4EXT",
+            ImageChannelDataType.UnsignedInt12X4EXT,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnsignedInt14X2EXT", ImageChannelDataType.UnsignedInt14X2EXT, "ImageChannelDataType"
+            "UnsignedInt14X2EXT",
+            ImageChannelDataType.UnsignedInt14X2EXT,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnormInt12X4EXT", ImageChannelDataType.UnormInt12X4EXT, "ImageChannelDataType"
+            "UnormInt12X4EXT",
+            ImageChannelDataType.UnormInt12X4EXT,
+            "ImageChannelDataType",
         ),
         d.EnumerantInfo(
-            "UnormInt14X2EXT", ImageChannelDataType.UnormInt14X2EXT, "ImageChannelDataType"
+            "UnormInt14X2EXT",
+            ImageChannelDataType.UnormInt14X2EXT,
+            "ImageChannelDataType",
         ),
     ),
 }

@@ -15,13 +15,22 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("R32f", ImageFormat.R32f, "ImageFormat", capabilities=("Shader",)),
         d.EnumerantInfo("Rgba8", ImageFormat.Rgba8, "ImageFormat", capabilities=("Shader",)),
         d.EnumerantInfo(
-            "Rgba8Snorm", ImageFormat.Rgba8Snorm, "ImageFormat", capabilities=("Shader",)
+            "Rgba8Snorm",
+            ImageFormat.Rgba8Snorm,
+            "ImageFormat",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
-            "Rg32f", ImageFormat.Rg32f, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "Rg32f",
+            ImageFormat.Rg32f,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "Rg16f", ImageFormat.Rg16f, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "Rg16f",
+            ImageFormat.Rg16f,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
             "R11fG11fB10f",
@@ -30,7 +39,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "R16f", ImageFormat.R16f, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "R16f",
+            ImageFormat.R16f,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
             "Rgba16",
@@ -45,16 +57,28 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "Rg16", ImageFormat.Rg16, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "Rg16",
+            ImageFormat.Rg16,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "Rg8", ImageFormat.Rg8, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "Rg8",
+            ImageFormat.Rg8,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "R16", ImageFormat.R16, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "R16",
+            ImageFormat.R16,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "R8", ImageFormat.R8, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "R8",
+            ImageFormat.R8,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
             "Rgba16Snorm",
@@ -91,19 +115,34 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Rgba8i", ImageFormat.Rgba8i, "ImageFormat", capabilities=("Shader",)),
         d.EnumerantInfo("R32i", ImageFormat.R32i, "ImageFormat", capabilities=("Shader",)),
         d.EnumerantInfo(
-            "Rg32i", ImageFormat.Rg32i, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "Rg32i",
+            ImageFormat.Rg32i,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "Rg16i", ImageFormat.Rg16i, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "Rg16i",
+            ImageFormat.Rg16i,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "Rg8i", ImageFormat.Rg8i, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "Rg8i",
+            ImageFormat.Rg8i,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "R16i", ImageFormat.R16i, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "R16i",
+            ImageFormat.R16i,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "R8i", ImageFormat.R8i, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "R8i",
+            ImageFormat.R8i,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo("Rgba32ui", ImageFormat.Rgba32ui, "ImageFormat", capabilities=("Shader",)),
         d.EnumerantInfo("Rgba16ui", ImageFormat.Rgba16ui, "ImageFormat", capabilities=("Shader",)),
@@ -128,13 +167,22 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "Rg8ui", ImageFormat.Rg8ui, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "Rg8ui",
+            ImageFormat.Rg8ui,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "R16ui", ImageFormat.R16ui, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "R16ui",
+            ImageFormat.R16ui,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo(
-            "R8ui", ImageFormat.R8ui, "ImageFormat", capabilities=("StorageImageExtendedFormats",)
+            "R8ui",
+            ImageFormat.R8ui,
+            "ImageFormat",
+            capabilities=("StorageImageExtendedFormats",),
         ),
         d.EnumerantInfo("R64ui", ImageFormat.R64ui, "ImageFormat", capabilities=("Int64ImageEXT",)),
         d.EnumerantInfo("R64i", ImageFormat.R64i, "ImageFormat", capabilities=("Int64ImageEXT",)),

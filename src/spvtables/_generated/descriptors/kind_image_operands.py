@@ -25,7 +25,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             (d.OperandInfo("IdRef"), d.OperandInfo("IdRef")),
         ),
         d.EnumerantInfo(
-            "ConstOffset", ImageOperands.ConstOffset, "ImageOperands", (d.OperandInfo("IdRef"),)
+            "ConstOffset",
+            ImageOperands.ConstOffset,
+            "ImageOperands",
+            (d.OperandInfo("IdRef"),),
         ),
         d.EnumerantInfo(
             "Offset",
@@ -91,7 +94,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("ZeroExtend", ImageOperands.ZeroExtend, "ImageOperands", version=(1, 4)),
         d.EnumerantInfo("Nontemporal", ImageOperands.Nontemporal, "ImageOperands", version=(1, 6)),
         d.EnumerantInfo(
-            "Offsets", ImageOperands.Offsets, "ImageOperands", (d.OperandInfo("IdRef"),)
+            "Offsets",
+            ImageOperands.Offsets,
+            "ImageOperands",
+            (d.OperandInfo("IdRef"),),
         ),
     ),
 }

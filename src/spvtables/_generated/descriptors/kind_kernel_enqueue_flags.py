@@ -10,7 +10,10 @@ from spvtables.enums.kernel_enqueue_flags import KernelEnqueueFlags
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "KernelEnqueueFlags": (
         d.EnumerantInfo(
-            "NoWait", KernelEnqueueFlags.NoWait, "KernelEnqueueFlags", capabilities=("Kernel",)
+            "NoWait",
+            KernelEnqueueFlags.NoWait,
+            "KernelEnqueueFlags",
+            capabilities=("Kernel",),
         ),
         d.EnumerantInfo(
             "WaitKernel",

@@ -13,7 +13,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Unroll", LoopControl.Unroll, "LoopControl"),
         d.EnumerantInfo("DontUnroll", LoopControl.DontUnroll, "LoopControl"),
         d.EnumerantInfo(
-            "DependencyInfinite", LoopControl.DependencyInfinite, "LoopControl", version=(1, 1)
+            "DependencyInfinite",
+            LoopControl.DependencyInfinite,
+            "LoopControl",
+            version=(1, 1),
         ),
         d.EnumerantInfo(
             "DependencyLength",

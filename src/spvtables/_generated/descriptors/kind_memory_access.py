@@ -12,7 +12,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("None", MemoryAccess.None_, "MemoryAccess"),
         d.EnumerantInfo("Volatile", MemoryAccess.Volatile, "MemoryAccess"),
         d.EnumerantInfo(
-            "Aligned", MemoryAccess.Aligned, "MemoryAccess", (d.OperandInfo("LiteralInteger"),)
+            "Aligned",
+            MemoryAccess.Aligned,
+            "MemoryAccess",
+            (d.OperandInfo("LiteralInteger"),),
         ),
         d.EnumerantInfo("Nontemporal", MemoryAccess.Nontemporal, "MemoryAccess"),
         d.EnumerantInfo(

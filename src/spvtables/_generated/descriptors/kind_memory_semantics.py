@@ -14,7 +14,9 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Release", MemorySemantics.Release, "MemorySemantics"),
         d.EnumerantInfo("AcquireRelease", MemorySemantics.AcquireRelease, "MemorySemantics"),
         d.EnumerantInfo(
-            "SequentiallyConsistent", MemorySemantics.SequentiallyConsistent, "MemorySemantics"
+            "SequentiallyConsistent",
+            MemorySemantics.SequentiallyConsistent,
+            "MemorySemantics",
         ),
         d.EnumerantInfo(
             "UniformMemory",
@@ -25,7 +27,9 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("SubgroupMemory", MemorySemantics.SubgroupMemory, "MemorySemantics"),
         d.EnumerantInfo("WorkgroupMemory", MemorySemantics.WorkgroupMemory, "MemorySemantics"),
         d.EnumerantInfo(
-            "CrossWorkgroupMemory", MemorySemantics.CrossWorkgroupMemory, "MemorySemantics"
+            "CrossWorkgroupMemory",
+            MemorySemantics.CrossWorkgroupMemory,
+            "MemorySemantics",
         ),
         d.EnumerantInfo(
             "AtomicCounterMemory",

@@ -14,7 +14,9 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Clamp", SamplerAddressingMode.Clamp, "SamplerAddressingMode"),
         d.EnumerantInfo("Repeat", SamplerAddressingMode.Repeat, "SamplerAddressingMode"),
         d.EnumerantInfo(
-            "RepeatMirrored", SamplerAddressingMode.RepeatMirrored, "SamplerAddressingMode"
+            "RepeatMirrored",
+            SamplerAddressingMode.RepeatMirrored,
+            "SamplerAddressingMode",
         ),
     ),
 }

@@ -23,10 +23,16 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         ),
         d.EnumerantInfo("Function", StorageClass.Function, "StorageClass"),
         d.EnumerantInfo(
-            "Generic", StorageClass.Generic, "StorageClass", capabilities=("GenericPointer",)
+            "Generic",
+            StorageClass.Generic,
+            "StorageClass",
+            capabilities=("GenericPointer",),
         ),
         d.EnumerantInfo(
-            "PushConstant", StorageClass.PushConstant, "StorageClass", capabilities=("Shader",)
+            "PushConstant",
+            StorageClass.PushConstant,
+            "StorageClass",
+            capabilities=("Shader",),
         ),
         d.EnumerantInfo(
             "AtomicCounter",

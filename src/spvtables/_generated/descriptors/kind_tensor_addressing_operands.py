@@ -10,7 +10,10 @@ from spvtables.enums.tensor_addressing_operands import TensorAddressingOperands
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "TensorAddressingOperands": (
         d.EnumerantInfo(
-            "None", TensorAddressingOperands.None_, "TensorAddressingOperands", version=None
+            "None",
+            TensorAddressingOperands.None_,
+            "TensorAddressingOperands",
+            version=None,
         ),
         d.EnumerantInfo(
             "TensorView",

@@ -12,11 +12,17 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.EnumerantInfo("Undefined", TensorClampMode.Undefined, "TensorClampMode", version=None),
         d.EnumerantInfo("Constant", TensorClampMode.Constant, "TensorClampMode", version=None),
         d.EnumerantInfo(
-            "ClampToEdge", TensorClampMode.ClampToEdge, "TensorClampMode", version=None
+            "ClampToEdge",
+            TensorClampMode.ClampToEdge,
+            "TensorClampMode",
+            version=None,
         ),
         d.EnumerantInfo("Repeat", TensorClampMode.Repeat, "TensorClampMode", version=None),
         d.EnumerantInfo(
-            "RepeatMirrored", TensorClampMode.RepeatMirrored, "TensorClampMode", version=None
+            "RepeatMirrored",
+            TensorClampMode.RepeatMirrored,
+            "TensorClampMode",
+            version=None,
         ),
     ),
 }

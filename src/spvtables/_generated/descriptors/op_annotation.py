@@ -26,7 +26,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.InstructionInfo(
-            "OpDecorationGroup", Op.DecorationGroup, "Annotation", (d.OperandInfo("IdResult"),)
+            "OpDecorationGroup",
+            Op.DecorationGroup,
+            "Annotation",
+            (d.OperandInfo("IdResult"),),
         ),
         d.InstructionInfo(
             "OpGroupDecorate",

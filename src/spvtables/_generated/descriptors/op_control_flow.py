@@ -37,7 +37,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         ),
         d.InstructionInfo("OpLabel", Op.Label, "Control-Flow", (d.OperandInfo("IdResult"),)),
         d.InstructionInfo(
-            "OpBranch", Op.Branch, "Control-Flow", (d.OperandInfo("IdRef", "", "Target Label"),)
+            "OpBranch",
+            Op.Branch,
+            "Control-Flow",
+            (d.OperandInfo("IdRef", "", "Target Label"),),
         ),
         d.InstructionInfo(
             "OpBranchConditional",
@@ -63,7 +66,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
         d.InstructionInfo("OpKill", Op.Kill, "Control-Flow", capabilities=("Shader",)),
         d.InstructionInfo("OpReturn", Op.Return, "Control-Flow"),
         d.InstructionInfo(
-            "OpReturnValue", Op.ReturnValue, "Control-Flow", (d.OperandInfo("IdRef", "", "Value"),)
+            "OpReturnValue",
+            Op.ReturnValue,
+            "Control-Flow",
+            (d.OperandInfo("IdRef", "", "Value"),),
         ),
         d.InstructionInfo("OpUnreachable", Op.Unreachable, "Control-Flow"),
         d.InstructionInfo(

@@ -10,7 +10,10 @@ from spvtables.enums.op import Op
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "Op": (
         d.InstructionInfo(
-            "OpExtension", Op.Extension, "Extension", (d.OperandInfo("LiteralString", "", "Name"),)
+            "OpExtension",
+            Op.Extension,
+            "Extension",
+            (d.OperandInfo("LiteralString", "", "Name"),),
         ),
         d.InstructionInfo(
             "OpExtInstImport",

@@ -67,7 +67,11 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             version=None,
         ),
         d.InstructionInfo(
-            "OpGraphEndARM", Op.GraphEndARM, "Graph", capabilities=("GraphARM",), version=None
+            "OpGraphEndARM",
+            Op.GraphEndARM,
+            "Graph",
+            capabilities=("GraphARM",),
+            version=None,
         ),
     ),
 }

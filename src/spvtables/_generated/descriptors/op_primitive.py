@@ -11,7 +11,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "Op": (
         d.InstructionInfo("OpEmitVertex", Op.EmitVertex, "Primitive", capabilities=("Geometry",)),
         d.InstructionInfo(
-            "OpEndPrimitive", Op.EndPrimitive, "Primitive", capabilities=("Geometry",)
+            "OpEndPrimitive",
+            Op.EndPrimitive,
+            "Primitive",
+            capabilities=("Geometry",),
         ),
         d.InstructionInfo(
             "OpEmitStreamVertex",

@@ -10,10 +10,16 @@ from spvtables.enums.op import Op
 DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
     "Op": (
         d.InstructionInfo(
-            "OpTypeVoid", Op.TypeVoid, "Type-Declaration", (d.OperandInfo("IdResult"),)
+            "OpTypeVoid",
+            Op.TypeVoid,
+            "Type-Declaration",
+            (d.OperandInfo("IdResult"),),
         ),
         d.InstructionInfo(
-            "OpTypeBool", Op.TypeBool, "Type-Declaration", (d.OperandInfo("IdResult"),)
+            "OpTypeBool",
+            Op.TypeBool,
+            "Type-Declaration",
+            (d.OperandInfo("IdResult"),),
         ),
         d.InstructionInfo(
             "OpTypeInt",
@@ -73,7 +79,10 @@ DESCRIPTORS: dict[str, tuple[d.Descriptor, ...]] = {
             ),
         ),
         d.InstructionInfo(
-            "OpTypeSampler", Op.TypeSampler, "Type-Declaration", (d.OperandInfo("IdResult"),)
+            "OpTypeSampler",
+            Op.TypeSampler,
+            "Type-Declaration",
+            (d.OperandInfo("IdResult"),),
         ),
         d.InstructionInfo(
             "OpTypeSampledImage",
