@@ -53,6 +53,9 @@ def check_size(size: int, max_size: int) -> None:
 
 def as_bytes(data: Binary, max_size: int = MAX_INPUT_SIZE) -> bytes:
     """Immutable bytes, which are copied only if `data` is anything else."""
+    if type(data) is bytes:
+        check_size(len(data), max_size)
+        return data
     if isinstance(data, str):
         raise TypeError("expected bytes or words, not str; load() takes a path, assemble() text")
     try:
@@ -63,7 +66,7 @@ def as_bytes(data: Binary, max_size: int = MAX_INPUT_SIZE) -> bytes:
         if view.itemsize > 4:
             return _pack_words(data, max_size)  # type: ignore[arg-type]
         check_size(view.nbytes, max_size)
-        return data if type(data) is bytes else view.tobytes()
+        return view.tobytes()
 
 
 def _pack_words(words: Sequence[int], max_size: int) -> bytes:

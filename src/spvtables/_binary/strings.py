@@ -2,28 +2,37 @@
 
 from __future__ import annotations
 
-from struct import pack, unpack
+from struct import Struct, pack, unpack
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+# By number of words. For a short string, making the format is a third of the work.
+_PACKERS = [Struct(f"<{count}I").pack for count in range(16)]
+
+
+def string_bytes(words: Sequence[int]) -> bytes:
+    """All the bytes of the words, the padding included."""
+    count = len(words)
+    return _PACKERS[count](*words) if count < len(_PACKERS) else pack(f"<{count}I", *words)
+
 
 def string_end(words: Sequence[int], start: int) -> int:
     """The index after the string that begins at `start`, or 0 if it never ends."""
-    length = pack(f"<{len(words) - start}I", *words[start:]).find(0)
+    length = string_bytes(words[start:]).find(0)
     return start + length // 4 + 1 if length >= 0 else 0
 
 
 def read_string(words: Sequence[int]) -> str:
     # surrogateescape, because compilers split a character across OpSourceContinued.
-    return pack(f"<{len(words)}I", *words).partition(b"\0")[0].decode("utf-8", "surrogateescape")
+    return string_bytes(words).partition(b"\0")[0].decode("utf-8", "surrogateescape")
 
 
 def whole_string(words: Sequence[int]) -> str:
     """The string that fills these words, or KeyError, which hands over to the general path."""
-    raw, _, padding = pack(f"<{len(words)}I", *words).partition(b"\0")
-    if len(padding) > 3 or len(raw) == 4 * len(words):
+    raw, end, padding = string_bytes(words).partition(b"\0")
+    if len(padding) > 3 or not end:
         raise KeyError
     return raw.decode("utf-8", "surrogateescape")
 

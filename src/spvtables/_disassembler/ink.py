@@ -32,6 +32,7 @@ _COLORED: dict[str, Brush] = {
 }
 _PLAIN: dict[str, Brush] = {**dict.fromkeys(_COLORED, ("", "")), "string": ('"', '"')}
 _LAST_TWO_DIGITS = [tens + ones for tens in "0123456789" for ones in "0123456789"]
+_FIRST_HUNDRED: dict[Brush, list[str]] = {}
 
 
 def escaped(string: str) -> str:
@@ -144,7 +145,9 @@ def _id_table(
 
 def _numbered(before: str, after: str, count: int) -> list[str]:
     """Joining hundreds to their last digits takes 5 ms for libclc, and formatting each 12."""
-    texts = [f"{before}{id}{after}" for id in range(min(count, 100))]
+    if (before, after) not in _FIRST_HUNDRED:
+        _FIRST_HUNDRED[before, after] = [f"{before}{id}{after}" for id in range(100)]
+    texts = _FIRST_HUNDRED[before, after][:count]
     if count > 100:
         starts = [f"{before}{hundreds}" for hundreds in range(1, count // 100 + 1)]
         ends = [digits + after for digits in _LAST_TWO_DIGITS]

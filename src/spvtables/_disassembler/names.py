@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from struct import pack
-
 from spvtables._binary.context import anchor_of, lead_of
 from spvtables._binary.numbers import NumberType, word_count
+from spvtables._binary.strings import string_bytes
 from spvtables._core.limits import MAX_FRIENDLY_NAME
 from spvtables._disassembler.number_text import number_text
 from spvtables._generated import opcodes
@@ -29,7 +28,7 @@ _FLOATS = {16: "half", 32: "float", 64: "double"}
 
 
 def _string(words: Sequence[int]) -> str:
-    return pack(f"<{len(words)}I", *words).partition(b"\0")[0].translate(_SANITISED).decode()
+    return string_bytes(words).partition(b"\0")[0].translate(_SANITISED).decode()
 
 
 def _integer_type(width: int, signed: int) -> str:
