@@ -1,11 +1,21 @@
-"""The rules on operations, most of which are one-line signatures."""
+"""The rules on operations, most of which are one-line signatures.
 
+An instruction's signature is checked first, so the code in this folder can rely on it.
+"""
+
+from spvtables._validate.operations.extended import written_checks
+from spvtables._validate.operations.signatures import CORE, signature_checks
+from spvtables._validate.operations.stages import stage_checks
 from spvtables._validate.registry import Check
 
 
 def checks_for(opcode: int) -> tuple[Check, ...]:
-    return ()
+    return (*signature_checks(CORE, opcode), *stage_checks(CORE, opcode))
 
 
 def ext_checks_for(set_module: str, number: int) -> tuple[Check, ...]:
-    return ()
+    return (
+        *signature_checks(set_module, number),
+        *stage_checks(set_module, number),
+        *written_checks(set_module, number),
+    )

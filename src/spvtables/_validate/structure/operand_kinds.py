@@ -33,7 +33,8 @@ _TAKE_OTHER_IDS = (
     )
 )
 _SPEC_OPERATIONS_ON_TYPES = OP("CooperativeMatrixLengthNV CooperativeMatrixLengthKHR")
-_ALIAS_LISTS = OP("AliasScopeListDeclINTEL AsmTargetINTEL")
+# These may stand anywhere. An instruction that needs a value refuses them for their type.
+_LET_PASS = OP("AliasScopeListDeclINTEL AsmTargetINTEL String")
 
 
 def _operand_kinds(v: Context, words: Words) -> None:
@@ -55,7 +56,7 @@ def _is_allowed(v: Context, words: Words, defining: int) -> bool:
     if opcode == OP.SpecConstantOp:
         return words[3] in _SPEC_OPERATIONS_ON_TYPES or words[3] in _TAKE_TYPES
     if defining not in TYPES:
-        return opcode in _TAKE_OTHER_IDS or defining in _ALIAS_LISTS
+        return opcode in _TAKE_OTHER_IDS or defining in _LET_PASS
     if opcode in EXTENDED:
         ext_set = v.anatomy(words).ext_set
         return bool(ext_set and (ext_set.tail or "debuginfo" in ext_set.module))
