@@ -1,17 +1,22 @@
 """For commands that turn each input into an output file."""
 
-import argparse
+from __future__ import annotations
+
 import os
-from collections.abc import Callable
 
 from spvtables._cli import folders, outcomes, streams, terminal
 from spvtables._cli.outcomes import Outcome, Outcomes
 from spvtables._cli.plan import Job, jobs_for
 from spvtables._cli.streams import STANDARD_STREAM, UsageError
 
-# From an input's path and the options to the output, and warnings to print. It stands at the top
-# level of a module, because it may be sent to another process.
-Convert = Callable[[str, argparse.Namespace], tuple[bytes | str, list[str]]]
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    import argparse
+    from collections.abc import Callable
+
+    # From an input's path and the options to the output, and warnings to print. It stands at the top
+    # level of a module, because it may be sent to another process.
+    Convert = Callable[[str, argparse.Namespace], tuple[bytes | str, list[str]]]
 
 
 def configure(parser: argparse.ArgumentParser, suffix: str, default_output: str) -> None:

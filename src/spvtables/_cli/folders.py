@@ -1,11 +1,15 @@
 """Finds the files that the inputs on a command line stand for."""
 
+from __future__ import annotations
+
 import os
 import stat
-from collections.abc import Iterator
-from functools import cache
 
 from spvtables._cli.streams import STANDARD_STREAM
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 
 class Input:
@@ -87,7 +91,7 @@ class Identities:
     """Tells whether two paths lead to the same file, which need not exist yet."""
 
     def __init__(self) -> None:
-        self._real_folder = cache(os.path.realpath)
+        self._real_folders: dict[str, str] = {}
 
     def of(self, path: str) -> object:
         """Equal for two paths if writing to one changes what the other holds.
@@ -101,7 +105,9 @@ class Identities:
             if os.path.islink(path):
                 return os.path.normcase(os.path.realpath(path))
             folder, name = os.path.split(path)
-            return os.path.normcase(os.path.join(self._real_folder(folder), name))
+            if folder not in self._real_folders:
+                self._real_folders[folder] = os.path.realpath(folder)
+            return os.path.normcase(os.path.join(self._real_folders[folder], name))
         # Some file systems give every file the inode number 0.
         if status.st_ino and (status.st_nlink == 1 or stat.S_ISDIR(status.st_mode)):
             return status.st_dev, status.st_ino

@@ -2,35 +2,26 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
-from types import ModuleType
 
-from spvtables import __version__
 from spvtables._cli import commands, signals, streams
-from spvtables._generated.release import TAG
+from spvtables._cli.quick_parser import parse_quickly
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from typing import NoReturn
+    from types import ModuleType
 
-    from _typeshed import SupportsWrite
-
-_WRONG_CALL = 2
+    from spvtables._cli.parser import Parser
 
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and (command := commands.find(arguments[0])):
         return _run(command, f"spvtables {arguments[0]}", arguments[1:])
-    parser = _Parser("spvtables", "Read, write and inspect SPIR-V.")
-    subparsers = parser.add_subparsers(
-        metavar="COMMAND", required=True, parser_class=argparse.ArgumentParser
-    )
-    for name in commands.names():
-        subparsers.add_parser(name, help=_summary(commands.find(name)))
-    parser.parse_args(arguments)
-    parser.error("the command must come first")
+    # Imported here to save start-up time, as it is below.
+    from spvtables._cli.parser import answer_without_command
+
+    answer_without_command(arguments)
 
 
 def main_dis() -> int:
@@ -52,20 +43,16 @@ def _stand_alone(name: str) -> int:
     return _run(command, f"spvtables-{name}", sys.argv[1:])
 
 
-def _summary(command: ModuleType | None) -> str:
-    return (command.__doc__ or "").partition("\n")[0]
-
-
 def _run(command: ModuleType, program: str, arguments: list[str]) -> int:
-    parser = _Parser(program, command.__doc__)
-    command.configure(parser)
-    options = parser.parse(arguments)
+    options = parse_quickly(command.configure, arguments)
+    if options is None:
+        options = _parser(command, program).parse(arguments)
 
     def run() -> int:
         try:
             return int(command.run(options))
         except streams.UsageError as error:
-            parser.error(str(error))
+            _parser(command, program).error(str(error))
         except streams.FAILURES as error:
             streams.say(streams.describe_failure(getattr(options, "input", None), error))
             return int(getattr(command, "FAILURE_STATUS", 1))
@@ -73,41 +60,10 @@ def _run(command: ModuleType, program: str, arguments: list[str]) -> int:
     return signals.run_until_stopped(run)
 
 
-class _Parser(argparse.ArgumentParser):
-    """Takes the reference tools' spellings, and prints as safely as the commands do."""
+def _parser(command: ModuleType, program: str) -> Parser:
+    # Imported here to save start-up time: a plain call needs no argparse.
+    from spvtables._cli.parser import Parser
 
-    def __init__(self, program: str, description: str | None) -> None:
-        super().__init__(prog=program, description=description, allow_abbrev=False)
-        version = f"spvtables {__version__} (grammar {TAG})"
-        self.add_argument("--version", action="version", version=version)
-
-    def parse(self, arguments: list[str]) -> argparse.Namespace:
-        """Flags and inputs may come in any order, and a switch may be `--flag=true` or `=false`."""
-        split = arguments.index("--") if "--" in arguments else len(arguments)
-        plain = []
-        for argument in arguments[:split]:
-            flag, _, value = argument.partition("=")
-            if value not in ("true", "false") or not self._is_switch(flag):
-                plain.append(argument)
-            elif value == "true":
-                plain.append(flag)
-        if arguments[split:]:  # parse_intermixed_args does not honour "--".
-            return self.parse_args(plain + arguments[split:])
-        return self.parse_intermixed_args(plain)
-
-    def _is_switch(self, flag: str) -> bool:
-        action = self._option_string_actions.get(flag)
-        return action is not None and action.const is True
-
-    def error(self, message: str) -> NoReturn:
-        # argparse would print the usage on standard output when standard error is closed.
-        streams.say(f"{self.format_usage()}{self.prog}: error: {message}")
-        sys.exit(_WRONG_CALL)
-
-    def _print_message(self, message: str, file: SupportsWrite[str] | None = None) -> None:
-        """Prints the help and the version."""
-        try:
-            streams.write(streams.STANDARD_STREAM, message)
-        except OSError as error:
-            streams.say(streams.describe_failure(None, error))
-            sys.exit(1)
+    parser = Parser(program, command.__doc__)
+    command.configure(parser)
+    return parser

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import argparse
 import os
-from collections.abc import Callable, Iterator
-from functools import partial
 
 from spvtables._cli import streams
 from spvtables._cli.folders import Input
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
+    import argparse
+    from collections.abc import Callable, Iterator
     from typing import Any
 
     # It takes a path and the options. It stands at the top level of a module, and its result
@@ -42,14 +41,16 @@ class Outcomes:
     def __init__(self, inputs: list[Input], work: Work, options: argparse.Namespace) -> None:
         self._inputs = inputs
         paths = [each.path for each in inputs if each.error is None]
-        attempt = partial(_attempt, work, options)
         processes = _process_count(paths, options.jobs)
         if processes > 1:
-            from spvtables._cli import workers  # multiprocessing is slow to import.
+            # Imported here to save start-up time.
+            from functools import partial
 
-            self._outcomes = workers.in_order(attempt, paths, processes)
+            from spvtables._cli import workers
+
+            self._outcomes = workers.in_order(partial(_attempt, work, options), paths, processes)
         else:
-            self._outcomes = (attempt(path) for path in paths)
+            self._outcomes = (_attempt(work, options, path) for path in paths)
 
     def __len__(self) -> int:
         return len(self._inputs)

@@ -1,7 +1,15 @@
 """Lets a command clean up when it is told to stop."""
 
-import signal
-from collections.abc import Callable
+from __future__ import annotations
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    import signal
+    from collections.abc import Callable
+else:
+    # `signal` only wraps it in enums, whose import would take a fifth of a short command's time.
+    import _signal as signal
+
 
 _STOP_SIGNALS = [
     getattr(signal, name)

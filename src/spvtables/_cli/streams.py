@@ -1,6 +1,7 @@
 """What the commands share: their input options, reading, writing and messages."""
 
-import argparse
+from __future__ import annotations
+
 import errno
 import os
 import sys
@@ -10,6 +11,10 @@ from spvtables._core.errors import AssemblyError, SpirvError, printable
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._files.inputs import as_binary, read_input
 from spvtables._files.output import descriptor_named, write_all, write_file
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    import argparse
 
 STANDARD_STREAM = "-"
 FAILURES = (SpirvError, OSError, MemoryError)
@@ -63,7 +68,7 @@ def read_binary(path: str, options: argparse.Namespace) -> bytes:
     return as_binary(read(path, options), options.encoding)
 
 
-def read_module(path: str, options: argparse.Namespace) -> "spvtables.Module":
+def read_module(path: str, options: argparse.Namespace) -> spvtables.Module:
     return spvtables.decode(read_binary(path, options), max_size=options.max_size)
 
 

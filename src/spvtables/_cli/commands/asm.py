@@ -1,6 +1,6 @@
 """Assemble text, as spirv-as does."""
 
-import argparse
+from __future__ import annotations
 
 from spvtables._assembler.assembler import Assembly
 from spvtables._assembler.targets import TARGET_ENVIRONMENTS
@@ -8,6 +8,10 @@ from spvtables._cli import batch, streams
 from spvtables._core.errors import SpirvError
 from spvtables._core.text import as_text
 from spvtables._files.inputs import may_be_text
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    import argparse
 
 _DEFAULT_OUTPUT = "out.spv"
 _MOST_WARNINGS = 20

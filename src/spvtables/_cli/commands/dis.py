@@ -1,11 +1,16 @@
 """Disassemble a module, as spirv-dis does."""
 
-import argparse
+from __future__ import annotations
+
 import sys
 
 import spvtables
 from spvtables._cli import batch, streams, terminal
 from spvtables._cli.streams import STANDARD_STREAM
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    import argparse
 
 _FLAGS = {
     "--raw-id": "print ids as numbers, not as friendly names",
