@@ -11,6 +11,7 @@ with atheris.instrument_imports(include=["spvtables"]):
     import spvtables as spv
     from tests.support import CLEAN, DATA, EDGES, ROOT, SHADERS
     from tests.support.fuzz_targets import TARGETS
+    from tests.support.rule_cases import VALID_FILES, valid_module
 
     for name in spv.__all__:
         getattr(spv, name)
@@ -22,6 +23,7 @@ SEEDS = {
     "decoder": BINARIES,
     "assembler": [path.read_bytes() for path in DATA.rglob("*.spvasm")]
     + [spv.disassemble(data, exact=True).encode() for data in BINARIES],
+    "validator": BINARIES + [valid_module(path)[0] for path in VALID_FILES],
     "listing": [path.read_bytes() for path in DATA.glob("forms/*/*")],
 }
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from typing import TYPE_CHECKING
 
 from spvtables._analysis.places import Places
@@ -86,9 +85,6 @@ def report_on(
     listing_of: ListingOf = Listing,
 ) -> ValidationReport:
     """`names` and `listing_of` let the messages quote the text that a module was made from."""
-    # The run makes a tuple for each instruction and frees none, so collecting would only cost.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
         module = data if isinstance(data, Module) else decode(data, max_size=max_size)
         return _report(module, run_checks(module, env, options, names), listing_of)
@@ -96,9 +92,6 @@ def report_on(
         return ValidationReport([ValidationProblem(UNREADABLE.name, error.message, error.index)])
     except EncodeError as error:
         return ValidationReport([ValidationProblem(UNREADABLE.name, str(error))])
-    finally:
-        if was_collecting:
-            gc.enable()
 
 
 def _report(module: Module, v: Validation, listing_of: ListingOf) -> ValidationReport:
