@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from functools import cached_property
-from itertools import chain, compress
 from operator import itemgetter
+from struct import unpack
 from typing import TYPE_CHECKING, TypeVar
 
 from spvtables._analysis.annotations import Annotations
 from spvtables._analysis.definitions import Definitions
 from spvtables._analysis.types import Types
+from spvtables._analysis.uses import Uses, gather
 from spvtables._binary import framing
 from spvtables._binary.analysis import Analysis
 from spvtables._binary.anatomy import Anatomy, Words, anatomy_of, sole_anatomy
@@ -35,14 +36,16 @@ class Snapshot(Analysis):
         self.header = module.header
         self.words: list[Words] = []
         self._by_head: dict[int, list[int]] = {}
-        self._split(framing.as_words(module._bytes())[0].tolist(), len(module))
+        data = module._bytes()
+        order = "<" if self.header.byte_order == "little" else ">"
+        self._split(unpack(f"{order}{len(data) // 4}I", data), len(module))
         self._heads_of: dict[int, list[int]] = {}
         for head in self._by_head:
             self._heads_of.setdefault(head & 0xFFFF, []).append(head)
-        self.position, self.redefinitions = self._find_results()
-        self.definitions = Definitions(
-            zip(self.position, map(self.words.__getitem__, self.position.values()), strict=True)
-        )
+        self.position: dict[int, int] = {}
+        self.definitions = Definitions()
+        self.redefinitions: list[int] = []
+        self._find_results()
         self.types = Types(self.definitions)
         self.annotations: Annotations[int] = Annotations(self._about)
         self._contexts: dict[tuple[int, int], Context] = {}
@@ -61,11 +64,17 @@ class Snapshot(Analysis):
 
     def indices(self, *opcodes: int) -> list[int]:
         """Where the instructions with these opcodes stand, in order."""
-        heads = [head for opcode in opcodes for head in self._heads_of.get(opcode, ())]
-        return sorted(chain.from_iterable(map(self._by_head.__getitem__, heads)))
+        found: list[int] = []
+        for opcode in self._heads_of.keys() & opcodes:
+            for head in self._heads_of[opcode]:
+                found += self._by_head[head]
+        found.sort()
+        return found
 
     def find(self, *opcodes: int) -> list[Words]:
         """The instructions with these opcodes, in order."""
+        if self._heads_of.keys().isdisjoint(opcodes):
+            return []
         return list(map(self.words.__getitem__, self.indices(*opcodes)))
 
     def anatomy(self, words: Words) -> Anatomy:
@@ -100,43 +109,21 @@ class Snapshot(Analysis):
         return found
 
     @cached_property
-    def references(self) -> tuple[list[int], list[int]]:
-        """Every use of an id, in no order: the ids, and beside them the indices of their users.
+    def uses(self) -> Uses:
+        return Uses(self.words, self.alike, self.position)
 
-        Two flat lists let a question about all uses run inside `map` and `compress`.
-        """
-        used: list[int] = []
-        users: list[int] = []
-        for anatomy, indices in self.alike.items():
-            if len(indices) == 1:
-                used += map(self.words[indices[0]].__getitem__, anatomy.ids)
-                users += indices * len(anatomy.ids)
-            elif anatomy.ids:
-                rows = list(map(self.words.__getitem__, indices))
-                for place in anatomy.ids:
-                    used += map(itemgetter(place), rows)
-                    users += indices
-        return used, users
+    @property
+    def references(self) -> tuple[list[int], list[int]]:
+        """Every use of an id, in no order: the ids, and beside them the indices of their users."""
+        return self.uses.ids, self.uses.users
 
     def uses_of(self, ids: Container[int]) -> Iterator[tuple[int, int]]:
         """(id, index of a user) for each use of any of `ids`, in no order. It reads all uses."""
-        used, users = self.references
-        chosen = list(map(ids.__contains__, used))
-        return zip(compress(used, chosen), compress(users, chosen), strict=True)
+        return self.uses.of_any(ids)
 
     def users(self, id: int) -> list[int]:
         """The indices of the instructions that use `id`, in order and once each."""
-        return sorted(set(self._users.get(id, ())))
-
-    @cached_property
-    def _users(self) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = {}
-        for id, user in zip(*self.references, strict=True):
-            if id in found:
-                found[id].append(user)
-            else:
-                found[id] = [user]
-        return found
+        return sorted(set(self.uses.by_id.get(id, ())))
 
     def index_of(self, words: Words) -> int:
         """The index of one of the very tuples in `words`."""
@@ -160,8 +147,8 @@ class Snapshot(Analysis):
     def _about(self, id: int) -> Iterable[tuple[Words, int]]:
         return self._statements.get(id, ())
 
-    def _split(self, binary: list[int], count: int) -> None:
-        words, by_head = tuple(binary), self._by_head
+    def _split(self, words: Words, count: int) -> None:
+        by_head = self._by_head
         add, at = self.words.append, framing.HEADER_WORDS
         for index in range(count):
             head = words[at]
@@ -171,16 +158,20 @@ class Snapshot(Analysis):
             except KeyError:
                 by_head[head] = [index]
 
-    def _find_results(self) -> tuple[dict[int, int], list[int]]:
-        """The first definition of each id, and the indices of any later ones."""
+    def _find_results(self) -> None:
+        """The first definition of an id counts, and `redefinitions` gets the indices of others."""
         results: list[int] = []
         places: list[int] = []
+        rows: list[Words] = []
         for head, indices in self._by_head.items():
             if lead := lead_of(head):
-                results += map(itemgetter(lead), map(self.words.__getitem__, indices))
+                alike = gather(self.words, indices)
+                results += map(itemgetter(lead), alike)
                 places += indices
-        position = dict(zip(results, places, strict=True))
-        if len(position) == len(results):
-            return position, []
-        position = {id: index for index, id in sorted(zip(places, results, strict=True))[::-1]}
-        return position, sorted(set(places).difference(position.values()))
+                rows += alike
+        self.position.update(zip(results, places, strict=True))
+        self.definitions.update(zip(results, rows, strict=True))
+        if len(self.position) < len(results):
+            for index, id in sorted(zip(places, results, strict=True), reverse=True):
+                self.position[id], self.definitions[id] = index, self.words[index]
+            self.redefinitions = sorted(set(places).difference(self.position.values()))

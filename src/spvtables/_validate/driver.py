@@ -1,10 +1,10 @@
 """Runs every check on a module."""
 
-from collections.abc import Callable, Hashable, Iterable
-from itertools import compress
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import compress, filterfalse
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Anatomy
+from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.module import Module
 from spvtables._validate.likeness import Likeness
 from spvtables._validate.naming import friendly_names
@@ -15,13 +15,16 @@ from spvtables._validate.selection import checks_of
 from spvtables._validate.structure.blocks import check_blocks
 from spvtables._validate.structure.definitions import check_definitions
 from spvtables._validate.structure.grammar_fit import check_grammar_fit
+from spvtables._validate.structure.operand_kinds import check_operand_kinds, doubtful_instructions
 from spvtables._validate.structure.sections import check_sections
 from spvtables._validate.validation import NOWHERE, Validation
 
 # With fewer instructions that are alike, finding the distinct ones costs more than it saves.
-_WORTH_SAMPLING = 4
+_WORTH_SAMPLING = 24
 # What a check raises when it meets something that another check refuses.
 _MISSTEPS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
+Function = Callable[[Validation, Words], None]
 
 
 def run_checks(
@@ -41,15 +44,19 @@ class _Driver:
     def __init__(self, v: Validation) -> None:
         self._v = v
         self._likeness = Likeness(v.snapshot)
-        self._refused: set[int] = set()
+        self._passed_over = set(v.unsound)
 
     def run(self) -> None:
         v = self._v
+        self._run((check_operand_kinds,), sorted(doubtful_instructions(v.snapshot)))
         for anatomy, indices in v.snapshot.alike.items():
-            if v.unsound:
-                indices = [index for index in indices if index not in v.unsound]
-            if indices:
-                self._check_alike(anatomy, indices)
+            checks, unchecked = checks_of(anatomy, v.snapshot.words[indices[0]])
+            if unchecked:
+                v.unchecked.add(unchecked)
+            if len(indices) >= _WORTH_SAMPLING:
+                self._run_on_samples(checks, anatomy, indices)
+            elif checks:
+                self._run([check.function for check in checks], indices)
         for check in MODULE_CHECKS:
             v.index = NOWHERE
             try:
@@ -60,52 +67,47 @@ class _Driver:
                 v.missteps.append((check.__name__.strip("_").replace("_", " "), error))
         v.settle_entry_tests()
 
-    def _check_alike(self, anatomy: Anatomy, indices: list[int]) -> None:
-        v, words = self._v, self._v.snapshot.words
-        checks, unchecked = checks_of(anatomy, words[indices[0]])
-        if unchecked:
-            v.unchecked.add(unchecked)
-        samples: dict[str, tuple[list[Hashable], dict[Hashable, int]]] = {}
-        for check in checks:
-            refused = len(self._refused)
-            if check.by is None or len(indices) < _WORTH_SAMPLING:
-                self._run(check, indices)
-            else:
-                if check.by not in samples:
-                    keys = self._likeness.keys(check.by, anatomy, [words[at] for at in indices])
-                    samples[check.by] = keys, dict(zip(keys, indices, strict=True))
-                self._run_on_samples(check, indices, *samples[check.by])
-            if len(self._refused) > refused:
-                indices = [index for index in indices if index not in self._refused]
-                samples.clear()
-
     def _run_on_samples(
-        self, check: Check, indices: list[int], keys: list[Hashable], samples: dict[Hashable, int]
+        self, checks: Sequence[Check], anatomy: Anatomy, indices: list[int]
     ) -> None:
-        if remarked := self._run(check, samples.values()):
-            again = {key for key, index in samples.items() if index in remarked}
-            alike = compress(indices, map(again.__contains__, keys))
-            self._run(check, [index for index in alike if index not in remarked])
+        samples: dict[str, dict[Hashable, int]] = {}
+        for function, by, _ in checks:
+            if by is None:
+                self._run((function,), indices)
+                continue
+            if by not in samples:
+                samples[by] = dict(zip(self._likeness.keys(by, anatomy), indices, strict=True))
+            chosen = samples[by].values()
+            # A sample that was passed over, or that drew a remark, vouches for no other.
+            remarked = self._run((function,), chosen)
+            if doubted := remarked | (self._passed_over.intersection(chosen)):
+                again = {key for key, index in samples[by].items() if index in doubted}
+                alike = compress(indices, map(again.__contains__, self._likeness.keys(by, anatomy)))
+                self._run((function,), [index for index in alike if index not in doubted])
 
-    def _run(self, check: Check, indices: Iterable[int]) -> set[int]:
-        """Gives the indices of which the check had anything to say."""
-        v, words, function = self._v, self._v.snapshot.words, check.function
+    def _run(self, functions: Sequence[Function], indices: Iterable[int]) -> set[int]:
+        """Gives the indices of which a check had anything to say."""
+        v, rows = self._v, self._v.snapshot.words
         remarked, effects = set(), v.effects
-        for v.index in indices:
+        if self._passed_over:
+            indices = filterfalse(self._passed_over.__contains__, indices)
+        for index in indices:
+            v.index, words = index, rows[index]
             try:
-                function(v, words[v.index])
+                for function in functions:
+                    function(v, words)
             except Broken as finding:
                 v.record(finding)
-                self._refuse(v.index)
+                self._refuse(index)
             except _MISSTEPS as error:
-                v.missteps.append((v.subject(words[v.index]), error))
+                v.missteps.append((v.subject(words), error))
             if v.effects != effects:
                 effects = v.effects
-                remarked.add(v.index)
+                remarked.add(index)
         return remarked
 
     def _refuse(self, index: int) -> None:
-        self._refused.add(index)
+        self._passed_over.add(index)
         words = self._v.snapshot.words[index]
         if result := self._v.anatomy(words).result:
             self._v.faulty_ids.add(words[result])

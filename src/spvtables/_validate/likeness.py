@@ -1,61 +1,57 @@
 """Which instructions a check cannot tell apart, so that it need see only one of them.
 
-libclc's 126,653 instructions are about 5,000 distinct ones by their types.
+libclc's 25,018 loads are 384 distinct ones by their operands, and its 14,048 stores 899.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from operator import itemgetter
 
 from spvtables._analysis.bodies import Bodies
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Anatomy, Words
+from spvtables._analysis.uses import gather
+from spvtables._binary.anatomy import Anatomy
 
 
 class Likeness:
-    """A value stands in a key as a negative number, and every other id as itself."""
+    """An operand stands in a key as its type's id; one that counts as itself, as a negative."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
 
-    def keys(self, by: str, anatomy: Anatomy, rows: list[Words]) -> list[Hashable]:
-        stand_in = (self._by_type if by == "types" else self._by_origin).get
-        columns: list[Iterable[int]] = []
-        for place in anatomy.ids:
-            ids = list(map(itemgetter(place), rows))
-            columns.append(ids if anatomy.has_type and place == 1 else map(stand_in, ids, ids))
-        if anatomy.literals:
-            columns.append(map(itemgetter(*anatomy.literals), rows))
-        if len(columns) == 1:
-            return list(columns[0])
-        return list(zip(*columns, strict=True)) if columns else [0] * len(rows)
+    def keys(self, by: str, anatomy: Anatomy) -> Iterable[Hashable]:
+        """One for each of `snapshot.alike[anatomy]`."""
+        uses, indices = self._snapshot.uses, self._snapshot.alike[anatomy]
+        columns: list[Iterable[Hashable]] = []
+        start = uses.start_of[anatomy]
+        for _ in anatomy.ids[anatomy.has_type :]:
+            definers = uses.definers[start : (start := start + len(indices))]
+            columns.append(gather(self._type_at, definers))
+            if by == "operands":
+                columns.append(gather(self._origin_at, definers))
+        if places := (1,) * anatomy.has_type + anatomy.literals:
+            columns.append(map(itemgetter(*places), gather(self._snapshot.words, indices)))
+        return (
+            columns[0] if len(columns) == 1 else zip(*columns or [[0] * len(indices)], strict=True)
+        )
 
     @cached_property
-    def _by_type(self) -> dict[int, int]:
-        found: dict[int, int] = {}
-        for _, rows in self._values:
-            found.update({words[2]: ~words[1] for words in rows})
-        return found
+    def _type_at(self) -> Sequence[int]:
+        """By the index of a definition, with one more place for what is undefined."""
+        snapshot = self._snapshot
+        found = [words[1] if len(words) > 2 else 0 for words in snapshot.words]
+        for anatomy, indices in snapshot.alike.items():
+            if anatomy.result and not anatomy.has_type:
+                for index in indices:
+                    found[index] = ~index
+        return [*found, 0]
 
     @cached_property
-    def _by_origin(self) -> dict[int, int]:
-        bodies = self._snapshot.derived(Bodies).all
-        first_local = bodies[0].start if bodies else len(self._snapshot.words)
-        found: dict[int, int] = {}
-        for opcode, rows in self._values:
-            found.update({words[2]: ~(words[1] << 16 | opcode) for words in rows})
-        for words in self._snapshot.words[:first_local]:
-            if len(words) > 2 and self._snapshot.definitions.get(words[2]) is words:
-                found.pop(words[2], None)
+    def _origin_at(self) -> Sequence[int]:
+        """A local's first word, which holds its opcode. Globals and functions are themselves."""
+        words, bodies = self._snapshot.words, self._snapshot.derived(Bodies).all
+        code_start = bodies[0].start if bodies else len(words)
+        found = [*range(-1, ~code_start, -1), *map(itemgetter(0), words[code_start:]), 0]
         for body in bodies:
-            found.pop(body.id, None)
+            found[body.start] = ~body.start
         return found
-
-    @cached_property
-    def _values(self) -> list[tuple[int, list[Words]]]:
-        row = self._snapshot.words.__getitem__
-        return [
-            (anatomy.opcode, list(map(row, indices)))
-            for anatomy, indices in self._snapshot.alike.items()
-            if anatomy.has_type
-        ]

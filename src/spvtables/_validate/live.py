@@ -15,6 +15,7 @@ from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Options, environment
 from spvtables._validate.rules import Broken
 from spvtables._validate.selection import checks_of
+from spvtables._validate.structure.operand_kinds import check_operand_kinds
 
 
 class _Checker(Analysis):
@@ -57,6 +58,8 @@ def check_instruction(module: Module, instruction: Instruction) -> str | None:
     signature = (*key, *map(words.__getitem__, anatomy.literals))
     has_passed = signature in checker.passed
     try:
+        if not has_passed:
+            check_operand_kinds(v, words)
         for check in checks_of(anatomy, words)[0]:
             if not check.needs_module and not (has_passed and check.by == "types"):
                 check.function(v, words)

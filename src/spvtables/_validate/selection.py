@@ -7,7 +7,6 @@ from spvtables._binary.spellings import name_of
 from spvtables._generated.roles import EXTENDED
 from spvtables._validate import operations
 from spvtables._validate.registry import COVERED, INSTRUCTION_CHECKS, Check, load_checks
-from spvtables._validate.structure.operand_kinds import OPERAND_KINDS
 
 
 def checks_of(anatomy: Anatomy, words: Words) -> tuple[tuple[Check, ...], str | None]:
@@ -21,7 +20,7 @@ def checks_of(anatomy: Anatomy, words: Words) -> tuple[tuple[Check, ...], str | 
 def _for_opcode(opcode: int) -> tuple[tuple[Check, ...], str | None]:
     load_checks()
     own = (*operations.checks_for(opcode), *INSTRUCTION_CHECKS.get(opcode, ()))
-    return (OPERAND_KINDS, *own), None if own or opcode in COVERED else name_of("Op", opcode)
+    return own, None if own or opcode in COVERED else name_of("Op", opcode)
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,6 @@
 """Each id is defined once, below the bound, and before it is used unless that may come later."""
 
-from itertools import compress
+from itertools import compress, count
 from operator import ge
 
 from spvtables._binary.anatomy import Words
@@ -59,6 +59,7 @@ _SOME_OPERANDS = {
     OP.GraphEntryPointARM: range(1, 2),
     OP.ExtInstWithForwardRefsKHR: range(5, _LATER),
 }
+_USUAL_LATER = {OP.FunctionCall: OP.Function, OP.BranchConditional: OP.Label, OP.Switch: OP.Label}
 # (set, instruction) -> the words that may name a later id, in the two older debug sets.
 _DEBUG_OPERANDS = {
     ("opencl_debuginfo_100", "DebugFunction"): range(14, 15),
@@ -85,17 +86,26 @@ def check_definitions(v: Validation) -> None:
         message = f"the id {highest} is not less than the header's bound of {bound}"
         v.report(ID_BOUND, message, position[highest])
 
-    used, users = snapshot.references
-    never = len(snapshot.words)
-    defined_at = map(position.get, used, [never] * len(used))
-    early = list(map(ge, defined_at, users))
+    uses, rows = snapshot.uses, snapshot.words
+    early = compress(count(), map(ge, uses.definers, uses.users))
+    doubtful = [
+        (uses.users[number], uses.ids[number])
+        for number in early
+        if uses.definers[number] == len(rows)
+        or not _is_plainly_allowed(rows[uses.users[number]], rows[uses.definers[number]])
+    ]
     forward_pointers = {words[1] for words in snapshot.find(OP.TypeForwardPointer)}
-    for index, id in sorted(zip(compress(users, early), compress(used, early), strict=True)):
-        words = snapshot.words[index]
+    for index, id in sorted(doubtful):
         if id not in position:
             _undefined(v, index, id)
-        elif words[0] & 0xFFFF not in _ANY_OPERAND and index not in v.unsound:
+        elif index not in v.unsound:
             _check_forward(v, index, id, forward_pointers)
+
+
+def _is_plainly_allowed(user: Words, later: Words) -> bool:
+    """The common cases. A label or a function in the wrong operand is left to other rules."""
+    opcode = user[0] & 0xFFFF
+    return opcode in _ANY_OPERAND or _USUAL_LATER.get(opcode) == later[0] & 0xFFFF
 
 
 def _undefined(v: Validation, index: int, id: int) -> None:

@@ -1,8 +1,9 @@
 """A value is used only where its instruction is sure to have run."""
 
-from itertools import compress
-from operator import ne
+from itertools import compress, count, pairwise
+from operator import ge
 
+from spvtables._analysis.uses import gather
 from spvtables._binary.known import OP
 from spvtables._validate.registry import checks_module
 from spvtables._validate.rules import Rule
@@ -19,30 +20,28 @@ DOMINANCE = Rule(
 def _definitions_dominate_uses(v: Validation) -> None:
     if not (v.is_well_nested and v.bodies.all):
         return
-    snapshot, function_at = v.snapshot, v.bodies.function_at
-    # A parameter stands in no block, so its function's id serves as its home.
-    home_at = [
-        block or function for block, function in zip(v.bodies.block_at, function_at, strict=True)
-    ]
-    home_of = dict(
-        zip(snapshot.position, map(home_at.__getitem__, snapshot.position.values()), strict=True)
-    )
-    for body in v.bodies.all:
-        home_of[body.id] = 0
-        home_of.update({snapshot.words[index][1]: 0 for index in body.labels})
-    used, users = snapshot.references
-    homes = list(map(home_of.get, used))
-    # Most uses are of a global, or within one block. Only the others are looked at.
-    local_users = list(compress(users, homes))
-    is_far = list(map(ne, filter(None, homes), map(home_at.__getitem__, local_users)))
-    far = zip(compress(compress(used, homes), is_far), compress(local_users, is_far), strict=True)
-    passed: set[tuple[int, int]] = set()
-    for id, index in far:
-        pair = home_of[id], home_at[index]
-        if pair in passed or not pair[1]:
+    uses, words = v.snapshot.uses, v.snapshot.words
+    # Nearly every use lies between its definition and the end of what that plainly dominates.
+    users, definers = uses.users[: uses.types_from], uses.definers[: uses.types_from]
+    block_at, passed = v.bodies.block_at, set()
+    for number in compress(count(), map(ge, users, gather(_plain_reach(v), definers))):
+        index = users[number]
+        pair = block_at[definers[number]], block_at[index]
+        if pair in passed or not pair[1] or words[index][0] & 0xFFFF == OP.Phi:
             continue
-        if snapshot.words[index][0] & 0xFFFF != OP.Phi and _check_use(v, id, index):
+        if _check_use(v, uses.ids[number], index) and pair[0]:
             passed.add(pair)
+
+
+def _plain_reach(v: Validation) -> list[int]:
+    """For a definition's index, the end of its block; in the first block, that of its function."""
+    everywhere = len(v.snapshot.words)
+    reach = [everywhere] * (everywhere + 1)
+    for body in v.bodies.all:
+        reach[body.start + 1 : body.stop] = [body.stop] * (body.stop - body.start - 1)
+        for start, stop in pairwise([*body.labels[1:], body.stop]):
+            reach[start + 1 : stop] = [stop] * (stop - start - 1)
+    return reach
 
 
 def _check_use(v: Validation, id: int, index: int) -> bool:

@@ -1,6 +1,5 @@
 """Functions, their parameters, calls and returns."""
 
-from spvtables._analysis.extended import is_debug_information, is_non_semantic
 from spvtables._analysis.type_match import match_logically
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.anatomy import Words
@@ -18,21 +17,8 @@ FUNCTION_TYPE = Rule(
     "all agree with that type.",
 )
 CALL = Rule("call", "OpFunctionCall names a function, and gives one argument for each parameter.")
-FUNCTION_AS_VALUE = Rule(
-    "function-as-value",
-    "A function can be called, named, decorated or made an entry point. It is not a value.",
-)
 RECURSION = Rule(
     "recursion", "In a shader, a function must not call itself, directly or through others."
-)
-
-_MAY_NAME_FUNCTIONS = OP(
-    "Name Decorate DecorateId GroupDecorate EntryPoint ConditionalEntryPointINTEL ExecutionMode "
-    "ExecutionModeId FunctionCall EnqueueKernel GetKernelNDrangeSubGroupCount "
-    "GetKernelNDrangeMaxSubGroupSize GetKernelWorkGroupSize GetKernelMaxNumSubgroups "
-    "GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount "
-    "CooperativeMatrixPerElementOpNV CooperativeMatrixReduceNV CooperativeMatrixLoadTensorNV "
-    "ConstantFunctionPointerINTEL"
 )
 
 covers("FunctionParameter Return ReturnValue")
@@ -144,19 +130,6 @@ def _returns(v: Validation) -> None:
         else:
             continue
         v.report(FUNCTION_TYPE, message, index, at=len(value), related=(function,))
-
-
-@checks_module
-def _uses_of_functions(v: Validation) -> None:
-    functions = {words[2] for words in v.snapshot.find(OP.Function)}
-    for id, index in v.snapshot.uses_of(functions):
-        words = v.snapshot.words[index]
-        if words[0] & 0xFFFF not in _MAY_NAME_FUNCTIONS:
-            anatomy = v.anatomy(words)
-            if not (is_non_semantic(anatomy.ext_set) or is_debug_information(anatomy.ext_set)):
-                at = next(place for place in anatomy.ids if words[place] == id)
-                message = f"{v.operand(words, at)} is the function {v.name(id)}, which is no value"
-                v.report(FUNCTION_AS_VALUE, message, index, at=at)
 
 
 @checks_module

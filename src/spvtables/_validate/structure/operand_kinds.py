@@ -1,13 +1,17 @@
 """An operand is a value, unless its instruction is one that takes types or labels."""
 
-from spvtables._binary.anatomy import Words
+from itertools import compress
+
+from spvtables._analysis.extended import is_debug_information, is_non_semantic
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.uses import gather
+from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.context import lead_of
 from spvtables._binary.known import OP
 from spvtables._binary.spellings import name_of
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated.roles import DEBUG, DECORATIONS, EXTENDED, TYPES
 from spvtables._validate.context import Context
-from spvtables._validate.registry import Check
 from spvtables._validate.rules import Broken, Rule
 
 NOT_A_TYPE = Rule("not-a-type", "The id that stands first in an instruction must be a type.")
@@ -16,7 +20,19 @@ NOT_A_VALUE = Rule(
     "An operand must be a value: a constant, a variable or the result of an operation. "
     "A type, a label or a string has no value.",
 )
+FUNCTION_AS_VALUE = Rule(
+    "function-as-value",
+    "A function can be called, named, decorated or made an entry point. It is not a value.",
+)
 
+_MAY_NAME_FUNCTIONS = OP(
+    "Name Decorate DecorateId GroupDecorate EntryPoint ConditionalEntryPointINTEL ExecutionMode "
+    "ExecutionModeId FunctionCall EnqueueKernel GetKernelNDrangeSubGroupCount "
+    "GetKernelNDrangeMaxSubGroupSize GetKernelWorkGroupSize GetKernelMaxNumSubgroups "
+    "GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount "
+    "CooperativeMatrixPerElementOpNV CooperativeMatrixReduceNV CooperativeMatrixLoadTensorNV "
+    "ConstantFunctionPointerINTEL"
+)
 _ABOUT_ANYTHING = TYPES | DEBUG | DECORATIONS | OP("TypeForwardPointer TypeStructContinuedINTEL")
 _TAKE_TYPES = _ABOUT_ANYTHING | OP(
     "Function SizeOf CooperativeMatrixLengthNV CooperativeMatrixLengthKHR UntypedArrayLengthKHR "
@@ -37,16 +53,18 @@ _SPEC_OPERATIONS_ON_TYPES = OP("CooperativeMatrixLengthNV CooperativeMatrixLengt
 _LET_PASS = OP("AliasScopeListDeclINTEL AsmTargetINTEL String")
 
 
-def _operand_kinds(v: Context, words: Words) -> None:
+def check_operand_kinds(v: Context, words: Words) -> None:
     opcode = words[0] & 0xFFFF
-    if opcode in _ABOUT_ANYTHING:
-        return
     anatomy, definitions = v.anatomy(words), v.definitions
     for at in anatomy.ids:
         head = definitions[words[at]][0]
         if at == 1 and anatomy.has_type:
             if head & 0xFFFF not in TYPES:
                 raise Broken(NOT_A_TYPE, _message(v, words, at, "a type"), at=at)
+        elif head & 0xFFFF == OP.Function:
+            if opcode not in _MAY_NAME_FUNCTIONS and not _is_remark(anatomy):
+                message = f"{v.operand(words, at)} is the function {v.name(words[at])}"
+                raise Broken(FUNCTION_AS_VALUE, f"{message}, which is no value", at=at)
         elif lead_of(head) != TYPE_AND_RESULT and not _is_allowed(v, words, head & 0xFFFF):
             raise Broken(NOT_A_VALUE, _message(v, words, at, "a value"), at=at)
 
@@ -58,9 +76,12 @@ def _is_allowed(v: Context, words: Words, defining: int) -> bool:
     if defining not in TYPES:
         return opcode in _TAKE_OTHER_IDS or defining in _LET_PASS
     if opcode in EXTENDED:
-        ext_set = v.anatomy(words).ext_set
-        return bool(ext_set and (ext_set.tail or "debuginfo" in ext_set.module))
+        return _is_remark(v.anatomy(words))
     return opcode in _TAKE_TYPES
+
+
+def _is_remark(anatomy: Anatomy) -> bool:
+    return is_non_semantic(anatomy.ext_set) or is_debug_information(anatomy.ext_set)
 
 
 def _message(v: Context, words: Words, at: int, expected: str) -> str:
@@ -68,4 +89,29 @@ def _message(v: Context, words: Words, at: int, expected: str) -> str:
     return f"{v.operand(words, at)} must be {expected}, but {v.name(words[at])} is an {found}"
 
 
-OPERAND_KINDS = Check(_operand_kinds, by="types")
+def doubtful_instructions(snapshot: Snapshot) -> set[int]:
+    """The indices of the few that `check_operand_kinds` could refuse."""
+    words, uses = snapshot.words, snapshot.uses
+    # By the index of a definition: None for a value, or else the opcodes that may always use it.
+    takers: list[frozenset[int] | None] = [None] * (len(words) + 1)
+    for anatomy, indices in snapshot.alike.items():
+        if anatomy.opcode == OP.Function:
+            allowed = _MAY_NAME_FUNCTIONS
+        elif anatomy.result and not anatomy.has_type:
+            allowed = _TAKE_TYPES if anatomy.opcode in TYPES else _TAKE_OTHER_IDS
+        else:
+            continue
+        for index in indices:
+            takers[index] = allowed
+    of_operands = gather(takers, uses.definers[: uses.types_from])
+    found = {
+        index
+        for index, opcodes in zip(
+            compress(uses.users, of_operands), filter(None, of_operands), strict=True
+        )
+        if words[index][0] & 0xFFFF not in opcodes
+    }
+    types = uses.definers[uses.types_from :]
+    if wrong := {index for index in set(types) if takers[index] is not _TAKE_TYPES}:
+        found.update(compress(uses.users[uses.types_from :], map(wrong.__contains__, types)))
+    return found
