@@ -36,7 +36,7 @@ def test_generated_control_flow_is_judged_by_its_structure():
         return {problem.rule for problem in report.problems}
 
     chance = random.Random(0)
-    bodies = [control_flow.structured(chance, depth=2) for _ in range(60)]
+    bodies = [control_flow.structured(chance, depth=2) for _ in range(200)]
     # A default that is not listed may stand in the way of a fall-through.
     assert set().union(*map(rules, bodies)) <= {"switch-case"}
     broken = set().union(*(rules(control_flow.disturbed(chance, each, 2)) for each in bodies))

@@ -39,7 +39,7 @@ def test_a_problem_points_at_the_operand_its_definition_and_the_source():
     assert problem.source == spv.SourceLocation("blur.frag", 31, 7, "  sum = color + normal;")
     assert str(problem).splitlines() == [
         "error[operand-type]: OpFAdd's operand 2 is a vec3, but its result is a vec4",
-        "  19 | %sum = OpFAdd %v4float %8 %normal",
+        "  19 | %sum = OpFAdd %v4float %9 %normal",
         "     |                           ^^^^^^^",
         "  17 | %normal = OpCopyObject %v3float %7",
         "  from blur.frag:31: sum = color + normal;",

@@ -28,6 +28,12 @@ def test_a_rule_is_broken_and_its_near_miss_passes(path):
         assert missteps(case.binary("+"), case.flags) == [], str(case)
 
 
+@pytest.mark.parametrize("path", RULE_FILES, ids=lambda path: path.stem)
+def test_checking_one_of_each_kind_finds_the_same(path, monkeypatch):
+    monkeypatch.setattr("spvtables._validate.driver._WORTH_SAMPLING", 1)
+    assert [case.said("-") for case in cases_in(path)] == [case.expected for case in cases_in(path)]
+
+
 def test_every_rule_has_a_file():
     load_checks()
     assert sorted(RULES.keys() - OF_BINARIES) == sorted(path.stem for path in RULE_FILES)

@@ -57,7 +57,8 @@ class _Driver:
                 self._run_on_samples(checks, anatomy, indices)
             elif checks:
                 self._run([check.function for check in checks], indices)
-        for check in MODULE_CHECKS:
+        # Where functions and blocks run into each other, these would only report consequences.
+        for check in MODULE_CHECKS if v.is_well_nested else ():
             v.index = NOWHERE
             try:
                 check(v)

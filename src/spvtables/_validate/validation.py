@@ -95,8 +95,6 @@ class Validation(Context):
 
     def sound_flows(self) -> list[Flow]:
         """The control flow of each function that has branches, if they all lead to its blocks."""
-        if not self.is_well_nested:
-            return []
         bodies = (each for each in self.bodies.all if len(each.labels) > 1)
         return [self.flows.of(body) for body in bodies if body.id not in self.misled_functions]
 

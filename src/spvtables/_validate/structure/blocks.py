@@ -92,8 +92,6 @@ def _may_stand_outside_blocks(v: Validation, words: Words) -> bool:
 
 @checks_module
 def _places(v: Validation) -> None:
-    if not v.is_well_nested:
-        return
     words, block_at = v.snapshot.words, v.bodies.block_at
     first_labels = {body.labels[0] for body in v.bodies.all if body.labels}
     for index in v.snapshot.indices(OP.FunctionParameter):

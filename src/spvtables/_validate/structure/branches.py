@@ -132,11 +132,10 @@ def _blocks_of_each_function(v: Validation) -> None:
                 message = f"every path to {v.name(label)} goes through {v.name(dominator)}, which must stand first"
                 v.report(BLOCK_ORDER, message, start[dominator])
                 break
-    if v.is_well_nested:
-        for index in v.snapshot.indices(OP.Phi):
-            function = v.bodies.function_at[index]
-            if index not in v.unsound and function not in v.misled_functions:
-                _check_phi(v, v.flows.of(v.bodies.by_id[function]), index)
+    for index in v.snapshot.indices(OP.Phi):
+        function = v.bodies.function_at[index]
+        if function and index not in v.unsound and function not in v.misled_functions:
+            _check_phi(v, v.flows.of(v.bodies.by_id[function]), index)
 
 
 def _check_phi(v: Validation, flow: Flow, index: int) -> None:

@@ -18,7 +18,7 @@ DOMINANCE = Rule(
 
 @checks_module
 def _definitions_dominate_uses(v: Validation) -> None:
-    if not (v.is_well_nested and v.bodies.all):
+    if not v.bodies.all:
         return
     uses, words = v.snapshot.uses, v.snapshot.words
     # Nearly every use lies between its definition and the end of what that plainly dominates.
@@ -41,6 +41,8 @@ def _plain_reach(v: Validation) -> list[int]:
         reach[body.start + 1 : body.stop] = [body.stop] * (body.stop - body.start - 1)
         for start, stop in pairwise([*body.labels[1:], body.stop]):
             reach[start + 1 : stop] = [stop] * (stop - start - 1)
+        for label in body.labels:
+            reach[label] = everywhere
     return reach
 
 

@@ -77,8 +77,6 @@ def _will_be_legalized(v: Context, found: TypeInfo, expected: TypeInfo) -> bool:
 
 @checks_module
 def _parameters(v: Validation) -> None:
-    if not v.is_well_nested:
-        return
     words = v.snapshot.words
     for body in v.bodies.all:
         if words[body.start][0] & 0xFFFF != OP.Function:
@@ -110,8 +108,6 @@ def _report_parameters(v: Validation, start: int, found: list[int], declared: Ty
 
 @checks_module
 def _returns(v: Validation) -> None:
-    if not v.is_well_nested:
-        return
     function_at, words = v.bodies.function_at, v.snapshot.words
     for index in v.snapshot.indices(OP.Return, OP.ReturnValue):
         function = function_at[index]
