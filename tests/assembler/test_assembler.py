@@ -98,3 +98,16 @@ def test_accepted_though_the_reference_refuses():
     assert spv.assemble("; comment\rOpNop\r") == spv.assemble("OpNop")
     load = "%1 = OpCooperativeMatrixLoadTensorNV %2 %3 %4 %5 Volatile|Aligned 4 None"
     assert words_of(spv.assemble(load))[-3:] == [3, 4, 0]
+
+
+@pytest.mark.parametrize("first_mention", ["", 'OpName %wide "wide"\n'])
+@pytest.mark.parametrize("lines_between", [0, 8000])
+def test_a_selector_keeps_its_first_type_across_batches(first_mention, lines_between):
+    filler = "OpNop\n" * lines_between
+    text = (
+        f"{first_mention}%long = OpTypeInt 64 0\n%int = OpTypeInt 32 0\n{filler}"
+        f"%wide = OpUndef %long\n{filler}%wide = OpUndef %int\n%narrow = OpUndef %int\n"
+        "OpSwitch %wide %a 7 %a\nOpSwitch %narrow %a 7 %a\n"
+    )
+    assert [len(each.words) for each in spv.decode(spv.assemble(text))[-2:]] == [6, 5]
+    assert_encoders_agree(text)

@@ -14,7 +14,7 @@ from spvtables._assembler.literals import parse_unsigned
 from spvtables._assembler.targets import stated_version, target_version
 from spvtables._binary.framing import MAGIC_BYTES, swap_bytes, version_word
 from spvtables._binary.spellings import KNOWN_TAGS
-from spvtables._core.errors import AssemblyError, brief
+from spvtables._core.errors import AssemblyError, brief, too_large
 from spvtables._core.limits import MAX_INPUT_SIZE, MAX_WORD
 from spvtables._core.text import as_text
 from spvtables._generated.release import GENERATORS, MAGIC, TAG
@@ -34,10 +34,20 @@ def assemble(
     exact: bool = False,
     max_size: int = MAX_INPUT_SIZE,
 ) -> bytes:
-    """The binary for assembly text. The options are those of `spirv-as`; bytes are UTF-8.
+    """The binary for assembly text, as `spirv-as` writes it.
 
-    With `exact`, the text must come from `disassemble(exact=True)`, edited or not, and its
-    header, ids, byte order and padding are restored. Raises `AssemblyError`.
+    Args:
+        text: The assembly. Bytes are read as UTF-8.
+        target_env: An environment such as "vulkan1.3", which sets the version. Without it, a
+            leading `; Version:` comment does, or else the version is the newest.
+        preserve_numeric_ids: Keep `%12` as the id 12, and give named ids the numbers left over.
+        exact: Restore the header, ids, byte order and padding of text that came from
+            `disassemble(exact=True)`, edited or not.
+        max_size: The greatest length of text to accept.
+
+    Raises:
+        AssemblyError: The text is too large or does not assemble. The error says where.
+        UnknownNameError: There is no such `target_env`.
 
     >>> len(assemble("OpCapability Shader", target_env="vulkan1.1"))
     28
@@ -59,10 +69,7 @@ class Assembly:
         if not isinstance(text, (str, bytes, bytearray)):
             raise TypeError(f"expected assembly text, not {type(text).__name__}")
         if len(text) > max_size:
-            raise AssemblyError(
-                f"the text is larger than the limit of {max_size:,} bytes, "
-                "which max_size= or --max-size raises"
-            )
+            raise AssemblyError(too_large("the text", max_size))
         text = text if isinstance(text, str) else as_text(bytes(text), "utf-8")
         self._text = text.removeprefix("\ufeff")
         version = None if target_env is None else target_version(target_env)

@@ -54,14 +54,15 @@ class FastEncoder(Encoder):
 
     def _encode_lines(self, text: str) -> None:
         words, ids, literals = self.words, self.ids, self._literals
-        end, counts_from_one = line_end(text), not ids
+        end = line_end(text)
+        ids_rise = not ids  # With no id fixed beforehand, each new one is the highest.
         for batch in plain_batches(text, literals.strings):
             if not batch.isascii() or any(map(batch.__contains__, _ODD_SPACES)):
                 raise Refusal("str.split would find other tokens than the lexer")
             if len(batch) > _LONGEST_BATCH:
                 raise Refusal("a line this long would only be split twice")
             written = len(self.packed())  # Packs the last batch while it is still in the cache.
-            if counts_from_one:
+            if ids_rise:
                 self._recent_values = _ValueTypes(next(reversed(ids.values()), 0) + 1, written)
             for line in map(str.split, batch.split(end)):
                 length = len(line)

@@ -6,8 +6,8 @@ Each raises KeyError for what it leaves to the general path.
 
 from collections.abc import Callable, Sequence
 
-from spvtables._assembler.general_encoder import string_token_words
 from spvtables._assembler.literals import number_words
+from spvtables._assembler.operand_encoder import string_token_words
 from spvtables._binary.numbers import UINT32, NumberType
 from spvtables._binary.sets import ExtSet
 from spvtables._binary.spellings import meanings

@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 # A number type, the import name of a set, or None where it is not needed or not known.
 Context = NumberType | str | None
 
+# The word of an extended instruction that holds the id of its set.
+SET_WORD = 3
 # opcode -> the word that holds the id from which its context comes
 ANCHORS = {
     opcodes.OpConstant: 1,
     opcodes.OpSpecConstant: 1,
     opcodes.OpSwitch: 1,
-    **dict.fromkeys(EXTENDED, 3),
+    **dict.fromkeys(EXTENDED, SET_WORD),
 }
 _SCANNED = {opcodes.OpSwitch, opcodes.OpTypeInt, opcodes.OpTypeFloat, opcodes.OpExtInstImport}
 

@@ -6,7 +6,7 @@ import sys
 from struct import error as StructError
 from struct import pack
 
-from spvtables._core.errors import DecodeError
+from spvtables._core.errors import DecodeError, too_large
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._generated.opcodes import OPNAMES
 from spvtables._generated.release import MAGIC
@@ -44,11 +44,7 @@ def version_of(word: int) -> tuple[int, int]:
 
 def check_size(size: int, max_size: int) -> None:
     if size > max_size:
-        raise DecodeError(
-            f"the input is larger than the limit of {max_size:,} bytes, "
-            "which max_size= or --max-size raises",
-            max_size,
-        )
+        raise DecodeError(too_large("the input", max_size), max_size)
 
 
 def as_bytes(data: Binary, max_size: int = MAX_INPUT_SIZE) -> bytes:

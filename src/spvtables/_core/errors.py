@@ -84,6 +84,11 @@ def brief(value: object) -> str:
     return text if len(text) <= MAX_QUOTED else f"{text[:MAX_QUOTED]}..."
 
 
+def too_large(what: str, max_size: int) -> str:
+    """The message for an input above its limit."""
+    return f"{what} is larger than the limit of {max_size:,} bytes, which max_size= or --max-size raises"
+
+
 def printable(text: str, limit: int | None = None) -> str:
     """`text` with control characters and stray bytes escaped, and cut off at `limit`."""
     shown = "".join(each if each.isprintable() else repr(each)[1:-1] for each in text[:limit])

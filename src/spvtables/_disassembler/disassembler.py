@@ -48,12 +48,29 @@ def disassemble(
     exact: bool = False,
     max_size: int = MAX_INPUT_SIZE,
 ) -> str:
-    """The assembly text of a module or its bytes. The options are those of `spirv-dis`.
+    """The assembly text of a module, as `spirv-dis` prints it.
 
-    With `exact`, any module that decodes is printed, in a form that `assemble(exact=True)` turns
-    back into the same bytes: always with its header, with numeric ids, and in the binary's order.
-    Bytes of a string that are not UTF-8 appear as surrogates; write such text with
+    Bytes of a string that are not UTF-8 appear as surrogates, so write the text with
     `errors="surrogateescape"`.
+
+    Args:
+        data: A module, or its bytes or words.
+        friendly_names: Name ids after their `OpName`, type or value, and not by number.
+        header: Start with comments that give the version, the generator and the bound.
+        indent: Line the opcodes up in one column.
+        color: Add the escape codes of a terminal's colours.
+        comment: Add headings, and repeat each id's decorations beside its definition.
+        offsets: Add each instruction's byte offset.
+        nested_indent: Indent blocks by their structured control flow.
+        reorder_blocks: Print blocks in the order of their control flow.
+        handle_unknown_opcodes: Print what does not fit the grammar as `OpUnknown`.
+        exact: Print any module that decodes, so that `assemble(exact=True)` restores each byte.
+            The text then always has its header, numeric ids, and the binary's order.
+        max_size: The most bytes to accept.
+
+    Raises:
+        DecodeError: The input is too large or is no module. Without `exact`, also if it has the
+            id 0, an id defined twice, an unknown version, or words that do not fit the grammar.
 
     >>> from spvtables import assemble
     >>> print(disassemble(assemble("%1 = OpTypeFloat 32"), header=False, indent=False), end="")
