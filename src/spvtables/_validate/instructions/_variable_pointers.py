@@ -39,7 +39,10 @@ def check_variable_pointers(v: Validation, pointers: dict[int, Words]) -> None:
     in_block_array = flow.reached_from(
         (words[2] for words in variables if is_block_array(v, held_by(v, words))), whole=True
     )
+    refused: set[int] = set()
     for id in sorted(variable.intersection(pointers), key=v.snapshot.position.__getitem__):
+        if id in refused:
+            continue
         pointee = v.type_of(id).element
         if is_block_array(v, pointee) or (not pointee.id and id in in_block_array):
             target = "to an array of blocks"
@@ -52,7 +55,7 @@ def check_variable_pointers(v: Validation, pointers: dict[int, Words]) -> None:
         v.report(
             VARIABLE_POINTER, f"the variable pointer {v.name(id)} points {target}", pointers[id]
         )
-        v.faulty_ids.add(id)
+        flow.spread(refused, [id])
     _check_uses(v, variable)
     if not v.has(CAPABILITY.VariablePointers):
         _check_one_buffer(v, pointers, flow.sources(words[2] for words in variables))
@@ -154,8 +157,11 @@ class _Flow:
 
     def reached_from(self, starts: Iterable[int], *, whole: bool = False) -> set[int]:
         """With `whole`, only the pointers that still point to all of what a start points to."""
-        waiting = list(starts)
-        reached = set(waiting)
+        return self.spread(set(), list(starts), whole=whole)
+
+    def spread(self, reached: set[int], waiting: list[int], *, whole: bool = False) -> set[int]:
+        """Adds the `waiting` pointers to `reached`, with all that they are passed on to."""
+        reached.update(waiting)
         while waiting:
             for target in self._next.get(waiting.pop(), ()):
                 if target not in reached and not (whole and target in self._parts):

@@ -13,7 +13,6 @@ from spvtables._validate.instructions._faults import (
     wrong_source,
 )
 from spvtables._validate.instructions._kinds import (
-    has_stride,
     is_block,
     is_runtime_array,
 )
@@ -23,8 +22,7 @@ from spvtables._validate.validation import Validation
 
 ARRAY_TYPE = Rule(
     "array-type",
-    "An array's element is any type but void, and its length is an integer constant of at least 1. "
-    "An array of blocks is an array of separate buffers, so it has no stride.",
+    "An array's element is any type but void, and its length is an integer constant of at least 1.",
 )
 STRUCT_TYPE = Rule(
     "struct-type",
@@ -60,9 +58,6 @@ def _array_element(v: Context, words: Words) -> None:
     element = declared_type(v, ARRAY_TYPE, words, 2)
     if element.is_void:
         raise mismatch(v, ARRAY_TYPE, words, 2, "a type that has values")
-    if is_block(v, element) and has_stride(v, v.types[words[1]]):
-        complaint = f"is the block {v.name(element.id)}, so the array must have no ArrayStride"
-        raise unfit(v, ARRAY_TYPE, words, 2, complaint)
     if v.is_vulkan and is_runtime_array(element):
         raise mismatch(v, RUNTIME_ARRAY, words, 2, "of a fixed size", RUNTIME_ARRAY_VUID)
 

@@ -57,8 +57,9 @@ def _check_special(v: Validation, words: Words, id: int, verb: str, is_variable:
         subject = f"a variable pointer into {class_name(storage_class)}"
         v.require(subject, capabilities=VARIABLE_POINTERS[storage_class], at=at, on=words)
         return
-    if verb == "give" and id in v.faulty_ids:
-        return  # It has been refused for an operand.
+    has_result = v.anatomy(words).has_type
+    if has_result and words[2] in v.faulty_ids:
+        return
     message = f"{v.subject(words)} cannot {verb} a logical pointer such as {v.name(id)}"
     if is_variable:
         message = (
@@ -67,5 +68,5 @@ def _check_special(v: Validation, words: Words, id: int, verb: str, is_variable:
             f"but {v.name(id)} points into {class_name(storage_class)}"
         )
     v.report(LOGICAL_POINTER, message, words, at=at)
-    if v.anatomy(words).has_type:
+    if has_result:
         v.faulty_ids.add(words[2])

@@ -2,7 +2,7 @@
 
 from spvtables._analysis.types import UNKNOWN, TypeInfo
 from spvtables._binary.anatomy import Words
-from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE, Known
+from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE
 from spvtables._generated.roles import VARIABLES
 from spvtables._generated.storage_classes import LAID_OUT, LOCAL, WITH_LONG_VECTORS_IN_VULKAN
 from spvtables._validate.context import Context
@@ -10,7 +10,7 @@ from spvtables._validate.instructions._faults import class_name, standalone, unf
 from spvtables._validate.instructions._kinds import is_heap, is_runtime_array
 from spvtables._validate.instructions.aggregate_types import RUNTIME_ARRAY, RUNTIME_ARRAY_VUID
 from spvtables._validate.instructions.pointer_types import BUFFER_CLASSES
-from spvtables._validate.instructions.variables import CLASS, INTERFACE, cannot_hold, held_by
+from spvtables._validate.instructions.variables import CLASS, cannot_hold, held_by
 from spvtables._validate.registry import checks
 from spvtables._validate.rules import Rule
 
@@ -28,7 +28,6 @@ UNTYPED_VARIABLE = Rule(
 
 _HANDLES = OP("TypeImage TypeSampler TypeSampledImage TypeAccelerationStructureKHR TypeTensorARM")
 _WITH_DESCRIPTORS = BUFFER_CLASSES | {STORAGE.UniformConstant}
-_BFLOAT16 = Known("FPEncoding").BFloat16KHR
 
 
 @checks(VARIABLES, by="types")
@@ -49,14 +48,12 @@ def _vulkan_variable(v: Context, words: Words) -> None:
         _check_runtime_arrays(v, words, held)
         if storage_class not in LOCAL:
             _check_vectors(v, words, held)
-        if storage_class in INTERFACE:
-            _check_encodings(v, words, held)
 
 
 def _is_special(type: TypeInfo) -> bool:
     """One search for all that the rest of this file looks for, since few types hold any of it."""
     is_odd_vector = _is_long_vector(type) or _is_counted_by_id(type)
-    return is_odd_vector or is_runtime_array(type) or type.encoding is not None
+    return is_odd_vector or is_runtime_array(type)
 
 
 def _check_runtime_arrays(v: Context, words: Words, held: TypeInfo) -> None:
@@ -108,20 +105,6 @@ def _check_vectors(v: Context, words: Words, held: TypeInfo) -> None:
     if is_laid_out and contains(held, _is_specialised_vector):
         reason = "a vector with an explicit layout needs a size that cannot be specialised"
         raise cannot_hold(v, words, reason, "Function-12294")
-
-
-def _is_bfloat16(type: TypeInfo) -> bool:
-    return type.encoding == _BFLOAT16
-
-
-def _is_encoded(type: TypeInfo) -> bool:
-    return type.encoding is not None
-
-
-def _check_encodings(v: Context, words: Words, held: TypeInfo) -> None:
-    if v.types.contains(held, _is_encoded):
-        vuid = "OpTypeFloat-10370" if v.types.contains(held, _is_bfloat16) else "OpTypeFloat-10823"
-        raise cannot_hold(v, words, "only IEEE floats can pass between stages", vuid)
 
 
 @checks("UntypedVariableKHR")
