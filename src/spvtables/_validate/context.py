@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING, Any
 
 from spvtables._analysis.type_names import type_name
@@ -23,11 +24,13 @@ if TYPE_CHECKING:
     from spvtables._analysis.features import Features
     from spvtables._analysis.lookups import Lookups
     from spvtables._analysis.snapshot import Snapshot
+    from spvtables._core.slot import Slot
 
 
 _ANY_CONSTANTS = CONSTANTS | SPEC_CONSTANTS
 _VOWEL_SOUNDS = ("a", "e", "i", "o", "A", "E", "I", "O", "f16", "f32", "f64", "fp", "unk")
 _LONGEST_OPERAND_NAME = 40
+_NOUNS = {"IdScope": "scope", "IdMemorySemantics": "semantics"}
 
 
 class Context:
@@ -109,9 +112,7 @@ class Context:
         name = "result type" if at == 1 and anatomy.has_type else "result"
         for number, (slot, start, end) in enumerate(anatomy.spans, 1):
             if start <= at < end:
-                is_plain = 0 < len(slot.name) <= _LONGEST_OPERAND_NAME and slot.quantifier != "*"
-                place = number - 2 * bool(anatomy.ext_set)
-                name = _lower_case(slot.name) if is_plain else f"operand {place}"
+                name = _slot_name(slot) or f"operand {number - 2 * bool(anatomy.ext_set)}"
         return f"{self.subject(words)}'s {name}"
 
     def require(
@@ -172,5 +173,12 @@ def either(names: Iterable[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _lower_case(name: str) -> str:
-    return " ".join(word if word.isupper() else word.lower() for word in name.split())
+def _slot_name(slot: Slot) -> str:
+    """The grammar's name in plain words; empty where it is prose, or stands for many operands."""
+    name = slot.name or slot.spelling * (slot.role in ("enum", "mask"))
+    if len(name) > _LONGEST_OPERAND_NAME or slot.quantifier == "*":
+        return ""
+    parts = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).split()
+    parts = [part if part.isupper() else part.lower() for part in parts]
+    noun = _NOUNS.get(slot.kind)
+    return " ".join([*parts, noun] if noun and noun not in parts else parts)
