@@ -11,8 +11,11 @@ _Section = tuple[str, list[Change], str]
 _FROM_TO = "{name}: {before} -> {after}"
 
 
-def report(changes: Changes, clashes: list[Clash]) -> str:
-    """`clashes` are the private entries whose name or number the new release has taken."""
+def report(changes: Changes, clashes: list[Clash], signed: set[tuple[str, str]]) -> str:
+    """`clashes` are the private entries whose name or number the new release has taken.
+
+    `signed` holds the table and the name of each instruction that has a signature.
+    """
     breaking: list[_Section] = [
         ("Names gone", changes.gone, "{name}, which was {before}"),
         ("Numbers changed", changes.renumbered, _FROM_TO),
@@ -55,7 +58,7 @@ def report(changes: Changes, clashes: list[Clash]) -> str:
     if changes.new_names:
         lines += [f"New names in all: {changes.new_names}.", ""]
     lines += ["| Change | Count | Can break a program |", "|---|---:|---|", *counts, ""]
-    lines += _private(clashes)
+    lines += _private(clashes) + _unsigned(changes, signed)
     for heading, group in (("Breaking changes", breaking), ("Compatible changes", compatible)):
         if any(items for _, items, _ in group):
             lines += [f"## {heading}", ""]
@@ -78,6 +81,13 @@ def _private(clashes: list[Clash]) -> list[str]:
         private = _line(Change(key, ours.name), f"{{name}} = {ours.value}")
         lines.append(f"{private} meets the official {official}. {advice}.")
     return ["## Private entries that Khronos has published", "", *lines, ""] if lines else []
+
+
+def _unsigned(changes: Changes, signed: set[tuple[str, str]]) -> list[str]:
+    added = changes.added_instructions
+    lines = [_line(each, "{name}") for each in added if (each.table, each.name) not in signed]
+    advice = "The validator calls them unchecked, unless code checks them. See docs/signatures.md."
+    return ["## New instructions without a signature", "", advice, "", *lines, ""] if lines else []
 
 
 def _line(change: Change, form: str) -> str:

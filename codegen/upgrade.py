@@ -15,6 +15,7 @@ from codegen.pin import LICENCE_FILE, REGISTRY_FILE, Pin
 from codegen.private import Private
 from codegen.render import render
 from codegen.report import report
+from codegen.signatures.tables import signed_names
 from codegen.sources import Files
 from codegen.tree import GENERATED, GRAMMAR, PACKAGE, differences, staging, swap_in, write_generated
 
@@ -39,7 +40,7 @@ def upgrade(
         new = load(folder, pinned_only=True)[0]
         changes = compare(old, new)
         clashes = list(Private.read(folder).clashes(new.tables, tag))
-        print(report(changes, clashes), flush=True)
+        print(report(changes, clashes, signed_names(new, folder)), flush=True)
         if dry_run:
             return "dry run: nothing was changed"
         if clashes:

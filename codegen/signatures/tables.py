@@ -43,9 +43,14 @@ class Line:
 
 @dataclass
 class SignatureTable:
-    """The lines of one file, by instruction. `skipped` has the names that found no instruction."""
+    """The lines of one file, by instruction.
+
+    `skipped` has the names that the grammar lacks. Unless `is_strict`, it also has those whose line
+    does not fit.
+    """
 
     path: Path
+    is_strict: bool
     lines: dict[tuple[str, Entry], list[Line]] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
 
@@ -62,8 +67,18 @@ def read_tables(grammar: Grammar, folder: Path) -> list[SignatureTable]:
     return tables
 
 
-def _read(grammar: Grammar, path: Path) -> SignatureTable:
-    table = SignatureTable(path)
+def signed_names(grammar: Grammar, folder: Path) -> set[tuple[str, str]]:
+    """(table, name) of each instruction whose signature fits. A line that does not is no error."""
+    paths = (folder / FOLDER).glob("*.txt")
+    return {
+        (f"{scope}.{CORE_INSTRUCTIONS}".lstrip("."), entry.name)
+        for path in paths
+        for scope, entry in _read(grammar, path, is_strict=False).lines
+    }
+
+
+def _read(grammar: Grammar, path: Path, *, is_strict: bool = True) -> SignatureTable:
+    table = SignatureTable(path, is_strict)
     instructions: Table | None = grammar.instructions
     abbreviations: dict[str, str] = {}
     for where, words in _statements(path):
@@ -133,7 +148,7 @@ def _add_line(
         try:
             places = _fit(text, entry, is_extended=bool(instructions.scope)) if entry else None
         except SignatureError:
-            if name == written:
+            if name == written and table.is_strict:
                 raise
             places = None
         if entry and places is not None:

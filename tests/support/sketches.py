@@ -61,7 +61,7 @@ _IN_FUNCTIONS = "DebugScope DebugNoScope DebugDeclare DebugValue DebugLine Debug
 _IN_FUNCTIONS += ["DebugFunctionDefinition", "DebugPrintf", "DebugBreak"]
 _BINDLESS = ("ToUNV", "ToImageNV", "ToSamplerNV", "ToSampledImageNV")
 _TERMINATORS = ("IgnoreIntersectionKHR", "TerminateRayKHR", "EmitMeshTasksEXT", "Kill")
-_TERMINATORS += ("TerminateInvocation",)
+_TERMINATORS += ("TerminateInvocation", "AbortKHR")
 
 
 def split_arguments(text):

@@ -110,6 +110,23 @@ def _matches(wanted: str, groups: list[Group], fold: Callable[[str], str]) -> li
     return found
 
 
+def _rule_rows(set_name: str, number: int) -> list[tuple[str, str]]:
+    """An instruction's signatures, and the stages that allow it."""
+    from spvtables._binary.sets import find_set
+    from spvtables._binary.spellings import name_of
+    from spvtables._generated.opcode_stages import STAGE_LIMITS
+    from spvtables._validate.operations.signatures import CORE, find_signature
+
+    ext_set = find_set(set_name) or find_set(f"{set_name}.")
+    key = (ext_set.module if ext_set else CORE, number)
+    signature = find_signature(*key)
+    lines = signature[0].splitlines() if signature else []
+    rows = [("" if place else "signature", line) for place, line in enumerate(lines)]
+    if limit := STAGE_LIMITS.get(key):
+        rows.append(("stages", ", ".join(name_of("ExecutionModel", each) for each in limit[0])))
+    return rows
+
+
 def _described(what: str, info: Descriptor) -> list[str]:
     from spvtables._core.descriptors import EnumerantInfo, InstructionInfo
 
@@ -127,6 +144,8 @@ def _described(what: str, info: Descriptor) -> list[str]:
     if info.last_version:
         version += " to {}.{}".format(*info.last_version)
     rows += [] if operands else [("operands", "none")]
+    if not (isinstance(info, EnumerantInfo) or info.retired):
+        rows += _rule_rows("" if isinstance(info, InstructionInfo) else info.set, number)
     rows += [("aliases", ", ".join(info.aliases))] * bool(info.aliases)
     rows += [
         (

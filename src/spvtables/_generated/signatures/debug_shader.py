@@ -42,6 +42,8 @@ NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_TYPEDEF = 7
 OP_CONSTANT = 43
 OP_FUNCTION = 54
 OP_FUNCTION_PARAMETER = 55
+OP_SPEC_CONSTANT = 50
+OP_SPEC_CONSTANT_OP = 52
 OP_STRING = 7
 OP_TYPE_VOID = 19
 OP_VARIABLE = 59
@@ -322,7 +324,7 @@ def advise_debug_type_matrix(op: Operation) -> None:
 
 
 def check_debug_type_vector_id_ext(op: Operation) -> None:
-    """void <- @DebugTypeBasic uint<32>@constant"""
+    """void <- @DebugTypeBasic uint<32>@(Constant|SpecConstant|SpecConstantOp)"""
     result = op.result_type()
     op.expect(1, result.is_void, "void")
     op.expect_origin(
@@ -330,7 +332,11 @@ def check_debug_type_vector_id_ext(op: Operation) -> None:
         op.defining_number(5) == NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_TYPE_BASIC,
         "a DebugTypeBasic",
     )
-    op.expect_origin(6, op.is_constant(6), "a constant")
+    op.expect_origin(
+        6,
+        op.defining_opcode(6) in (OP_CONSTANT, OP_SPEC_CONSTANT, OP_SPEC_CONSTANT_OP),
+        "an OpConstant, an OpSpecConstant or an OpSpecConstantOp",
+    )
     component_count = op.type(6)
     op.expect(
         6,
@@ -340,7 +346,7 @@ def check_debug_type_vector_id_ext(op: Operation) -> None:
 
 
 def check_debug_type_cooperative_matrix_khr(op: Operation) -> None:
-    """void <- @DebugTypeBasic uint<32>@constant uint<32>@constant uint<32>@constant uint<32>@constant"""
+    """void <- @DebugTypeBasic uint<32>@(Constant|SpecConstant|SpecConstantOp) uint<32>@(Constant|SpecConstant|SpecConstantOp) uint<32>@(Constant|SpecConstant|SpecConstantOp) uint<32>@(Constant|SpecConstant|SpecConstantOp)"""
     result = op.result_type()
     op.expect(1, result.is_void, "void")
     op.expect_origin(
@@ -348,22 +354,38 @@ def check_debug_type_cooperative_matrix_khr(op: Operation) -> None:
         op.defining_number(5) == NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_TYPE_BASIC,
         "a DebugTypeBasic",
     )
-    op.expect_origin(6, op.is_constant(6), "a constant")
+    op.expect_origin(
+        6,
+        op.defining_opcode(6) in (OP_CONSTANT, OP_SPEC_CONSTANT, OP_SPEC_CONSTANT_OP),
+        "an OpConstant, an OpSpecConstant or an OpSpecConstantOp",
+    )
     scope = op.type(6)
     op.expect(
         6, scope.is_int and not scope.signed and scope.width == 32, "a 32-bit unsigned integer"
     )
-    op.expect_origin(7, op.is_constant(7), "a constant")
+    op.expect_origin(
+        7,
+        op.defining_opcode(7) in (OP_CONSTANT, OP_SPEC_CONSTANT, OP_SPEC_CONSTANT_OP),
+        "an OpConstant, an OpSpecConstant or an OpSpecConstantOp",
+    )
     rows = op.type(7)
     op.expect(7, rows.is_int and not rows.signed and rows.width == 32, "a 32-bit unsigned integer")
-    op.expect_origin(8, op.is_constant(8), "a constant")
+    op.expect_origin(
+        8,
+        op.defining_opcode(8) in (OP_CONSTANT, OP_SPEC_CONSTANT, OP_SPEC_CONSTANT_OP),
+        "an OpConstant, an OpSpecConstant or an OpSpecConstantOp",
+    )
     columns = op.type(8)
     op.expect(
         8,
         columns.is_int and not columns.signed and columns.width == 32,
         "a 32-bit unsigned integer",
     )
-    op.expect_origin(9, op.is_constant(9), "a constant")
+    op.expect_origin(
+        9,
+        op.defining_opcode(9) in (OP_CONSTANT, OP_SPEC_CONSTANT, OP_SPEC_CONSTANT_OP),
+        "an OpConstant, an OpSpecConstant or an OpSpecConstantOp",
+    )
     use = op.type(9)
     op.expect(9, use.is_int and not use.signed and use.width == 32, "a 32-bit unsigned integer")
 
@@ -1583,14 +1605,14 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         ),
         # DebugTypeVectorIdEXT
         109: (
-            "void <- @DebugTypeBasic uint<32>@constant",
+            "void <- @DebugTypeBasic uint<32>@(Constant|SpecConstant|SpecConstantOp)",
             check_debug_type_vector_id_ext,
             None,
             True,
         ),
         # DebugTypeCooperativeMatrixKHR
         110: (
-            "void <- @DebugTypeBasic uint<32>@constant uint<32>@constant uint<32>@constant uint<32>@constant",
+            "void <- @DebugTypeBasic uint<32>@(Constant|SpecConstant|SpecConstantOp) uint<32>@(Constant|SpecConstant|SpecConstantOp) uint<32>@(Constant|SpecConstant|SpecConstantOp) uint<32>@(Constant|SpecConstant|SpecConstantOp)",
             check_debug_type_cooperative_matrix_khr,
             None,
             True,

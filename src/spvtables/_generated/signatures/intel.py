@@ -15,6 +15,7 @@ OP_ALIAS_SCOPE_DECL_INTEL = 5912
 OP_ASM_INTEL = 5610
 OP_ASM_TARGET_INTEL = 5609
 OP_FUNCTION = 54
+OP_STRING = 7
 OP_TYPE_FUNCTION = 33
 OP_TYPE_IMAGE = 25
 OP_TYPE_PIPE = 38
@@ -22,6 +23,7 @@ OP_TYPE_SAMPLED_IMAGE = 27
 OP_TYPE_SAMPLER = 26
 OP_TYPE_TASK_SEQUENCE_ALTERA = 6199
 OP_TYPE_UNTYPED_POINTER_KHR = 4417
+OP_UNDEF = 1
 STORAGE_CLASS_CROSS_WORKGROUP = 5
 STORAGE_CLASS_DEVICE_ONLY_ALTERA = 5936
 STORAGE_CLASS_FUNCTION = 7
@@ -134,6 +136,30 @@ def advise_subgroup_block_prefetch_intel(op: Operation) -> None:
     )
     num_bytes = op.type(2)
     op.expect(2, num_bytes.is_int and num_bytes.width == 32, "a 32-bit integer")
+
+
+def advise_composite_construct_continued_intel(op: Operation) -> None:
+    """- <~ any*"""
+    for at in op.positions_from(1):
+        constituents = op.type(at)
+        op.expect(at, constituents.id, "a value")
+
+
+def advise_constant_composite_continued_intel(op: Operation) -> None:
+    """- <~ @(constant|Undef)*"""
+    for at in op.positions_from(1):
+        op.expect_origin(
+            at, op.is_constant(at) or op.defining_opcode(at) == OP_UNDEF, "a constant or an OpUndef"
+        )
+
+
+def advise_conditional_copy_object_intel(op: Operation) -> None:
+    """any <~ any*"""
+    result = op.result_type()
+    op.expect(1, result.id, "a value")
+    for at in op.positions_from(3):
+        condition_0 = op.type(at)
+        op.expect(at, condition_0.id, "a value")
 
 
 def advise_subgroup2_d_block_load_intel(op: Operation) -> None:
@@ -485,11 +511,19 @@ def advise_restore_memory_intel(op: Operation) -> None:
     op.expect(1, ptr.is_pointer, "a pointer")
 
 
+def advise_alias_domain_decl_intel(op: Operation) -> None:
+    """- <~ @String?"""
+    if op.has(2):
+        op.expect_origin(2, op.defining_opcode(2) == OP_STRING, "an OpString")
+
+
 def advise_alias_scope_decl_intel(op: Operation) -> None:
-    """- <~ @AliasDomainDeclINTEL _?"""
+    """- <~ @AliasDomainDeclINTEL @String?"""
     op.expect_origin(
         2, op.defining_opcode(2) == OP_ALIAS_DOMAIN_DECL_INTEL, "an OpAliasDomainDeclINTEL"
     )
+    if op.has(3):
+        op.expect_origin(3, op.defining_opcode(3) == OP_STRING, "an OpString")
 
 
 def advise_alias_scope_list_decl_intel(op: Operation) -> None:
@@ -500,13 +534,11 @@ def advise_alias_scope_list_decl_intel(op: Operation) -> None:
         )
 
 
-def advise_function_pointer_call_intel(op: Operation) -> None:
-    """any <~ any*"""
+def check_constant_function_pointer_intel(op: Operation) -> None:
+    """any_ptr <- @Function"""
     result = op.result_type()
-    op.expect(1, result.id, "a value")
-    for at in op.positions_from(3):
-        operand_1 = op.type(at)
-        op.expect(at, operand_1.id, "a value")
+    op.expect(1, result.is_pointer, "a pointer")
+    op.expect_origin(3, op.defining_opcode(3) == OP_FUNCTION, "an OpFunction")
 
 
 def advise_asm_intel(op: Operation) -> None:
@@ -705,6 +737,18 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
             advise_subgroup_block_prefetch_intel,
             False,
         ),
+        # OpLoopControlINTEL
+        5887: ("- <~", None, None, False),
+        # OpAsmTargetINTEL
+        5609: ("- <~", None, None, False),
+        # OpCompositeConstructContinuedINTEL
+        6096: ("- <~ any*", None, advise_composite_construct_continued_intel, False),
+        # OpConstantCompositeContinuedINTEL
+        6091: ("- <~ @(constant|Undef)*", None, advise_constant_composite_continued_intel, True),
+        # OpSpecConstantCompositeContinuedINTEL
+        6092: ("- <~ @(constant|Undef)*", None, advise_constant_composite_continued_intel, True),
+        # OpConditionalCopyObjectINTEL
+        6254: ("any <~ any*", None, advise_conditional_copy_object_intel, False),
         # OpSubgroup2DBlockLoadINTEL
         6231: (
             "- <~ int<32>@constant int<32>@constant int<32>@constant int<32>@constant any_ptr<_,CrossWorkgroup> int int int vec<int,2> any_ptr<_,Function>",
@@ -816,12 +860,16 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         5819: ("any_ptr <~", None, advise_save_memory_intel, False),
         # OpRestoreMemoryINTEL
         5820: ("- <~ any_ptr", None, advise_restore_memory_intel, False),
+        # OpAliasDomainDeclINTEL
+        5911: ("- <~ @String?", None, advise_alias_domain_decl_intel, True),
         # OpAliasScopeDeclINTEL
-        5912: ("- <~ @AliasDomainDeclINTEL _?", None, advise_alias_scope_decl_intel, True),
+        5912: ("- <~ @AliasDomainDeclINTEL @String?", None, advise_alias_scope_decl_intel, True),
         # OpAliasScopeListDeclINTEL
         5913: ("- <~ @AliasScopeDeclINTEL*", None, advise_alias_scope_list_decl_intel, True),
+        # OpConstantFunctionPointerINTEL
+        5600: ("any_ptr <- @Function", check_constant_function_pointer_intel, None, True),
         # OpFunctionPointerCallINTEL
-        5601: ("any <~ any*", None, advise_function_pointer_call_intel, False),
+        5601: ("any <~ any*", None, advise_conditional_copy_object_intel, False),
         # OpAsmINTEL
         5610: ("any <~ @TypeFunction @AsmTargetINTEL", None, advise_asm_intel, True),
         # OpAsmCallINTEL

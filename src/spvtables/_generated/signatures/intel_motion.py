@@ -27,6 +27,11 @@ OP_TYPE_SAMPLER = 26
 OP_TYPE_VME_IMAGE_INTEL = 5700
 
 
+def advise_type_vme_image_intel(op: Operation) -> None:
+    """- <~ @TypeImage"""
+    op.expect_origin(2, op.defining_opcode(2) == OP_TYPE_IMAGE, "an OpTypeImage")
+
+
 def advise_vme_image_intel(op: Operation) -> None:
     """VmeImageINTEL <~ Image Sampler"""
     result = op.result_type()
@@ -838,6 +843,8 @@ def advise_subgroup_avc_sic_get_ipe_luma_shape_intel(op: Operation) -> None:
 # set -> number -> (its lines, what must hold, what should hold, whether more than types matter)
 SIGNATURES: dict[str, dict[int, Signature]] = {
     "": {
+        # OpTypeVmeImageINTEL
+        5700: ("- <~ @TypeImage", None, advise_type_vme_image_intel, True),
         # OpVmeImageINTEL
         5699: ("VmeImageINTEL <~ Image Sampler", None, advise_vme_image_intel, False),
         # OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL

@@ -282,6 +282,30 @@ def advise_untyped_group_async_copy_khr(op: Operation) -> None:
     op.expect(9, event.opcode == OP_TYPE_EVENT, "an OpTypeEvent")
 
 
+def advise_untyped_prefetch_khr(op: Operation) -> None:
+    """- <~ any_ptr<_,CrossWorkgroup> int int<32>@constant? int<32>@constant? int<32>@constant?"""
+    pointer_type = op.type(1)
+    op.expect(
+        1,
+        pointer_type.is_pointer and pointer_type.storage_class == STORAGE_CLASS_CROSS_WORKGROUP,
+        "a pointer whose storage class is CrossWorkgroup",
+    )
+    num_bytes = op.type(2)
+    op.expect(2, num_bytes.is_int, "an integer")
+    if op.has(3):
+        op.expect_origin(3, op.is_constant(3), "a constant")
+        rw = op.type(3)
+        op.expect(3, rw.is_int and rw.width == 32, "a 32-bit integer")
+    if op.has(4):
+        op.expect_origin(4, op.is_constant(4), "a constant")
+        locality = op.type(4)
+        op.expect(4, locality.is_int and locality.width == 32, "a 32-bit integer")
+    if op.has(5):
+        op.expect_origin(5, op.is_constant(5), "a constant")
+        cache_type = op.type(5)
+        op.expect(5, cache_type.is_int and cache_type.width == 32, "a 32-bit integer")
+
+
 def check_group_wait_events(op: Operation) -> None:
     """- <- ~scope int<32> ptr<Event>"""
     num_events = op.type(2)
@@ -624,6 +648,13 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
             None,
             advise_untyped_group_async_copy_khr,
             False,
+        ),
+        # OpUntypedPrefetchKHR
+        4426: (
+            "- <~ any_ptr<_,CrossWorkgroup> int int<32>@constant? int<32>@constant? int<32>@constant?",
+            None,
+            advise_untyped_prefetch_khr,
+            True,
         ),
         # OpGroupWaitEvents
         260: (

@@ -142,6 +142,12 @@ def advise_arithmetic_fence_ext(op: Operation) -> None:
     op.match(T, 3, target)
 
 
+def advise_abort_khr(op: Operation) -> None:
+    """- <~ _ any"""
+    message = op.type(2)
+    op.expect(2, message.id, "a value")
+
+
 def advise_poison_khr(op: Operation) -> None:
     """any <~"""
     result = op.result_type()
@@ -223,6 +229,36 @@ def advise_fragment_fetch_amd(op: Operation) -> None:
     op.expect(4, op.component(coordinate).is_int, "an integer scalar or vector")
     fragment_index = op.type(5)
     op.expect(5, fragment_index.is_int and fragment_index.width == 32, "a 32-bit integer")
+
+
+def advise_image_box_filter_qcom(op: Operation) -> None:
+    """vec<number,4> <~ SampledImage float[2] float[2]"""
+    result = op.result_type()
+    op.expect(
+        1,
+        result.is_vector
+        and (result.element.is_int or result.element.is_float)
+        and op.size(result) == 4,
+        "an integer or float vector of 4 components",
+    )
+    texture = op.type(3)
+    op.expect(3, texture.opcode == OP_TYPE_SAMPLED_IMAGE, "an OpTypeSampledImage")
+    coordinates = op.type(4)
+    op.expect(
+        4,
+        op.component(coordinates).is_float
+        and op.component(coordinates).encoding is None
+        and op.size(coordinates) == 2,
+        "a float vector of 2 components",
+    )
+    box_size = op.type(5)
+    op.expect(
+        5,
+        op.component(box_size).is_float
+        and op.component(box_size).encoding is None
+        and op.size(box_size) == 2,
+        "a float vector of 2 components",
+    )
 
 
 def advise_image_sample_footprint_nv(op: Operation) -> None:
@@ -419,8 +455,6 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         5365: ("- <-", None, None, False),
         # OpDemoteToHelperInvocation
         5380: ("- <-", None, None, False),
-        # OpNop
-        0: ("- <-", None, None, False),
         # OpEmitStreamVertex
         220: ("- <- int@constant", check_emit_stream_vertex, None, True),
         # OpEndStreamPrimitive
@@ -446,6 +480,8 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         5631: ("T:(int|bool)[] <- T T", check_expect_khr, None, False),
         # OpArithmeticFenceEXT
         6145: ("T:float[] <~ T", None, advise_arithmetic_fence_ext, False),
+        # OpAbortKHR
+        5121: ("- <~ _ any", None, advise_abort_khr, False),
         # OpPoisonKHR
         5158: ("any <~", None, advise_poison_khr, False),
         # OpFreezeKHR
@@ -465,6 +501,13 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         5011: ("int<32> <~ Image int[]", None, advise_fragment_mask_fetch_amd, False),
         # OpFragmentFetchAMD
         5012: ("vec<number,4> <~ Image int[] int<32>", None, advise_fragment_fetch_amd, False),
+        # OpImageBoxFilterQCOM
+        4481: (
+            "vec<number,4> <~ SampledImage float[2] float[2]",
+            None,
+            advise_image_box_filter_qcom,
+            False,
+        ),
         # OpImageSampleFootprintNV
         5283: (
             "Struct <~ SampledImage float[] int bool",

@@ -23,7 +23,7 @@ DEBUG_SUBJECT = Rule(
 SHADER_SETS = "nonsemantic_shader_debuginfo nonsemantic_shader_debuginfo_100"
 _OPENCL_SET = "opencl_debuginfo_100"
 _GRAPH_SET = "nonsemantic_graph_debuginfo"
-_BOTH = f"{SHADER_SETS} {_OPENCL_SET}"
+BOTH_SETS = f"{SHADER_SETS} {_OPENCL_SET}"
 # The two sets number these alike.
 _UNSIGNED = Known(f"{_OPENCL_SET}.DebugBaseTypeAttributeEncoding")
 _TAGS = Known(f"{_OPENCL_SET}.DebugCompositeType")
@@ -31,7 +31,7 @@ _VARIABLES = ("DebugLocalVariable", "DebugGlobalVariable")
 _MOST_COMPONENTS = 4
 
 
-def _number(v: Context, words: Words, at: int) -> int | None:
+def number_at(v: Context, words: Words, at: int) -> int | None:
     """A number is a literal in OpenCL's set, and a constant in the non-semantic one."""
     return v.integer(words[at]) if at in v.anatomy(words).ids else words[at]
 
@@ -45,7 +45,7 @@ def _is_unsigned_variable(v: Context, id: int) -> bool:
     return (
         v.subject(type) == "DebugTypeBasic"
         and v.integer(type[FIRST_ARGUMENT + 1]) in (32, 64)
-        and _number(v, type, FIRST_ARGUMENT + 2) == _UNSIGNED.Unsigned
+        and number_at(v, type, FIRST_ARGUMENT + 2) == _UNSIGNED.Unsigned
     )
 
 
@@ -60,15 +60,15 @@ def _later_types(v: Context, words: Words) -> None:
     require_version(v, words, 101, v.subject(words))
 
 
-@checks_extended(_BOTH, "DebugTypeVector DebugTypeMatrix")
+@checks_extended(BOTH_SETS, "DebugTypeVector DebugTypeMatrix")
 def _component_count(v: Context, words: Words) -> None:
-    count = _number(v, words, FIRST_ARGUMENT + 1)
+    count = number_at(v, words, FIRST_ARGUMENT + 1)
     if count is not None and not 0 < count <= _MOST_COMPONENTS:
         complaint = f"is {count}, but must be from 1 to {_MOST_COMPONENTS}"
         raise Operation(v, words).broken(DEBUG_TYPE, FIRST_ARGUMENT + 1, complaint)
 
 
-@checks_extended(_BOTH, "DebugTypeArray")
+@checks_extended(BOTH_SETS, "DebugTypeArray")
 def _array_lengths(v: Context, words: Words) -> None:
     op = Operation(v, words)
     ext_set = v.anatomy(words).ext_set
@@ -84,7 +84,7 @@ def _array_lengths(v: Context, words: Words) -> None:
             raise op.broken(DEBUG_TYPE, at, complaint)
 
 
-@checks_extended(_BOTH, "DebugTypeEnum")
+@checks_extended(BOTH_SETS, "DebugTypeEnum")
 def _enum(v: Context, words: Words) -> None:
     op, size_at = Operation(v, words), FIRST_ARGUMENT + 6
     if not op.integer(size_at):
@@ -103,7 +103,7 @@ def _inheritance(v: Context, words: Words) -> None:
             raise Operation(v, words).broken(DEBUG_TYPE, at, complaint)
 
 
-@checks_extended(_BOTH, "DebugValue")
+@checks_extended(BOTH_SETS, "DebugValue")
 def _value_indexes(v: Context, words: Words) -> None:
     op = Operation(v, words)
     for at in op.positions_from(FIRST_ARGUMENT + 3):

@@ -3,7 +3,7 @@
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.source_files import debug_instructions, string_of
 from spvtables._binary.anatomy import Words
-from spvtables._validate.operations.debug_info import SHADER_SETS
+from spvtables._validate.operations.debug_info import BOTH_SETS, SHADER_SETS, number_at
 from spvtables._validate.operations.extended import checks_extended
 from spvtables._validate.operations.operation import FIRST_ARGUMENT, Operation
 from spvtables._validate.rules import Rule
@@ -56,7 +56,7 @@ def _check_position(
 ) -> None:
     op = Operation(v, words)
     lengths = v.snapshot.derived(_line_lengths).get(words[source_at])
-    line, column = op.integer(line_at), op.integer(column_at) or 0
+    line, column = number_at(v, words, line_at), number_at(v, words, column_at) or 0
     if not (lengths and line):
         return
     if line > len(lengths):
@@ -68,7 +68,7 @@ def _check_position(
         raise op.broken(DEBUG_POSITION, column_at, complaint)
 
 
-@checks_extended(SHADER_SETS, " ".join(_SOURCE_OPERAND), needs_module=True)
+@checks_extended(BOTH_SETS, " ".join(_SOURCE_OPERAND), needs_module=True)
 def _declaration(v: Validation, words: Words) -> None:
     at = FIRST_ARGUMENT + _SOURCE_OPERAND[v.subject(words)]
     _check_position(v, words, at, at + 1, at + 2)
