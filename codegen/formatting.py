@@ -17,8 +17,9 @@ from black.mode import TargetVersion
 LINE_LENGTH = 100
 
 _MODE = black.Mode(line_length=LINE_LENGTH, target_versions={TargetVersion.PY311})
-# What black made of each text before. It may be deleted at any time.
+# What black made of each text before. The folder may be deleted at any time.
 _CACHE = Path(__file__).with_name("__pycache__") / f"black-{version('black')}-{LINE_LENGTH}"
+_RESULTS: dict[str, str] = {}
 _BETWEEN_CLASSES = "\n\n\n"
 
 
@@ -84,18 +85,16 @@ def _is_too_wide_a_class(part: str) -> bool:
 
 
 def _through_black(texts: set[str]) -> dict[str, str]:
-    results = {}
-    for text in texts:
+    for text in texts - _RESULTS.keys():
         with suppress(OSError):
-            results[text] = _cache_file(text).read_text(encoding="utf-8")
+            _RESULTS[text] = _cache_file(text).read_text(encoding="utf-8")
     # The longest start first, side by side.
-    if missing := sorted(texts - results.keys(), key=len, reverse=True):
+    if missing := sorted(texts - _RESULTS.keys(), key=len, reverse=True):
         with ProcessPoolExecutor() as pool:
             outputs = pool.map(partial(black.format_str, mode=_MODE), missing)
             for text, output in zip(missing, outputs, strict=True):
-                results[text] = output
                 _remember(text, output)
-    return results
+    return {text: _RESULTS[text] for text in texts}
 
 
 def _cache_file(text: str) -> Path:
@@ -103,6 +102,7 @@ def _cache_file(text: str) -> Path:
 
 
 def _remember(text: str, output: str) -> None:
+    _RESULTS[text] = output
     if not sys.dont_write_bytecode:
         with suppress(OSError):
             _CACHE.mkdir(parents=True, exist_ok=True)

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 
+import jinja2
 import pytest
 
 import spvtables as spv
@@ -100,7 +101,21 @@ class Project:
 
 
 @pytest.fixture(scope="session")
-def template(tmp_path_factory):
+def compile_each_template_once():
+    compile_, compiled = jinja2.Environment.compile, {}
+
+    def remembering(environment, source, *arguments):
+        if (source, *arguments) not in compiled:
+            compiled[source, *arguments] = compile_(environment, source, *arguments)
+        return compiled[source, *arguments]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(jinja2.Environment, "compile", remembering)
+        yield
+
+
+@pytest.fixture(scope="session")
+def template(tmp_path_factory, compile_each_template_once):
     root, documents = (
         copy_project(tmp_path_factory.mktemp("template"), "src", "examples"),
         _miniature(),

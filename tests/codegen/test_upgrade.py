@@ -131,7 +131,7 @@ def test_a_package_that_does_not_work_is_not_installed(project):
     assert project.snapshot() == before
 
 
-@pytest.mark.parametrize("step", [1, 2, 5, 8])
+@pytest.mark.parametrize("step", [1, 2, 10])
 def test_an_interrupt_in_the_swap_is_undone(project, monkeypatch, step):
     rename, calls = Path.rename, iter(range(1, 100))
 

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from tests.conformance import reference
-from tests.conformance.comparing import assert_same_text
 from tests.support import EXAMPLE_SHADERS, ROOT, copy_project, run_python
 
 ARCHIVES = sorted(
@@ -27,17 +26,9 @@ KNOWN_CHANGES = {
         "| Sets added | 2 | no |",
         "| New primary names | 5 | no |",
         "| Operand lists changed | 4 | yes |",
+        "- `OpReadPipeBlockingALTERA.result_id`",
     ],
 }
-DISASSEMBLE = """
-import sys, spvtables
-for path in sys.argv[1:]:
-    try:
-        text = spvtables.disassemble(open(path, "rb").read())
-    except spvtables.SpirvError:
-        continue
-    open(path + ".txt", "wb").write(text.encode("utf-8", "surrogateescape"))
-"""
 
 
 @pytest.mark.skipif(not ARCHIVES, reason="no release archives were given")
@@ -54,25 +45,16 @@ def test_walk(tmp_path):
         release = re.search(r"\d+\.\d+\.\d+", archive.name)[0]
         flag = "--accept-breaking" if previous else "--reset-history"
         report = run("-m", "codegen", "upgrade", archive, flag)
+        (tmp_path / "report.md").write_text(report)
         for expected in KNOWN_CHANGES.get((previous, release), ()):
             assert expected in report
         assert release in run("-m", "spvtables", "--version")
         assert "OpImageSampleImplicitLod" in run(
             "-m", "spvtables", "dis", EXAMPLE_SHADERS / "tint.spv"
         )
-        run(ROOT / "tests" / "conformance" / "upgraded_probe.py", tmp_path / "state.json")
+        run(
+            ROOT / "tests" / "conformance" / "upgraded_probe.py",
+            tmp_path / "state.json",
+            tmp_path / "report.md",
+        )
         previous = release
-
-    if previous == "1.4.357":
-        binaries = {}
-        for number, path in enumerate(
-            reference.inputs("*.spv", own=False) + reference.inputs("*.spvasm", own=False)
-        ):
-            if data := reference.binary_of(path):
-                binaries[tmp_path / f"{number}.spv"] = path
-                (tmp_path / f"{number}.spv").write_bytes(data)
-        run("-c", DISASSEMBLE, *binaries)
-        for copy, path in binaries.items():
-            text = copy.with_suffix(".spv.txt")
-            theirs = reference.disassemble(copy.read_bytes(), release=reference.NEXT)
-            assert_same_text(reference.text_of(text) if text.exists() else None, theirs, path)

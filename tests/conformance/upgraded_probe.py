@@ -1,20 +1,22 @@
 """Run by check_upgrades.py in a scratch copy, against whatever grammar is pinned there.
 
-Usage: upgraded_probe.py STATE_FILE
+Usage: upgraded_probe.py STATE_FILE REPORT_FILE
 """
 
 import importlib
 import json
 import random
+import re
 import sys
 from pathlib import Path
 
 import spvtables as spv
-from spvtables import grammar
+from spvtables import grammar, ops
 from tests.support import drawing
+from tests.support.viewing import check_view
 
 path = Path(sys.argv[1])
-state = json.loads(path.read_text()) if path.exists() else {"names": [], "texts": []}
+state = json.loads(path.read_text()) if path.exists() else {"names": [], "texts": [], "fields": {}}
 
 for home, enum, name in state["names"]:
     assert isinstance(getattr(getattr(importlib.import_module(home), enum), name), int)
@@ -35,6 +37,30 @@ names = {
     for name in getattr(importlib.import_module(home), enum).__members__
 }
 state["names"] = sorted(names | set(map(tuple, state["names"])))
+
+
+def named_views():
+    for prefix, home in [
+        ("Op", ops),
+        *((f"{name}.", getattr(ops, name)) for name in spv.ext.__all__),
+    ]:
+        for name in home.__all__:
+            yield prefix + name, getattr(home, name)
+
+
+# Every field that a view has ever had still works, unless a report has said that it is gone.
+classes = dict(named_views())
+report = Path(sys.argv[2]).read_text()
+gone = re.findall(r"`(\S+)\.(\w+)`", report.partition("### Fields of views gone")[2].split("##")[0])
+for name, fields in state["fields"].items():
+    excused = {field for owner, field in gone if classes[owner] is classes[name]}
+    lost = {field for field in fields if not hasattr(classes[name], field)}
+    assert lost <= excused, (name, lost)
+    state["fields"][name] = sorted(set(fields) - lost)
+for name, cls in classes.items():
+    state["fields"][name] = sorted(
+        {*state["fields"].get(name, ()), *getattr(cls, "__match_args__", ())}
+    )
 
 # Exact text with every opcode, decoration, capability and extended instruction of this grammar.
 chance = random.Random(grammar.TAG)
@@ -58,5 +84,7 @@ for number, ext_set in enumerate(grammar.ext_sets()):
 binary = spv.assemble("\n".join(each.replace("%9 =", f"%r{n} =") for n, each in enumerate(lines)))
 exact = spv.disassemble(binary, exact=True)
 assert "OpUnknown" not in exact
+for instruction in spv.decode(binary):
+    check_view(instruction)
 state["texts"].append([exact, binary.hex()])
 path.write_text(json.dumps(state))

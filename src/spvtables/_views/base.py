@@ -1,11 +1,14 @@
-"""The class that every view derives from."""
+"""The class that every view derives from, and the choice of a class for an instruction."""
 
 from __future__ import annotations
 
-from spvtables._binary.fitting import Kept, rewritten
+from spvtables._binary.fitting import called_table, fitting_operands, head_of, length_decides
 from spvtables._binary.instruction import Instruction
-from spvtables._core.errors import EncodeError, SpirvError, suggestion
+from spvtables._core.errors import SpirvError
+from spvtables._generated.roles import EXTENDED
+from spvtables._generated.views import CLASS_NAMES
 from spvtables._views.fields import Field, Operand
+from spvtables._views.replacing import replaced
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -40,8 +43,6 @@ class View:
                 operands[index].follow(operands[index - 1])
 
     def __new__(cls, instruction: Instruction) -> Self:
-        from spvtables._views.lookup import view  # It imports this module.
-
         found = view(instruction)
         if not isinstance(found, cls):
             reason = f", for {instruction.problem}" if isinstance(found, Unknown) else ""
@@ -65,7 +66,7 @@ class View:
             None takes an optional operand away. Raises `TypeError` for a name that is no field,
             and `EncodeError` for a value that does not fit.
             """
-            return _replaced(self, changes)
+            return replaced(self, changes)
 
     def _read(self) -> tuple[Any, ...]:
         operands = self._operands = self._instruction.operands
@@ -97,54 +98,64 @@ class Unknown(View):
         return f"Unknown({self._instruction!r})"
 
 
-def _replaced(view: View, changes: dict[str, object]) -> Instruction:
-    values = _by_field(type(view), changes)
-    fields = _fields_with(type(view), values)
-    lead = {
-        at: values[field]
-        for at, field in enumerate(fields, 1)
-        if field in values and not isinstance(field, Operand)
-    }
-    if len(lead) == len(values):
-        return rewritten(view.instruction, lead, None)
-
-    old = view._read()
-    new: list[object] = []
-    absent: Field | None = None
-    end = 0
-    for field in fields:
-        if isinstance(field, Operand):
-            span = field.span(old)
-            items = field.flatten(values[field]) if field in values else [*map(Kept, span)]
-            if items and absent:
-                raise EncodeError(f"{view.instruction.name}: {field.name} needs {absent.name}")
-            if field.optional and not items:
-                absent = absent or field
-            new += items
-            end = span.stop
-    # An instruction of a non-semantic set may go on with ids that its grammar does not list.
-    if end < len(old) and absent:
-        raise EncodeError(f"{view.instruction.name}: the further ids need {absent.name}")
-    return rewritten(view.instruction, lead, [*new, *map(Kept, range(end, len(old)))])
+# By first word: the class where that word settles it, and where the operands must fit as well.
+_SETTLED: dict[int, type[View]] = {}
+_IF_FITTING: dict[int, type[View]] = {}
+# (the class of the opcode, the set's table, the number in the set) -> class
+_CALLED: dict[tuple[type[View], str, int], type[View]] = {}
+_new = object.__new__
 
 
-def _by_field(cls: type[View], changes: dict[str, object]) -> dict[Field, object]:
-    values: dict[Field, object] = {}
-    for name, value in changes.items():
-        field = getattr(cls, name, None)
-        if not isinstance(field, Field):
-            hint = suggestion(name, (each.name for each in cls._fields))
-            raise TypeError(f"{cls.__name__} has no field {name!r}{hint}")
-        if field in values:
-            raise TypeError(f"{cls.__name__}: {field.name} is given under two names")
-        values[field] = value
-    return values
+def view(instruction: Instruction) -> View:
+    """The instruction as its class in `spvtables.ops`, or as `Unknown` if it has a `problem`.
+
+    An extended instruction gets the class from its set, such as `glsl_std_450.Sqrt`, which
+    derives from `ExtInst`. Raises `TypeError` for anything but an `Instruction`.
+    """
+    try:
+        head = head_of(instruction)
+    except AttributeError:
+        raise TypeError(f"expected an Instruction, not {type(instruction).__name__}") from None
+    if head in _SETTLED:
+        found = _new(_SETTLED[head])
+        found._operands = None
+    elif (operands := fitting_operands(instruction)) is None:
+        found = _new(Unknown)
+        found._operands = None
+    else:
+        found = _new(_IF_FITTING.get(head) or _class_for(instruction, head, operands))
+        found._operands = operands
+    found._instruction = instruction
+    return found
 
 
-def _fields_with(cls: type[View], wanted: dict[Field, object]) -> tuple[Field, ...]:
-    """An extended instruction has two lists of fields: its own, and that of `ExtInst`."""
-    for owner in cls.__mro__:
-        if issubclass(owner, View) and all(field in owner._fields for field in wanted):
-            return owner._fields
-    names = ", ".join(field.name for field in wanted)
-    raise TypeError(f"{cls.__name__}: some of {names} are the same operands")
+view.__module__ = "spvtables.ops"
+
+
+def _class_for(instruction: Instruction, head: int, operands: tuple[Any, ...]) -> type[View]:
+    """The class of an instruction that fits the grammar."""
+    opcode = head & 0xFFFF
+    cls = class_of("Op", opcode)
+    if opcode not in EXTENDED:
+        (_SETTLED if length_decides(opcode) else _IF_FITTING)[head] = cls
+        return cls
+    table, number = called_table(instruction), operands[1]
+    if table is None or number not in CLASS_NAMES[table]:
+        return cls
+    if (key := (cls, table, number)) not in _CALLED:
+        called = class_of(table, number)
+        if not issubclass(called, cls):
+            # It is called through another opcode than OpExtInst, and is a view of that one too.
+            details = {"__slots__": (), "__module__": called.__module__, "__doc__": called.__doc__}
+            called = type(called.__name__, (called, cls), details)
+        _CALLED.setdefault(key, called)
+    return _CALLED[key]
+
+
+def class_of(table: str, number: int) -> type[View]:
+    """Loads the class of an opcode or of an extended instruction."""
+    scope = table.rpartition(".")[0]
+    name = CLASS_NAMES[table][number]
+    home = __import__(f"spvtables.ops.{scope}" if scope else "spvtables.ops", fromlist=[name])
+    cls: type[View] = getattr(home, name)
+    return cls

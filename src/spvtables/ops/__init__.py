@@ -17,8 +17,8 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from spvtables._views.base import Unknown as Unknown
     from spvtables._views.base import View as View
-    from spvtables._views.lookup import find as find
-    from spvtables._views.lookup import view as view
+    from spvtables._views.base import view as view
+    from spvtables._views.finding import find as find
     from spvtables._views.mask import Mask as Mask
     from spvtables.ops import (
         arm_experimental_ml_operations as arm_experimental_ml_operations,
@@ -1040,8 +1040,8 @@ else:
     from spvtables import _lazy_exports
 
     _HOMES = {
-        "spvtables._views.base": "Unknown View",
-        "spvtables._views.lookup": "find view",
+        "spvtables._views.base": "Unknown View view",
+        "spvtables._views.finding": "find",
         "spvtables._views.mask": "Mask",
         "spvtables.ops.arm_experimental_ml_operations": "arm_experimental_ml_operations",
         "spvtables.ops.arm_motion_engine_100": "arm_motion_engine_100",

@@ -1,0 +1,51 @@
+"""Finds the views of some classes in a module."""
+
+from __future__ import annotations
+
+from spvtables._binary.module import Module, checked_module
+from spvtables._binary.typed_operands import table_of
+from spvtables._generated.views import CLASS_NAMES
+from spvtables._views.base import Unknown, View, class_of, view
+
+TYPE_CHECKING: bool = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from typing import Any, TypeVar, overload
+
+    SomeView = TypeVar("SomeView", bound=View)
+
+    @overload
+    def find(module: Module, *wanted: type[SomeView]) -> list[SomeView]: ...
+
+    @overload
+    def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]: ...
+
+
+def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]:
+    """Views of the module's instructions that are of one of these classes, in order.
+
+    A group from `grammar.group` stands for the classes of all its opcodes. Only `Unknown` and
+    `View` find instructions that have a `problem`. Raises `TypeError` for any other argument.
+    """
+    checked_module(module)
+    classes = tuple(cls for each in wanted for cls in _classes_in(each))
+    if View in classes or Unknown in classes:
+        candidates = list(module)
+    else:
+        candidates = module.find(*{opcode for cls in classes for opcode in cls._opcodes})
+    return [found for found in map(view, candidates) if isinstance(found, classes)]
+
+
+find.__module__ = "spvtables.ops"
+
+
+def _classes_in(wanted: object) -> list[type[View]]:
+    if isinstance(wanted, type) and issubclass(wanted, View):
+        return [wanted]
+    if isinstance(wanted, (frozenset, set, tuple, list)) and all(map(_is_opcode, wanted)):
+        return [class_of("Op", opcode) for opcode in wanted]
+    raise TypeError(f"expected a class such as ops.Load, or a group of opcodes, not {wanted!r}")
+
+
+def _is_opcode(value: object) -> bool:
+    return isinstance(value, int) and table_of(value) in (None, "Op") and value in CLASS_NAMES["Op"]
