@@ -9,6 +9,7 @@ from spvtables._binary.sets import find_set
 from spvtables._binary.walker import expect, following, walk
 from spvtables._core.errors import EncodeError
 from spvtables._core.ids import Id
+from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._core.slot import Slot, take
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.opcodes import OpExtInstImport
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _ANY_WORD_FITS = ("id", "integer", "float")
 _BRINGS_OPERANDS = ("enum", "mask")
+_FIRST_ENUMERANTS: dict[int, int] = {}
 
 
 class Kept:
@@ -31,16 +33,34 @@ class Kept:
         self.index = index
 
 
-def head_of(instruction: Instruction) -> int:
-    """The first word, which holds the opcode and the length."""
+def layout_key(instruction: Instruction) -> int:
+    """The first word, and above it the first enumerant or mask, which may bring operands."""
     form = instruction._form
+    try:
+        place = _FIRST_ENUMERANTS[form.number]
+    except KeyError:
+        place = _FIRST_ENUMERANTS[form.number] = _first_enumerant(form.number)
+    if place < form.count:
+        return form.words[instruction._at + place] << 32 | form.count << 16 | form.number
     return form.count << 16 | form.number
 
 
-def length_decides(opcode: int) -> bool:
-    """Whether instructions of this opcode and of one length all fit the grammar, or all do not."""
-    slots = INSTRUCTIONS[opcode][2] if opcode in INSTRUCTIONS else ()
-    return all(slot.role in _ANY_WORD_FITS for slot in slots)
+def key_decides(instruction: Instruction) -> bool:
+    """Of an instruction that fits the grammar: whether all with its `layout_key` do."""
+    place = _first_enumerant(instruction._number)
+    spans = walk(instruction.words, instruction._context)[0]
+    return all(slot.role in _ANY_WORD_FITS or start == place for slot, start, _ in spans)
+
+
+def _first_enumerant(opcode: int) -> int:
+    """Its place, if that is fixed; otherwise one beyond every instruction."""
+    _, lead, slots = INSTRUCTIONS.get(opcode, ("", 0, ()))
+    for place, slot in enumerate(slots, 1 + lead):
+        if slot.role in _BRINGS_OPERANDS:
+            return place
+        if slot.role not in _ANY_WORD_FITS or slot.quantifier == "*" or slot.partner:
+            break
+    return MAX_INSTRUCTION_WORDS
 
 
 def fitting_operands(instruction: Instruction) -> tuple[Any, ...] | None:

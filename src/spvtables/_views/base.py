@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.fitting import called_table, fitting_operands, head_of, length_decides
+from spvtables._binary.fitting import called_table, fitting_operands, key_decides, layout_key
 from spvtables._binary.instruction import Instruction
 from spvtables._core.errors import SpirvError
 from spvtables._generated.roles import EXTENDED
@@ -98,7 +98,7 @@ class Unknown(View):
         return f"Unknown({self._instruction!r})"
 
 
-# By first word: the class where that word settles it, and where the operands must fit as well.
+# By layout key: the class where the key settles it, and where the operands must fit as well.
 _SETTLED: dict[int, type[View]] = {}
 _IF_FITTING: dict[int, type[View]] = {}
 # (the class of the opcode, the set's table, the number in the set) -> class
@@ -113,17 +113,17 @@ def view(instruction: Instruction) -> View:
     derives from `ExtInst`. Raises `TypeError` for anything but an `Instruction`.
     """
     try:
-        head = head_of(instruction)
+        key = layout_key(instruction)
     except AttributeError:
         raise TypeError(f"expected an Instruction, not {type(instruction).__name__}") from None
-    if head in _SETTLED:
-        found = _new(_SETTLED[head])
+    if key in _SETTLED:
+        found = _new(_SETTLED[key])
         found._operands = None
     elif (operands := fitting_operands(instruction)) is None:
         found = _new(Unknown)
         found._operands = None
     else:
-        found = _new(_IF_FITTING.get(head) or _class_for(instruction, head, operands))
+        found = _new(_IF_FITTING.get(key) or _class_for(instruction, key, operands))
         found._operands = operands
     found._instruction = instruction
     return found
@@ -132,24 +132,24 @@ def view(instruction: Instruction) -> View:
 view.__module__ = "spvtables.ops"
 
 
-def _class_for(instruction: Instruction, head: int, operands: tuple[Any, ...]) -> type[View]:
+def _class_for(instruction: Instruction, key: int, operands: tuple[Any, ...]) -> type[View]:
     """The class of an instruction that fits the grammar."""
-    opcode = head & 0xFFFF
+    opcode = instruction._number
     cls = class_of("Op", opcode)
     if opcode not in EXTENDED:
-        (_SETTLED if length_decides(opcode) else _IF_FITTING)[head] = cls
+        (_SETTLED if key_decides(instruction) else _IF_FITTING)[key] = cls
         return cls
     table, number = called_table(instruction), operands[1]
     if table is None or number not in CLASS_NAMES[table]:
         return cls
-    if (key := (cls, table, number)) not in _CALLED:
+    if (call := (cls, table, number)) not in _CALLED:
         called = class_of(table, number)
         if not issubclass(called, cls):
             # It is called through another opcode than OpExtInst, and is a view of that one too.
             details = {"__slots__": (), "__module__": called.__module__, "__doc__": called.__doc__}
             called = type(called.__name__, (called, cls), details)
-        _CALLED.setdefault(key, called)
-    return _CALLED[key]
+        _CALLED.setdefault(call, called)
+    return _CALLED[call]
 
 
 def class_of(table: str, number: int) -> type[View]:

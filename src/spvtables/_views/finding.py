@@ -13,12 +13,18 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar, overload
 
     SomeView = TypeVar("SomeView", bound=View)
+else:
 
-    @overload
-    def find(module: Module, *wanted: type[SomeView]) -> list[SomeView]: ...
+    def overload(function):  # To save the start-up time of importing typing.
+        return function
 
-    @overload
-    def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]: ...
+
+@overload
+def find(module: Module, *wanted: type[SomeView]) -> list[SomeView]: ...
+
+
+@overload
+def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]: ...
 
 
 def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]:
