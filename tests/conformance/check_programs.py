@@ -47,6 +47,10 @@ def test_reflection(path):
         }
 
     bindings = {each["spirv_id"]: each for each in expected["descriptor_bindings"] or []}
+    for each in bindings.values():
+        # SPIRV-Reflect overlooks the decoration that makes this a weight image.
+        if (path.name, each["name"]) == ("weight_texture_qcom.spv.yaml", "kernelTex"):
+            each["descriptor_type"] = spv.DescriptorType.SAMPLE_WEIGHT_IMAGE_QCOM
     assert {each.id: (each.set, each.binding, each.kind) for each in face.resources} == {
         id: (each["set"], each["binding"], each["descriptor_type"]) for id, each in bindings.items()
     }

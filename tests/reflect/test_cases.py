@@ -67,6 +67,7 @@ def test_semantics():
 def test_heaps():
     face, plain = spv.reflect(case("heap.spv")), spv.reflect(case("access.spv"))
     assert (face.uses_resource_heap, face.uses_sampler_heap, face.variables) == (True, True, ())
+    assert [(str(each), each.size) for each in face.heap_blocks] == [("Result", 16)]
     assert (plain.uses_resource_heap, plain.uses_sampler_heap) == (False, False)
 
 
@@ -202,6 +203,16 @@ def test_conditional_entry_points_and_capabilities():
     (entry,) = spv.reflect(module).entry_points
     assert (entry.name, entry.stage, entry.condition) == ("maybe", ShaderStage.FRAGMENT, 1)
     assert spv.requirements(module).missing == []
+
+
+def test_the_first_decoration_wins_in_a_group_and_beside_it():
+    group = "OpDecorate %g Binding 1 OpDecorate %g Binding 2 %g = OpDecorationGroup"
+    module = shader(
+        variable("early", "UniformConstant", "sampler", "Binding 0"),
+        f"{group} OpGroupDecorate %g %early %late",
+        variable("late", "UniformConstant", "sampler", "Binding 3"),
+    )
+    assert [each.binding for each in spv.reflect(module).resources] == [0, 1]
 
 
 def test_members_are_made_once_and_safe_to_change():

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 # Where a statement stands: its index in a snapshot, or its instruction in a live module.
 Origin = TypeVar("Origin")
 
+# (member, decoration) -> its parameters
+Firsts = dict[tuple[int | None, int], Words]
+
 GROUP_OPCODES = (OP.GroupDecorate, OP.GroupMemberDecorate)
 _NAME_OPCODES = (OP.Name, OP.MemberName)
 
@@ -41,7 +44,8 @@ class Annotations(Generic[Origin]):
         self._about = about
         self._names: dict[int, dict[int | None, str]] = {}
         self._decorations: dict[int, list[Decorated[Origin]]] = {}
-        self._firsts: dict[int, dict[tuple[int | None, int], Words]] = {}
+        self._firsts: dict[int, Firsts] = {}
+        self._group_firsts: dict[int, Firsts] = {}
         self._groups: set[int] = set()
         self._listings: dict[int, tuple[Words, dict[int, list[int | None]]]] = {}
 
@@ -64,11 +68,10 @@ class Annotations(Generic[Origin]):
             self._decorations[id] = self._collect(id)
         return self._decorations[id]
 
-    def firsts(self, id: int) -> dict[tuple[int | None, int], Words]:
+    def firsts(self, id: int) -> Firsts:
         """(member, decoration) -> its parameters. Of two decorations of one kind the first wins."""
         if id not in self._firsts:
-            listed = reversed(self.decorations(id))
-            self._firsts[id] = {(each.member, each.kind): each.parameters for each in listed}
+            self._firsts[id] = self._collect_firsts(self._about(id), id)
         return self._firsts[id]
 
     def has(self, id: int, decoration: int, member: int | None = None) -> bool:
@@ -84,6 +87,7 @@ class Annotations(Generic[Origin]):
         if id in self._groups:
             self._decorations.clear()
             self._firsts.clear()
+            self._group_firsts.clear()
             self._groups.clear()
             self._listings.clear()
         for answers in (self._names, self._decorations, self._firsts):
@@ -103,6 +107,27 @@ class Annotations(Generic[Origin]):
                     applied.add((group, member))
                     for stated, stated_at in self._about(group):
                         found += _stated_by(stated, stated_at, member)
+        return found
+
+    def _collect_firsts(self, about: Iterable[tuple[Words, Origin]], target: int | None) -> Firsts:
+        """A group counts by its firsts, so that a long one costs each target little.
+
+        With no `target`, the statements are a group's own, and other groups do not count.
+        """
+        found: Firsts = {}
+        for words, origin in about:
+            if (opcode := words[0] & 0xFFFF) == OP.Decorate and len(words) > 2:
+                found.setdefault((None, words[2]), words[3:])
+            elif opcode not in GROUP_OPCODES:
+                for each in _stated_by(words, origin, None):
+                    found.setdefault((each.member, each.kind), each.parameters)
+            elif target is not None:
+                self._groups.add(group := words[1])
+                if group not in self._group_firsts:
+                    self._group_firsts[group] = self._collect_firsts(self._about(group), None)
+                for member in self._members_listed(words, target):
+                    for (own, kind), parameters in self._group_firsts[group].items():
+                        found.setdefault((member if own is None else own, kind), parameters)
         return found
 
     def _members_listed(self, listing: Words, target: int) -> list[int | None]:

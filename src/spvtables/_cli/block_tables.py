@@ -32,6 +32,7 @@ def blocks_of(face: Interface) -> list[Block]:
             for each in face.variables
             if each.storage_class in _WITH_A_LAYOUT
         ),
+        *(Block(None, type, "from the resource heap") for type in face.heap_blocks),
     ]
     return [block for block in blocks if block.type.kind == "struct"]
 

@@ -59,6 +59,12 @@ class _InterfaceChanges:
         yield from self._items(old.push_constants, new.push_constants, _push_block, "stages")
         yield from self._items(old.spec_constants, new.spec_constants, _spec_id, "default")
         yield from self._items(_for_host(old), _for_host(new), _storage, "stages")
+        for before, after in paired(old.heap_blocks, new.heap_blocks, str, lambda _: "any"):
+            subject = f"{after or before} (resource heap)"
+            if before and after:
+                yield from self._types.between(before, after, subject)
+            else:
+                yield f"{subject} was {'added' if after else 'removed'}"
 
     def _entry_point(self, old: EntryPoint, new: EntryPoint) -> Iterator[str]:
         name = _entry_name(new)

@@ -189,7 +189,8 @@ class Interface:
 
     `uniforms` holds OpenGL's plain uniforms, which have a location and no binding. `variables`
     holds ray payloads, hit attributes, callable data, shader records, task payloads, workgroup
-    memory, and whatever else is shared but has no binding.
+    memory, and whatever else is shared but has no binding. `heap_blocks` holds the types of the
+    buffers that the code takes from the resource heap.
 
     Two interfaces are equal if everything is, ids and names included. `same_layout` ignores those.
     """
@@ -200,6 +201,7 @@ class Interface:
     spec_constants: list[SpecConstant]
     uniforms: tuple[Variable, ...] = ()
     variables: tuple[Variable, ...] = ()
+    heap_blocks: tuple[Type, ...] = ()
 
     @property
     def uses_resource_heap(self) -> bool:

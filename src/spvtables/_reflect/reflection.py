@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from spvtables._analysis.access import READ, WRITE, Access
 from spvtables._analysis.arithmetic import Scalar
+from spvtables._analysis.bodies import Bodies
 from spvtables._analysis.calls import Calls
 from spvtables._analysis.constants import Constants
 from spvtables._analysis.entry_points import Entry
@@ -16,6 +17,7 @@ from spvtables._reflect.decorations import enumerant
 from spvtables._reflect.interface import EntryPoint, Interface, SpecConstant, Variable
 from spvtables._reflect.modes import Modes
 from spvtables._reflect.specialising import SpecValues, by_spec_id, settables
+from spvtables._reflect.types import Type
 from spvtables._reflect.variables import Users, Variables, is_private
 from spvtables._reflect.vulkan import STAGE_OF_MODEL, ShaderStage
 
@@ -89,7 +91,10 @@ class Reflection:
                 self._note_users(id)
             elif not is_private(self.snapshot.definitions[id]):
                 others.append(variables.variable(id, storage, self._note_users(id)))
-        access = self._access([*kinds, *pushed])
+        # In a library, which has no entry point, all code counts.
+        reached = self.calls.reached_by
+        functions = {id for id, mask in reached.items() if mask & self._chosen or not self.entries}
+        access = self._access([*kinds, *pushed], functions)
         resources = [
             variables.resource(id, kind, self._note_users(id), access) for id, kind in kinds.items()
         ]
@@ -103,6 +108,7 @@ class Reflection:
             self._spec_constants(),
             tuple(uniforms),
             tuple(others),
+            self._heap_blocks(functions),
         )
 
     def _note_users(self, id: int) -> Users:
@@ -112,10 +118,7 @@ class Reflection:
             stages |= _stage_bit(entry.stage)
         return Users([entry.name for entry in entries], ShaderStage(stages))
 
-    def _access(self, variables: list[int]) -> Access:
-        """In a library, which has no entry point, all code counts."""
-        reached = self.calls.reached_by
-        functions = {id for id, mask in reached.items() if mask & self._chosen or not self.entries}
+    def _access(self, variables: list[int], functions: set[int]) -> Access:
         # A graph has no code that mentions its tensors: it lists its inputs, then its outputs.
         listed = []
         for entry in self.entries:
@@ -157,6 +160,18 @@ class Reflection:
             uses_sampler_heap=BUILT_IN.SamplerHeapEXT in built_ins.values(),
             condition=Id(entry.words[1]) if is_conditional else None,
         )
+
+    def _heap_blocks(self, functions: set[int]) -> tuple[Type, ...]:
+        snapshot, found = self.snapshot, []
+        for index in snapshot.indices(OP.BufferPointerEXT):
+            words = snapshot.words[index]
+            if len(words) > 2 and snapshot.derived(Bodies).function_at[index] in functions:
+                found.append(snapshot.types[words[1]].element.id)
+                # Where the pointer is untyped, the instructions that use it name the block.
+                users = (snapshot.words[user] for user in snapshot.users(words[2]))
+                found += [each[3] for each in users if each[4:5] == words[2:3]]
+        blocks = (id for id in dict.fromkeys(found) if snapshot.types[id].is_struct)
+        return tuple(map(self.variables.table.type, blocks))
 
     def _spec_constants(self) -> list[SpecConstant]:
         type = self.variables.table.type
