@@ -68,7 +68,10 @@ class _Writer:
 
     def _loop(self, depth, exits):
         header, body, onward, end = (next(self._labels) for _ in range(4))
-        self._add(f"OpBranch {header}", header)
+        if self._lines and "OpLabel" in self._lines[-1] and self._random.random() < 0.5:
+            header = self._lines[-1].split()[0]
+        else:
+            self._add(f"OpBranch {header}", header)
         if self._random.random() < 0.2:
             self._add(
                 f"OpLoopMerge {end} {header} None", f"OpBranchConditional %true {header} {end}", end
@@ -79,7 +82,7 @@ class _Writer:
         self._leave([end], onward)
         self._add(onward)
         if self._random.random() < 0.3:
-            self._early_exit(depth, [])
+            self._random.choice([self._early_exit, self._loop, self._selection])(0, [])
         self._add(self._onward(header, end), end)
 
     def _onward(self, target, end):

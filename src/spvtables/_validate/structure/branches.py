@@ -8,7 +8,7 @@ from spvtables._binary.walker import set_bits
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_in_module, checks_module
 from spvtables._validate.rules import OPERAND_TYPE, RESULT_TYPE, Broken, Rule
-from spvtables._validate.structure.dominance import DOMINANCE, is_available
+from spvtables._validate.structure.dominance import DOMINANCE, why_unavailable
 from spvtables._validate.validation import Validation
 
 BRANCH_TARGET = Rule(
@@ -149,8 +149,8 @@ def _check_phi(v: Validation, flow: Flow, index: int) -> None:
             v.report(PHI, f"OpPhi lists {v.name(parent)} {fault}", index, at=at)
             return
         del waiting[parent]
-        if block in flow.dominators.immediate and not is_available(v, value, parent):
-            message = f"OpPhi's value {v.name(value)} is not made on every path to {v.name(parent)}"
+        if block in flow.dominators.immediate and (fault := why_unavailable(v, value, parent)):
+            message = f"OpPhi's value {v.name(value)} {fault}"
             v.report(DOMINANCE, message, index, at=at - 1)
             return
     for parent in list(waiting)[:1]:

@@ -6,8 +6,9 @@ from spvtables._binary.known import OP
 from spvtables._binary.spellings import name_of
 from spvtables._generated.roles import DEBUG, DECORATIONS
 from spvtables._validate.context import Context
-from spvtables._validate.registry import checks, checks_module, covers
+from spvtables._validate.registry import checks, checks_in_module, checks_module, covers
 from spvtables._validate.rules import Broken, Rule
+from spvtables._validate.structure.definitions import FORWARD_REFERENCE
 from spvtables._validate.validation import Validation
 
 DEBUG_TARGET = Rule(
@@ -43,6 +44,17 @@ def _line(v: Context, words: Words) -> None:
 def _source(v: Context, words: Words) -> None:
     if len(words) > 3 and v.opcode_of(words[3]) != OP.String:
         v.warn(DEBUG_TARGET, _not_an(v, words, 3, "OpString"), at=3)
+
+
+@checks_in_module("ExtInstWithForwardRefsKHR")
+def _forward_references(v: Validation, words: Words) -> None:
+    anatomy = v.anatomy(words)
+    if not is_non_semantic(anatomy.ext_set):
+        message = "OpExtInstWithForwardRefsKHR is only for non-semantic sets; use OpExtInst"
+        raise Broken(FORWARD_REFERENCE, message, at=3)
+    if all(v.snapshot.position[words[at]] < v.index for at in anatomy.ids):
+        message = f"{v.subject(words)} names no later id, so it must be a plain OpExtInst"
+        raise Broken(FORWARD_REFERENCE, message)
 
 
 def _not_an(v: Context, words: Words, at: int, expected: str) -> str:

@@ -3,6 +3,7 @@
 from itertools import compress, count
 from operator import ge
 
+from spvtables._analysis.extended import is_debug_information
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import OP
 from spvtables._generated.groups import BRANCHES, MERGES
@@ -57,7 +58,6 @@ _SOME_OPERANDS = {
     OP.CooperativeMatrixReduceNV: range(5, 6),
     OP.CooperativeMatrixLoadTensorNV: range(6, _LATER),
     OP.GraphEntryPointARM: range(1, 2),
-    OP.ExtInstWithForwardRefsKHR: range(5, _LATER),
 }
 _USUAL_LATER = {OP.FunctionCall: OP.Function, OP.BranchConditional: OP.Label, OP.Switch: OP.Label}
 # (set, instruction) -> the words that may name a later id, in the two older debug sets.
@@ -94,7 +94,9 @@ def check_definitions(v: Validation) -> None:
         if uses.definers[number] == len(rows)
         or not _is_plainly_allowed(rows[uses.users[number]], rows[uses.definers[number]])
     ]
-    forward_pointers = {words[1] for words in snapshot.find(OP.TypeForwardPointer)}
+    forward_pointers = {
+        rows[index][1]: index for index in snapshot.indices(OP.TypeForwardPointer)[::-1]
+    }
     for index, id in sorted(doubtful):
         if id not in position:
             _undefined(v, index, id)
@@ -118,9 +120,9 @@ def _undefined(v: Validation, index: int, id: int) -> None:
     _set_aside(v, index)
 
 
-def _check_forward(v: Validation, index: int, id: int, forward_pointers: set[int]) -> None:
+def _check_forward(v: Validation, index: int, id: int, forward_pointers: dict[int, int]) -> None:
     words = v.snapshot.words[index]
-    if words[0] & 0xFFFF in TYPES and id in forward_pointers:
+    if words[0] & 0xFFFF in TYPES and forward_pointers.get(id, index) < index:
         return
     allowed = _allowed_places(v, words)
     if allowed.stop >= len(words) and allowed and id not in words[1 : allowed.start]:
@@ -150,5 +152,7 @@ def _set_aside(v: Validation, index: int) -> None:
 def _allowed_places(v: Validation, words: Words) -> range:
     opcode = words[0] & 0xFFFF
     ext_set = v.anatomy(words).ext_set if opcode in EXTENDED else None
+    if opcode == OP.ExtInstWithForwardRefsKHR and is_debug_information(ext_set):
+        return range(5, _LATER)
     in_set = _DEBUG_OPERANDS.get((ext_set.module, v.subject(words))) if ext_set else None
     return in_set or _SOME_OPERANDS.get(opcode, range(0))

@@ -47,26 +47,34 @@ def _plain_reach(v: Validation) -> list[int]:
 
 
 def _check_use(v: Validation, id: int, index: int) -> bool:
-    defined_at, bodies = v.snapshot.position[id], v.bodies
-    function, block = bodies.function_at[defined_at], bodies.block_at[defined_at]
-    if function != bodies.function_at[index]:
-        fault = f"belongs to the function {v.name(function)}"
-    elif is_available(v, id, bodies.block_at[index]):
-        return True
-    else:
-        fault = f"is made in the block {v.name(block)}, which not every path to here goes through"
-    words = v.snapshot.words[index]
-    if index not in v.unsound:
+    block = v.bodies.block_at[index]
+    fault = why_unavailable(v, id, block)
+    if fault and index not in v.unsound:
+        words = v.snapshot.words[index]
         at = next(place for place in v.anatomy(words).ids if words[place] == id)
-        v.report(DOMINANCE, f"{v.operand(words, at)} {v.name(id)} {fault}", index, at=at)
-    return False
+        message = f"{v.operand(words, at)} {v.name(id)} {fault}"
+        is_parameter = v.opcode_of(id) == OP.FunctionParameter
+        if is_parameter or _is_run(v, block):
+            v.report(DOMINANCE, message, index, at=at)
+        else:
+            v.warn(DOMINANCE, message, on=index, at=at)
+    return not fault
 
 
-def is_available(v: Validation, id: int, block: int) -> bool:
-    """Whether the value's block dominates `block`. Anything goes in a block that is never run."""
-    home = v.bodies.block_at[v.snapshot.position[id]]
-    if not home or not block or home == block:
-        return True
+def why_unavailable(v: Validation, id: int, block: int) -> str | None:
+    """None if the value is sure to be there at the end of `block`, or that is never run."""
+    position, bodies = v.snapshot.position, v.bodies
+    function, home = bodies.function_at[position[id]], bodies.block_at[position[id]]
+    if not function or function == id or home == block:
+        return None
+    if function != bodies.function_at[position[block]]:
+        return f"belongs to the function {v.name(function)}"
+    dominators = v.flows.of(bodies.by_id[function]).dominators
+    if not home or block not in dominators.immediate or dominators.dominates(home, block):
+        return None
+    return f"is made in the block {v.name(home)}, which not every path to {v.name(block)} passes"
+
+
+def _is_run(v: Validation, block: int) -> bool:
     function = v.bodies.function_at[v.snapshot.position[block]]
-    dominators = v.flows.of(v.bodies.by_id[function]).dominators
-    return block not in dominators.immediate or dominators.dominates(home, block)
+    return block in v.flows.of(v.bodies.by_id[function]).dominators.immediate

@@ -12,7 +12,7 @@ from spvtables._binary.strings import read_string
 from spvtables._core.errors import brief
 from spvtables._generated.environments import CAPABILITIES_SINCE, EXTENSIONS_SINCE
 from spvtables._validate.context import Context
-from spvtables._validate.registry import checks, checks_module, covers
+from spvtables._validate.registry import checks, checks_in_module, checks_module, covers
 from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.validation import Validation
 
@@ -69,16 +69,17 @@ def _needs(anatomy: Anatomy, has_amd_ballot: bool) -> tuple[tuple[GrammarNeed, i
     )
 
 
-@checks("Capability")
-def _allowed_capability(v: Context, words: Words) -> None:
+@checks_in_module("Capability")
+def _allowed_capability(v: Validation, words: Words) -> None:
     if not (v.is_vulkan or v.env.is_opencl):
         return
     capability = words[1]
     since = CAPABILITIES_SINCE["vulkan" if v.is_vulkan else "opencl"].get(capability)
     if v.env.is_embedded and capability == CAPABILITY.Int64:
         since = None
-    if v.env.is_opencl and capability in _OF_OPENCL_IMAGES and not v.has(CAPABILITY.ImageBasic):
-        since = None
+    if v.env.is_opencl and capability in _OF_OPENCL_IMAGES:
+        declared = (each[1] for each in v.find(OP.Capability))
+        since = since if CAPABILITY.ImageBasic in declared else None
     if since is not None and since <= v.env.release:
         return
     name = name_of("Capability", capability)

@@ -26,7 +26,7 @@ FUNCTION_AS_VALUE = Rule(
 )
 
 _MAY_NAME_FUNCTIONS = OP(
-    "Name Decorate DecorateId GroupDecorate EntryPoint ConditionalEntryPointINTEL ExecutionMode "
+    "Name Decorate DecorateId DecorateString GroupDecorate EntryPoint ConditionalEntryPointINTEL ExecutionMode "
     "ExecutionModeId FunctionCall EnqueueKernel GetKernelNDrangeSubGroupCount "
     "GetKernelNDrangeMaxSubGroupSize GetKernelWorkGroupSize GetKernelMaxNumSubgroups "
     "GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount "

@@ -1,6 +1,6 @@
 """Structured control flow, which shaders must have: constructs nest, and have few ways out."""
 
-from spvtables._analysis.constructs import CASE, SWITCH, Construct, Constructs
+from spvtables._analysis.constructs import CASE, CONTINUE, SWITCH, Construct, Constructs
 from spvtables._analysis.flow import Flow, branch_targets
 from spvtables._analysis.graphs import depth_first, reverse
 from spvtables._binary.known import CAPABILITY, MODE, OP
@@ -174,15 +174,17 @@ class _Structure:
 
 def _may_branch(inner: Construct, target: int, begun: Construct | None, around: Construct) -> bool:
     loop = inner.loop
-    if begun:
-        return begun.owner is (inner if begun.kind == CASE else loop)
     if inner.continue_target == inner.header:
         return target in (inner.header, inner.merge)
+    if inner.kind == CONTINUE and target == inner.owner.header:
+        return True
+    if begun:
+        return begun.owner is (inner if begun.kind == CASE else loop)
     return (
         around is inner
         or target == inner.merge
         or (inner.breakable is not None and target == inner.breakable.merge)
-        or (loop is not None and target in (loop.merge, loop.owner.header))
+        or (loop is not None and target == loop.merge)
     )
 
 
