@@ -63,10 +63,11 @@ class Mutator:
         words = rows[index]
         anatomy = self.snapshot.anatomy(words)
         if anatomy.ext_set and anatomy.ext_set.rows:
-            counts = anatomy.ext_set.id_counts
-            alike = [
-                each for each in anatomy.ext_set.rows if counts.get(each) == counts.get(words[4])
-            ]
+            roles = {
+                number: [slot.role for slot in row[1]]
+                for number, row in anatomy.ext_set.rows.items()
+            }
+            alike = [number for number in roles if roles[number] == roles.get(words[4])]
             rows[index] = _with(words, 4, [random.choice(alike or [words[4]])])
         elif anatomy.opcode in INSTRUCTIONS:
             _, lead, slots = INSTRUCTIONS[anatomy.opcode]
