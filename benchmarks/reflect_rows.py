@@ -83,11 +83,17 @@ def packing(bench: Bench) -> Iterator[Row]:
     ):
         pack = spv.HostLayout(block.type).pack
         assert pack(values) == by_hand(values)
-        clocks = {"theirs": repeatedly(by_hand, values), "ours": repeatedly(pack, values)}
-        # Many short rounds, since the best of those is the steadiest.
-        ms = best_of(5 * bench.rounds, clocks)
+        ours, theirs = median_pair(
+            5 * bench.rounds, repeatedly(pack, values), repeatedly(by_hand, values)
+        )
         work = f"`HostLayout.pack`, {PACKS:,} blocks with {work}"
-        yield Row(work, "`struct.pack` by hand", ms["ours"], ms["theirs"], "ms", must, aim)
+        yield Row(work, "`struct.pack` by hand", ours, theirs, "ms", must, aim)
+
+
+def median_pair(rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
+    """The round with the median ratio. In runs this short, one side's best may be a lucky spell."""
+    pairs = [(ours(), theirs()) for _ in range(rounds)]
+    return sorted(pairs, key=lambda pair: pair[0] / pair[1])[rounds // 2]
 
 
 def repeatedly(pack: Callable[[dict], bytes], values: dict) -> Clock:
