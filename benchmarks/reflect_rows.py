@@ -3,6 +3,7 @@
 import shutil
 import struct
 import subprocess
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -97,7 +98,15 @@ def median_pair(rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
 
 
 def repeatedly(pack: Callable[[dict], bytes], values: dict) -> Clock:
-    return timed(lambda: [pack(values) for _ in range(PACKS)])
+    """Processor time, since being set aside once costs more than a whole run."""
+
+    def clock() -> float:
+        start = time.process_time()
+        for _ in range(PACKS):
+            pack(values)
+        return 1000 * (time.process_time() - start)
+
+    return clock
 
 
 GROUPS = (shaders, packing)
