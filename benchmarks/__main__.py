@@ -9,9 +9,13 @@ from pathlib import Path
 
 import spvtables as spv
 from benchmarks.groups import find_groups
-from benchmarks.measuring import ROOT, Bench
+from benchmarks.measuring import ROOT, Bench, Row
 
 ORDINARY_SIZES = range(1000, 4000)
+PAGE = ROOT / "docs" / "performance.md"
+TABLE_HEAD = (
+    "| Work | Against | Ours | Theirs | Ratio | Must | Aim |\n|---|---|---:|---:|---:|---:|---:|\n"
+)
 
 
 def ordinary_shaders(folders: list[Path]) -> list[Path]:
@@ -26,6 +30,17 @@ def ordinary_shaders(folders: list[Path]) -> list[Path]:
     return [path for path in found if path.stat().st_size in ORDINARY_SIZES] or found
 
 
+def table_line(row: Row) -> str:
+    amounts = (f"{each:.{0 if each >= 50 else 2}f} {row.unit}" for each in (row.ours, row.theirs))
+    cells = (row.work, row.against, *amounts, f"{row.ratio:.3f}", row.must or "", row.aim or "")
+    return f"| {' | '.join(map(str, cells))} |\n"
+
+
+def record(table: str) -> None:
+    before, _, rest = PAGE.read_text(encoding="utf-8").partition(TABLE_HEAD)
+    PAGE.write_text(before + table + rest[rest.index("\n#") :], encoding="utf-8")
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="nox -s bench --", description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, default=[ROOT / "tests/data/shaders"])
@@ -35,6 +50,7 @@ def main() -> int:
         "--only", metavar="AREA[.GROUP]", action="append", help="run only these rows"
     )
     parser.add_argument("--baseline", metavar="COMMIT", help="add rows that compare with it")
+    parser.add_argument("--record", action="store_true", help=f"write the table into {PAGE.name}")
     options = parser.parse_args()
     try:
         groups = find_groups(options.only)
@@ -51,17 +67,15 @@ def main() -> int:
 
     bench = Bench(options.module, shaders, Path(reference).parent, options.rounds, options.baseline)
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print("| Work | Against | Ours | Theirs | Ratio | Must | Aim |")
-    print("|---|---|---:|---:|---:|---:|---:|")
-    missed = []
+    print(TABLE_HEAD, end="")
+    table, missed = TABLE_HEAD, []
     for row in (row for group in groups for row in group(bench)):
-        amounts = (
-            f"{each:.{0 if each >= 50 else 2}f} {row.unit}" for each in (row.ours, row.theirs)
-        )
-        cells = (row.work, row.against, *amounts, f"{row.ratio:.3f}", row.must or "", row.aim or "")
-        print(f"| {' | '.join(map(str, cells))} |", flush=True)
+        print(table_line(row), end="", flush=True)
+        table += table_line(row)
         if row.must and row.ratio > row.must:
             missed.append(row.work)
+    if options.record:
+        record(table)
     if missed:
         print(f"\nAbove the limit: {'; '.join(missed)}")
     return int(bool(missed))

@@ -13,7 +13,9 @@ def find_groups(chosen: list[str] | None) -> list[Group]:
     """The groups named in `chosen` as `AREA` or `AREA.GROUP`; all of them if it is None."""
     by_name: dict[str, list[Group]] = {}
     everything: list[Group] = []
-    for path in sorted(Path(__file__).parent.glob("*_rows.py")):
+    # The rows about text are the ones that most readers look for, so they come first.
+    paths = Path(__file__).parent.glob("*_rows.py")
+    for path in sorted(paths, key=lambda path: (path.stem != "text_rows", path.stem)):
         area = path.stem.removesuffix("_rows")
         groups = importlib.import_module(f"benchmarks.{path.stem}").GROUPS
         everything += groups

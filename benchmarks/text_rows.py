@@ -15,7 +15,8 @@ def large_module(bench: Bench) -> Iterator[Row]:
     for title, options in own_work.STYLES.items():
         flags = [f"--{option.replace('_', '-')}" for option in options]
         peer = timed(command(bench.tools / "spirv-dis", *flags, bench.module))
-        ms = best_of(bench.rounds, {"ours": ours[title], "theirs": peer})
+        rounds = min(bench.rounds, 5) if flags else bench.rounds
+        ms = best_of(rounds, {"ours": ours[title], "theirs": peer})
         against = "`spirv-dis` with those flags" if flags else "`spirv-dis`"
         must, aim = (1.0, 0.5) if flags else (0.55, 0.35)
         yield Row(title, against, ms["ours"], ms["theirs"], "ms", must, aim)

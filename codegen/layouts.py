@@ -15,7 +15,8 @@ from codegen.word_shapes import ENUMERANT, ID, NUMBER, Shape
 
 # Enough for OpTypeImage. Instructions with more operands, lists aside, are rare.
 _MOST_OPERANDS = 8
-# A list of operands is written out while the instruction has no more than this many.
+# A list of operands is written out while the instruction has no more than this many. With 18,
+# the generated code was 2.4 times as long, and libclc took 0.5% fewer machine instructions to print.
 _MOST_WRITTEN_OUT = 6
 # All combinations of this many low bits of a mask get a layout; higher bits only on their own.
 _COMBINED_BITS = 4

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from threading import Lock
+
 from spvtables._binary import framing
 from spvtables._binary.analysis import Analysis
 from spvtables._binary.codec import encode
@@ -44,6 +46,7 @@ class _ModuleNames(Analysis):
         self._unedited: Names | None = choose_names(outline, skip_malformed=True)
         self._claims: Claims | None = None
         self._edited: set[int] = set()
+        self._catching_up = Lock()  # Several threads may read a module at once.
 
     def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
         self._unedited = None
@@ -55,9 +58,10 @@ class _ModuleNames(Analysis):
     def current(self, module: Module) -> Names:
         if self._unedited is not None:
             return self._unedited
-        if self._claims is None:
-            self._claims = Claims(module)
-        elif self._edited:
-            self._claims.revise(self._edited)
-            self._edited = set()
-        return self._claims
+        with self._catching_up:
+            if self._claims is None:
+                self._claims = Claims(module)
+            elif self._edited:
+                self._claims.revise(self._edited)
+                self._edited = set()
+            return self._claims
