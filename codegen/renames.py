@@ -1,6 +1,7 @@
 """Which field of a view became which, between two grammars and through the whole history."""
 
 from difflib import SequenceMatcher
+from functools import cache
 
 from codegen.fields import Field
 from codegen.model import Entry, Grammar, Table
@@ -17,11 +18,21 @@ def successors(old: list[Field], new: list[Field]) -> dict[str, str | None]:
     for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         lost = [each for each in old[old_start:old_end] if each.name not in new_names]
         gained = [each for each in new[new_start:new_end] if each.name not in old_names]
-        for before, after in zip(lost, gained, strict=False):
-            if before.shape != after.shape:
-                break
-            found[before.name] = after.name
+        found.update(_paired(tuple(lost), tuple(gained))[1])
     return found
+
+
+@cache
+def _paired(old: tuple[Field, ...], new: tuple[Field, ...]) -> tuple[float, dict[str, str]]:
+    """As many pairs as can be, in order; of several ways, the one with the likest names."""
+    if not (old and new):
+        return 0, {}
+    ways = [_paired(old[1:], new), _paired(old, new[1:])]
+    if old[0].shape == new[0].shape:
+        score, pairs = _paired(old[1:], new[1:])
+        likeness = SequenceMatcher(None, old[0].name, new[0].name).ratio()
+        ways.insert(0, (score + 1 + likeness, {old[0].name: new[0].name, **pairs}))
+    return max(ways, key=lambda way: way[0])
 
 
 def former_names(grammar: Grammar, table: Table, entry: Entry) -> dict[str, str]:

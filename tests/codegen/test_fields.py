@@ -3,9 +3,10 @@
 import pytest
 
 from codegen.errors import CodegenError
-from codegen.fields import fields_of
+from codegen.fields import Field, fields_of
 from codegen.load import load
 from codegen.model import Entry, Operand
+from codegen.renames import successors
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,14 @@ def test_fields_are_followed_through_a_changed_list(project):
     assert project.upgrade("two", "--dry-run") == 0
     assert "- `OpStore.object` still works, and is now `value`" in project.out
     assert "### Fields of views gone\n\n- `OpStore.memory_access`" in project.out
+
+
+def test_of_several_candidates_the_likest_name_succeeds():
+    old, new = (
+        [Field(name, "one", Operand("LiteralInteger")) for name in names.split()]
+        for names in ("m1 from_sign enable_subnormals rounding_mode", "ma subnormal rounding")
+    )
+    assert list(successors(old, new).values()) == ["ma", None, "subnormal", "rounding"]
 
 
 def test_a_name_that_moves_to_another_operand_is_breaking(project):

@@ -21,6 +21,13 @@ KNOWN_CHANGES = {
         "| Names gone | 4 | yes |",
         "`Op 5090`: `OpInitializeNodePayloadsAMDX` -> `OpNodePayloadArrayLengthAMDX`",
     ],
+    ("1.4.309", "1.4.313"): [
+        "- `OpArbitraryFloatSinCosPiINTEL.enable_subnormals` still works, and is now `subnormal`",
+    ],
+    ("1.4.321", "1.4.328"): [
+        "| Fields of views renamed | 4 | no |",
+        "- `OpGroupNonUniformShuffle.id` still works, and is now `invocation_id`",
+    ],
     ("1.4.350", "1.4.357"): [
         "New names in all: 43.",
         "| Sets added | 2 | no |",
@@ -29,6 +36,13 @@ KNOWN_CHANGES = {
         "- `OpReadPipeBlockingALTERA.result_id`",
     ],
 }
+# black would take most of the walk's time, and changes nothing that runs.
+WITHOUT_BLACK = """
+import sys, codegen.formatting
+codegen.formatting._through_black = lambda texts: {}
+from codegen.__main__ import main
+sys.exit(main())
+"""
 
 
 @pytest.mark.skipif(not ARCHIVES, reason="no release archives were given")
@@ -44,7 +58,7 @@ def test_walk(tmp_path):
     for archive in ARCHIVES:
         release = re.search(r"\d+\.\d+\.\d+", archive.name)[0]
         flag = "--accept-breaking" if previous else "--reset-history"
-        report = run("-m", "codegen", "upgrade", archive, flag)
+        report = run("-c", WITHOUT_BLACK, "upgrade", archive, flag)
         (tmp_path / "report.md").write_text(report)
         for expected in KNOWN_CHANGES.get((previous, release), ()):
             assert expected in report
