@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from spvtables._analysis.types import UNKNOWN, TypeInfo
 from spvtables._binary.anatomy import Words
+from spvtables._binary.known import OP
 from spvtables._binary.spellings import name_of
 from spvtables._validate.context import Context, either
 from spvtables._validate.rules import Broken, Rule
@@ -58,10 +59,12 @@ def defined_by(v: Context, id: int) -> str:
 
 
 def declared_type(v: Context, rule: Rule, words: Words, at: int) -> TypeInfo:
-    """The type that the operand at word `at` names. Raises `Broken` if it names something else."""
+    """The type of data that the operand at word `at` names. Raises `Broken` for anything else."""
     type = v.types[words[at]]
     if type is UNKNOWN:
         raise wrong_source(v, rule, words, at, "a type")
+    if type.opcode == OP.TypeFunction:
+        raise unfit(v, rule, words, at, "is a function type, which only OpFunction can take")
     return type
 
 

@@ -1,14 +1,16 @@
 """The declarations of arrays, structs and function types, and which types may be declared twice."""
 
-from spvtables._analysis.types import TypeInfo
+from spvtables._analysis.types import UNKNOWN, TypeInfo
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import CAPABILITY, OP
+from spvtables._binary.spellings import name_of
 from spvtables._generated.roles import TYPES
 from spvtables._validate.context import Context
 from spvtables._validate.instructions._faults import (
     declared_type,
     mismatch,
     standalone,
+    tolerate,
     unfit,
     wrong_source,
 )
@@ -16,7 +18,7 @@ from spvtables._validate.instructions._kinds import (
     is_block,
     is_runtime_array,
 )
-from spvtables._validate.registry import checks, checks_module
+from spvtables._validate.registry import checks, checks_module, covers
 from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.validation import Validation
 
@@ -52,6 +54,14 @@ _IMAGES_AND_SAMPLERS = OP("TypeImage TypeSampler TypeSampledImage")
 # A module from a linker that has not yet merged its types says so with this extension.
 _DUPLICATES_ALLOWED = "SPV_VALIDATOR_ignore_type_decl_unique"
 
+# These have no operand that the grammar does not settle, so it is enough that they are unique.
+covers(
+    "TypeVoid TypeBool TypeSampler TypeOpaque TypeEvent TypeDeviceEvent TypeReserveId TypeQueue "
+    "TypePipe TypePipeStorage TypeNamedBarrier TypeRayQueryKHR TypeAccelerationStructureKHR "
+    "TypeHitObjectNV TypeHitObjectEXT TypeBufferSurfaceINTEL TypeTaskSequenceINTEL"
+)
+covers(opcode for opcode in TYPES if name_of("Op", opcode).startswith("OpTypeAvc"))
+
 
 @checks("TypeArray TypeRuntimeArray")
 def _array_element(v: Context, words: Words) -> None:
@@ -71,6 +81,21 @@ def _array_length(v: Context, words: Words) -> None:
     length = v.integer(words[3])
     if length is not None and length < 1:
         raise unfit(v, ARRAY_TYPE, words, 3, f"is {length}, but must be at least 1")
+
+
+@checks("TypeNodePayloadArrayAMDX")
+def _payload_array(v: Context, words: Words) -> None:
+    if v.opcode_of(words[2]) == OP.TypeFunction:
+        declared_type(v, ARRAY_TYPE, words, 2)
+    if not v.types[words[2]].is_struct:
+        tolerate(v, mismatch(v, ARRAY_TYPE, words, 2, "a struct"))
+
+
+@checks("TypeStructContinuedINTEL")
+def _more_members(v: Context, words: Words) -> None:
+    for at in range(1, len(words)):
+        if v.types[words[at]] is UNKNOWN or v.types[words[at]].is_void:
+            tolerate(v, wrong_source(v, STRUCT_TYPE, words, at, "a type that has values"))
 
 
 @checks("TypeStruct")
@@ -127,6 +152,15 @@ def _function_type(v: Context, words: Words) -> None:
                 "a function without parameters lists none"
             )
             raise Broken(PARAMETER_TYPE, message, at=at)
+
+
+@checks_module
+def _unique_forward_pointers(v: Validation) -> None:
+    announced = set()
+    for words in v.find(OP.TypeForwardPointer):
+        if words in announced:
+            v.report(DUPLICATE_TYPE, f"{v.name(words[1])} is announced a second time", words, at=1)
+        announced.add(words)
 
 
 @checks_module

@@ -10,6 +10,7 @@ from spvtables._validate.instructions._faults import (
     RESULT,
     different,
     mismatch,
+    tolerate,
     unfit,
     wrong_source,
 )
@@ -30,28 +31,28 @@ CONSTITUENT_SOURCE = Rule(
 )
 
 _FIRST = 3
+_LONGEST = 0xFFFF
 _FIXED = OP("ConstantComposite ConstantCompositeReplicateEXT")
 _UNDEFINED = OP("Undef PoisonKHR")
 
 
-@checks("ConstantComposite SpecConstantComposite")
+@checks("ConstantComposite SpecConstantComposite", by="types")
 def _composite(v: Context, words: Words) -> None:
     whole = _composite_type(v, words)
     given = len(words) - _FIRST
     if whole.opcode == OP.TypeTensorARM:
         _check_tensor(v, words, whole)
     else:
-        # The rest of a long composite follows in instructions of its own.
-        if not v.has(CAPABILITY.LongCompositesINTEL):
+        # What does not fit in one instruction may follow in others.
+        if len(words) < _LONGEST or not v.has(CAPABILITY.LongCompositesINTEL):
             _check_count(v, words, 1 if whole.is_cooperative_matrix else whole.count)
         if whole.opcode != OP.TypeRuntimeArray:
             parts = whole.members if whole.is_struct else repeat(whole.element, given)
             for at, part in zip(range(_FIRST, len(words)), parts, strict=False):
                 _check_part(v, words, at, part)
-    _check_sources(v, words)
 
 
-@checks("ConstantCompositeReplicateEXT SpecConstantCompositeReplicateEXT")
+@checks("ConstantCompositeReplicateEXT SpecConstantCompositeReplicateEXT", by="types")
 def _replicated(v: Context, words: Words) -> None:
     whole = _composite_type(v, words)
     if whole.is_struct:
@@ -61,7 +62,6 @@ def _replicated(v: Context, words: Words) -> None:
         _check_slice(v, words, _FIRST, whole)
     elif whole.opcode != OP.TypeRuntimeArray:
         _check_part(v, words, _FIRST, whole.element)
-    _check_sources(v, words)
 
 
 def _composite_type(v: Context, words: Words) -> TypeInfo:
@@ -76,10 +76,13 @@ def _composite_type(v: Context, words: Words) -> TypeInfo:
 def _check_count(v: Context, words: Words, expected: int | None) -> None:
     given = len(words) - _FIRST
     if expected not in (None, given):
-        whole = v.describe(v.types[words[RESULT]])
+        whole = v.types[words[RESULT]]
         noun = "constituent" if expected == 1 else "constituents"
-        complaint = f"is {whole}, which takes {expected} {noun}, not {given}"
-        raise unfit(v, COMPOSITE_CONSTANT, words, RESULT, complaint)
+        complaint = f"is {v.describe(whole)}, which takes {expected} {noun}, not {given}"
+        fault = unfit(v, COMPOSITE_CONSTANT, words, RESULT, complaint)
+        if not whole.is_array or v.type_of(whole.words[3]).width == 32:
+            raise fault
+        tolerate(v, fault)
 
 
 def _check_part(v: Context, words: Words, at: int, expected: TypeInfo) -> None:
@@ -87,7 +90,8 @@ def _check_part(v: Context, words: Words, at: int, expected: TypeInfo) -> None:
         raise different(v, COMPOSITE_CONSTANT, words, at, expected)
 
 
-def _check_sources(v: Context, words: Words) -> None:
+@checks(_FIXED | OP("SpecConstantComposite SpecConstantCompositeReplicateEXT"))
+def _sources(v: Context, words: Words) -> None:
     is_fixed = words[0] & 0xFFFF in _FIXED
     for at in range(_FIRST, len(words)):
         opcode = v.opcode_of(words[at])

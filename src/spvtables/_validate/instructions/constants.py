@@ -17,7 +17,7 @@ from spvtables._validate.instructions._kinds import (
     is_number,
     is_shaped_tensor,
 )
-from spvtables._validate.registry import checks
+from spvtables._validate.registry import checks, covers
 from spvtables._validate.rules import Broken, Rule
 
 CONSTANT_TYPE = Rule(
@@ -36,6 +36,9 @@ _WITH_NULL = OP(
     "TypeEvent TypeDeviceEvent TypeReserveId TypeQueue "
     "TypeCooperativeMatrixKHR TypeCooperativeMatrixNV"
 )
+
+# A string has neither a type nor an id among its operands.
+covers("ConstantStringAMDX SpecConstantStringAMDX")
 
 
 @checks("ConstantTrue ConstantFalse SpecConstantTrue SpecConstantFalse")
@@ -80,7 +83,7 @@ def _lacks_null(type: TypeInfo) -> bool:
 
 @checks("Undef", by="types")
 def _undefined(v: Context, words: Words) -> None:
-    if v.types[words[RESULT]].is_void:
+    if declared_type(v, CONSTANT_TYPE, words, RESULT).is_void:
         raise mismatch(v, CONSTANT_TYPE, words, RESULT, "a type that has values")
 
 

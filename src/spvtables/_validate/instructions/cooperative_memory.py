@@ -80,7 +80,8 @@ class _Access:
     def check_memory_operands(self, at: int) -> None:
         if at < len(self._words):
             direction = READ if self.is_load else WRITE
-            check_memory_operands(self._v, self._words, at, self.data, (self.pointer,), direction)
+            unit = self.pointer.element
+            check_memory_operands(self._v, self._words, at, unit, (self.pointer,), direction)
 
 
 @checks("CooperativeMatrixLoadKHR CooperativeMatrixStoreKHR", by="operands")

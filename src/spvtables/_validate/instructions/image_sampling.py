@@ -7,7 +7,7 @@ from spvtables._binary.known import DIM, MODE, OP, STAGE
 from spvtables._binary.spellings import name_of
 from spvtables._core.errors import brief
 from spvtables._validate.context import Context
-from spvtables._validate.instructions._faults import RESULT, mismatch, unfit, wrong_source
+from spvtables._validate.instructions._faults import RESULT, mismatch, tolerate, unfit, wrong_source
 from spvtables._validate.instructions._image_operands import (
     COMPONENT_GATHERS,
     EXPLICIT_LOD,
@@ -26,7 +26,7 @@ from spvtables._validate.instructions._images import (
 )
 from spvtables._validate.instructions._kinds import is_float32, is_int32
 from spvtables._validate.registry import checks
-from spvtables._validate.rules import OPERAND_TYPE, Rule
+from spvtables._validate.rules import OPERAND_TYPE, Broken, Rule
 
 IMPLICIT_DERIVATIVES = Rule(
     "implicit-derivatives",
@@ -36,7 +36,7 @@ IMPLICIT_DERIVATIVES = Rule(
     immediate=False,
 )
 
-_IMAGE, _COORDINATE, _REFERENCE = 3, 4, 5
+_IMAGE, _COORDINATE, _REFERENCE, _MODE = 3, 4, 5, 6
 _PROJECTING = OP(
     "ImageSampleProjImplicitLod ImageSampleProjExplicitLod "
     "ImageSampleProjDrefImplicitLod ImageSampleProjDrefExplicitLod"
@@ -90,6 +90,21 @@ def _sample(v: Context, words: Words) -> None:
         _check_component(v, words)
     mask_at = _REFERENCE + (is_comparing or opcode in GATHERS)
     check_image_operands(v, words, mask_at, image, texel)
+
+
+@checks("ImageGatherQCOM", by="operands")
+def _gather_by_mode(v: Context, words: Words) -> None:
+    """spirv-val does not know this instruction, so its faults are warnings."""
+    try:
+        image = image_with_sampler(v, words, _IMAGE)
+        check_dim(v, words, _IMAGE, image, DIM("2D Rect"))
+        check_texel(v, words, RESULT, v.types[words[RESULT]], image, 4)
+        check_coordinate(v, words, _COORDINATE, axes(image) + image.arrayed, "floats")
+        _check_component(v, words)
+        if not is_int32(v.type_of(words[_MODE])) or not v.is_constant(words[_MODE]):
+            raise wrong_source(v, OPERAND_TYPE, words, _MODE, "a 32-bit integer constant")
+    except Broken as fault:
+        tolerate(v, fault)
 
 
 @checks(IMPLICIT_LOD)

@@ -18,11 +18,13 @@ from spvtables._validate.instructions.variables import CLASS, held_by
 from spvtables._validate.registry import checks_module
 from spvtables._validate.validation import Validation
 
-_MAY_USE = OP("Store CopyObject FConvert UConvert SConvert Decorate DecorateId Name")
+_MAY_USE = OP("Store CopyObject FConvert UConvert SConvert Decorate DecorateId")
 _MAY_NOT_MAKE = CONSTANTS | OP(
-    "Undef ConvertFToU ConvertFToS ConvertSToF ConvertUToF CompositeConstruct "
+    "Undef PoisonKHR ConvertFToU ConvertFToS ConvertSToF ConvertUToF CompositeConstruct "
     "CompositeConstructReplicateEXT CompositeInsert VectorInsertDynamic VectorShuffle CopyLogical"
 )
+
+_MOST_INDIRECTIONS = 16
 
 
 class _Narrow(NamedTuple):
@@ -114,9 +116,9 @@ class _Limits:
         if not self._is_in(held):
             return
         # What counts for a variable that holds a pointer is the memory that this points into.
-        passed = set()
-        while held.is_pointer and held.id not in passed:
-            passed.add(held.id)
+        for _ in range(_MOST_INDIRECTIONS):
+            if not held.is_pointer:
+                break
             held, storage_class = held.element, held.storage_class or 0
         is_early_buffer = storage_class == STORAGE.Uniform and v.annotations.has(
             held.without_arrays.id, DECORATION.BufferBlock

@@ -19,7 +19,7 @@ POINTER_ARGUMENT = Rule(
 
 _FIRST_ARGUMENT = 4
 _DECLARATIONS = VARIABLES | {OP.FunctionParameter}
-_IMAGES_AND_SAMPLERS = OP("TypeImage TypeSampler TypeSampledImage")
+_IMAGES_AND_SAMPLERS = OP("TypeImage TypeSampler")
 ANY_VARIABLE_POINTERS = VARIABLE_POINTERS.get(STORAGE.StorageBuffer, ())
 
 
@@ -63,5 +63,8 @@ def _merged_value(v: Context, words: Words) -> None:
     if type.is_pointer and v.addressing_model == ADDRESSING.Logical:
         v.require("OpPhi of pointers", capabilities=ANY_VARIABLE_POINTERS, at=RESULT)
     may_be_image = v.options.before_hlsl_legalization or v.has(CAPABILITY.BindlessTextureNV)
-    if type.opcode in _IMAGES_AND_SAMPLERS and v.has(CAPABILITY.Shader) and not may_be_image:
+    is_fixed = type.opcode == OP.TypeSampledImage or (
+        type.opcode in _IMAGES_AND_SAMPLERS and v.has(CAPABILITY.Shader)
+    )
+    if is_fixed and not may_be_image:
         raise mismatch(v, RESULT_TYPE, words, RESULT, "neither an image nor a sampler")

@@ -14,9 +14,11 @@ from spvtables._validate.instructions._faults import (
     wrong_class,
 )
 from spvtables._validate.instructions._kinds import (
+    LOGICAL_MODELS,
     is_runtime_array,
     is_untyped_pointer,
 )
+from spvtables._validate.instructions.pointer_passing import ANY_VARIABLE_POINTERS
 from spvtables._validate.registry import checks
 from spvtables._validate.rules import RESULT_TYPE, Rule
 
@@ -53,6 +55,8 @@ def _comparison(v: Context, words: Words) -> None:
     elif storage_class == STORAGE.PhysicalStorageBuffer:
         complaint = "points into PhysicalStorageBuffer; use OpConvertPtrToU and compare integers"
         raise unfit(v, POINTER_COMPARISON, words, 3, complaint)
+    elif v.addressing_model in LOGICAL_MODELS:
+        v.require("comparing logical pointers", capabilities=ANY_VARIABLE_POINTERS, at=3)
 
 
 @checks("ArrayLength UntypedArrayLengthKHR", by="types")

@@ -41,6 +41,8 @@ _MATRIX_ENCODINGS: dict[int | None, int] = {
 }
 _MATRIX_SCOPES = SCOPE("Workgroup Subgroup")
 _MOST_DIMENSIONS = 5
+# Each constituent of a constant reads the shape again, so a hostile rank must not cost more.
+_MOST_SIZES_READ = 32
 
 
 def _integer_constant(v: Context, rule: Rule, words: Words, at: int) -> int | None:
@@ -114,7 +116,7 @@ def tensor_shape(v: Context, tensor: TypeInfo) -> list[int | None]:
         return []
     shape = v.definitions[tensor.words[4]]
     is_listed = shape[0] & 0xFFFF in (OP.ConstantComposite, OP.SpecConstantComposite)
-    return list(map(v.integer, shape[3:])) if is_listed else []
+    return list(map(v.integer, shape[3 : 3 + _MOST_SIZES_READ])) if is_listed else []
 
 
 def _int32(v: Context, words: Words, at: int) -> int | None:

@@ -2,7 +2,7 @@
 
 from spvtables._analysis.types import UNKNOWN, TypeInfo
 from spvtables._binary.anatomy import Words
-from spvtables._binary.known import DECORATION, DIM, OP, STORAGE
+from spvtables._binary.known import CAPABILITY, DECORATION, DIM, OP, STORAGE
 from spvtables._generated.roles import VARIABLES
 from spvtables._generated.storage_classes import (
     LOCAL,
@@ -138,13 +138,13 @@ def _check_shared(v: Context, words: Words, held: TypeInfo) -> None:
         if not image.is_image or image.dim != DIM.TileImageDataEXT:
             reason = "this class is for images whose Dim is TileImageDataEXT"
             raise cannot_hold(v, words, reason, "None-08724")
-    if not contains(held, _is_restricted):
+    if not contains(held, _is_restricted, through_pointers=True):
         return
     if storage_class not in WITH_BOOLS | INTERFACE and contains(held, _is_bool):
         raise cannot_hold(v, words, "a bool has no size in this class; store a uint")
-    if contains(held, _is_cooperative_matrix):
+    if contains(held, _is_cooperative_matrix, through_pointers=True):
         raise cannot_hold(v, words, "a cooperative matrix must be in Function or Private")
-    if contains(held, _is_tiny_float):
+    if v.has(CAPABILITY.Shader) and contains(held, _is_tiny_float, through_pointers=True):
         raise cannot_hold(v, words, "a float of 4 or 6 bits must be in Function or Private")
 
 
@@ -205,9 +205,8 @@ def _variables_by_place(v: Validation) -> None:
 
 def _holds_own_bool(v: Validation, words: Words) -> bool:
     held = held_by(v, words)
-    if not v.types.contains(held, _is_restricted) or not v.types.contains(held, _is_bool):
+    if not v.types.contains(held, _is_bool):
         return False
     if v.annotations.has(words[2], DECORATION.BuiltIn):
         return False
-    decorations = v.annotations.decorations(held.without_arrays.id)
-    return all(each.kind != DECORATION.BuiltIn for each in decorations)
+    return not v.annotations.has(held.without_arrays.id, DECORATION.BuiltIn, member=0)

@@ -44,7 +44,7 @@ def _vulkan_variable(v: Context, words: Words) -> None:
         raise cannot_hold(v, words, reason, "Uniform-06807", RESOURCE_TYPE)
     if storage_class == STORAGE.PushConstant and not held.is_struct:
         raise cannot_hold(v, words, "must hold a struct", "PushConstant-06808", RESOURCE_TYPE)
-    if v.types.contains(held, _is_special):
+    if v.types.contains(held, _is_special, through_pointers=True):
         _check_runtime_arrays(v, words, held)
         if storage_class not in LOCAL:
             _check_vectors(v, words, held)
@@ -68,7 +68,7 @@ def _check_runtime_arrays(v: Context, words: Words, held: TypeInfo) -> None:
             at=1,
             vuid=standalone(v, RUNTIME_ARRAY_VUID),
         )
-    elif held.is_struct and any(map(is_runtime_array, held.members)):
+    elif held.is_struct and held.members and is_runtime_array(held.members[-1]):
         if storage_class not in BUFFER_CLASSES:
             reason = "only a buffer may end in a runtime array"
             raise cannot_hold(v, words, reason, RUNTIME_ARRAY_VUID, RUNTIME_ARRAY)
@@ -93,7 +93,7 @@ def _is_specialised_vector(type: TypeInfo) -> bool:
 def _check_vectors(v: Context, words: Words, held: TypeInfo) -> None:
     storage_class, contains = words[CLASS], v.types.contains
     if not v.has(CAPABILITY.LongVectorEXT):
-        if contains(held, _is_counted_by_id):
+        if contains(held, _is_counted_by_id, through_pointers=True):
             raise cannot_hold(v, words, "a cooperative vector must be in Function or Private")
         return
     if storage_class not in WITH_LONG_VECTORS_IN_VULKAN and contains(held, _is_long_vector):
