@@ -4,13 +4,13 @@ import pytest
 
 from codegen.errors import CodegenError
 from codegen.facts import memory
-from codegen.load import load_grammar
+from codegen.load import load
 from tests.support import ROOT
 
 
 @pytest.fixture(scope="module")
 def grammar():
-    return load_grammar(ROOT / "grammar")
+    return load(ROOT / "grammar")[0]
 
 
 def facts_with(grammar, folder, old, new):

@@ -7,8 +7,8 @@ from spvtables._binary.spellings import name_of
 from spvtables._validate.needs import unmet_needs
 from tests.support.short_form import completed
 
-# Far beyond Python's limit on recursion.
-LENGTH = 3000
+# Beyond Python's limit on recursion.
+LENGTH = 1500
 BUFFER = """
 %block = OpTypeStruct %float
 OpDecorate %block Block

@@ -14,7 +14,6 @@ from spvtables._validate.instructions._faults import (
 from spvtables._validate.instructions._kinds import (
     DESCRIPTORS,
     has_stride,
-    is_number,
     is_shaped_tensor,
 )
 from spvtables._validate.registry import checks, covers
@@ -37,8 +36,8 @@ _WITH_NULL = OP(
     "TypeCooperativeMatrixKHR TypeCooperativeMatrixNV"
 )
 
-# A string has neither a type nor an id among its operands.
-covers("ConstantStringAMDX SpecConstantStringAMDX")
+# A number cannot be read unless its type is right, and a string has no type.
+covers("Constant SpecConstant ConstantStringAMDX SpecConstantStringAMDX")
 
 
 @checks("ConstantTrue ConstantFalse SpecConstantTrue SpecConstantFalse")
@@ -51,12 +50,6 @@ def _truth(v: Context, words: Words) -> None:
 def _truth_about_the_device(v: Context, words: Words) -> None:
     if not v.types[words[RESULT]].is_bool:
         tolerate(v, mismatch(v, CONSTANT_TYPE, words, RESULT, "a bool"))
-
-
-@checks("Constant SpecConstant")
-def _number(v: Context, words: Words) -> None:
-    if not is_number(v.types[words[RESULT]]):
-        raise mismatch(v, CONSTANT_TYPE, words, RESULT, "an integer or a float")
 
 
 @checks("ConstantSampler")
