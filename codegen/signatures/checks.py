@@ -42,7 +42,11 @@ class Function:
 
     @property
     def expected(self) -> str:
-        return either(branch[0].expected for branch in self.branches)
+        """What the first term may be. Cooperative types are rare, so they share a few words."""
+        first, *others = (branch[0].expected for branch in self.branches)
+        if all("cooperative" in each.lower() for each in others):
+            others = ["a cooperative type that the instruction takes"]
+        return either([first, *others])
 
 
 @dataclass(frozen=True)

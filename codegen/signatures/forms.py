@@ -47,10 +47,10 @@ _STORAGE = Field("storage class", "{t}.storage_class", "StorageClass")
 _SHAPE = (Field("component type", "op.component({t})"), _COUNT)
 _COOPERATIVE_MATRIX = (
     _COMPONENT,
-    Field("scope", "op.matrix_shape({t}).scope", NUMBER),
+    Field("scope", "op.matrix_shape({t}).scope", "Scope"),
     Field("row count", "op.matrix_shape({t}).rows", NUMBER),
     Field("column count", "op.matrix_shape({t}).columns", NUMBER),
-    Field("use", "op.matrix_shape({t}).use", NUMBER),
+    Field("use", "op.matrix_shape({t}).use", "CooperativeMatrixUse"),
 )
 _UNTYPED = "{t}.opcode == {OpTypeUntypedPointerKHR}"
 _SIZED_BY_ID = "{t}.opcode == {OpTypeVectorIdEXT}"
@@ -108,6 +108,7 @@ FORMS = {
     ),
 }
 
+_NOUNS = {"Array": "array", "Matrix": "matrix", "VectorIdEXT": "cooperative vector"}
 _FIELDS_BY_OPCODE = {
     "Vector": (_COMPONENT, _COUNT),
     "Matrix": (Field("column type", "{t}.element"), _COLUMNS),
@@ -123,5 +124,5 @@ def rule_of(name: str) -> FormRule | None:
     """A capitalised name is that of an `OpType...` instruction."""
     if name[0].isupper():
         fields = _FIELDS_BY_OPCODE.get(name, (_ELEMENT,))
-        return FormRule(f"OpType{name}", f"{{t}}.opcode == {{OpType{name}}}", fields)
+        return FormRule(_NOUNS.get(name, f"OpType{name}"), f"{{t}}.opcode == {{OpType{name}}}", fields)
     return FORMS.get(name)

@@ -122,6 +122,10 @@ class Sketch:
         self._place_of(self.name).append(line)
         self.text = "\n".join(self._lines()) + "\n"
 
+    @property
+    def validator_flags(self):
+        return ("--target-env", self.environment, *self.flags)
+
     def binary(self):
         return spv.assemble(self.text, target_env=self.environment)
 

@@ -69,8 +69,7 @@ def check_f_negate(op: Operation) -> None:
         op.match(T, 3, operand)
     else:
         raise op.wrong_type(
-            1,
-            "a float scalar or vector, or a float cooperative vector, or an OpTypeCooperativeMatrixKHR whose component type is a float, or an OpTypeCooperativeMatrixNV whose component type is a float",
+            1, "a float scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -114,8 +113,7 @@ def advise_f_negate(op: Operation) -> None:
         op.match(T, 3, operand)
     else:
         raise op.wrong_type(
-            1,
-            "a float scalar or vector, or a float cooperative vector, or an OpTypeCooperativeMatrixKHR whose component type is a float, or an OpTypeCooperativeMatrixNV whose component type is a float",
+            1, "a float scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -188,8 +186,7 @@ def check_f_add(op: Operation) -> None:
         op.match(T, 4, operand_2)
     else:
         raise op.wrong_type(
-            1,
-            "a float scalar or vector, or a float cooperative vector, or an OpTypeCooperativeMatrixKHR whose component type is a float, or an OpTypeCooperativeMatrixNV whose component type is a float",
+            1, "a float scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -241,8 +238,7 @@ def advise_f_add(op: Operation) -> None:
         op.match(T, 4, operand_2)
     else:
         raise op.wrong_type(
-            1,
-            "a float scalar or vector, or a float cooperative vector, or an OpTypeCooperativeMatrixKHR whose component type is a float, or an OpTypeCooperativeMatrixNV whose component type is a float",
+            1, "a float scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -285,8 +281,7 @@ def check_f_mul(op: Operation) -> None:
         op.match(T, 4, operand_2)
     else:
         raise op.wrong_type(
-            1,
-            "a float scalar or vector, or a float cooperative vector, or an OpTypeCooperativeMatrixKHR whose component type is a float",
+            1, "a float scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -327,8 +322,7 @@ def advise_f_mul(op: Operation) -> None:
         op.match(T, 4, operand_2)
     else:
         raise op.wrong_type(
-            1,
-            "a float scalar or vector, or a float cooperative vector, or an OpTypeCooperativeMatrixKHR whose component type is a float",
+            1, "a float scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -390,7 +384,7 @@ def check_s_negate(op: Operation) -> None:
             3,
             operand.opcode == OP_TYPE_VECTOR_ID_EXT
             and (operand.element.is_int or operand.element.is_float),
-            "an OpTypeVectorIdEXT whose component type is an integer or float",
+            "a cooperative vector whose component type is an integer or float",
         )
         op.match(W, 3, operand.element.width, "width")
         op.match(N, 3, op.size(operand), "component count")
@@ -422,8 +416,7 @@ def check_s_negate(op: Operation) -> None:
         op.match(W, 3, operand.element.width, "width")
     else:
         raise op.wrong_type(
-            1,
-            "an integer scalar or vector, or an OpTypeVectorIdEXT whose component type is an integer, or an OpTypeCooperativeMatrixKHR whose component type is an integer, or an OpTypeCooperativeMatrixNV whose component type is an integer",
+            1, "an integer scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -447,7 +440,7 @@ def advise_s_negate(op: Operation) -> None:
         op.expect(
             3,
             operand.opcode == OP_TYPE_VECTOR_ID_EXT and operand.element.is_int,
-            "an OpTypeVectorIdEXT whose component type is an integer",
+            "a cooperative vector whose component type is an integer",
         )
         op.match(W, 3, operand.element.width, "width")
         op.match(N, 3, op.size(operand), "component count")
@@ -487,8 +480,7 @@ def advise_s_negate(op: Operation) -> None:
         op.match(U, 3, op.matrix_shape(operand).use, "use")
     else:
         raise op.wrong_type(
-            1,
-            "an integer scalar or vector, or an OpTypeVectorIdEXT whose component type is an integer, or an OpTypeCooperativeMatrixKHR whose component type is an integer, or an OpTypeCooperativeMatrixNV whose component type is an integer",
+            1, "an integer scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -518,7 +510,7 @@ def check_i_add(op: Operation) -> None:
             3,
             operand_1.opcode == OP_TYPE_VECTOR_ID_EXT
             and (operand_1.element.is_int or operand_1.element.is_float),
-            "an OpTypeVectorIdEXT whose component type is an integer or float",
+            "a cooperative vector whose component type is an integer or float",
         )
         op.match(W, 3, operand_1.element.width, "width")
         op.match(N, 3, op.size(operand_1), "component count")
@@ -527,7 +519,7 @@ def check_i_add(op: Operation) -> None:
             4,
             operand_2.opcode == OP_TYPE_VECTOR_ID_EXT
             and (operand_2.element.is_int or operand_2.element.is_float),
-            "an OpTypeVectorIdEXT whose component type is an integer or float",
+            "a cooperative vector whose component type is an integer or float",
         )
         op.match(W, 4, operand_2.element.width, "width")
         op.match(N, 4, op.size(operand_2), "component count")
@@ -579,8 +571,7 @@ def check_i_add(op: Operation) -> None:
         op.match(W, 4, operand_2.element.width, "width")
     else:
         raise op.wrong_type(
-            1,
-            "an integer scalar or vector, or an OpTypeVectorIdEXT whose component type is an integer, or an OpTypeCooperativeMatrixKHR whose component type is an integer, or an OpTypeCooperativeMatrixNV whose component type is an integer",
+            1, "an integer scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -609,7 +600,7 @@ def advise_i_add(op: Operation) -> None:
         op.expect(
             3,
             operand_1.opcode == OP_TYPE_VECTOR_ID_EXT and operand_1.element.is_int,
-            "an OpTypeVectorIdEXT whose component type is an integer",
+            "a cooperative vector whose component type is an integer",
         )
         op.match(W, 3, operand_1.element.width, "width")
         op.match(N, 3, op.size(operand_1), "component count")
@@ -617,7 +608,7 @@ def advise_i_add(op: Operation) -> None:
         op.expect(
             4,
             operand_2.opcode == OP_TYPE_VECTOR_ID_EXT and operand_2.element.is_int,
-            "an OpTypeVectorIdEXT whose component type is an integer",
+            "a cooperative vector whose component type is an integer",
         )
         op.match(W, 4, operand_2.element.width, "width")
         op.match(N, 4, op.size(operand_2), "component count")
@@ -679,8 +670,7 @@ def advise_i_add(op: Operation) -> None:
         op.match(U, 4, op.matrix_shape(operand_2).use, "use")
     else:
         raise op.wrong_type(
-            1,
-            "an integer scalar or vector, or an OpTypeVectorIdEXT whose component type is an integer, or an OpTypeCooperativeMatrixKHR whose component type is an integer, or an OpTypeCooperativeMatrixNV whose component type is an integer",
+            1, "an integer scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -709,7 +699,7 @@ def check_i_mul(op: Operation) -> None:
             3,
             operand_1.opcode == OP_TYPE_VECTOR_ID_EXT
             and (operand_1.element.is_int or operand_1.element.is_float),
-            "an OpTypeVectorIdEXT whose component type is an integer or float",
+            "a cooperative vector whose component type is an integer or float",
         )
         op.match(W, 3, operand_1.element.width, "width")
         op.match(N, 3, op.size(operand_1), "component count")
@@ -718,7 +708,7 @@ def check_i_mul(op: Operation) -> None:
             4,
             operand_2.opcode == OP_TYPE_VECTOR_ID_EXT
             and (operand_2.element.is_int or operand_2.element.is_float),
-            "an OpTypeVectorIdEXT whose component type is an integer or float",
+            "a cooperative vector whose component type is an integer or float",
         )
         op.match(W, 4, operand_2.element.width, "width")
         op.match(N, 4, op.size(operand_2), "component count")
@@ -742,8 +732,7 @@ def check_i_mul(op: Operation) -> None:
         op.match(W, 4, operand_2.element.width, "width")
     else:
         raise op.wrong_type(
-            1,
-            "an integer scalar or vector, or an OpTypeVectorIdEXT whose component type is an integer, or an OpTypeCooperativeMatrixKHR whose component type is an integer",
+            1, "an integer scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -771,7 +760,7 @@ def advise_i_mul(op: Operation) -> None:
         op.expect(
             3,
             operand_1.opcode == OP_TYPE_VECTOR_ID_EXT and operand_1.element.is_int,
-            "an OpTypeVectorIdEXT whose component type is an integer",
+            "a cooperative vector whose component type is an integer",
         )
         op.match(W, 3, operand_1.element.width, "width")
         op.match(N, 3, op.size(operand_1), "component count")
@@ -779,7 +768,7 @@ def advise_i_mul(op: Operation) -> None:
         op.expect(
             4,
             operand_2.opcode == OP_TYPE_VECTOR_ID_EXT and operand_2.element.is_int,
-            "an OpTypeVectorIdEXT whose component type is an integer",
+            "a cooperative vector whose component type is an integer",
         )
         op.match(W, 4, operand_2.element.width, "width")
         op.match(N, 4, op.size(operand_2), "component count")
@@ -813,8 +802,7 @@ def advise_i_mul(op: Operation) -> None:
         op.match(U, 4, op.matrix_shape(operand_2).use, "use")
     else:
         raise op.wrong_type(
-            1,
-            "an integer scalar or vector, or an OpTypeVectorIdEXT whose component type is an integer, or an OpTypeCooperativeMatrixKHR whose component type is an integer",
+            1, "an integer scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -908,7 +896,7 @@ def check_u_div(op: Operation) -> None:
     else:
         raise op.wrong_type(
             1,
-            "an unsigned integer scalar or vector, or an unsigned integer cooperative vector, or an OpTypeCooperativeMatrixKHR whose component type is an unsigned integer, or an OpTypeCooperativeMatrixNV whose component type is an unsigned integer",
+            "an unsigned integer scalar or vector, or a cooperative type that the instruction takes",
         )
 
 
@@ -961,7 +949,7 @@ def advise_u_div(op: Operation) -> None:
     else:
         raise op.wrong_type(
             1,
-            "an unsigned integer scalar or vector, or an unsigned integer cooperative vector, or an OpTypeCooperativeMatrixKHR whose component type is an unsigned integer, or an OpTypeCooperativeMatrixNV whose component type is an unsigned integer",
+            "an unsigned integer scalar or vector, or a cooperative type that the instruction takes",
         )
 
 
@@ -1054,7 +1042,7 @@ def check_matrix_times_scalar(op: Operation) -> None:
     else:
         raise op.wrong_type(
             1,
-            "a matrix whose component type is a float or a cooperative matrix whose component type is an integer or a float",
+            "a matrix whose component type is a float or a cooperative type that the instruction takes",
         )
 
 
@@ -1090,7 +1078,7 @@ def check_matrix_times_vector(op: Operation) -> None:
     V = op.bind(1, result)
     C = op.bind(1, result.element, "component type")
     matrix = op.type(3)
-    op.expect(3, matrix.opcode == OP_TYPE_MATRIX, "an OpTypeMatrix")
+    op.expect(3, matrix.opcode == OP_TYPE_MATRIX, "a matrix")
     op.match(V, 3, matrix.element, "column type")
     N = op.bind(3, matrix.count, "column count")
     vector = op.type(4)
@@ -1108,13 +1096,13 @@ def check_matrix_times_matrix(op: Operation) -> None:
         and result.element.is_vector
         and result.element.element.is_float
         and result.element.element.encoding is None,
-        "an OpTypeMatrix whose column type is a float vector",
+        "a matrix whose column type is a float vector",
     )
     V = op.bind(1, result.element, "column type")
     C = op.bind(1, result.element.element, "component type of the column type")
     N = op.bind(1, result.count, "column count")
     left_matrix = op.type(3)
-    op.expect(3, left_matrix.opcode == OP_TYPE_MATRIX, "an OpTypeMatrix")
+    op.expect(3, left_matrix.opcode == OP_TYPE_MATRIX, "a matrix")
     op.match(V, 3, left_matrix.element, "column type")
     K = op.bind(3, left_matrix.count, "column count")
     right_matrix = op.type(4)
@@ -1133,7 +1121,7 @@ def check_outer_product(op: Operation) -> None:
         and result.element.is_vector
         and result.element.element.is_float
         and result.element.element.encoding is None,
-        "an OpTypeMatrix whose column type is a float vector",
+        "a matrix whose column type is a float vector",
     )
     V = op.bind(1, result.element, "column type")
     C = op.bind(1, result.element.element, "component type of the column type")

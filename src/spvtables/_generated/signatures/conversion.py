@@ -65,7 +65,7 @@ def check_convert_f_to_u(op: Operation) -> None:
     else:
         raise op.wrong_type(
             1,
-            "an unsigned integer scalar or vector, or an unsigned integer cooperative vector, or a cooperative matrix whose component type is an unsigned integer",
+            "an unsigned integer scalar or vector, or a cooperative type that the instruction takes",
         )
 
 
@@ -107,8 +107,7 @@ def check_convert_f_to_s(op: Operation) -> None:
         op.match(C, 3, op.matrix_shape(float_value).columns, "column count")
     else:
         raise op.wrong_type(
-            1,
-            "an integer scalar or vector, or an integer cooperative vector, or a cooperative matrix whose component type is an integer",
+            1, "an integer scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -150,8 +149,7 @@ def check_convert_s_to_f(op: Operation) -> None:
         op.match(C, 3, op.matrix_shape(signed_value).columns, "column count")
     else:
         raise op.wrong_type(
-            1,
-            "a float scalar or vector, or a float cooperative vector, or a cooperative matrix whose component type is a float",
+            1, "a float scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -208,7 +206,7 @@ def check_u_convert(op: Operation) -> None:
     else:
         raise op.wrong_type(
             1,
-            "an unsigned integer scalar or vector, or an unsigned integer cooperative vector, or a cooperative matrix whose component type is an unsigned integer",
+            "an unsigned integer scalar or vector, or a cooperative type that the instruction takes",
         )
 
 
@@ -256,8 +254,7 @@ def check_s_convert(op: Operation) -> None:
         op.match(C, 3, op.matrix_shape(signed_value).columns, "column count")
     else:
         raise op.wrong_type(
-            1,
-            "an integer scalar or vector, or an integer cooperative vector, or a cooperative matrix whose component type is an integer",
+            1, "an integer scalar or vector, or a cooperative type that the instruction takes"
         )
 
 
@@ -305,8 +302,7 @@ def check_f_convert(op: Operation) -> None:
         op.match(C, 3, op.matrix_shape(float_value).columns, "column count")
     else:
         raise op.wrong_type(
-            1,
-            "a float scalar or vector, or a float cooperative vector, or a cooperative matrix whose component type is a float",
+            1, "a float scalar or vector, or a cooperative type that the instruction takes"
         )
 
 

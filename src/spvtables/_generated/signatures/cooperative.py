@@ -10,6 +10,9 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from spvtables._validate.operations.operation import Operation, Signature
 
+COOPERATIVE_MATRIX_USE_MATRIX_ACCUMULATOR_KHR = 2
+COOPERATIVE_MATRIX_USE_MATRIX_AKHR = 0
+COOPERATIVE_MATRIX_USE_MATRIX_BKHR = 1
 OP_FUNCTION = 54
 OP_TYPE_ARRAY = 28
 OP_TYPE_COOPERATIVE_MATRIX_KHR = 4456
@@ -25,7 +28,7 @@ STORAGE_CLASS_WORKGROUP = 4
 
 
 def check_cooperative_matrix_mul_add_khr(op: Operation) -> None:
-    """CooperativeMatrixKHR<_,S,M,N> <- CooperativeMatrixKHR<_,S,M,K,0> CooperativeMatrixKHR<_,S,K,N,1> CooperativeMatrixKHR<_,S,M,N,2>"""
+    """CooperativeMatrixKHR<_,S,M,N> <- CooperativeMatrixKHR<_,S,M,K,MatrixAKHR> CooperativeMatrixKHR<_,S,K,N,MatrixBKHR> CooperativeMatrixKHR<_,S,M,N,MatrixAccumulatorKHR>"""
     result = op.result_type()
     op.expect(1, result.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR, "an OpTypeCooperativeMatrixKHR")
     S = op.bind(1, op.matrix_shape(result).scope, "scope")
@@ -34,8 +37,9 @@ def check_cooperative_matrix_mul_add_khr(op: Operation) -> None:
     a = op.type(3)
     op.expect(
         3,
-        a.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR and op.matrix_shape(a).use == 0,
-        "an OpTypeCooperativeMatrixKHR whose use is 0",
+        a.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR
+        and op.matrix_shape(a).use == COOPERATIVE_MATRIX_USE_MATRIX_AKHR,
+        "an OpTypeCooperativeMatrixKHR whose use is MatrixAKHR",
     )
     op.match(S, 3, op.matrix_shape(a).scope, "scope")
     op.match(M, 3, op.matrix_shape(a).rows, "row count")
@@ -43,8 +47,9 @@ def check_cooperative_matrix_mul_add_khr(op: Operation) -> None:
     b = op.type(4)
     op.expect(
         4,
-        b.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR and op.matrix_shape(b).use == 1,
-        "an OpTypeCooperativeMatrixKHR whose use is 1",
+        b.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR
+        and op.matrix_shape(b).use == COOPERATIVE_MATRIX_USE_MATRIX_BKHR,
+        "an OpTypeCooperativeMatrixKHR whose use is MatrixBKHR",
     )
     op.match(S, 4, op.matrix_shape(b).scope, "scope")
     op.match(K, 4, op.matrix_shape(b).rows, "row count")
@@ -52,8 +57,9 @@ def check_cooperative_matrix_mul_add_khr(op: Operation) -> None:
     c = op.type(5)
     op.expect(
         5,
-        c.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR and op.matrix_shape(c).use == 2,
-        "an OpTypeCooperativeMatrixKHR whose use is 2",
+        c.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR
+        and op.matrix_shape(c).use == COOPERATIVE_MATRIX_USE_MATRIX_ACCUMULATOR_KHR,
+        "an OpTypeCooperativeMatrixKHR whose use is MatrixAccumulatorKHR",
     )
     op.match(S, 5, op.matrix_shape(c).scope, "scope")
     op.match(M, 5, op.matrix_shape(c).rows, "row count")
@@ -145,12 +151,13 @@ def check_cooperative_matrix_convert_nv(op: Operation) -> None:
 
 
 def check_cooperative_matrix_transpose_nv(op: Operation) -> None:
-    """coopmat<T,S,R,C,1> <- coopmat<_,S,C,R>~coopmat<T,S,C,R,2>"""
+    """coopmat<T,S,R,C,MatrixBKHR> <- coopmat<_,S,C,R>~coopmat<T,S,C,R,MatrixAccumulatorKHR>"""
     result = op.result_type()
     op.expect(
         1,
-        result.is_cooperative_matrix and op.matrix_shape(result).use == 1,
-        "a cooperative matrix whose use is 1",
+        result.is_cooperative_matrix
+        and op.matrix_shape(result).use == COOPERATIVE_MATRIX_USE_MATRIX_BKHR,
+        "a cooperative matrix whose use is MatrixBKHR",
     )
     S = op.bind(1, op.matrix_shape(result).scope, "scope")
     R = op.bind(1, op.matrix_shape(result).rows, "row count")
@@ -163,12 +170,13 @@ def check_cooperative_matrix_transpose_nv(op: Operation) -> None:
 
 
 def advise_cooperative_matrix_transpose_nv(op: Operation) -> None:
-    """coopmat<T,S,R,C,1> <- coopmat<_,S,C,R>~coopmat<T,S,C,R,2>"""
+    """coopmat<T,S,R,C,MatrixBKHR> <- coopmat<_,S,C,R>~coopmat<T,S,C,R,MatrixAccumulatorKHR>"""
     result = op.result_type()
     op.expect(
         1,
-        result.is_cooperative_matrix and op.matrix_shape(result).use == 1,
-        "a cooperative matrix whose use is 1",
+        result.is_cooperative_matrix
+        and op.matrix_shape(result).use == COOPERATIVE_MATRIX_USE_MATRIX_BKHR,
+        "a cooperative matrix whose use is MatrixBKHR",
     )
     T = op.bind(1, result.element, "component type")
     S = op.bind(1, op.matrix_shape(result).scope, "scope")
@@ -177,8 +185,9 @@ def advise_cooperative_matrix_transpose_nv(op: Operation) -> None:
     matrix = op.type(3)
     op.expect(
         3,
-        matrix.is_cooperative_matrix and op.matrix_shape(matrix).use == 2,
-        "a cooperative matrix whose use is 2",
+        matrix.is_cooperative_matrix
+        and op.matrix_shape(matrix).use == COOPERATIVE_MATRIX_USE_MATRIX_ACCUMULATOR_KHR,
+        "a cooperative matrix whose use is MatrixAccumulatorKHR",
     )
     op.match(T, 3, matrix.element, "component type")
     op.match(S, 3, op.matrix_shape(matrix).scope, "scope")
@@ -187,20 +196,22 @@ def advise_cooperative_matrix_transpose_nv(op: Operation) -> None:
 
 
 def check_cooperative_matrix_reduce_nv(op: Operation) -> None:
-    """CooperativeMatrixKHR<T,S,_,_,2> <- CooperativeMatrixKHR<T,S,_,_,2> @Function"""
+    """CooperativeMatrixKHR<T,S,_,_,MatrixAccumulatorKHR> <- CooperativeMatrixKHR<T,S,_,_,MatrixAccumulatorKHR> @Function"""
     result = op.result_type()
     op.expect(
         1,
-        result.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR and op.matrix_shape(result).use == 2,
-        "an OpTypeCooperativeMatrixKHR whose use is 2",
+        result.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR
+        and op.matrix_shape(result).use == COOPERATIVE_MATRIX_USE_MATRIX_ACCUMULATOR_KHR,
+        "an OpTypeCooperativeMatrixKHR whose use is MatrixAccumulatorKHR",
     )
     T = op.bind(1, result.element, "component type")
     S = op.bind(1, op.matrix_shape(result).scope, "scope")
     matrix = op.type(3)
     op.expect(
         3,
-        matrix.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR and op.matrix_shape(matrix).use == 2,
-        "an OpTypeCooperativeMatrixKHR whose use is 2",
+        matrix.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR
+        and op.matrix_shape(matrix).use == COOPERATIVE_MATRIX_USE_MATRIX_ACCUMULATOR_KHR,
+        "an OpTypeCooperativeMatrixKHR whose use is MatrixAccumulatorKHR",
     )
     op.match(T, 3, matrix.element, "component type")
     op.match(S, 3, op.matrix_shape(matrix).scope, "scope")
@@ -263,7 +274,7 @@ def check_cooperative_vector_matrix_mul_nv(op: Operation) -> None:
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     matrix_offset = op.type(6)
     op.expect(
@@ -334,7 +345,7 @@ def advise_cooperative_vector_matrix_mul_nv(op: Operation) -> None:
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     matrix_offset = op.type(6)
     op.expect(
@@ -408,7 +419,7 @@ def check_cooperative_vector_matrix_mul_add_nv(op: Operation) -> None:
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     matrix_offset = op.type(6)
     op.expect(
@@ -446,7 +457,7 @@ def check_cooperative_vector_matrix_mul_add_nv(op: Operation) -> None:
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     bias_offset = op.type(9)
     op.expect(9, bias_offset.is_int and bias_offset.width in (32, 64), "a 32-bit or 64-bit integer")
@@ -515,7 +526,7 @@ def advise_cooperative_vector_matrix_mul_add_nv(op: Operation) -> None:
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     matrix_offset = op.type(6)
     op.expect(
@@ -553,7 +564,7 @@ def advise_cooperative_vector_matrix_mul_add_nv(op: Operation) -> None:
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     bias_offset = op.type(9)
     op.expect(9, bias_offset.is_int and bias_offset.width in (32, 64), "a 32-bit or 64-bit integer")
@@ -608,7 +619,7 @@ def check_cooperative_vector_outer_product_accumulate_nv(op: Operation) -> None:
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     offset = op.type(2)
     op.expect(2, offset.is_int and offset.width in (32, 64), "a 32-bit or 64-bit integer")
@@ -658,7 +669,7 @@ def advise_cooperative_vector_outer_product_accumulate_nv(op: Operation) -> None
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     offset = op.type(2)
     op.expect(2, offset.is_int and offset.width in (32, 64), "a 32-bit or 64-bit integer")
@@ -709,7 +720,7 @@ def check_cooperative_vector_reduce_sum_accumulate_nv(op: Operation) -> None:
             STORAGE_CLASS_STORAGE_BUFFER,
             STORAGE_CLASS_PHYSICAL_STORAGE_BUFFER,
         ),
-        "a pointer whose pointee is an OpTypeArray whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
+        "a pointer whose pointee is an array whose element type is an integer or float scalar or vector, or an OpTypeRuntimeArray whose element type is an integer or float scalar or vector and whose storage class is Workgroup, StorageBuffer or PhysicalStorageBuffer",
     )
     offset = op.type(2)
     op.expect(2, offset.is_int and offset.width in (32, 64), "a 32-bit or 64-bit integer")
@@ -795,7 +806,7 @@ def check_bit_cast_array_qcom(op: Operation) -> None:
                 and result.element.width in (16, 32)
             )
         ),
-        "an OpTypeArray whose element type is a 32-bit integer or a 16-bit or 32-bit float",
+        "an array whose element type is a 32-bit integer or a 16-bit or 32-bit float",
     )
     source_array = op.type(3)
     op.expect(
@@ -809,7 +820,7 @@ def check_bit_cast_array_qcom(op: Operation) -> None:
                 and source_array.element.width in (16, 32)
             )
         ),
-        "an OpTypeArray whose element type is a 32-bit integer or a 16-bit or 32-bit float",
+        "an array whose element type is a 32-bit integer or a 16-bit or 32-bit float",
     )
 
 
@@ -827,11 +838,11 @@ def check_extract_sub_array_qcom(op: Operation) -> None:
                 and result.element.width in (16, 32)
             )
         ),
-        "an OpTypeArray whose element type is a 32-bit integer or a 16-bit or 32-bit float",
+        "an array whose element type is a 32-bit integer or a 16-bit or 32-bit float",
     )
     T = op.bind(1, result.element, "element type")
     source_array = op.type(3)
-    op.expect(3, source_array.opcode == OP_TYPE_ARRAY, "an OpTypeArray")
+    op.expect(3, source_array.opcode == OP_TYPE_ARRAY, "an array")
     op.match(T, 3, source_array.element, "element type")
 
 
@@ -849,11 +860,11 @@ def advise_extract_sub_array_qcom(op: Operation) -> None:
                 and result.element.width in (16, 32)
             )
         ),
-        "an OpTypeArray whose element type is a 32-bit integer or a 16-bit or 32-bit float",
+        "an array whose element type is a 32-bit integer or a 16-bit or 32-bit float",
     )
     T = op.bind(1, result.element, "element type")
     source_array = op.type(3)
-    op.expect(3, source_array.opcode == OP_TYPE_ARRAY, "an OpTypeArray")
+    op.expect(3, source_array.opcode == OP_TYPE_ARRAY, "an array")
     op.match(T, 3, source_array.element, "element type")
     index = op.type(4)
     op.expect(4, index.is_int and index.width == 32, "a 32-bit integer")
@@ -864,13 +875,13 @@ def check_composite_construct_coop_mat_qcom(op: Operation) -> None:
     result = op.result_type()
     op.expect(1, result.opcode == OP_TYPE_COOPERATIVE_MATRIX_KHR, "an OpTypeCooperativeMatrixKHR")
     source_array = op.type(3)
-    op.expect(3, source_array.opcode == OP_TYPE_ARRAY, "an OpTypeArray")
+    op.expect(3, source_array.opcode == OP_TYPE_ARRAY, "an array")
 
 
 def check_composite_extract_coop_mat_qcom(op: Operation) -> None:
     """Array <- CooperativeMatrixKHR"""
     result = op.result_type()
-    op.expect(1, result.opcode == OP_TYPE_ARRAY, "an OpTypeArray")
+    op.expect(1, result.opcode == OP_TYPE_ARRAY, "an array")
     source_cooperative_matrix = op.type(3)
     op.expect(
         3,
@@ -884,7 +895,7 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
     "": {
         # OpCooperativeMatrixMulAddKHR
         4459: (
-            "CooperativeMatrixKHR<_,S,M,N> <- CooperativeMatrixKHR<_,S,M,K,0> CooperativeMatrixKHR<_,S,K,N,1> CooperativeMatrixKHR<_,S,M,N,2>",
+            "CooperativeMatrixKHR<_,S,M,N> <- CooperativeMatrixKHR<_,S,M,K,MatrixAKHR> CooperativeMatrixKHR<_,S,K,N,MatrixBKHR> CooperativeMatrixKHR<_,S,M,N,MatrixAccumulatorKHR>",
             check_cooperative_matrix_mul_add_khr,
             None,
             False,
@@ -919,14 +930,14 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         ),
         # OpCooperativeMatrixTransposeNV
         5390: (
-            "coopmat<T,S,R,C,1> <- coopmat<_,S,C,R>~coopmat<T,S,C,R,2>",
+            "coopmat<T,S,R,C,MatrixBKHR> <- coopmat<_,S,C,R>~coopmat<T,S,C,R,MatrixAccumulatorKHR>",
             check_cooperative_matrix_transpose_nv,
             advise_cooperative_matrix_transpose_nv,
             False,
         ),
         # OpCooperativeMatrixReduceNV
         5366: (
-            "CooperativeMatrixKHR<T,S,_,_,2> <- CooperativeMatrixKHR<T,S,_,_,2> @Function",
+            "CooperativeMatrixKHR<T,S,_,_,MatrixAccumulatorKHR> <- CooperativeMatrixKHR<T,S,_,_,MatrixAccumulatorKHR> @Function",
             check_cooperative_matrix_reduce_nv,
             None,
             True,

@@ -684,7 +684,7 @@ def check_hit_object_get_lss_positions_nv(op: Operation) -> None:
         and op.component(result.element).is_float
         and op.size(result.element) == 3
         and result.count == 2,
-        "an OpTypeArray whose element type is a float vector of 3 components and whose length is 2",
+        "an array whose element type is a float vector of 3 components and whose length is 2",
     )
     hit_object = op.type(3)
     op.expect(
@@ -705,7 +705,7 @@ def advise_hit_object_get_lss_positions_nv(op: Operation) -> None:
         and op.component(result.element).width == 32
         and op.size(result.element) == 3
         and result.count == 2,
-        "an OpTypeArray whose element type is a 32-bit float vector of 3 components and whose length is 2",
+        "an array whose element type is a 32-bit float vector of 3 components and whose length is 2",
     )
     hit_object = op.type(3)
     op.expect(
@@ -721,7 +721,7 @@ def check_hit_object_get_lss_radii_nv(op: Operation) -> None:
     op.expect(
         1,
         result.opcode == OP_TYPE_ARRAY and result.element.is_float and result.count == 2,
-        "an OpTypeArray whose element type is a float and whose length is 2",
+        "an array whose element type is a float and whose length is 2",
     )
     hit_object = op.type(3)
     op.expect(
@@ -741,7 +741,7 @@ def advise_hit_object_get_lss_radii_nv(op: Operation) -> None:
         and result.element.encoding is None
         and result.element.width == 32
         and result.count == 2,
-        "an OpTypeArray whose element type is a 32-bit float and whose length is 2",
+        "an array whose element type is a 32-bit float and whose length is 2",
     )
     hit_object = op.type(3)
     op.expect(
@@ -1458,7 +1458,7 @@ def check_hit_object_get_intersection_triangle_vertex_positions_ext(op: Operatio
         and op.component(result.element).width == 32
         and op.size(result.element) == 3
         and result.count == 3,
-        "an OpTypeArray whose element type is a 32-bit float vector of 3 components and whose length is 3",
+        "an array whose element type is a 32-bit float vector of 3 components and whose length is 3",
     )
     hit_object = op.type(3)
     op.expect(

@@ -514,7 +514,7 @@ def advise_build_nd_range(op: Operation) -> None:
             and global_work_size.element.width in (32, 64)
             and global_work_size.count in (2, 3)
         ),
-        "a 32-bit or 64-bit integer, or an OpTypeArray whose element type is a 32-bit or 64-bit integer and whose length is 2 or 3",
+        "a 32-bit or 64-bit integer, or an array whose element type is a 32-bit or 64-bit integer and whose length is 2 or 3",
     )
     T = op.bind(3, global_work_size)
     local_work_size = op.type(4)

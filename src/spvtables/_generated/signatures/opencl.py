@@ -812,7 +812,7 @@ def check_printf(op: Operation) -> None:
                 and format.element.element.width == 8
             )
         ),
-        "a pointer whose pointee is an 8-bit integer or an OpTypeArray whose element type is an 8-bit integer",
+        "a pointer whose pointee is an 8-bit integer or an array whose element type is an 8-bit integer",
     )
 
 

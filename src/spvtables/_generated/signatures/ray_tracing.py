@@ -697,7 +697,7 @@ def check_ray_query_get_intersection_triangle_vertex_positions_khr(op: Operation
         and op.component(result.element).width == 32
         and op.size(result.element) == 3
         and result.count == 3,
-        "an OpTypeArray whose element type is a 32-bit float vector of 3 components and whose length is 3",
+        "an array whose element type is a 32-bit float vector of 3 components and whose length is 3",
     )
     op.expect_origin(
         3,
@@ -725,7 +725,7 @@ def check_ray_query_get_intersection_lss_positions_nv(op: Operation) -> None:
         and op.component(result.element).is_float
         and op.size(result.element) == 3
         and result.count == 2,
-        "an OpTypeArray whose element type is a float vector of 3 components and whose length is 2",
+        "an array whose element type is a float vector of 3 components and whose length is 2",
     )
     op.expect_origin(
         3,
@@ -755,7 +755,7 @@ def advise_ray_query_get_intersection_lss_positions_nv(op: Operation) -> None:
         and op.component(result.element).width == 32
         and op.size(result.element) == 3
         and result.count == 2,
-        "an OpTypeArray whose element type is a 32-bit float vector of 3 components and whose length is 2",
+        "an array whose element type is a 32-bit float vector of 3 components and whose length is 2",
     )
     op.expect_origin(
         3,
@@ -780,7 +780,7 @@ def check_ray_query_get_intersection_lss_radii_nv(op: Operation) -> None:
     op.expect(
         1,
         result.opcode == OP_TYPE_ARRAY and result.element.is_float and result.count == 2,
-        "an OpTypeArray whose element type is a float and whose length is 2",
+        "an array whose element type is a float and whose length is 2",
     )
     op.expect_origin(
         3,
@@ -809,7 +809,7 @@ def advise_ray_query_get_intersection_lss_radii_nv(op: Operation) -> None:
         and result.element.encoding is None
         and result.element.width == 32
         and result.count == 2,
-        "an OpTypeArray whose element type is a 32-bit float and whose length is 2",
+        "an array whose element type is a 32-bit float and whose length is 2",
     )
     op.expect_origin(
         3,

@@ -28,7 +28,7 @@ def check_tensor_read_arm(op: Operation) -> None:
         op.expect(
             4,
             coordinates.opcode == OP_TYPE_ARRAY and coordinates.element.is_int,
-            "an OpTypeArray whose element type is an integer",
+            "an array whose element type is an integer",
         )
     elif result.opcode == OP_TYPE_ARRAY and result.element.is_scalar:
         T = op.bind(1, result.element, "element type")
@@ -39,12 +39,12 @@ def check_tensor_read_arm(op: Operation) -> None:
         op.expect(
             4,
             coordinates.opcode == OP_TYPE_ARRAY and coordinates.element.is_int,
-            "an OpTypeArray whose element type is an integer",
+            "an array whose element type is an integer",
         )
     else:
         raise op.wrong_type(
             1,
-            "a bool, integer or float, or an OpTypeArray whose element type is a bool, integer or float",
+            "a bool, integer or float, or an array whose element type is a bool, integer or float",
         )
 
 
@@ -57,13 +57,13 @@ def check_tensor_write_arm(op: Operation) -> None:
     op.expect(
         2,
         coordinates.opcode == OP_TYPE_ARRAY and coordinates.element.is_int,
-        "an OpTypeArray whose element type is an integer",
+        "an array whose element type is an integer",
     )
     object = op.type(3)
     op.expect(
         3,
         object == T.value or (object.opcode == OP_TYPE_ARRAY and object.element == T.value),
-        "of the element type of its tensor or an OpTypeArray whose element type is the element type of its tensor",
+        "of the element type of its tensor or an array whose element type is the element type of its tensor",
     )
 
 

@@ -96,4 +96,4 @@ def _encoded_result(v: Context, words: Words) -> None:
     op = Operation(v, words)
     result = op.result_type()
     is_plain = result.scalar.encoding is None or result.opcode == OP.TypeCooperativeMatrixKHR
-    op.expect(RESULT, is_plain, "of a type without a special float encoding")
+    op.expect(RESULT, is_plain, "converted to an ordinary float first")

@@ -41,7 +41,7 @@ def _ports(graph_type: TypeInfo) -> tuple[Words, Words]:
 @checks("TypeGraphARM")
 def _graph_type(v: Context, words: Words) -> None:
     if words[2] >= len(words) - 3:
-        found = f"has {words[2]} inputs among {len(words) - 3} types"
+        found = f"has an input count of {words[2]} and a type count of {len(words) - 3}"
         raise Broken(GRAPH_TYPE, f"OpTypeGraphARM {found}, which leaves no output", at=2)
     for at in range(3, len(words)):
         type = v.types[words[at]]
@@ -91,7 +91,7 @@ def _interface(op: Operation, first: int) -> None:
         return
     ports = graph_type.words[3:]
     if len(places) != len(ports):
-        found = f"lists {len(places)} variables, but its graph has {len(ports)} inputs and outputs"
+        found = f"needs {len(ports)} variables for its graph's tensors, but lists {len(places)}"
         raise Broken(GRAPH_ENTRY_POINT, f"OpGraphEntryPointARM {found}")
     for at, port in zip(places, ports, strict=True):
         op.expect_origin(at, op.defining_opcode(at) == OP.Variable, "an OpVariable")

@@ -136,7 +136,8 @@ class Operation:
 
     def wrong_type(self, at: int, expected: str, *, vuid: str | None = None) -> Broken:
         found = self.result_type() if self._is_result(at) else self.type(at)
-        complaint = f"is {self.v.describe(found)}, but must be {expected}"
+        remark = "" if found.scalar.encoding is None else ", which has a special encoding"
+        complaint = f"is {self.v.describe(found)}{remark}, but must be {expected}"
         return self.broken(self._rule(at), at, complaint, vuid=vuid)
 
     def broken(self, rule: Rule, at: int, complaint: str, *, vuid: str | None = None) -> Broken:
