@@ -124,5 +124,7 @@ def rule_of(name: str) -> FormRule | None:
     """A capitalised name is that of an `OpType...` instruction."""
     if name[0].isupper():
         fields = _FIELDS_BY_OPCODE.get(name, (_ELEMENT,))
-        return FormRule(_NOUNS.get(name, f"OpType{name}"), f"{{t}}.opcode == {{OpType{name}}}", fields)
+        return FormRule(
+            _NOUNS.get(name, f"OpType{name}"), f"{{t}}.opcode == {{OpType{name}}}", fields
+        )
     return FORMS.get(name)

@@ -82,3 +82,10 @@ def test_explain_knows_the_rules(spvtables):
     assert b"OpPhi chooses" in b" ".join(spvtables("explain", "dominance").out.split())
     assert b"\noperand-type\n" in spvtables("explain", "rules").out
     assert "did you mean operand-type" in spvtables("explain", "operand-typ").err
+
+
+def test_explain_shows_signatures_and_stages(spvtables):
+    assert b"signature     T:plain<float> <- T T\n" in spvtables("explain", "OpFAdd").out
+    assert b"signature     T:float<16|32>[] <- T\n" in spvtables("explain", "Sin").out
+    assert b"void <- @String @String?\n" in spvtables("explain", "OpenCL.DebugInfo.100.35").out
+    assert b"stages        Geometry\n" in spvtables("explain", "OpEmitVertex").out

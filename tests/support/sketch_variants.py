@@ -2,6 +2,11 @@
 
 import re
 
+from tests.support import DATA
+
+# Variants with the verdict of spirv-val: + before a valid one, and - before an invalid one.
+VERDICTS = DATA / "operations" / "spirv-val.verdicts"
+
 _MATRIX = "CooperativeMatrixKHR({},=3,=16,=8,=2)"
 _TYPES = [
     *"bool u8 u16 u32 i32 u64 f16 f32 f64 bf16 boolx2 u32x2 u32x4 u64x2 f32x2 f32x3 u32v2".split(),
