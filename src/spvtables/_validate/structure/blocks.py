@@ -1,12 +1,16 @@
 """A function is made of blocks, and some instructions have a fixed place in a block."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from spvtables._analysis.bodies import Body
 from spvtables._analysis.extended import is_debug_information, is_non_semantic
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import OP, STORAGE
-from spvtables._generated.roles import EXTENDED, TERMINATORS, VARIABLES
+from spvtables._generated.roles import BETWEEN_BODIES, EXTENDED, TERMINATORS, VARIABLES
 from spvtables._validate.registry import checks_module, covers
-from spvtables._validate.rules import Rule
+from spvtables._validate.rules import Broken, Rule
+from spvtables._validate.structure.sections import CODE, SECTION_ORDER, sections_of
 from spvtables._validate.validation import Validation
 
 FUNCTION_LAYOUT = Rule(
@@ -32,55 +36,68 @@ covers("Label FunctionEnd Unreachable NoLine")
 
 
 def check_blocks(v: Validation) -> bool:
-    """Says whether every function is made of whole blocks."""
-    words, before = v.snapshot.words, len(v.problems)
-    ends = iter(v.snapshot.indices(*TERMINATORS))
-    next_end, has_definition = next(ends, len(words)), False
-    for body in v.bodies.all:
-        if words[body.start][0] & 0xFFFF != OP.Function:
-            continue
-        if not _check_frame(v, body):
-            return False
-        if has_definition and not body.labels:
-            message = f"{v.name(body.id)} has no blocks, so it must precede the functions that do"
-            v.report(FUNCTION_LAYOUT, message, body.stop - 1)
-        has_definition |= bool(body.labels)
-        for start, stop in zip(body.labels, [*body.labels[1:], body.stop - 1], strict=False):
-            if next_end != stop - 1 and not _check_end(v, start, next_end, stop):
-                return False
-            next_end = next(ends, len(words))
-    return len(v.problems) == before
-
-
-def _check_frame(v: Validation, body: Body) -> bool:
-    words = v.snapshot.words
-    if words[body.stop - 1][0] & 0xFFFF != OP.FunctionEnd:
-        message = f"the function {v.name(body.id)} has no OpFunctionEnd"
-        v.report(FUNCTION_LAYOUT, message, body.stop if body.stop < len(words) else body.start)
+    """Says whether every function is made of whole blocks. Only the first fault is reported."""
+    words, bodies = v.snapshot.words, v.bodies.all
+    # Graphs follow the functions, and have rules of their own.
+    code_end = min(v.snapshot.indices(OP.GraphEntryPointARM, OP.GraphARM), default=len(words))
+    ends = iter([*v.snapshot.indices(*TERMINATORS), len(words)])
+    has_definition = False
+    try:
+        for body, next_start in zip(
+            bodies, [*(each.start for each in bodies[1:]), code_end], strict=False
+        ):
+            if body.start < code_end:
+                _check_function(v, body, ends, has_definition)
+                has_definition |= bool(body.labels)
+                for index in range(body.stop, min(next_start, code_end)):
+                    _check_between_functions(v, index)
+    except Broken as finding:
+        v.record(finding)
         return False
-    for index in range(body.start + 1, body.labels[0] if body.labels else body.stop - 1):
+    return True
+
+
+def _check_function(v: Validation, body: Body, ends: Iterator[int], is_late: bool) -> None:
+    """`ends` gives the indices of the terminators that are still to come."""
+    words = v.snapshot.words
+    is_ended = words[body.stop - 1][0] & 0xFFFF == OP.FunctionEnd
+    bounds = [*body.labels, body.stop - is_ended]
+    for index in range(body.start + 1, bounds[0]):
         opcode = words[index][0] & 0xFFFF
         if opcode != OP.FunctionParameter and not _may_stand_outside_blocks(v, words[index]):
             message = f"{v.subject(words[index])} must stand in a block, but no OpLabel precedes it"
-            v.report(FUNCTION_LAYOUT, message, index)
-            return False
-    return True
+            raise Broken(FUNCTION_LAYOUT, message, on=index)
+    for start, stop in pairwise(bounds):
+        if (end := next(ends)) != stop - 1:
+            _check_end(v, start, end, stop)
+    if not is_ended:
+        message = f"the function {v.name(body.id)} has no OpFunctionEnd"
+        raise Broken(FUNCTION_LAYOUT, message, on=min(body.stop, len(words) - 1))
+    if is_late and not body.labels:
+        message = f"{v.name(body.id)} has no blocks, so it must precede the functions that do"
+        raise Broken(FUNCTION_LAYOUT, message, on=body.stop - 1)
 
 
-def _check_end(v: Validation, start: int, end: int, stop: int) -> bool:
+def _check_end(v: Validation, start: int, end: int, stop: int) -> None:
     """`end` is the index of the first terminator from `start` on."""
     words = v.snapshot.words
-    block = v.name(words[start][1])
     if end >= stop:
-        v.report(FUNCTION_LAYOUT, f"the block {block} does not end in a branch or a return", stop)
-        return False
+        message = f"the block {v.name(words[start][1])} does not end in a branch or a return"
+        raise Broken(FUNCTION_LAYOUT, message, on=min(stop, len(words) - 1))
     for index in range(end + 1, stop):
         if not _may_stand_outside_blocks(v, words[index]):
-            subject, last = v.subject(words[index]), v.subject(words[end])
-            message = f"{subject} follows the {last} that ends {block}, so it needs an OpLabel"
-            v.report(FUNCTION_LAYOUT, message, index)
-            return False
-    return True
+            subject, last, block = v.subject(words[index]), v.subject(words[end]), words[start][1]
+            message = (
+                f"{subject} follows the {last} that ends {v.name(block)}, so it needs an OpLabel"
+            )
+            raise Broken(FUNCTION_LAYOUT, message, on=index)
+
+
+def _check_between_functions(v: Validation, index: int) -> None:
+    words = v.snapshot.words[index]
+    first, last = sections_of(v, v.anatomy(words), index)
+    if first == CODE or (last == CODE and words[0] & 0xFFFF not in BETWEEN_BODIES):
+        raise Broken(SECTION_ORDER, f"{v.subject(words)} cannot stand outside a function", on=index)
 
 
 def _may_stand_outside_blocks(v: Validation, words: Words) -> bool:

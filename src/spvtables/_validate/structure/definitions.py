@@ -97,7 +97,9 @@ def check_definitions(v: Validation) -> None:
     forward_pointers = {
         rows[index][1]: index for index in snapshot.indices(OP.TypeForwardPointer)[::-1]
     }
-    for index, id in sorted(doubtful):
+    # An undefined id is shown where code uses it, rather than where it is named.
+    doubtful.sort(key=lambda use: (rows[use[0]][0] & 0xFFFF in _ANY_OPERAND, use))
+    for index, id in doubtful:
         if id not in position:
             _undefined(v, index, id)
         elif index not in v.unsound:

@@ -4,6 +4,7 @@ from spvtables._binary.anatomy import Words
 from spvtables._binary.header import version_word
 from spvtables._binary.known import ADDRESSING, CAPABILITY, MEMORY_MODEL, OP
 from spvtables._binary.spellings import name_of
+from spvtables._generated.roles import SECTIONS
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_module, covers
 from spvtables._validate.rules import Broken, Rule
@@ -18,6 +19,7 @@ REQUIRED_INSTRUCTION = Rule(
     "A module has exactly one OpMemoryModel. It has an entry point, unless it is a library that "
     "declares the capability Linkage.",
     immediate=False,
+    is_always_a_cause=True,
 )
 MEMORY_MODEL_RULE = Rule(
     "memory-model",
@@ -59,7 +61,10 @@ def _required_instructions(v: Validation) -> None:
 def _exactly_one(v: Validation, opcode: int, reason: str) -> None:
     found, name = v.snapshot.indices(opcode), name_of("Op", opcode)
     if not found:
-        v.report(REQUIRED_INSTRUCTION, f"the module has no {name}{reason}")
+        # The first instruction that would follow it shows where it is missing.
+        later = (each for each in v.snapshot.opcodes if SECTIONS.get(each, 0) > SECTIONS[opcode])
+        place = min(v.snapshot.indices(*later), default=None)
+        v.report(REQUIRED_INSTRUCTION, f"the module has no {name}{reason}", place)
     for index in found[1:2]:
         v.report(REQUIRED_INSTRUCTION, f"the module has more than one {name}", index)
 
