@@ -37,3 +37,18 @@ def test_build_compute(tmp_path):
     module = spv.load(tmp_path / "a.spv")
     assert spv.reflect(module).entry_points[0].local_size == (8, 1, 1)
     assert (len(module.find(Op.LoopMerge)), spv.requirements(module).missing) == (1, [])
+
+
+def test_tiled_matrix_product(tmp_path):
+    run_example("tiled_matrix_product.py", 16, tmp_path / "a.spv")
+    face = spv.reflect(spv.load(tmp_path / "a.spv"))
+    assert face.entry_points[0].local_size == (8, 8, 1)
+    assert [(each.reads, each.writes) for each in face.resources] == [(1, 0), (1, 0), (0, 1)]
+
+
+def test_count_blocks(tmp_path):
+    run_example("count_blocks.py", DATA / "shaders" / "flow.spv", tmp_path / "a.spv")
+    module = spv.load(tmp_path / "a.spv")
+    assert spv.validate(module, target_env="vulkan1.3").problems == []
+    counters = module.uses(spv.reflect(module).resources[-1].id)
+    assert sum(each.opcode == Op.AccessChain for each in counters) == len(module.find(Op.Label))

@@ -36,10 +36,13 @@ if TYPE_CHECKING:
     from spvtables._binary.instruction import Instruction as Instruction
     from spvtables._binary.module import Module as Module
     from spvtables._build.builder import Builder as Builder
+    from spvtables._build.builder import BuildError as BuildError
+    from spvtables._build.constructs import Carried as Carried
     from spvtables._core.descriptors import Field as Field
     from spvtables._core.errors import AssemblyError as AssemblyError
     from spvtables._core.errors import DecodeError as DecodeError
     from spvtables._core.errors import EditError as EditError
+    from spvtables._core.errors import EditOperandError as EditOperandError
     from spvtables._core.errors import EncodeError as EncodeError
     from spvtables._core.errors import SpirvError as SpirvError
     from spvtables._core.errors import UnknownNameError as UnknownNameError
@@ -97,9 +100,13 @@ _HOMES = {
     "_binary.module": "Module",
     "_files.search": "find_modules",
     "_core.descriptors": "Field",
-    "_core.errors": "AssemblyError DecodeError EditError EncodeError SpirvError UnknownNameError",
+    "_core.errors": (
+        "AssemblyError DecodeError EditError EditOperandError EncodeError SpirvError "
+        "UnknownNameError"
+    ),
     "_core.ids": "Id",
-    "_build.builder": "Builder",
+    "_build.builder": "BuildError Builder",
+    "_build.constructs": "Carried",
     "_reflect.changes": "layout_changes same_layout",
     "_reflect.host.errors": "LayoutError",
     "_reflect.host.layout": "HostLayout",

@@ -1,10 +1,11 @@
+import contextlib
 import math
 import random
 
 import pytest
 
 import spvtables as spv
-from spvtables import Id, Op, StorageClass, grammar
+from spvtables import Id, Op, StorageClass, ext, grammar
 from spvtables.ext import glsl_std_450, nonsemantic_debugprintf
 from tests.support import DATA, drawing, lines_of, module_of
 
@@ -235,3 +236,99 @@ def test_deep_and_specialised_composites():
         type_id, value = b.OpTypeStruct(type_id), [value]
     constant = b.constant(type_id, value)
     assert b.finish().definition(constant).opcode == Op.SpecConstantComposite
+
+
+def test_a_type_is_never_made_twice_by_accident():
+    b = spv.Builder()
+    b.new_id()
+    f32 = b.OpTypeFloat(32, result_id=b.new_id())
+    assert b.OpTypeFloat(32) == f32
+    own = b.OpTypePointer(StorageClass.Private, f32, result_id=b.new_id())
+    u32 = b.OpTypeInt(32, 0)
+    numbers = spv.edit.compact_ids(b.finish())
+    assert (numbers[u32], b.OpTypeInt(32, 0), b.OpTypeFloat(32)) == (own, own, numbers[f32])
+
+
+def test_what_a_decoration_sets_apart():
+    b = spv.Builder()
+    uvec3 = b.OpTypeVector(b.OpTypeInt(32, 0), 3)
+    size, pointer = b.constant(uvec3, (8, 1, 1)), b.OpTypePointer(StorageClass.StorageBuffer, uvec3)
+    b.OpDecorate(size, spv.Decoration.BuiltIn, spv.BuiltIn.WorkgroupSize)
+    b.OpDecorate(pointer, spv.Decoration.ArrayStride, 16)
+    assert b.constant(uvec3, (8, 1, 1)) == b.constant(uvec3, (8, 1, 1)) != size
+    assert b.OpTypePointer(StorageClass.StorageBuffer, uvec3) == pointer
+    assert spv.Builder(b.finish()).OpTypePointer(StorageClass.StorageBuffer, uvec3) != pointer
+
+
+@pytest.mark.parametrize("at_the_end", [False, True])
+def test_a_phi_goes_to_the_start_of_its_block(at_the_end):
+    module = module_of(LOOP.partition("OpSelectionMerge")[0] if at_the_end else LOOP)
+    b = spv.Builder(module)
+    with contextlib.nullcontext() if at_the_end else b.after(module.definition(7)):
+        b.OpNop(), b.OpPhi(Id(1), Id(2), Id(4)), b.OpCopyObject(Id(1), Id(2))
+    assert "Label Phi Phi Nop CopyObject" in names(module)
+
+
+def test_code_never_parts_a_merge_from_its_branch():
+    module = module_of(LOOP.replace("OpBranchConditional", "OpLine %9 1 1 OpBranchConditional"))
+    b = spv.Builder(module)
+    with b.before(module.find(Op.BranchConditional)[0]):
+        b.OpNop()
+    assert "Nop SelectionMerge Line BranchConditional" in names(b.finish())
+
+
+def test_a_branch_can_take_the_place_of_another():
+    module = module_of(LOOP)
+    b, (old,) = spv.Builder(module), module.find(Op.BranchConditional)
+    with b.before(old):
+        b.OpBranchConditional(Id(7), Id(8), Id(8))
+    module.remove(old)
+    assert "SelectionMerge BranchConditional Label" in names(b.finish())
+
+
+def test_debug_information_goes_where_it_belongs():
+    b, debug = in_function(), ext.nonsemantic_shader_debuginfo_100.Op
+    b.OpLabel()
+    b.ext(debug.DebugSource, Id(1), b.OpString("a"))
+    b.ext(debug.DebugNoLine, Id(1))
+    b.ext(nonsemantic_debugprintf.Op.DebugPrintf, Id(1), b.OpString("a"))
+    module = finished(b)
+    order = [each.ext.name if each.ext else each.name for each in module[-7:-2]]
+    assert order == ["DebugSource", "OpFunction", "OpLabel", "DebugNoLine", "DebugPrintf"]
+    with pytest.raises(spv.EditError, match="DebugNoLine belongs in a function"):
+        b.ext(debug.DebugNoLine, Id(1))
+
+
+def test_an_import_is_raised_only_for_an_instruction_that_it_lacks():
+    module = module_of(f'%9 = OpExtInstImport "NonSemantic.ClspvReflection.1" {LOOP}')
+    b, clspv, name = spv.Builder(module), ext.nonsemantic_clspvreflection.Op, Id(2)
+    for call, operands, version in [
+        (clspv.Kernel, (Id(3), name), 1),
+        (clspv.SpecConstantSubgroupMaxSize, (name,), 2),
+        (clspv.Kernel, (Id(3), name, name), 5),
+        (clspv.SpecConstantSubgroupMaxSize, (name,), 5),
+    ]:
+        made = module.definition(b.ext(call, Id(1), *operands))
+        assert (made.operands[0], module.definition(9).operands[0][-1]) == (9, str(version))
+        # What describes a function must follow it.
+        assert (module[-1] is made) == (call is clspv.Kernel)
+
+
+@pytest.mark.parametrize(
+    ("anchor", "call", "message"),
+    [
+        (Op.Function, lambda b: b.OpNop(), "stands before the first OpLabel of %3"),
+        (Op.Branch, lambda b: b.OpUndef(Id(1)), "block %4 goes on after its OpBranch"),
+        (Op.Undef, lambda b: b.OpReturn(), "block %4 goes on after its OpReturn"),
+        (Op.Undef, lambda b: b.OpLabel(), "block %4 is not terminated"),
+        (Op.Branch, lambda b: b.OpLabel(), "block %9 is not terminated"),
+        (Op.Label, lambda b: b.OpSelectionMerge(Id(8), 0), "must directly precede the branch"),
+    ],
+)
+def test_finish_looks_at_the_neighbours_of_new_code(anchor, call, message):
+    module = module_of(LOOP)
+    b = spv.Builder(module)
+    with b.after(module.find(anchor)[0]):
+        call(b)
+    with pytest.raises(spv.EditError, match=message):
+        b.finish()

@@ -214,3 +214,101 @@ def test_the_bound_covers_an_instruction_that_returns_after_compacting():
     edit.compact_ids(module)
     module.append(last)
     assert module.header.bound == 3
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "%4 = OpExtInst %3 %1 Sqrt %3",
+        "%4 = OpExtInst %3 %2 DebugNoScope",
+        "%4 = OpPhi %3 %3 %3",
+        "%4 = OpVariable %3 Function",
+    ],
+)
+def test_code_is_not_added_among_the_globals(code):
+    module = module_of(f"""%1 = OpExtInstImport "GLSL.std.450"
+        %2 = OpExtInstImport "NonSemantic.Shader.DebugInfo.100" %3 = OpTypeFloat 32 {code}""")
+    last = module.pop()
+    for instruction in (last, Instruction.from_words(last.words)):
+        with pytest.raises(spv.EditError, match="no section of its own"):
+            edit.add_instruction(module, instruction)
+
+
+@pytest.mark.parametrize("rest", ["", "%1 = OpTypeVoid"])
+def test_the_end_of_a_section_is_found_after_any_edit(rest):
+    module = module_of(f"OpCapability Shader {rest}")
+    for number, undo in enumerate(
+        [None, module.remove, lambda last: module.replace(last, last.replace()), None]
+    ):
+        added = edit.add_instruction(module, Instruction(Op.Name, (Id(1), str(number))))
+        if undo:
+            undo(added)
+    assert lines_of(module)[1:4] == [f'OpName %1 "{number}"' for number in (0, 2, 3)]
+
+
+LINKED = """OpTypeForwardPointer %1 PhysicalStorageBuffer %2 = OpTypeStruct %1
+%1 = OpTypePointer PhysicalStorageBuffer %2 %9 = OpTypeStruct %1"""
+
+
+@pytest.mark.parametrize(
+    ("more", "exclude", "announced"),
+    [
+        ("%3 = OpTypePointer PhysicalStorageBuffer %2", [], [3]),
+        ("%3 = OpTypePointer PhysicalStorageBuffer %2", [2], [1]),
+        ("%3 = OpTypeInt 64 0", [], []),
+        (
+            "OpTypeForwardPointer %3 PhysicalStorageBuffer %4 = OpTypeStruct %3"
+            " %3 = OpTypePointer PhysicalStorageBuffer %4",
+            [],
+            [3],
+        ),
+    ],
+)
+def test_a_forward_pointer_follows_the_uses(more, exclude, announced):
+    module = module_of(f"{LINKED} {more}")
+    edit.replace_uses(module, 1, 3, exclude=exclude)
+    assert module.definition(9).operands == (3,)
+    assert [each.operands[0] for each in module.find(Op.TypeForwardPointer)] in (
+        announced,
+        [3, *announced],
+    )
+    assert_declared_before_use(module)
+
+
+def test_a_pointer_that_moves_up_takes_its_forward_pointer_along():
+    module = module_of(f"%7 = OpTypeVoid %8 = OpTypeFunction %7 {LINKED}")
+    edit.replace_uses(module, 7, 1)
+    assert_declared_before_use(module)
+
+
+def assert_declared_before_use(module):
+    known = set()
+    for each in module:
+        if each.opcode == Op.TypeForwardPointer:
+            assert each.operands[0] not in known
+            known.add(each.operands[0])
+        assert known.issuperset(each.ids)
+        known.add(each.result_id)
+
+
+@pytest.mark.parametrize("other_user", ["", "OpLine %2 1 1"])
+def test_a_kernels_reflected_name_follows(other_user):
+    module = module_of(f"""%1 = OpExtInstImport "NonSemantic.ClspvReflection.5"
+        OpEntryPoint GLCompute %5 "old" %2 = OpString "old" %3 = OpString "other" {other_user}
+        %6 = OpExtInst %9 %1 Kernel %5 %2 %9 %7 = OpExtInst %9 %1 Kernel %5 %3""")
+    edit.rename_entry_point(module, "old", "new")
+    names = [module.definition(module.definition(id).operands[3]).operands[0] for id in (6, 7)]
+    assert (names, module.definition(6).operands[4:]) == (["new", "other"], (9,))
+    assert module.definition(2).operands == ("old" if other_user else "new",)
+
+
+def test_a_bad_operand_is_both_kinds_of_error():
+    with pytest.raises(spv.EditOperandError) as caught:
+        edit.set_decoration(module_of(GROUPED), 4, Decoration.Binding, -1)
+    assert isinstance(caught.value, spv.EditError) and isinstance(caught.value, spv.EncodeError)
+
+
+@pytest.mark.parametrize(("target", "member"), [(2, 2), (1, 0)])
+def test_only_a_member_that_exists_can_be_decorated(target, member):
+    with pytest.raises(spv.EditError, match=f"no member {member}"):
+        edit.set_decoration(module_of(GROUPED), target, Decoration.Flat, member=member)

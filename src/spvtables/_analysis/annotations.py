@@ -19,7 +19,7 @@ Origin = TypeVar("Origin")
 Firsts = dict[tuple[int | None, int], Words]
 
 GROUP_OPCODES = (OP.GroupDecorate, OP.GroupMemberDecorate)
-_NAME_OPCODES = (OP.Name, OP.MemberName)
+NAME_OPCODES = (OP.Name, OP.MemberName)
 
 
 class Decorated(Generic[Origin]):
@@ -54,11 +54,8 @@ class Annotations(Generic[Origin]):
         if id not in self._names:
             names: dict[int | None, str] = {}
             for words, _ in self._about(id):
-                if words[0] & 0xFFFF in _NAME_OPCODES:
-                    start = 2 if words[0] & 0xFFFF == OP.Name else 3
-                    if start < len(words) == string_end(words, start):
-                        member = None if start == 2 else words[2]
-                        names.setdefault(member, read_string(words[start:]))
+                if stated := name_in(words):
+                    names.setdefault(*stated)
             self._names[id] = names
         return self._names[id]
 
@@ -142,9 +139,19 @@ class Annotations(Generic[Origin]):
         return self._listings[id(listing)][1].get(target, [])
 
 
+def name_in(words: Words) -> tuple[int | None, str] | None:
+    """The member, or None for the id itself, and the name that an instruction gives it."""
+    if words[0] & 0xFFFF not in NAME_OPCODES:
+        return None
+    start = 2 if words[0] & 0xFFFF == OP.Name else 3
+    if not start < len(words) == string_end(words, start):
+        return None
+    return None if start == 2 else words[2], read_string(words[start:])
+
+
 def _stated_by(words: Words, origin: Origin, member: int | None) -> list[Decorated[Origin]]:
     opcode, at = words[0] & 0xFFFF, 2
-    if opcode in _NAME_OPCODES or opcode in GROUP_OPCODES:
+    if opcode in NAME_OPCODES or opcode in GROUP_OPCODES:
         return []
     if opcode in MEMBER_DECORATIONS and len(words) > at:
         member, at = words[at], at + 1

@@ -76,6 +76,17 @@ class Flow:
         words = self._words[self.merge[header]]
         return words[1:3] if words[0] & 0xFFFF == OP.LoopMerge else words[1:2]
 
+    def loop_around(self, label: int) -> int | None:
+        """The header of the innermost loop that holds a block."""
+        tree = self.structural_dominators
+        header: int | None = label
+        while header is not None:
+            targets = self.merge_targets(header) if header in self.merge else ()
+            if len(targets) == 2 and not tree.dominates(targets[0], label):
+                return header
+            header = tree.immediate.get(header)
+        return None
+
     def _find_end(self, label: int, at: int) -> None:
         while self._words[at][0] & 0xFFFF in _AFTER_TERMINATOR:
             at -= 1

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spvtables._analysis.annotations import GROUP_OPCODES, Annotations
+from spvtables._analysis.annotations import GROUP_OPCODES, NAME_OPCODES, Annotations, name_in
 from spvtables._analysis.definitions import LiveDefinitions
 from spvtables._analysis.types import Types
 from spvtables._binary import index
@@ -27,6 +27,7 @@ class Lookups(Analysis):
 
     def __init__(self, module: Module) -> None:
         self._by_target = module._index(index.by_target)
+        self._by_named = module._index(_by_named)
         self._listings: dict[int, Words] = {}
         self.definitions = LiveDefinitions(module._index(index.by_result))
         self.types = Types(self.definitions)
@@ -43,6 +44,12 @@ class Lookups(Analysis):
                 self.annotations.forget(target)
         return True
 
+    def name(self, id: int, member: int | None) -> str | None:
+        """One name, found without reading those of the other members."""
+        statement = self._by_named.first((id, member))
+        stated = name_in(statement.words) if statement else None
+        return stated[1] if stated else None
+
     def _about(self, target: int) -> list[tuple[Words, Instruction]]:
         return [(self._words(each), each) for each in self._by_target.get(target)]
 
@@ -53,3 +60,8 @@ class Lookups(Analysis):
         if id(statement) not in self._listings:
             self._listings[id(statement)] = statement.words
         return self._listings[id(statement)]
+
+
+def _by_named(instruction: Instruction) -> Sequence[tuple[int, int | None]]:
+    stated = name_in(instruction.words) if instruction._number in NAME_OPCODES else None
+    return ((instruction.words[1], stated[0]),) if stated else ()

@@ -83,6 +83,18 @@ class Chunks:
         for rank in range(self._rank(chunk) + 1, len(self._chunks)):
             yield from self._chunks[rank]
 
+    def preceding(self, item: Instruction) -> Iterator[Instruction]:
+        """The items before `item`, nearest first. No edit may come between two steps."""
+        chunk, index = self.place_of(item)
+        yield from reversed(chunk[:index])
+        for earlier in self.chunks_beyond(chunk, -1):
+            yield from reversed(earlier)
+
+    def chunks_beyond(self, chunk: Chunk, step: int) -> Iterator[Chunk]:
+        """The chunks after this one, or with a `step` of -1 those before it; nearest first."""
+        ranks = range(self._rank(chunk) + step, len(self._chunks) if step > 0 else -1, step)
+        return map(self._chunks.__getitem__, ranks)
+
     def in_order(self, items: Iterable[Instruction]) -> list[Instruction]:
         homes, wanted = self._home_of(), set(map(id, items))
         ranks = sorted({self._rank(homes[key]) for key in wanted})

@@ -132,7 +132,7 @@ class Module(InstructionSequence):
         """What `OpName` calls `id`, or `OpMemberName` one of its members; None if nothing does."""
         from spvtables._analysis.lookups import Lookups
 
-        return Lookups.of(self).annotations.names(_checked_id(id)).get(member)
+        return Lookups.of(self).name(_checked_id(id), member)
 
     def decorations(self, id: int) -> list[AppliedDecoration]:
         """The decorations of `id` and of its members, those that come through a group included."""
@@ -211,7 +211,7 @@ class Module(InstructionSequence):
     def _bound_for(self, instructions: Iterable[Instruction]) -> int:
         """The bound that those of them need that are new to the module; -1 if there are none."""
         new = (each for each in instructions if each._form.source is not self._source)
-        return max((max((each.result_id or 0, *each.ids)) + 1 for each in new), default=-1)
+        return max(map(_bound_of, new), default=-1)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Module):
@@ -228,6 +228,11 @@ class Module(InstructionSequence):
     def __repr__(self) -> str:
         version = "{}.{}".format(*self._header.version)
         return f"<Module: SPIR-V {version}, {len(self)} instructions, bound {self._bound()}>"
+
+
+def _bound_of(instruction: Instruction) -> int:
+    used = map(instruction.words.__getitem__, instruction._anatomy.ids)
+    return max((instruction.result_id or 0, *used)) + 1
 
 
 def _checked_id(id: int) -> int:

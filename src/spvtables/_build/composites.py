@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from spvtables._binary.instruction import Instruction
+from spvtables._binary.known import OP
 from spvtables._binary.module import Module
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._core.ids import Id
-from spvtables._edit.stated_values import is_truth_value
-from spvtables._generated import opcodes
+from spvtables._edit.spec_constants import is_truth_value, plain_value
+from spvtables._generated import groups
 from spvtables._generated.builder_methods import BuilderMethods
+
+_COMPOSITES = OP("TypeVector TypeMatrix TypeArray TypeStruct")
 
 
 def build_constant(builder: BuilderMethods, module: Module, type_id: Id, value: Any) -> Id:
@@ -29,13 +32,18 @@ def build_constant(builder: BuilderMethods, module: Module, type_id: Id, value: 
         definition = module.definition(part)
         if definition is None or definition.problem:
             raise EditError(f"%{part} is not a type that is defined")
-        if isinstance(item, (tuple, list)):
+        item = plain_value(item)
+        if isinstance(item, (tuple, list, range)):
             frames.append(
                 (part, zip(_part_types(module, definition, len(item)), item, strict=True), [])
             )
         elif isinstance(item, Id) and len(frames) > 1:
             made.append(item)
-        elif definition._form.number != opcodes.OpTypeBool:
+        elif definition._number in _COMPOSITES:
+            raise EditOperandError(
+                f"{definition!r} is no integer or float type; give a sequence of its parts"
+            )
+        elif definition._number != OP.TypeBool:
             made.append(builder.OpConstant(part, item))
         elif is_truth_value(item):
             made.append(builder.OpConstantTrue(part) if item else builder.OpConstantFalse(part))
@@ -44,12 +52,12 @@ def build_constant(builder: BuilderMethods, module: Module, type_id: Id, value: 
 
 
 def _part_types(module: Module, definition: Instruction, count: int) -> tuple[Id, ...]:
-    opcode, operands = definition._form.number, definition.operands
-    if opcode == opcodes.OpTypeStruct and len(operands) == count:
+    opcode, operands = definition._number, definition.operands
+    if opcode == OP.TypeStruct and len(operands) == count:
         return operands
-    if opcode in (opcodes.OpTypeVector, opcodes.OpTypeMatrix) and operands[1] == count:
+    if opcode in (OP.TypeVector, OP.TypeMatrix) and operands[1] == count:
         return operands[:1] * count
-    length = module.definition(operands[1]) if opcode == opcodes.OpTypeArray else None
+    length = module.definition(operands[1]) if opcode == OP.TypeArray else None
     if length and length.operands[:1] == (count,):
         return operands[:1] * count
     raise EditOperandError(f"{definition!r} does not take {count} values")
@@ -57,6 +65,6 @@ def _part_types(module: Module, definition: Instruction, count: int) -> tuple[Id
 
 def _composite(builder: BuilderMethods, module: Module, type_id: Id, parts: list[Id]) -> Id:
     definitions = filter(None, map(module.definition, parts))
-    if any(each.name.startswith("OpSpecConstant") for each in definitions):
+    if any(each._number in groups.SPEC_CONSTANTS for each in definitions):
         return builder.OpSpecConstantComposite(type_id, *parts)
     return builder.OpConstantComposite(type_id, *parts)

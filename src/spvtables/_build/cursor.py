@@ -1,95 +1,97 @@
 """Where the Builder puts an instruction."""
 
-from bisect import bisect_right
+from __future__ import annotations
 
+from collections.abc import Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from spvtables._analysis.surroundings import (
+    BEFORE_BRANCH,
+    LEADING,
+    LINES,
+    backwards,
+    debug_name,
+    first_unmarked,
+    function_of,
+    is_mark,
+    is_no_code,
+    label_of,
+    leading_after,
+)
+from spvtables._binary.analysis import Analysis
 from spvtables._binary.instruction import Instruction
+from spvtables._binary.known import OP
 from spvtables._binary.module import Module
-from spvtables._binary.sets import NON_SEMANTIC_PREFIX, find_set
 from spvtables._core.errors import EditError
 from spvtables._edit.sections import (
     GLOBALS,
-    LINE_OPCODES,
-    add_instruction,
+    add_to_section,
     is_local_variable,
     later_declarations,
+    move_before,
     section_of,
 )
-from spvtables._generated import opcodes, roles
+from spvtables._generated import roles
 from spvtables._generated.instructions import INSTRUCTIONS
 
-# These must stand at the start of their block, before any other code.
-_LEADING = {*roles.VARIABLES, opcodes.OpPhi}
-# These must stand directly before their block's branch.
-MERGES = (opcodes.OpSelectionMerge, opcodes.OpLoopMerge)
+if TYPE_CHECKING:
+    from spvtables._build.constructs import Construct
+
+# No block is open after one of these.
+_BEFORE_A_LABEL = roles.TERMINATORS | OP("Function FunctionParameter")
+_OUTSIDE_BLOCKS = roles.BODY_ENDS | OP("Label FunctionParameter")
+_OUTSIDE_FUNCTIONS = {*roles.SECTIONS, *roles.BODY_ENDS, *roles.BETWEEN_BODIES}
+# What a failed call must put back. None of these is changed in place.
+_STATE = ("_anchor", "_after", "_opposite", "_last_added", "_passed_merge", "_is_inside", "variables", "_lines")
+_state_of = attrgetter(*_STATE)
 
 
-def is_no_code(instruction: Instruction) -> bool:
-    """Lines and non-semantic or debug instructions may stand between any others."""
-    context = instruction._context
-    if not isinstance(context, str):
-        return instruction._form.number in LINE_OPCODES
-    ext_set = find_set(context)
-    is_debug = ext_set is not None and ext_set.pattern in roles.SETS_DEBUG_INFORMATION
-    return is_debug or context.startswith(NON_SEMANTIC_PREFIX)
+class _LastVariables(Analysis):
+    """A variable of each function, near the end of them, so that adding many takes linear time."""
+
+    def __init__(self, module: Module) -> None:
+        self.of_function: dict[int, tuple[Instruction, Instruction]] = {}
+
+    def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
+        return not any(each._number in roles.VARIABLES for each in removed)
 
 
 class Cursor:
-    """A place in a module: the end, until `move` puts it after or before an anchor."""
+    """A place in a module: the end, until `move` puts it after or before an anchor.
 
-    def __init__(self, module: Module) -> None:
+    `constructs` holds the `with` blocks of control flow that are open here, outermost first, and
+    `closed` the one that ended last. A `strict` cursor refuses code where no block is open.
+    """
+
+    def __init__(self, module: Module, *, strict: bool = False) -> None:
         self._module = module
+        self._strict = strict
         self._anchor: Instruction | None = None
         self._after = False
         # The neighbour on the other side, which takes over if an edit replaces the anchor.
         self._opposite: Instruction | None = None
         self._last_added: Instruction | None = None
+        self._passed_merge: Instruction | None = None
         self._is_inside: tuple[Instruction | None, bool] = (None, False)
-        # The function around the cursor and its last variable, once they are known.
-        self._function: Instruction | None = None
-        self._last_variable: Instruction | None = None
         # Variables of a function that has no block yet; lines that wait for what they describe.
-        self.variables: list[Instruction] = []
-        self._lines: list[Instruction] = []
+        self.variables: tuple[Instruction, ...] = ()
+        self._lines: tuple[Instruction, ...] = ()
+        self.constructs: tuple[Construct, ...] = ()
+        self.closed: Construct | None = None
 
-    def move(self, anchor: Instruction, *, after: bool) -> "Cursor":
-        self._opposite = self._module.next(anchor) if after else self._module.previous(anchor)
+    @property
+    def is_at_end(self) -> bool:
+        return self._anchor is None
+
+    def move(self, anchor: Instruction | None, *, after: bool) -> Cursor:
+        self._remember()
+        if anchor is not None:
+            self._opposite = self._module.next(anchor) if after else self._module.previous(anchor)
         self._anchor, self._after = anchor, after
         return self
 
-    def place(self, instruction: Instruction) -> None:
-        opcode, section = instruction._form.number, section_of(instruction)
-        if section is not None and section != GLOBALS:
-            add_instruction(self._module, instruction)
-            return
-        inside = self._inside_function()
-        if opcode in roles.GLOBAL_OR_LOCAL and opcode not in roles.VARIABLES:
-            is_code = opcode in roles.EXTENDED and not is_no_code(instruction)
-            section = None if inside or is_code else section
-        if opcode in LINE_OPCODES and not inside:
-            self._lines.append(instruction)
-        elif section is not None:
-            self._place_global(instruction)
-        elif opcode in roles.BODY_STARTS:
-            if inside:
-                raise EditError(
-                    f"{instruction.name} cannot start inside a function; end that first"
-                )
-            self._insert(instruction)
-            self._add_lines_before(instruction)
-            self._function, self._last_variable = instruction, None
-        elif not inside and (opcode not in roles.BETWEEN_BODIES or opcode in roles.EXTENDED):
-            raise _no_function(instruction)
-        elif is_local_variable(instruction):
-            self._place_variable(instruction)
-        else:
-            self._place_code(instruction)
-
-    def flush_lines(self) -> None:
-        for line in self._lines:
-            self._place_global(line, with_lines=False)
-        self._lines = []
-
-    def _previous(self) -> Instruction | None:
+    def previous(self) -> Instruction | None:
         module = self._module
         if self._anchor is None:
             return module[-1] if module else None
@@ -97,22 +99,83 @@ class Cursor:
             self.move(self._opposite, after=not self._after)
         return self._anchor if self._after else module.previous(self._anchor)
 
-    def _inside_function(self) -> bool:
+    def place(self, instruction: Instruction) -> bool:
+        """Put it where it belongs, and say whether that is in a function."""
+        opcode, section = instruction._number, section_of(instruction)
+        if section is not None and section != GLOBALS:
+            add_to_section(self._module, instruction, section)
+            return False
+        self._remember()
+        inside = self.is_in_function()
+        can_be_local = opcode in roles.GLOBAL_OR_LOCAL and opcode not in roles.VARIABLES
+        if inside and can_be_local and not debug_name(instruction):
+            section = None
+        if opcode in LINES and not inside:
+            self._lines += (instruction,)
+        elif section is not None:
+            self._place_global(instruction)
+            return False
+        elif opcode in roles.BODY_STARTS:
+            self._start_function(instruction, inside)
+            return True
+        elif not inside and (opcode not in roles.BETWEEN_BODIES or opcode in roles.EXTENDED):
+            raise _no_function(instruction.ext.name if instruction.ext else instruction.name)
+        elif is_local_variable(instruction):
+            self._place_variable(instruction)
+        else:
+            self._place_code(instruction)
+        return inside
+
+    def flush_lines(self) -> None:
+        self._remember()
+        lines, self._lines = self._lines, ()
+        for line in lines:
+            self._place_global(line)
+
+    def enter_block(self, action: str) -> Instruction:
+        """Move to where ordinary code would go, and give the instruction before that place."""
+        if not self.is_in_function():
+            raise _no_function(action)
+        self._refuse_closed_block(action)
+        previous = self.previous()
+        assert previous is not None
+        return self._make_room(previous, OP.Nop)
+
+    def is_block_open(self) -> bool:
+        previous = self.previous()
+        if previous and is_mark(previous):
+            previous = first_unmarked(backwards(self._module, previous))
+        return previous is not None and previous._number not in _BEFORE_A_LABEL
+
+    def is_in_function(self) -> bool:
         """Looks back to the first instruction that can stand in only one kind of place."""
-        start = current = self._previous()
+        start = current = self.previous()
         known, inside = self._is_inside
         while current is not None and current is not known:
-            opcode = current._form.number
+            opcode = current._number
             if opcode in roles.EXTENDED and not is_no_code(current):
                 inside = True
                 break
             if opcode in INSTRUCTIONS and opcode not in roles.GLOBAL_OR_LOCAL:
-                outside = (roles.SECTIONS, roles.BODY_ENDS, roles.BETWEEN_BODIES)
-                inside = not any(opcode in group for group in outside)
+                inside = opcode not in _OUTSIDE_FUNCTIONS
                 break
             current = self._module.previous(current)
         self._is_inside = (start, inside and current is not None)
         return self._is_inside[1]
+
+    def function(self, action: str) -> Instruction:
+        """The start of the function around the cursor."""
+        previous = self.previous()
+        found = previous and self.is_in_function() and function_of(self._module, previous)
+        if not found:
+            raise _no_function(action)
+        return found
+
+    def _remember(self) -> None:
+        self._module._on_undo(self._restore, _state_of(self))
+
+    def _restore(self, state: tuple[Any, ...]) -> None:
+        vars(self).update(zip(_STATE, state, strict=True))
 
     def _insert(self, instruction: Instruction) -> None:
         self._last_added = instruction
@@ -124,14 +187,25 @@ class Cursor:
             self._opposite = self._module.insert_before(self._anchor, instruction)
 
     def _add_lines_before(self, instruction: Instruction) -> None:
-        lines, self._lines = self._lines, []
+        lines, self._lines = self._lines, ()
         for line in lines:
             self._module.insert_before(instruction, line)
 
-    def _place_global(self, instruction: Instruction, *, with_lines: bool = True) -> None:
+    def _start_function(self, start: Instruction, is_nested: bool) -> None:
+        if is_nested:
+            raise EditError(
+                f"{start.name} cannot start inside a function; end that first, "
+                "or build the new one in `with b.function(...)`"
+            )
+        self._insert(start)
+        self._add_lines_before(start)
+
+    def _place_global(self, instruction: Instruction) -> None:
         module, anchor = self._module, self._anchor
-        if anchor is None or section_of(anchor) != GLOBALS or self._inside_function():
-            add_instruction(module, instruction)
+        if self._rests_on_a_function(instruction):
+            module.append(instruction)
+        elif anchor is None or section_of(anchor) != GLOBALS or self.is_in_function():
+            add_to_section(module, instruction, GLOBALS)
         else:
             self._insert(instruction)
             # What it uses may have been declared further down.
@@ -139,64 +213,98 @@ class Cursor:
             later = [each for each in later if each is not instruction]
             if any(each is self._anchor for each in later):
                 self.move(instruction, after=True)
-            for declaration in later:
-                module.remove(declaration)
-                module.insert_before(instruction, declaration)
-        if with_lines:
-            self._add_lines_before(instruction)
+            move_before(module, instruction, later)
+        self._add_lines_before(instruction)
+
+    def _rests_on_a_function(self, instruction: Instruction) -> bool:
+        """A non-semantic instruction that describes a function must follow it."""
+        if instruction._number != OP.ExtInst or debug_name(instruction):
+            return False
+        used = filter(None, map(self._module.definition, instruction.ids))
+        candidates = (each for each in used if each._number in (OP.Function, OP.ExtInst))
+        return any(function_of(self._module, each) for each in candidates)
 
     def _place_code(self, instruction: Instruction) -> None:
-        opcode, previous = instruction._form.number, self._previous()
-        if self._anchor is not None and previous is not None:
-            follows_merge = previous._form.number in MERGES and previous is not self._last_added
-            if follows_merge and opcode not in roles.TERMINATORS:
-                self.move(previous, after=False)
-            elif opcode not in _LEADING and opcode not in LINE_OPCODES:
-                last = self._last_leading(previous)
-                if last is not previous:
-                    self.move(last, after=True)
+        module, opcode, previous = self._module, instruction._number, self.previous()
+        is_checked = self._strict or self.constructs
+        if is_checked and opcode not in _OUTSIDE_BLOCKS and not is_mark(instruction):
+            self._refuse_closed_block(instruction.name)
+        if opcode == OP.Phi and previous and (last := self._last_phi_before(previous)):
+            module.insert_after(last, instruction)
+            return
+        if previous is not None:
+            self._make_room(previous, opcode)
         self._insert(instruction)
-        if opcode == opcodes.OpLabel:
-            waiting, self.variables = self.variables, []
+        if opcode == OP.Label:
+            waiting, self.variables = self.variables, ()
             for variable in waiting:
                 self._insert(variable)
+            self._return_merge(instruction)
 
-    def _last_leading(self, start: Instruction) -> Instruction:
-        """The last of the variables or phis that follow `start`, or `start` itself."""
-        for each in self._module._items.following(start):
-            if each._form.number in _LEADING:
-                start = each
-            elif not is_no_code(each):
-                break
-        return start
+    def _return_merge(self, label: Instruction) -> None:
+        """A block was split between a merge instruction and its branch, so join them again."""
+        module, merge, self._passed_merge = self._module, self._passed_merge, None
+        branch = merge and first_unmarked(module._items.following(label))
+        if merge and module._items.holds(merge) and branch and branch._number in roles.TERMINATORS:
+            move_before(module, branch, [merge])
+            self.move(label, after=True)
+
+    def _refuse_closed_block(self, action: str) -> None:
+        if self.is_block_open():
+            return
+        advice = "start the next one with OpLabel"
+        if self.constructs:
+            advice = self.constructs[-1].advice
+        raise EditError(f"{action} stands where no block is open; {advice}")
+
+    def _make_room(self, previous: Instruction, opcode: int) -> Instruction:
+        """Step over the variables and phis that follow, or back over a merge instruction."""
+        module, is_own = self._module, previous is self._last_added
+        if self._anchor is None:
+            return previous
+        code = previous if is_own else first_unmarked(backwards(module, previous))
+        if code and code._number in BEFORE_BRANCH and not is_own:
+            if opcode not in roles.TERMINATORS:
+                return self.move(code, after=False).previous() or previous
+            # The new branch may be meant to take the old one's place. A label will show otherwise.
+            is_needed_later = opcode == OP.Branch or code._number == OP.LoopMerge
+            self._passed_merge = code if is_needed_later else None
+        elif opcode not in LEADING and opcode not in LINES:
+            is_at_start = previous._number in LEADING or previous._number == OP.Label
+            if (is_at_start or is_no_code(previous)) and (ahead := leading_after(module, previous)):
+                self.move(ahead[-1], after=True)
+                return ahead[-1]
+        return previous
+
+    def _last_phi_before(self, previous: Instruction) -> Instruction | None:
+        """What a phi must follow, if code already stands between that and the cursor."""
+        code = first_unmarked(backwards(self._module, previous))
+        if code is None or code._number in (OP.Label, OP.Phi) or code._number in _BEFORE_A_LABEL:
+            return None
+        label = label_of(self._module, code)
+        return label and [label, *leading_after(self._module, label)][-1]
 
     def _place_variable(self, variable: Instruction) -> None:
-        module, last = self._module, self._last_variable
-        if last is None or not module._items.holds(last):
-            last = self._first_label(self._enclosing_function(variable))
+        module, function = self._module, self.function(variable.name)
+        hints = _LastVariables.of(module).of_function
+        last = hints[id(function)][1] if id(function) in hints else self._first_label(function)
         if last is None:
-            self.variables.append(variable)
+            self.variables += (variable,)
         else:
-            self._last_variable = module.insert_after(self._last_leading(last), variable)
-
-    def _enclosing_function(self, variable: Instruction) -> Instruction:
-        module, previous = self._module, self._previous()
-        if self._function is None or not module._items.holds(self._function):
-            starts = module.find(*roles.BODY_STARTS)
-            number = previous and bisect_right(starts, module.index(previous), key=module.index)
-            if not number:
-                raise _no_function(variable)
-            self._function = starts[number - 1]
-        return self._function
+            module.insert_after([last, *leading_after(module, last)][-1], variable)
+            hints[id(function)] = function, variable
 
     def _first_label(self, function: Instruction) -> Instruction | None:
         for each in self._module._items.following(function):
-            if each._form.number == opcodes.OpLabel:
+            if each._number == OP.Label:
                 return each
-            if each._form.number in roles.BODY_ENDS or each._form.number in roles.BODY_STARTS:
+            if each._number in roles.BODY_ENDS or each._number in roles.BODY_STARTS:
                 break
         return None
 
 
-def _no_function(instruction: Instruction) -> EditError:
-    return EditError(f"{instruction.name} belongs in a function, and none is open here")
+def _no_function(action: str) -> EditError:
+    return EditError(
+        f"{action} belongs in a function, and none is open here; start one with "
+        "`with b.entry_point(...)` or `with b.function(...)`, or go into one with b.before()"
+    )

@@ -1,95 +1,145 @@
-"""What `Builder.finish` checks and tidies."""
+"""What `Builder.finish` checks and tidies. Its work grows with what was added, not with the module."""
 
 from collections.abc import Callable, Iterable
 
-from spvtables._analysis.functions import Function
+from spvtables._analysis.surroundings import (
+    BEFORE_BRANCH,
+    body_of,
+    first_unmarked,
+    function_of,
+    is_mark,
+    label_of,
+    onwards,
+)
+from spvtables._binary import index
 from spvtables._binary.instruction import Instruction
+from spvtables._binary.known import OP
 from spvtables._binary.module import Module
-from spvtables._build.cursor import MERGES, is_no_code
+from spvtables._build.core import Added
+from spvtables._build.origins import Origin, place_of
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
-from spvtables._edit.sections import LINE_OPCODES
-from spvtables._generated import opcodes, roles
+from spvtables._edit.blocks import localise_sampled_images
+from spvtables._edit.sections import move_before
+from spvtables._generated import roles
 
-_BEFORE_BLOCKS = {opcodes.OpFunctionParameter, opcodes.OpFunctionEnd, *LINE_OPCODES}
-
-
-def finish(
-    module: Module,
-    added: list[Instruction],
-    promised: Iterable[int],
-    describe: Callable[[int], str],
-) -> None:
-    """Only what the Builder added or promised, and the functions that hold it, are looked at."""
-    # An edit may have replaced an added instruction since, so go by ids rather than by objects.
-    for used in dict.fromkeys([*(used for each in added for used in each.ids), *promised]):
-        if module.definition(used) is None and (users := module.uses(used)):
-            raise EditError(f"{describe(used)} is used by {users[0].name}, but never defined")
-    results = [module.definition(each.result) for each in added if each.result_id is not None]
-    own = {id(each) for each in (*added, *results)}
-    functions = module.functions()
-    touched = [each for each in functions if not own.isdisjoint(map(id, each.instructions))]
-    for function in touched:
-        _check_function(function, describe)
-    for function in touched:
-        _retarget_phis(module, function, own)
-
-    # A function without a body must come before every function that has one.
-    first = next((each.instructions[0] for each in functions if each.blocks), None)
-    for function in touched:
-        if (
-            first
-            and not function.blocks
-            and module.index(function.instructions[0]) > module.index(first)
-        ):
-            for instruction in function.instructions:
-                module.remove(instruction)
-                module.insert_before(first, instruction)
+_HEAD = OP("Function FunctionParameter")
+_AFTER_A_BLOCK = OP("Label FunctionEnd")
 
 
-def _check_function(function: Function, describe: Callable[[int], str]) -> None:
-    for instruction in function.instructions[1:]:
-        if instruction._form.number == opcodes.OpLabel:
-            break
-        if instruction._form.number not in _BEFORE_BLOCKS:
-            raise EditError(
-                f"{instruction.name} stands before the first OpLabel of {describe(function.id)}"
+class Finishing:
+    def __init__(self, module: Module, added: list[Added], describe: Callable[[int], str]) -> None:
+        self._module = module
+        self._added = added
+        self._describe = describe
+        # What is still there of the code. An edit may have replaced an instruction since.
+        self._code: dict[int, tuple[Instruction, Origin]] = {}
+        for instruction, origin, is_in_function in added:
+            if is_in_function and (held := self._held(instruction)):
+                self._code.setdefault(id(held), (held, origin))
+
+    def check_ids(self, promised: Iterable[Id]) -> None:
+        origins: dict[int, Origin] = {}
+        for instruction, origin, _ in self._added:
+            for used in map(instruction.words.__getitem__, instruction._anatomy.ids):
+                origins.setdefault(used, origin)
+        for used in (*origins, *promised):
+            if self._module.definition(used) is None and (users := self._module.uses(used)):
+                raise _error(
+                    f"{self._describe(used)} is used by {users[0].name}, but never defined; "
+                    "define it by passing it as result_id=",
+                    origins.get(used),
+                )
+
+    def check_blocks(self) -> None:
+        """Looks at each added instruction together with its neighbours."""
+        items, seen = self._module._items, set()
+        for start, origin in self._code.values():
+            if id(start) in seen or is_mark(start):
+                continue
+            is_first = start._number in roles.BODY_STARTS
+            previous = None if is_first else first_unmarked(items.preceding(start))
+            following: Instruction | None
+            for following in onwards(self._module, start):
+                if is_mark(following):
+                    continue
+                is_new = id(following) in self._code and id(following) not in seen
+                origin = self._code[id(following)][1] if is_new else origin
+                if previous and (message := self._misfit(previous, following)):
+                    raise _error(message, origin)
+                seen.add(id(following))
+                previous = following
+                if not is_new or following._number in roles.BODY_ENDS:
+                    break
+            else:
+                raise _error(self._misfit(previous or start, None) or "", origin)
+
+    def tidy(self) -> None:
+        module = self._module
+        code = [each for each, _ in self._code.values() if module._items.holds(each)]
+        if module._index(index.by_opcode).count(OP.SampledImage):
+            users = [each for each in code if self._uses_a_sampled_image(each)]
+            for label in dict.fromkeys(label_of(module, each) for each in users):
+                if label:
+                    localise_sampled_images(module, label)
+        for start in code:
+            if start._number == OP.Function:
+                self._hoist_if_declaration(start)
+
+    def _held(self, instruction: Instruction) -> Instruction | None:
+        if self._module._items.holds(instruction):
+            return instruction
+        successor = instruction.result_id and self._module.definition(instruction.result_id)
+        return successor if successor and successor._number == instruction._number else None
+
+    def _misfit(self, previous: Instruction, following: Instruction | None) -> str | None:
+        before = previous._number
+        after = OP.Function if following is None else following._number
+        is_between_blocks = before in _HEAD or before in roles.TERMINATORS
+        if after in roles.BODY_STARTS and is_between_blocks:
+            return f"the function {self._function(previous)} has no OpFunctionEnd; add one"
+        if after in _AFTER_A_BLOCK or after in roles.BODY_STARTS:
+            if is_between_blocks:
+                return None
+            return f"{self._block(previous)} is not terminated: it needs a branch or a return"
+        assert following is not None
+        if before in _HEAD and after != OP.FunctionParameter:
+            return (
+                f"{following.name} stands before the first OpLabel of {self._function(previous)}; "
+                "start a block first"
             )
-    for block in function.blocks:
-        ends = [each for each in block.instructions if each._form.number in roles.TERMINATORS]
-        if not ends:
-            raise EditError(
-                f"the block {describe(block.id)} is not terminated: it needs a branch or a return"
-            )
-        if ends[0] is not block.terminator:
-            raise EditError(
-                f"the block {describe(block.id)} goes on after its {ends[0].name}; "
+        if before in roles.TERMINATORS:
+            return (
+                f"{self._block(previous)} goes on after its {previous.name}; "
                 "start the next one with OpLabel"
             )
-        code = [each for each in block.instructions if not is_no_code(each)]
-        for merge in code[:-2]:
-            if merge._form.number in MERGES:
-                raise EditError(
-                    f"{merge.name} in {describe(block.id)} must directly precede the branch"
-                )
-    if function.instructions[-1]._form.number != opcodes.OpFunctionEnd:
-        raise EditError(f"the function {describe(function.id)} has no OpFunctionEnd")
+        if before in BEFORE_BRANCH and after not in roles.TERMINATORS:
+            return f"{previous.name} in {self._block(previous)} must directly precede the branch"
+        return None
+
+    def _block(self, instruction: Instruction) -> str:
+        label = label_of(self._module, instruction)
+        return f"the block {self._describe(label.result)}" if label else "the last block"
+
+    def _function(self, instruction: Instruction) -> str:
+        start = function_of(self._module, instruction)
+        return self._describe(start.result_id or 0) if start else "at the end"
+
+    def _uses_a_sampled_image(self, instruction: Instruction) -> bool:
+        used = filter(None, map(self._module.definition, instruction.ids))
+        return any(each._number == OP.SampledImage for each in used)
+
+    def _hoist_if_declaration(self, start: Instruction) -> None:
+        """A function without a body must come before every function that has one."""
+        module = self._module
+        head_end = next(each for each in onwards(module, start) if each._number in _AFTER_A_BLOCK)
+        if head_end._number == OP.Label:
+            return
+        label = module._index(index.by_opcode).first(OP.Label)
+        first = function_of(module, label) if label else None
+        if first and module.index(first) < module.index(start):
+            move_before(module, first, body_of(module, start))
 
 
-def _retarget_phis(module: Module, function: Function, own: set[int]) -> None:
-    """A new label splits a block, whose successors are then reached from the new part."""
-    blocks = {block.id: block for block in function.blocks}
-    # Each successor's label -> an old parent's label -> the new one
-    moved: dict[Id, dict[Id, Id]] = {}
-    original = None
-    for block in function.blocks:
-        if id(block.instructions[0]) not in own:
-            original = block
-        elif original and block.terminator and id(block.terminator) not in own:
-            still_reached = original.terminator.ids if original.terminator else ()
-            for label in (blocks.keys() & block.terminator.ids).difference(still_reached):
-                moved.setdefault(label, {})[original.id] = block.id
-    for label, parents in moved.items():
-        for phi in blocks[label].instructions:
-            if phi._form.number == opcodes.OpPhi:
-                module.replace(phi, phi.map_ids(lambda each: parents.get(each, each)))  # noqa: B023
+def _error(message: str, origin: Origin | None) -> EditError:
+    return EditError(f"{message} (near {place_of(origin)})" if origin else message)

@@ -3,30 +3,26 @@
 from collections.abc import Iterable
 
 from spvtables._analysis.annotations import GROUP_OPCODES
+from spvtables._analysis.lookups import Lookups
 from spvtables._binary.context import anchor_of
 from spvtables._binary.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction, detached
-from spvtables._binary.module import Module, checked_module
+from spvtables._binary.known import OP
+from spvtables._binary.module import Module
 from spvtables._binary.writer import id_word
 from spvtables._core.errors import EditError, EditOperandError, EncodeError
 from spvtables._core.ids import Id
-from spvtables._edit.sections import GLOBALS, later_declarations, section_of
-from spvtables._generated import opcodes
+from spvtables._edit.safety import known_uses, make, not_understood, whole_edit
+from spvtables._edit.sections import (
+    GLOBALS,
+    forward_pointer_of,
+    later_declarations,
+    move_before,
+    section_of,
+)
 
 
-def opaque_words(instruction: Instruction) -> tuple[int, ...]:
-    """The words that are not understood, any of which may be an id."""
-    return instruction.words[instruction._end_of(instruction._spans()) :]
-
-
-def unsafe(instruction: Instruction, action: str) -> EditError:
-    place = "" if instruction.offset is None else f" at byte {instruction.offset}"
-    return EditError(
-        f"cannot {action}: {instruction.name}{place} may hold ids in words that are not "
-        f"understood ({instruction.problem})"
-    )
-
-
+@whole_edit
 def replace_uses(
     module: Module, old: int, new: int, *, exclude: Iterable[Instruction | int] = ()
 ) -> None:
@@ -34,71 +30,93 @@ def replace_uses(
 
     `exclude` lists instructions to leave alone, each as itself or by its result id. The
     definition of `new` is left alone too, and moves up if an earlier global now uses it.
+
+    Raises `EditError` if `new` is not defined, if it is made from a global use of `old`, or if an
+    instruction that is not understood may use `old`.
     """
     try:
         old, new = (id_word(each, "replace_uses", "old and new") for each in (old, new))
     except EncodeError as error:
         raise EditOperandError(*error.args) from None
-    definition = checked_module(module).definition(new)
+    definition = module.definition(new)
     if definition is None and not module._header.bound <= new < (module._next_id or 0):
         raise EditError(f"%{new} is not defined, and does not come from new_id()")
-    exclude = list(exclude)
-    if definition and definition._form.number != opcodes.OpPhi:
-        exclude.append(definition)  # Nothing else may use its own result.
-    objects = {id(each) for each in exclude if isinstance(each, Instruction)}
-    results = {each.result_id if isinstance(each, Instruction) else each for each in exclude} - {
-        None
-    }
+    excluded = [e if isinstance(e, Instruction) else module.definition(e) for e in exclude]
+    # An edit may have replaced an excluded instruction by another with the same result.
+    excluded += [module.definition(each.result_id) for each in excluded if each and each.result_id]
+    if definition and definition._number != OP.Phi:
+        excluded.append(definition)  # Nothing else may use its own result.
+    announcement = forward_pointer_of(module, old)
+    uses = known_uses(module, old, f"replace %{old}", set(map(id, [*excluded, announcement])))
+    if old == new:
+        return
 
-    def included(instructions: list[Instruction]) -> list[Instruction]:
-        return [e for e in instructions if id(e) not in objects and e.result_id not in results]
-
-    for doubtful in included(module._index(opaque_words).get(old)):
-        if doubtful._form.number not in ANNOTATIONS:
-            raise unsafe(doubtful, f"replace %{old}")
-    changes = [(use, _redirected(module, use, old, new)) for use in included(module.uses(old))]
-    first = next((use for use, _ in changes if section_of(use) == GLOBALS), None)
-    later = later_declarations(module, [new], first) if first else []
-    if not {id(use) for use, _ in changes}.isdisjoint(map(id, later)):
-        raise EditError(f"%{new} is itself made from a use of %{old}; exclude that use")
-    for declaration in later:
-        assert first is not None
-        module.remove(declaration)
-        module.insert_before(first, declaration)
+    changes = [(use, _redirected(module, use, old, new)) for use in uses]
+    if first := next((use for use in uses if section_of(use) == GLOBALS), None):
+        if announcement:
+            _announce(module, new, announcement, first)
+        later = later_declarations(module, [new], first)
+        if not set(map(id, uses)).isdisjoint(map(id, later)):
+            raise EditError(f"%{new} is itself made from a use of %{old}; exclude that use")
+        move_before(module, first, later)
     for use, changed in changes:
         if changed != use:
             module.replace(use, changed)
+    if announcement and not any(each is announcement for each in excluded):
+        _drop_if_needless(module, announcement, old)
 
 
 def _redirected(module: Module, use: Instruction, old: int, new: int) -> Instruction:
-    opcode = use._form.number
+    opcode = use._number
     if opcode in GROUP_OPCODES:
         return use
     changed = use.map_ids(lambda id: new if id == old else id)
     if opcode in ANNOTATIONS:
         return detached(use.words[:2] + changed.words[2:], None)
-    if opcode == opcodes.OpEntryPoint and changed.operands[3:].count(new) > 1:
+    if opcode == OP.EntryPoint and changed.operands[3:].count(new) > 1:
         # An interface may list a variable only once.
-        return changed.replace(
-            operands=(*changed.operands[:3], *dict.fromkeys(changed.operands[3:]))
-        )
+        stage, function, name, *interface = changed.operands
+        return changed.replace(operands=(stage, function, name, *dict.fromkeys(interface)))
     if anchor_of(use.words) == old and module._find_context(opcode, new) != use._context:
         raise EditError(f"%{new} would change how the words of {use!r} are read")
     return changed
 
 
+def _announce(module: Module, pointer: int, old: Instruction, first_use: Instruction) -> None:
+    """A pointer that takes over from one that was used before its definition may be, too."""
+    type, definition = Lookups.of(module).types[pointer], module.definition(pointer)
+    can_announce = type.is_pointer and (type.element.is_struct or not type.element_id)
+    if definition and can_announce and module.index(definition) > module.index(first_use):
+        own = forward_pointer_of(module, pointer)
+        if own is None:
+            operands = (pointer, type.storage_class)
+            module.insert_before(old, make(module, OP.TypeForwardPointer, operands))
+        elif module.index(own) > module.index(old):
+            move_before(module, old, [own])
+
+
+def _drop_if_needless(module: Module, announcement: Instruction, pointer: int) -> None:
+    definition = module.definition(pointer)
+    start = module.index(announcement)
+    stop = module.index(definition) if definition else len(module)
+    if not any(start < module.index(use) < stop for use in module.uses(pointer)):
+        module.remove(announcement)
+
+
+@whole_edit
 def compact_ids(module: Module) -> dict[Id, Id]:
-    """Renumber the ids from 1 in order of first mention, lower the bound, and return old -> new."""
+    """Renumber the ids from 1 in order of first mention, lower the bound, and return old -> new.
+
+    Raises `EditError` while any word of the module is not understood.
+    """
     numbers: dict[int, int] = {}
     renumbered = []
-    for instruction in checked_module(module):
-        old, spans = instruction.words, instruction._spans()
-        if instruction._end_of(spans) < len(old):
-            raise unsafe(instruction, "renumber")
-        places = [*range(1, 1 + instruction._form.lead)]
-        places += [at for slot, at, _ in spans if slot.role == "id"]
+    for instruction in module:
+        old, anatomy = instruction.words, instruction._anatomy
+        if anatomy.understood < len(old):
+            raise not_understood(instruction, "renumber")
         words = list(old)
-        for at in places:
+        for at in sorted((*anatomy.ids, anatomy.result)) if anatomy.result else anatomy.ids:
             words[at] = numbers.setdefault(old[at], len(numbers) + 1)
         new = tuple(words)
         renumbered.append(instruction if new == old else detached(new, instruction._context))

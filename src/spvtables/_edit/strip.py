@@ -1,95 +1,142 @@
-"""Removes debug information."""
+"""Removes debug information, or everything that has no meaning for a driver."""
 
+from spvtables._analysis.annotations import GROUP_OPCODES
 from spvtables._binary.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.module import Module, checked_module
+from spvtables._binary.known import DECORATION, OP
+from spvtables._binary.module import Module
 from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_PREFIX, find_set
 from spvtables._binary.strings import read_string
 from spvtables._core.errors import EditError
-from spvtables._core.ids import Id
-from spvtables._edit.renumber import opaque_words, unsafe
-from spvtables._generated import opcodes, roles
+from spvtables._edit.annotations import needed_ids, without_targets
+from spvtables._edit.safety import may_hide_ids, not_understood, whole_edit
+from spvtables._generated import roles
 
 _FORWARD_REFERENCES = "SPV_KHR_relaxed_extended_instruction"
+_STRING_DECORATIONS = "SPV_GOOGLE_decorate_string"
+# What HLSL compilers add for reflection, with the extension of each.
+_HLSL_DECORATIONS = {
+    DECORATION.UserSemantic: "SPV_GOOGLE_hlsl_functionality1",
+    DECORATION.CounterBuffer: "SPV_GOOGLE_hlsl_functionality1",
+    DECORATION.UserTypeGOOGLE: "SPV_GOOGLE_user_type",
+}
+_WITH_STRINGS = OP("DecorateString MemberDecorateString")
+_DEBUG_BUT_STRINGS = roles.DEBUG - OP("String")
 
 
+@whole_edit
 def strip_debug(module: Module) -> None:
     """Remove names, lines, source text and the debug-information sets.
 
     Other non-semantic sets, such as `DebugPrintf` and `ClspvReflection`, stay with their strings.
-    Ids keep their numbers.
+    Ids keep their numbers. Raises `EditError` if code uses the debug information, or may.
     """
-    imports = {
+    sets = {
+        id
+        for id, name in _imports(module).items()
+        if (found := find_set(name)) and found.pattern in roles.SETS_DEBUG_INFORMATION
+    }
+    strings = {each.result_id or 0 for each in module.find(OP.String)}
+    gone = _built_on(module, sets, "the debug information")
+    kept = [each for each in module if each._number not in _DEBUG_BUT_STRINGS]
+    _keep_only(module, kept, gone, strings, "the debug information")
+
+
+@whole_edit
+def strip_nonsemantic(module: Module) -> None:
+    """Remove every `NonSemantic.*` set, with the strings and extensions that only it needs.
+
+    That takes `DebugPrintf`, `ClspvReflection` and `Shader.DebugInfo`, and also the decorations
+    that HLSL compilers add for reflection. Names, lines and source text stay.
+
+    Raises `EditError` if code uses the result of a non-semantic instruction, or may.
+    """
+    sets = {id for id, name in _imports(module).items() if name.startswith(NON_SEMANTIC_PREFIX)}
+    gone = _built_on(module, sets, "the non-semantic instructions")
+    used = {id for each in filter(None, map(module.definition, gone)) for id in each.ids}
+    strings = used.intersection(each.result_id for each in module.find(OP.String))
+    needless = {NON_SEMANTIC_EXTENSION, *_HLSL_DECORATIONS.values()}
+    kept = [
+        each
+        for each in module
+        if _decoration_of(each) not in _HLSL_DECORATIONS and _extension_of(each) not in needless
+    ]
+    if not any(each._number in _WITH_STRINGS for each in kept):
+        kept = [each for each in kept if _extension_of(each) != _STRING_DECORATIONS]
+    _keep_only(module, kept, gone, set(strings), "the non-semantic instructions")
+
+
+def _imports(module: Module) -> dict[int, str]:
+    return {
         each.result: read_string(each.words[2:])
-        for each in checked_module(module).find(opcodes.OpExtInstImport)
+        for each in module.find(OP.ExtInstImport)
         if each.result_id is not None
     }
-    gone_ids = _debug_ids(module, imports)
-    kept = [each for each in module if not _is_debug(each, gone_ids)]
-
-    strings = {each.result_id for each in module.find(opcodes.OpString)}
-    if strings or gone_ids:
-        for instruction in kept:
-            doubtful = opaque_words(instruction)
-            if not gone_ids.isdisjoint(doubtful):
-                raise unsafe(instruction, "remove the debug information")
-            strings.difference_update(instruction.ids, doubtful)
-
-    needless = _extensions(module[:], imports) - _extensions(kept, imports)
-    module[:] = [
-        each
-        for each in kept
-        if not (each._form.number == opcodes.OpString and each.result_id in strings)
-        and not (
-            each._form.number == opcodes.OpExtension and read_string(each.words[1:]) in needless
-        )
-    ]
 
 
-def _debug_ids(module: Module, imports: dict[Id, str]) -> set[int]:
-    """The debug sets, their instructions, and the non-semantic instructions built on those."""
-    waiting: list[int] = [
-        id
-        for id, name in imports.items()
-        if (found := find_set(name)) and found.pattern in roles.SETS_DEBUG_INFORMATION
-    ]
-    debug_sets, gone = set(waiting), set(waiting)
+def _built_on(module: Module, sets: set[int], what: str) -> set[int]:
+    """The sets, their instructions, and the non-semantic instructions that use those."""
+    imports = _imports(module)
+    waiting, gone = list(sets), set(sets)
     while waiting:
         for user in module.uses(waiting.pop()):
-            if user._form.number in roles.DEBUG or user._form.number in ANNOTATIONS:
+            if user._number in roles.DEBUG or user._number in ANNOTATIONS or user.result_id in gone:
                 continue
-            if user.result_id in gone:
-                continue
-            is_extended = user._form.number in roles.EXTENDED and user.operands
-            owner = user.operands[0] if is_extended else Id(0)
-            if owner not in debug_sets and not imports.get(owner, "").startswith(
-                NON_SEMANTIC_PREFIX
-            ):
-                raise EditError(f"cannot remove the debug information that {user!r} uses")
+            owner = user.operands[0] if user._number in roles.EXTENDED and user.operands else 0
+            if owner not in sets and not imports.get(owner, "").startswith(NON_SEMANTIC_PREFIX):
+                raise EditError(f"cannot remove {what} that {user!r} uses")
             gone.add(user.result)
             waiting.append(user.result)
     return gone
 
 
-def _is_debug(instruction: Instruction, gone_ids: set[int]) -> bool:
-    opcode = instruction._form.number
-    if opcode in roles.DEBUG:
-        return opcode != opcodes.OpString
-    if not gone_ids:
-        return False
-    if opcode in ANNOTATIONS:
-        return not gone_ids.isdisjoint(instruction.words[1:2])
-    return instruction.result_id in gone_ids
+def _keep_only(
+    module: Module, kept: list[Instruction], gone: set[int], strings: set[int], what: str
+) -> None:
+    """Leave `kept`, without the ids `gone` and those of `strings` that nothing uses any more."""
+    if gone:
+        kept = _without(kept, gone)
+    if strings or gone:
+        for instruction in kept:
+            doubtful = instruction._opaque_words
+            if not gone.isdisjoint(doubtful) and may_hide_ids(instruction):
+                raise not_understood(instruction, f"remove {what}")
+            strings.difference_update(needed_ids(instruction), doubtful)
+        kept = _without(kept, strings)
+    needless = _extensions(module[:]) - _extensions(kept)
+    module[:] = [each for each in kept if _extension_of(each) not in needless] if needless else kept
 
 
-def _extensions(instructions: list[Instruction], imports: dict[Id, str]) -> set[str]:
+def _without(instructions: list[Instruction], ids: set[int]) -> list[Instruction]:
+    """Without the definitions of `ids`, and without their names and decorations."""
+    left = (
+        without_targets(each, ids) if each._number in ANNOTATIONS else each
+        for each in instructions
+        if each.result_id not in ids
+    )
+    return [each for each in left if each is not None]
+
+
+def _decoration_of(instruction: Instruction) -> int | None:
+    opcode = instruction._number
+    if opcode not in roles.DECORATIONS or opcode in GROUP_OPCODES:
+        return None
+    after_subject = instruction.words[3 if opcode in roles.MEMBER_DECORATIONS else 2 :]
+    return after_subject[0] if after_subject else None
+
+
+def _extension_of(instruction: Instruction) -> str | None:
+    return read_string(instruction.words[1:]) if instruction._number == OP.Extension else None
+
+
+def _extensions(instructions: list[Instruction]) -> set[str]:
     """The extensions that these instructions need only for their extended sets."""
     needed = set()
     for each in instructions:
-        opcode = each._form.number
-        if opcode == opcodes.OpExtInstImport and each.result_id is not None:
-            if imports[each.result].startswith(NON_SEMANTIC_PREFIX):
+        opcode = each._number
+        if opcode == OP.ExtInstImport:
+            if read_string(each.words[2:]).startswith(NON_SEMANTIC_PREFIX):
                 needed.add(NON_SEMANTIC_EXTENSION)
-        elif opcode in roles.EXTENDED and opcode != opcodes.OpExtInst:
+        elif opcode == OP.ExtInstWithForwardRefsKHR:
             needed.add(_FORWARD_REFERENCES)
     return needed

@@ -1,0 +1,115 @@
+"""Building, and the growth of loops of edits."""
+
+from collections.abc import Callable, Iterator
+
+import spvtables as spv
+from benchmarks.measuring import Bench, Clock, Row, best_of, best_until_below, timed
+from spvtables import Decoration, Op, edit
+
+INSTRUCTIONS = 100_000
+SITES, GROWTH = 1_000, 4
+
+
+def build(*, check: bool) -> spv.Module:
+    """Loads, arithmetic, comparisons and stores, in the proportions of an ordinary shader."""
+    b = spv.Builder(version=(1, 3), check=check)
+    f32, truth = b.OpTypeFloat(32), b.OpTypeBool()
+    vec4 = b.OpTypeVector(f32, 4)
+    data = b.storage_buffer(vec4, binding=0)
+    with b.entry_point(spv.ExecutionModel.GLCompute):
+        for step in range(INSTRUCTIONS // 10):
+            cell = b.access(data, 0, step % 256)
+            vector = b.OpLoad(vec4, cell)
+            x, y = b.OpCompositeExtract(f32, vector, 0), b.OpCompositeExtract(f32, vector, 1)
+            root = b.ext(spv.ext.glsl_std_450.Op.Sqrt, f32, b.OpFMul(f32, x, y))
+            least = b.OpSelect(f32, b.OpFOrdLessThan(truth, root, x), root, x)
+            b.OpStore(cell, b.OpVectorTimesScalar(vec4, vector, least))
+    return b.finish(declare=False)
+
+
+def checked(bench: Bench) -> Iterator[Row]:
+    clocks = timed(lambda: build(check=True)), timed(lambda: build(check=False))
+    ours, theirs = best_until_below(2.0, 1, *clocks)
+    title = f"`Builder(check=True)`, {INSTRUCTIONS:,} instructions"
+    yield Row(title, "without `check`", ours, theirs, "ms", 2.0, 1.5)
+
+
+def _many(count: int) -> spv.Module:
+    """That many members, specialisation constants, entry points, grouped resources and values."""
+    numbers = range(count)
+    lines = [f'OpEntryPoint GLCompute %main "e{n}"' for n in numbers]
+    lines += [f'OpMemberName %struct {n} "m{n}"' for n in numbers]
+    lines += [f"OpDecorate %c{n} SpecId {n} OpDecorate %v{n} Binding {n}" for n in numbers]
+    lines += ["OpDecorate %group DescriptorSet 0 %group = OpDecorationGroup OpGroupDecorate %group"]
+    lines += [f"%v{n}" for n in numbers]
+    lines += ["%void = OpTypeVoid %fn = OpTypeFunction %void %int = OpTypeInt 32 0"]
+    lines += [f"%struct = OpTypeStruct{' %int' * count} %ptr = OpTypePointer Uniform %int"]
+    lines += [f"%c{n} = OpSpecConstant %int 0 %v{n} = OpVariable %ptr Uniform" for n in numbers]
+    lines += ["%main = OpFunction %void None %fn %entry = OpLabel"]
+    lines += [f"%x{n} = OpCopyObject %int %c0" for n in numbers]
+    return spv.decode(spv.assemble("\n".join([*lines, "OpReturn OpFunctionEnd"])))
+
+
+def _members(module: spv.Module, count: int) -> None:
+    struct = module.find(Op.TypeStruct)[0].result
+    for member in range(count):
+        module.name_of(struct, member=member)
+        edit.set_decoration(module, struct, Decoration.Offset, 4 * member, member=member)
+
+
+def _spec_constants(module: spv.Module, count: int) -> None:
+    for spec_id in range(count):
+        edit.set_spec_constant(module, spec_id, 1)
+
+
+def _entry_points(module: spv.Module, count: int) -> None:
+    for number in range(count):
+        edit.rename_entry_point(module, f"e{number}", f"f{number}")
+
+
+def _grouped_bindings(module: spv.Module, count: int) -> None:
+    for binding in range(count):
+        edit.remap_bindings(module, {(0, binding): (1, binding)})
+
+
+def _builders(module: spv.Module, count: int) -> None:
+    for site in module.find(Op.CopyObject):
+        b = spv.Builder(module)
+        with b.after(site):
+            b.variable(site.type, site.result)
+        b.finish()
+
+
+def _branches(module: spv.Module, count: int) -> None:
+    b = spv.Builder(module)
+    for site in module.find(Op.CopyObject):
+        with b.after(site), b.if_(True):
+            b.OpNop()
+    b.finish()
+
+
+LOOPS: dict[str, Callable[[spv.Module, int], None]] = {
+    "`name_of` and `set_decoration` on": _members,
+    "`set_spec_constant` on": _spec_constants,
+    "`rename_entry_point` on": _entry_points,
+    "`remap_bindings` in one group, on": _grouped_bindings,
+    "A new `Builder` and `finish` at": _builders,
+    "An `if_` in one block, at": _branches,
+}
+
+
+def _clock(loop: Callable[[spv.Module, int], None], count: int) -> Clock:
+    module = _many(count)
+    return timed(lambda: loop(module.copy(), count))
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    """Linear work gives a ratio of 4, and quadratic work one of 16."""
+    for title, loop in LOOPS.items():
+        clocks = {"more": _clock(loop, GROWTH * SITES), "fewer": _clock(loop, SITES)}
+        ms = best_of(min(bench.rounds, 2), clocks)
+        work = f"{title} {GROWTH * SITES:,} places"
+        yield Row(work, f"{SITES:,} places", ms["more"], ms["fewer"], "ms", 8.0, 5.0)
+
+
+GROUPS = (checked, growth)

@@ -1,0 +1,127 @@
+"""Declares the capabilities, extensions and interface variables that a module needs."""
+
+from collections.abc import Iterable
+
+from spvtables._analysis.entry_points import entry_points
+from spvtables._analysis.features import Features, with_implied
+from spvtables._analysis.listed_variables import variables_to_list
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.descriptions import descriptors_of
+from spvtables._binary.known import ADDRESSING, CAPABILITY, MEMORY_MODEL, OP, STAGE, STORAGE
+from spvtables._binary.module import Module
+from spvtables._core.errors import EditError
+from spvtables._edit.safety import make, may_hide_ids, not_understood, whole_edit
+from spvtables._edit.sections import add_instruction
+from spvtables._validate.needs import unmet_needs
+from spvtables._validate.validation import Need
+
+
+@whole_edit
+def declare_missing(module: Module, *, target_env: str | None = None) -> None:
+    """Add the capabilities, extensions and entry-point interfaces that the module needs.
+
+    A module without a memory model gets the usual one. Nothing is taken away. `target_env`, such
+    as "vulkan1.1", adds what that API asks for.
+
+    Raises `EditError` if something needs a later version of SPIR-V, which no declaration gives.
+    """
+    _complete_interfaces(module)
+    if not module.find(OP.MemoryModel):
+        add_instruction(module, make(module, OP.MemoryModel, _usual_models(Snapshot.of(module))))
+    added = []
+    while needs := unmet_needs(module, target_env):
+        declarations = list(_Chooser(module).meet(needs))
+        if not declarations:
+            raise _version_error(module, needs)
+        added += [add_instruction(module, make(module, *each)) for each in declarations]
+    capabilities = {each.words[1]: each for each in added if each._number == OP.Capability}
+    for implied in {other for each in capabilities for other in with_implied(each) - {each}}:
+        if implied in capabilities:
+            module.remove(capabilities[implied])
+
+
+def _complete_interfaces(module: Module) -> None:
+    snapshot = Snapshot.of(module)
+    entries = snapshot.derived(entry_points)
+    for entry, variables in zip(entries, variables_to_list(snapshot), strict=True):
+        listed = set(entry.interface)
+        if missing := [each for each in variables if each not in listed]:
+            old = module[entry.index]
+            if may_hide_ids(old):
+                raise not_understood(old, "complete an interface")
+            module.replace(old, make(module, old._number, (*old.operands, *missing)))
+
+
+def _usual_models(snapshot: Snapshot) -> tuple[int, int]:
+    if _is_kernel(snapshot):
+        return ADDRESSING.Physical64, MEMORY_MODEL.OpenCL
+    storage = {words[2] for words in snapshot.find(OP.TypePointer) if len(words) > 2}
+    is_physical = STORAGE.PhysicalStorageBuffer in storage
+    addressing = ADDRESSING.PhysicalStorageBuffer64 if is_physical else ADDRESSING.Logical
+    has_vulkan_model = CAPABILITY.VulkanMemoryModel in Features(snapshot.find).capabilities
+    return addressing, MEMORY_MODEL.Vulkan if has_vulkan_model else MEMORY_MODEL.GLSL450
+
+
+def _is_kernel(snapshot: Snapshot) -> bool:
+    features = Features(snapshot.find)
+    if features.memory_model is not None:
+        return features.memory_model == MEMORY_MODEL.OpenCL
+    stages = {entry.stage for entry in snapshot.derived(entry_points)}
+    return CAPABILITY.Kernel in features.capabilities or STAGE.Kernel in stages
+
+
+class _Chooser:
+    """Picks among the ways to meet a need: the one that asks least of a driver."""
+
+    def __init__(self, module: Module) -> None:
+        snapshot = Snapshot.of(module)
+        features = Features(snapshot.find)
+        self._capabilities, self._extensions = features.capabilities, features.extensions
+        self._version = snapshot.header.version
+        self._foreign = CAPABILITY.Shader if _is_kernel(snapshot) else CAPABILITY.Kernel
+
+    def meet(self, needs: list[Need]) -> Iterable[tuple[int, tuple[int | str]]]:
+        """Needs that leave no choice come first, since what they bring may meet the others."""
+        forced = [each for each in needs if len(each.capabilities) + len(each.extensions) == 1]
+        for need in forced or [each for each in needs if each.capabilities] or needs:
+            if self._capabilities.isdisjoint(need.capabilities) and self._extensions.isdisjoint(
+                need.extensions
+            ):
+                if need.capabilities:
+                    capability = min(need.capabilities, key=self._capability_cost)
+                    self._capabilities |= with_implied(capability)
+                    yield OP.Capability, (capability,)
+                elif need.extensions:
+                    extension = min(need.extensions, key=_extension_cost)
+                    self._extensions.add(extension)
+                    yield OP.Extension, (extension,)
+
+    def _capability_cost(self, capability: int) -> tuple[object, ...]:
+        info = descriptors_of("Capability")[capability]
+        is_core = info.version is not None and info.version <= self._version
+        is_provided = is_core or not self._extensions.isdisjoint(info.extensions)
+        new = with_implied(capability) - self._capabilities
+        return (
+            not (is_core or info.extensions),
+            self._foreign in new,
+            not is_provided,
+            0 if is_provided else min(map(_extension_cost, info.extensions), default=0),
+            len(new),
+        )
+
+
+def _extension_cost(name: str) -> int:
+    """Khronos's own come before those that several vendors share, and those before the rest."""
+    return 0 if name.startswith("SPV_KHR_") else 1 if name.startswith("SPV_EXT_") else 2
+
+
+def _version_error(module: Module, needs: list[Need]) -> EditError:
+    versions = [need.version for need in needs if need.version]
+    if not versions:
+        return EditError("the module uses something that no declaration allows; see validate()")
+    return EditError(
+        "the module needs SPIR-V {}.{}, but is {}.{}; ".format(
+            *max(versions), *module.header.version
+        )
+        + "raise its version, or ask validate() what needs that"
+    )

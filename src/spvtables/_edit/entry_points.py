@@ -1,0 +1,76 @@
+"""Renames entry points."""
+
+from collections.abc import Sequence
+
+from spvtables import ops
+from spvtables._binary.instruction import Instruction
+from spvtables._binary.known import OP, STAGE
+from spvtables._binary.module import Module
+from spvtables._binary.typed_operands import table_of
+from spvtables._core.errors import EditError, EditOperandError, brief
+from spvtables._edit.safety import make, whole_edit
+from spvtables._edit.sections import add_instruction
+from spvtables._generated import roles
+from spvtables.enums import ExecutionModel
+
+_KERNEL_REFLECTION = "NonSemantic.ClspvReflection."
+
+
+@whole_edit
+def rename_entry_point(
+    module: Module, old: str, new: str, *, model: ExecutionModel | None = None
+) -> None:
+    """Rename the entry points called `old`: all of them, or the one for `model`.
+
+    A kernel's name in `ClspvReflection` follows. Raises `EditError` if there is no such entry
+    point, or if another of the same model is already called `new`.
+    """
+    if table_of(model) not in (None, "ExecutionModel"):
+        raise EditOperandError(f"the model must be an ExecutionModel, not {model!r}")
+    entries = [each for each in _called(module, old) if model in (None, each.execution_model)]
+    if not entries:
+        raise EditError(f"no such entry point is called {brief(old)}")
+    taken = {each.execution_model for each in _called(module, new) if new != old}
+    for entry in entries:
+        stage, function = entry.execution_model, entry.entry_point
+        if stage in taken:
+            raise EditError(f"a {stage.name} entry point is already called {brief(new)}")
+        renamed = make(module, OP.EntryPoint, (stage, function, new, *entry.interface))
+        module.replace(entry.instruction, renamed)
+        if stage == STAGE.GLCompute:
+            _rename_kernels(module, function, old, new)
+
+
+def _called(module: Module, name: str) -> list[ops.EntryPoint]:
+    found = module._index(_by_name).get(name) if isinstance(name, str) else ()
+    return [ops.EntryPoint(each) for each in found]
+
+
+def _by_name(instruction: Instruction) -> Sequence[str]:
+    is_entry = instruction._number == OP.EntryPoint and not instruction.problem
+    return (ops.EntryPoint(instruction).name,) if is_entry else ()
+
+
+def _rename_kernels(module: Module, function: int, old: str, new: str) -> None:
+    for instruction in module._index(_by_kernel).get(function):
+        call = ops.ExtInst(instruction)
+        kernel, name, *details = call.arguments
+        string = module.definition(name)
+        if string is None or string.operands != (old,):
+            continue
+        if len(module.uses(name)) == 1 and name not in details and not module.possible_uses(name):
+            module.replace(string, make(module, OP.String, (new,), None, name))
+        else:
+            own = add_instruction(module, make(module, OP.String, (new,), None, module.new_id()))
+            operands = (call.set, call.ext_opcode, kernel, own.result, *details)
+            module.replace(instruction, instruction.replace(operands=operands))
+
+
+def _by_kernel(instruction: Instruction) -> Sequence[int]:
+    """The function that a `Kernel` of ClspvReflection describes."""
+    if instruction._number not in roles.EXTENDED:
+        return ()
+    if not str(instruction._context).startswith(_KERNEL_REFLECTION) or instruction.problem:
+        return ()
+    is_kernel = instruction.ext is not None and instruction.ext.name == "Kernel"
+    return ops.ExtInst(instruction).arguments[:1] if is_kernel else ()
