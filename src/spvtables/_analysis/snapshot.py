@@ -13,7 +13,7 @@ from spvtables._analysis.types import Types
 from spvtables._analysis.uses import Uses, gather
 from spvtables._binary import framing
 from spvtables._binary.analysis import Analysis
-from spvtables._binary.anatomy import Anatomy, Words, anatomy_of, sole_anatomy
+from spvtables._binary.anatomy import LONGEST_REMEMBERED, Anatomy, Words, anatomy_of, sole_anatomy
 from spvtables._binary.context import ANCHORS, Context, anchor_of, find_context, lead_of
 from spvtables._binary.index import ANNOTATIONS, targets_of
 
@@ -49,6 +49,7 @@ class Snapshot(Analysis):
         self.types = Types(self.definitions)
         self.annotations: Annotations[int] = Annotations(self._about)
         self._contexts: dict[tuple[int, int], Context] = {}
+        self._long_anatomies: dict[int, tuple[Words, Anatomy]] = {}
         self._derived: dict[object, object] = {}
 
     def derived(self, make: Callable[[Snapshot], Derived]) -> Derived:
@@ -79,7 +80,12 @@ class Snapshot(Analysis):
 
     def anatomy(self, words: Words) -> Anatomy:
         """Which of an instruction's words are ids and enumerants."""
-        return anatomy_of(words, self.context(words) if words[0] & 0xFFFF in ANCHORS else None)
+        if len(words) > LONGEST_REMEMBERED and id(words) in self._long_anatomies:
+            return self._long_anatomies[id(words)][1]
+        found = anatomy_of(words, self.context(words) if words[0] & 0xFFFF in ANCHORS else None)
+        if len(words) > LONGEST_REMEMBERED:
+            self._long_anatomies[id(words)] = words, found
+        return found
 
     def context(self, words: Words) -> Context:
         """A constant's number type, a selector's, or the name of an extended instruction's set."""
@@ -99,7 +105,8 @@ class Snapshot(Analysis):
             if anatomy := sole_anatomy(head):
                 found[anatomy] = indices
                 continue
-            read = self.anatomy if head & 0xFFFF in ANCHORS else anatomy_of
+            is_plain = head & 0xFFFF not in ANCHORS and head >> 16 <= LONGEST_REMEMBERED
+            read = anatomy_of if is_plain else self.anatomy
             for index in indices:
                 anatomy = read(self.words[index])
                 if anatomy in found:

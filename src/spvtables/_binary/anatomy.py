@@ -20,7 +20,7 @@ _CHOICES = ("enum", "mask", "operation", "extended")
 _LITERALS = ("integer", "float", "number", "string")
 # Bounds on what hostile modules can make us remember.
 _MOST_REMEMBERED = 20_000
-_LONGEST_REMEMBERED = 64
+LONGEST_REMEMBERED = 64
 
 
 class Anatomy:
@@ -105,7 +105,7 @@ def _deciding_part(context: Context) -> object:
 def _learn(root: object, words: Words, context: Context) -> Anatomy:
     anatomy = Anatomy(words, context)
     # The problem of an import lies in the text of its string.
-    if anatomy.problem or anatomy.opcode == OpExtInstImport or len(words) > _LONGEST_REMEMBERED:
+    if anatomy.problem or anatomy.opcode == OpExtInstImport or len(words) > LONGEST_REMEMBERED:
         return anatomy
     if len(_remembered) > _MOST_REMEMBERED:
         _ROOTS.clear()

@@ -1,6 +1,8 @@
 """Keeps the problems that are causes, and drops those that follow from another."""
 
-from spvtables._binary.anatomy import Words
+from collections.abc import Iterable
+from functools import cache
+
 from spvtables._generated.roles import SECTIONS
 from spvtables._validate.rules import Broken
 from spvtables._validate.validation import NOWHERE, Unmet, Validation
@@ -12,11 +14,21 @@ def causes(v: Validation, findings: list[tuple[int, Broken]]) -> list[tuple[int,
     if not ordered:
         return []
     doubtful = _doubtful_ids(v)
+
+    @cache
+    def uses_a_doubtful_id(index: int) -> bool:
+        words = v.snapshot.words[index]
+        return _any_is_cause(v, index, map(words.__getitem__, v.anatomy(words).ids), doubtful)
+
     kept: dict[object, tuple[int, Broken]] = {}
     for index, finding in ordered:
         if isinstance(finding, Unmet):
             kept.setdefault(finding.need, (index, finding))
-        elif index == NOWHERE or not _follows(v, index, finding, doubtful):
+        elif (
+            index == NOWHERE
+            or finding.rule.is_always_a_cause
+            or not (uses_a_doubtful_id(index) or _any_is_cause(v, index, finding.related, doubtful))
+        ):
             kept.setdefault((index, finding.rule, finding.message), (index, finding))
     return list(kept.values()) or ordered[:1]
 
@@ -33,15 +45,11 @@ def _doubtful_ids(v: Validation) -> set[int]:
     return doubtful
 
 
-def _follows(v: Validation, index: int, finding: Broken, doubtful: set[int]) -> bool:
-    if finding.rule.is_always_a_cause:
-        return False
-    words: Words = v.snapshot.words[index]
-    anatomy = v.anatomy(words)
-    own = words[anatomy.result] if anatomy.result else 0
-    position = v.snapshot.position
-    for id in (*map(words.__getitem__, anatomy.ids), *finding.related):
-        # Of two instructions that use each other, the first is the cause.
-        if id in doubtful and id != own and (not own or position.get(id, NOWHERE) < index):
-            return True
-    return False
+def _any_is_cause(v: Validation, index: int, ids: Iterable[int], doubtful: set[int]) -> bool:
+    words = v.snapshot.words[index]
+    result = v.anatomy(words).result
+    # Of two instructions that use each other, the first is the cause.
+    return any(
+        not result or (id != words[result] and v.snapshot.position.get(id, NOWHERE) < index)
+        for id in doubtful.intersection(ids)
+    )

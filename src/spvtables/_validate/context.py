@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from spvtables._analysis.type_names import type_name
@@ -110,9 +112,10 @@ class Context:
         """The word `at` as a message names it, such as "OpLoad's pointer"."""
         anatomy = self.anatomy(words)
         name = "result type" if at == 1 and anatomy.has_type else "result"
-        for number, (slot, start, end) in enumerate(anatomy.spans, 1):
-            if start <= at < end:
-                name = _slot_name(slot) or f"operand {number - 2 * bool(anatomy.ext_set)}"
+        number = bisect_right(anatomy.spans, at, key=itemgetter(1))
+        if number and at < anatomy.understood:
+            slot = anatomy.spans[number - 1][0]
+            name = _slot_name(slot) or f"operand {number - 2 * bool(anatomy.ext_set)}"
         return f"{self.subject(words)}'s {name}"
 
     def require(

@@ -25,8 +25,8 @@ FUNCTION_AS_VALUE = Rule(
     "A function can be called, named, decorated or made an entry point. It is not a value.",
 )
 
-_MAY_NAME_FUNCTIONS = OP(
-    "Name Decorate DecorateId DecorateString GroupDecorate EntryPoint ConditionalEntryPointINTEL ExecutionMode "
+_MAY_NAME_FUNCTIONS = DECORATIONS | OP(
+    "Name EntryPoint ConditionalEntryPointINTEL ExecutionMode "
     "ExecutionModeId FunctionCall EnqueueKernel GetKernelNDrangeSubGroupCount "
     "GetKernelNDrangeMaxSubGroupSize GetKernelWorkGroupSize GetKernelMaxNumSubgroups "
     "GetKernelPreferredWorkGroupSizeMultiple GetKernelLocalSizeForSubgroupCount "
