@@ -12,6 +12,7 @@ from benchmarks.groups import find_groups
 from benchmarks.measuring import ROOT, Bench, Row
 
 ORDINARY_SIZES = range(1000, 4000)
+OWN_SHADERS = [ROOT / "examples/shaders", ROOT / "tests/data/shaders", ROOT / "tests/data/programs"]
 PAGE = ROOT / "docs" / "performance.md"
 TABLE_HEAD = (
     "| Work | Against | Ours | Theirs | Ratio | Must | Aim |\n|---|---|---:|---:|---:|---:|---:|\n"
@@ -43,7 +44,7 @@ def record(table: str) -> None:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="nox -s bench --", description=__doc__)
-    parser.add_argument("folders", nargs="*", type=Path, default=[ROOT / "tests/data/shaders"])
+    parser.add_argument("folders", nargs="*", type=Path, default=OWN_SHADERS)
     parser.add_argument("--module", type=Path, default=Path("/usr/lib/clc/spirv64-mesa3d-.spv"))
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument(

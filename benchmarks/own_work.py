@@ -4,6 +4,7 @@ They use only what the first release offered, so that `--baseline` can run them 
 """
 
 import itertools
+import math
 import shutil
 import tempfile
 from functools import partial
@@ -24,6 +25,7 @@ from benchmarks.measuring import (
 
 SMALL_SHADER = ROOT / "examples" / "shaders" / "tint.spv"
 FOLDER_SIZE = 1000
+_FEWEST_SHADERS = 50
 
 DISASSEMBLE = "`disassemble`, libclc"
 # Each with the options that it adds, which are flags of `spirv-dis` too.
@@ -76,10 +78,10 @@ def memory_gauges(data: bytes) -> dict[str, Clock]:
 
 
 def shaders_clock(paths: list[Path]) -> Clock:
-    """The time for one shader."""
-    binaries = [path.read_bytes() for path in paths]
+    """The time for one shader. A few are repeated, since one alone would only measure cold caches."""
+    binaries = [path.read_bytes() for path in paths] * math.ceil(_FEWEST_SHADERS / len(paths))
     clock = timed(lambda: [spv.disassemble(data) for data in binaries])
-    return lambda: clock() / len(paths)
+    return lambda: clock() / len(binaries)
 
 
 def fill_folder(scratch: Path, paths: list[Path]) -> Path:

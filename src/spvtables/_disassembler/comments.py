@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
+from itertools import repeat
 from struct import pack
 
-from spvtables._binary.context import lead_of
 from spvtables._disassembler.ink import GREY, RESET
 from spvtables._generated import opcodes
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
 
     from spvtables._disassembler.disassembler import Style
     from spvtables._disassembler.printer import Printer
@@ -19,70 +18,64 @@ if TYPE_CHECKING:
 _FIRST_COLUMN = 52
 # A long line pushes the comments of the next lines to the right, but no further than this.
 _FURTHEST_CARRIED_COLUMN = 256
+_ANNOTATIONS = (opcodes.OpName, opcodes.OpDecorate)
+_NOTHING: list[str] = []
 _ESCAPE = "\x1b"
 
 
-def add_comments(
-    printer: Printer, style: Style, lines: list[str], heads: list[int], order: Sequence[int]
-) -> None:
-    """Extends `lines`, which go by index like `heads`. They are printed in `order`."""
-    starts, raw = printer.outline.starts, printer.raw
-    remarks = _remarks(printer, lines, heads, order) if style.comment else {}
-    if style.offsets:
-        comments = _offsets(starts, printer.pen.color)
-        for index, remark in remarks.items():
-            comments[index] += f", {remark}"
-        if raw:
-            comments = ["" if at in raw else comments[index] for index, at in enumerate(starts)]
-    else:
-        comments = [""] * len(lines)
-        for index, remark in remarks.items():
-            comments[index] = remark
-    _align(lines, comments, order)
+class Commenter:
+    """It must see all lines, in the order in which they are printed."""
+
+    def __init__(self, printer: Printer, style: Style) -> None:
+        self._printer, self._style = printer, style
+        self._carried_column = _FIRST_COLUMN
+        # By start: the annotations, and each definition whose decorations have been printed.
+        self._noted: dict[int, list[str]] = {}
+        if style.comment:
+            words, naming = printer.outline.words, printer.outline.naming
+            self._noted = {at: _NOTHING for at in naming if words[at] & 0xFFFF in _ANNOTATIONS}
+
+    def add_to(self, lines: list[str], starts: list[int]) -> list[str]:
+        noted, raw, carried = self._noted, self._printer.raw, self._carried_column
+        text = "".join(lines)
+        lengths = map(len if text.isascii() and _ESCAPE not in text else _visible_length, lines)
+        offsets = _offsets(starts, self._printer.pen.color) if self._style.offsets else repeat("")
+        finished = []
+        for line, at, length, comment in zip(lines, starts, lengths, offsets, strict=False):
+            if at in noted or at in raw:
+                comment = self._full_comment(line, at, comment)
+            if not comment:
+                carried = _FIRST_COLUMN
+                finished.append(line)
+                continue
+            column = carried
+            if length + 2 > column:
+                column = (length + 2 + 3) // 4 * 4
+                carried = min(column, _FURTHEST_CARRIED_COLUMN)
+            finished.append(f"{line}{' ' * (column - length)}; {comment}")
+        self._carried_column = carried
+        return finished
+
+    def _full_comment(self, line: str, at: int, offset: str) -> str:
+        """Adds the id of an OpName, or the decorations that were printed before a definition."""
+        if at in self._printer.raw:
+            return ""
+        outline, remarks = self._printer.outline, self._noted[at]
+        opcode = outline.words[at] & 0xFFFF
+        if opcode == opcodes.OpName:
+            remarks = [f"id %{outline.words[at + 1]}"]
+        elif opcode == opcodes.OpDecorate:
+            _opcode, _target, decoration = line.split(None, 2)
+            definition = outline.definition_of(outline.words[at + 1])
+            self._noted.setdefault(definition, []).append(self._printer.comment_text(decoration))
+        return ", ".join([offset, *remarks] if offset else remarks)
 
 
 def _offsets(starts: list[int], color: bool) -> list[str]:
-    """`bytes.hex` formats them all in a third of the time that an f-string for each takes."""
+    """`bytes.hex` formats them all more quickly than an f-string for each."""
     before, after = (f"{GREY}0x", RESET) if color else ("0x", "")
     digits = pack(f">{len(starts)}I", *[4 * at for at in starts]).hex(" ", 4)
-    return (before + digits.replace(" ", f"{after} {before}") + after).split() if starts else []
-
-
-def _remarks(
-    printer: Printer, lines: list[str], heads: list[int], order: Sequence[int]
-) -> dict[int, str]:
-    """By index: the id of each OpName, and beside a definition the decorations printed before."""
-    words, starts, raw = printer.outline.words, printer.outline.starts, printer.raw
-    leads = {head: lead_of(head) for head in printer.outline.heads}
-    remarks: dict[int, str] = {}
-    decorations: dict[int, list[str]] = {}
-    for index in order:
-        head, at = heads[index], starts[index]
-        if lead := leads[head]:
-            if words[at + lead] in decorations and at not in raw:
-                remarks[index] = ", ".join(decorations.pop(words[at + lead]))
-        elif head & 0xFFFF == opcodes.OpDecorate and at not in raw:
-            _opcode, _target, decoration = lines[index].split(None, 2)
-            decorations.setdefault(words[at + 1], []).append(printer.comment_text(decoration))
-        elif head & 0xFFFF == opcodes.OpName and at not in raw:
-            remarks[index] = f"id %{words[at + 1]}"
-    return remarks
-
-
-def _align(lines: list[str], comments: list[str], order: Iterable[int]) -> None:
-    carried = _FIRST_COLUMN
-    for index in order:
-        comment = comments[index]
-        if not comment:
-            carried = _FIRST_COLUMN
-            continue
-        line = lines[index]
-        length = len(line) if line.isascii() and _ESCAPE not in line else _visible_length(line)
-        column = carried
-        if length + 2 > column:
-            column = (length + 2 + 3) // 4 * 4
-            carried = min(column, _FURTHEST_CARRIED_COLUMN)
-        lines[index] = f"{line}{' ' * (column - length)}; {comment}"
+    return (before + digits.replace(" ", f"{after} {before}") + after).split()
 
 
 def _visible_length(line: str) -> int:

@@ -106,7 +106,7 @@ def listing(
         # Imported here to save start-up time.
         from spvtables._disassembler.page import Page
 
-        body = Page(printer, style).lines(notes or {}, only)
+        body = list(Page(printer, style).texts(notes or {}, only))
     else:
         body = list(map("\n".join, printer.batches()))
     first = _header_lines(outline.words) if style.header or style.exact else []
@@ -114,7 +114,7 @@ def listing(
 
 
 def _printer(outline: Outline, style: Style, names: Mapping[int, str] | None) -> Printer:
-    pen = PENS[bool(style.color), bool(style.indent)]
+    pen = PENS[bool(style.color), bool(style.indent), bool(style.nested_indent)]
     if style.exact:
         # Imported here to save start-up time.
         from spvtables._disassembler.exact_printer import ExactPrinter

@@ -17,7 +17,7 @@ from spvtables._generated.choices import BUILT_IN, LINKAGE_ATTRIBUTES
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
 
     from spvtables._disassembler.ink import Ink
     from spvtables._disassembler.outline import Outline
@@ -61,25 +61,35 @@ def _member_name(words: Words, count: int, op: str, outline: Outline, ink: Ink) 
 
 
 def _decorate(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
-    for operands in zip(*[words] * count):
-        yield f"{op} {ink.ids[operands[0]]} {_decoration(operands[1:], ink)}"
+    ids, numbers, decorations = ink.ids, ink.numbers, ink.enumerants("Decoration:n")
+    for target, decoration, value in zip(words, words, words):
+        if decoration == BUILT_IN:
+            yield f"{op} {ids[target]} {_built_in(value, ink)}"
+        else:
+            yield f"{op} {ids[target]} {decorations[decoration]} {numbers[value]}"
 
 
 def _member_decorate(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    ids, numbers, decorations = ink.ids, ink.numbers, ink.enumerants("Decoration:n")
+    for target, member, decoration, value in zip(words, words, words, words):
+        if decoration == BUILT_IN:
+            yield f"{op} {ids[target]} {numbers[member]} {_built_in(value, ink)}"
+        else:
+            yield f"{op} {ids[target]} {numbers[member]} {decorations[decoration]} {numbers[value]}"
+
+
+def _built_in(value: int, ink: Ink) -> str:
+    return f"BuiltIn{ink.brushes['enum'][1]} {ink.enumerants('BuiltIn:')[value]}"
+
+
+def _linkage(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+    decoration, kinds = f"LinkageAttributes{ink.brushes['enum'][1]}", ink.enumerants("LinkageType:")
     for operands in zip(*[words] * count):
-        target, member = ink.ids[operands[0]], ink.numbers[operands[1]]
-        yield f"{op} {target} {member} {_decoration(operands[2:], ink)}"
-
-
-def _decoration(words: Sequence[int], ink: Ink) -> str:
-    """The two common ones that no generated printer covers."""
-    after = ink.brushes["enum"][1]
-    if words[0] == BUILT_IN and len(words) == 2:
-        return f"BuiltIn{after} {ink.enumerants('BuiltIn:')[words[1]]}"
-    if words[0] == LINKAGE_ATTRIBUTES:
-        kind = ink.enumerants("LinkageType:")[words[-1]]
-        return f"LinkageAttributes{after} {ink.string(words[1:-1])} {kind}"
-    raise KeyError
+        if operands[1] == LINKAGE_ATTRIBUTES:
+            target, name = ink.ids[operands[0]], ink.string(operands[2:-1])
+            yield f"{op} {target} {decoration} {name} {kinds[operands[-1]]}"
+        else:
+            yield ""
 
 
 def _constant(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
@@ -115,7 +125,13 @@ def _extended(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> 
         yield " ".join([line, *[f"{ids[id]}" for id in operands[4:]]])
 
 
-# They find an instruction by its result, and so serve only modules that define no id twice.
+# By first word. A generated printer covers only one kind of parameter, and these cover BuiltIn too.
+PREFERRED_PRINTERS: dict[int, FastPrinter] = {
+    4 << 16 | opcodes.OpDecorate: _decorate,
+    5 << 16 | opcodes.OpMemberDecorate: _member_decorate,
+}
+# By opcode, for the lengths that have no generated printer. They find an instruction by its result,
+# and so serve only modules that define no id twice.
 FAST_PRINTERS: dict[int, FastPrinter] = {
     opcodes.OpExtension: _only_string,
     opcodes.OpSourceExtension: _only_string,
@@ -124,8 +140,7 @@ FAST_PRINTERS: dict[int, FastPrinter] = {
     opcodes.OpEntryPoint: _entry_point,
     opcodes.OpName: _name,
     opcodes.OpMemberName: _member_name,
-    opcodes.OpDecorate: _decorate,
-    opcodes.OpMemberDecorate: _member_decorate,
+    opcodes.OpDecorate: _linkage,
     opcodes.OpConstant: _constant,
     opcodes.OpSpecConstant: _constant,
     opcodes.OpExtInst: _extended,

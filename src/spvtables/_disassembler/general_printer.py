@@ -27,7 +27,7 @@ if TYPE_CHECKING:
         def get(self, id: int, /) -> str | None: ...
 
 
-_BARE = PENS[False, False]  # No colour and no indent.
+_BARE = PENS[False, False, False]  # No colour and no indent.
 
 
 def operand_texts(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from spvtables._binary.strings import whole_string
+from spvtables._core.limits import MAX_WORD
 from spvtables._generated.choices import CHOICES
 
 TYPE_CHECKING: bool = False
@@ -16,6 +17,11 @@ if TYPE_CHECKING:
 # The column at which opcodes start, and the room that this leaves before " = ".
 INDENT = " " * 15
 RESULT_WIDTH = len(INDENT) - len(" = ")
+
+# With nested indentation, this marks where a line's depth goes. No string can hold it. One level
+# follows it, except before a label.
+NESTING = "\0"
+LEVEL = "  "
 
 RESET = "\x1b[0m"
 GREY = "\x1b[1;30m"
@@ -31,6 +37,7 @@ _COLORED: dict[str, Brush] = {
     **dict.fromkeys(("integer", "float", "number"), (_RED, RESET + RESET)),
 }
 _PLAIN: dict[str, Brush] = {**dict.fromkeys(_COLORED, ("", "")), "string": ('"', '"')}
+_SMALL_NUMBERS = 4096
 _LAST_TWO_DIGITS = [tens + ones for tens in "0123456789" for ones in "0123456789"]
 _FIRST_HUNDRED: dict[Brush, list[str]] = {}
 
@@ -40,18 +47,38 @@ def escaped(string: str) -> str:
     return string.replace("\\", "\\\\").replace('"', '\\"')
 
 
-class Pen:
-    """What a line looks like, whatever the module: with colour or not, indented or not."""
+class _Numbers(dict[int, str]):
+    """Small numbers, and a shuffle's all-ones, are quicker to look up than to format."""
 
-    def __init__(self, *, color: bool, indent: bool) -> None:
+    __slots__ = ("_brush",)
+
+    def __init__(self, brush: Brush) -> None:
+        self._brush = brush
+
+    def __missing__(self, number: int) -> str:
+        before, after = self._brush
+        text = f"{before}{number}{after}"
+        if number < _SMALL_NUMBERS or number == MAX_WORD:
+            self[number] = text
+        return text
+
+
+class Pen:
+    """What a line looks like, whatever the module: with colour, indent or nesting, or not."""
+
+    def __init__(self, *, color: bool, indent: bool, nested: bool) -> None:
         self.color = color
         self.brushes = _COLORED if color else _PLAIN
         self.margin = INDENT if indent else ""
         self.width = RESULT_WIDTH if indent else 0
+        self.numbers: dict[int, str] = _Numbers(self.brushes["integer"])
+        self._nested = nested
         self._enumerants: dict[str, dict[int, str]] = {} if color else CHOICES
 
     def opcode(self, opname: str, has_result: bool) -> str:
         """The opcode, with all that stands between it and the result or the line's start."""
+        if self._nested:
+            opname = NESTING + opname if opname == "OpLabel" else NESTING + LEVEL + opname
         return f"{self.brushes['result'][1]} = {opname}" if has_result else self.margin + opname
 
     def enumerants(self, choice: str) -> dict[int, str]:
@@ -62,11 +89,12 @@ class Pen:
         return self._enumerants[choice]
 
 
-# By (color, indent).
+# By (color, indent, nested).
 PENS = {
-    (color, indent): Pen(color=color, indent=indent)
+    (color, indent, nested): Pen(color=color, indent=indent, nested=nested)
     for color in (False, True)
     for indent in (False, True)
+    for nested in (False, True)
 }
 
 
@@ -87,7 +115,7 @@ class Ink:
     ) -> None:
         self.brushes, self.enumerants = pen.brushes, pen.enumerants
         self.start, self.width = pen.brushes["result"][0], pen.width
-        self.numbers: dict[int, str] = _Numbers(pen.brushes["integer"])
+        self.numbers = pen.numbers
         self.results = self.ids = _id_table(_PLAIN["id"], defined, names, withheld)
         if pen.color:
             self.ids = _id_table(pen.brushes["id"], defined, names, withheld)
@@ -95,21 +123,8 @@ class Ink:
     def string(self, words: Sequence[int]) -> str:
         """Raises KeyError unless a string just fills the words."""
         before, after = self.brushes["string"]
-        return f"{before}{escaped(whole_string(words))}{after}"
-
-
-class _Numbers(dict[int, str]):
-    """Few numbers recur so often that looking them up is quicker than formatting them."""
-
-    __slots__ = ("_brush",)
-
-    def __init__(self, brush: Brush) -> None:
-        self._brush = brush
-
-    def __missing__(self, number: int) -> str:
-        before, after = self._brush
-        text = self[number] = f"{before}{number}{after}"
-        return text
+        text = whole_string(words)
+        return f"{before}{text if text.isidentifier() else escaped(text)}{after}"
 
 
 class _Withheld(str):

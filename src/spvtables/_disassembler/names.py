@@ -177,8 +177,12 @@ class _Namer:
                     continue
             except LookupError:
                 continue  # It has no rule after all, or is malformed, which printing will report.
-            if id not in names:
-                names[id] = take_free(within_limit(name, id), suffixes)
+            if id in names:
+                continue
+            if name in suffixes or len(name) > MAX_FRIENDLY_NAME:
+                name = take_free(within_limit(name, id), suffixes)
+            suffixes[name] = 0
+            names[id] = name
 
     def _constant_name(self, words: Sequence[int], at: int) -> str:
         if words[1] not in self._number_types:

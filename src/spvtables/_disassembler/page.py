@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from itertools import chain, compress, count
+from itertools import compress, count, pairwise, repeat
 
 from spvtables._binary.context import lead_of
 from spvtables._core.limits import INDENT_LEVEL_WHEN_TOO_DEEP, MAX_INDENT_LEVEL
 from spvtables._disassembler.blocks import arrange
-from spvtables._disassembler.comments import add_comments
+from spvtables._disassembler.comments import Commenter
+from spvtables._disassembler.ink import LEVEL, NESTING
 from spvtables._generated import opcodes, roles
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Container, Mapping, Sequence
+    from collections.abc import Container, Iterator, Mapping, Sequence
 
     from spvtables._disassembler.disassembler import Style
     from spvtables._disassembler.printer import Printer
+
+    # The indexes of neighbouring instructions, and their depth if they are a block.
+    Run = tuple[range, int | None]
 
 _HEADINGS = {
     **dict.fromkeys(roles.DECORATIONS, "Annotations"),
@@ -23,109 +27,123 @@ _HEADINGS = {
     **dict.fromkeys(roles.REFERENCE_TYPES, "Types, variables and constants"),
 }
 _BLOCK_LIMITS = (opcodes.OpLabel, opcodes.OpFunctionEnd)
+_LONGEST_RUN = 1024
 
 
 class Page:
-    """A module's lines, which go by the index of their instruction.
+    """Cuts a module into runs of instructions that stay together, and finishes each in turn.
 
-    Each step visits only the lines that it changes. With comments and offsets, libclc took three
-    times as long when every line passed through all the steps.
+    A run's lines are joined soon after they are printed, while they are still in the cache.
     """
 
     def __init__(self, printer: Printer, style: Style) -> None:
-        self._printer, self._style = printer, style
-        self._outline = outline = printer.outline
-        self._heads = list(map(outline.words.__getitem__, outline.starts))
-        self._leads = {head: lead_of(head) for head in outline.heads}
-        self._lines = list(chain.from_iterable(printer.batches()))
-        # The lines, such as headings, that stand before an instruction's own.
-        self._above: dict[int, list[str]] = {}
+        self._printer, self._style, self._outline = printer, style, printer.outline
+        self._bodies = self._find_bodies() if style.nested_indent or style.reorder_blocks else []
+        self._headings = self._find_headings() if style.comment else {}
+        self._commenter = Commenter(printer, style) if style.comment or style.offsets else None
 
-    def lines(self, notes: Mapping[int, Sequence[str]], only: Container[int] | None) -> list[str]:
-        """The finished lines. `listing` explains the arguments."""
-        style, lines = self._style, self._lines
-        bodies = self._bodies() if style.nested_indent or style.reorder_blocks else []
-        if style.comment:
-            self._add_headings(bodies)
-        order: Sequence[int] = self._arranged(bodies) if bodies else range(len(lines))
-        if style.comment or style.offsets:
-            add_comments(self._printer, style, lines, self._heads, order)
-        for index, texts in notes.items():
-            margin = self._printer.pen.margin
-            self._above.setdefault(index, []).extend(f"{margin}; {text}" for text in texts)
-        for index, above in self._above.items():
-            lines[index] = "\n".join([*above, lines[index]])
-        if only is not None:
-            order = [index for index in order if index in only]
-        return lines if order == range(len(lines)) else list(map(lines.__getitem__, order))
+    def texts(
+        self, notes: Mapping[int, Sequence[str]], only: Container[int] | None
+    ) -> Iterator[str]:
+        """The page, as pieces of one or more lines. `listing` explains the arguments."""
+        is_nested, starts = self._style.nested_indent, self._outline.starts
+        batches = self._printer.batches()
+        printed: list[str] = []
+        for run, depth in self._runs():
+            first, stop = run.start, run.stop
+            while len(printed) < stop:
+                printed += next(batches)
+            lines = printed[first:stop]
+            printed[first:stop] = repeat("", len(run))
 
-    def _find(self, wanted: Container[int]) -> list[int]:
-        """The indexes of the instructions that have one of these opcodes."""
-        heads = {head for head in self._leads if head & 0xFFFF in wanted}
-        return list(compress(count(), map(heads.__contains__, self._heads)))
+            old, new = (NESTING + LEVEL, "") if depth is None else (NESTING, LEVEL * depth)
+            if self._commenter:
+                lines = [line.replace(old, new) for line in lines] if is_nested else lines
+                lines = self._commenter.add_to(lines, starts[first:stop])
+            if only is None or first in only:
+                yield from self._headings.get(first, ())
+                if is_nested and depth is not None and starts[first] not in self._printer.raw:
+                    yield ""
+            if notes or only is not None:
+                lines = self._chosen(run, lines, notes, only)
+            if lines:
+                yield "\n".join(lines).replace(old, new) if is_nested else "\n".join(lines)
 
-    def _bodies(self) -> list[list[range]]:
+    def _chosen(
+        self,
+        run: range,
+        lines: list[str],
+        notes: Mapping[int, Sequence[str]],
+        only: Container[int] | None,
+    ) -> list[str]:
+        chosen = []
+        for index, line in zip(run, lines, strict=True):
+            if only is None or index in only:
+                chosen += [*map(self._as_comment, notes.get(index, ())), line]
+        return chosen
+
+    def _as_comment(self, text: str) -> str:
+        return f"{self._printer.pen.margin}; {text}"
+
+    def _runs(self) -> Iterator[Run]:
+        """In the order in which they are printed. Each heading stands at the start of one."""
+        end = len(self._outline.starts)
+        bodies = {blocks[0].start: blocks for blocks in self._bodies}
+        body_ends = [blocks[-1].stop for blocks in self._bodies]
+        cuts = {*range(0, end, _LONGEST_RUN), *self._headings, *bodies, *body_ends, end}
+        done = 0
+        for first, stop in pairwise(sorted(cuts)):
+            if first in bodies:
+                yield from self._arranged(bodies[first])
+                done = bodies[first][-1].stop
+            elif first >= done:
+                yield range(first, stop), None
+
+    def _arranged(self, blocks: list[range]) -> list[Run]:
+        order, depths = arrange(self._outline, blocks)
+        if max(depths) > MAX_INDENT_LEVEL:
+            depths = [min(depth, INDENT_LEVEL_WHEN_TOO_DEEP) for depth in depths]
+        numbers = order if self._style.reorder_blocks else range(len(blocks))
+        return [(blocks[number], depths[number]) for number in numbers]
+
+    def _find(self, wanted: Container[int]) -> Iterator[tuple[int, int]]:
+        """The index and the first word of each instruction that has one of these opcodes."""
+        words, starts = self._outline.words, self._outline.starts
+        heads = {head for head in self._outline.heads if head & 0xFFFF in wanted}
+        found = compress(count(), map(heads.__contains__, map(words.__getitem__, starts)))
+        return ((index, words[starts[index]]) for index in found)
+
+    def _find_bodies(self) -> list[list[range]]:
         """The blocks of each function. The last one runs up to OpFunctionEnd, or to the end."""
         bodies = []
         labels: list[int] = []
-        for index in self._find(_BLOCK_LIMITS):
-            head = self._heads[index]
+        for index, head in self._find(_BLOCK_LIMITS):
             if head & 0xFFFF == opcodes.OpFunctionEnd:
                 bodies.append(list(map(range, labels, [*labels[1:], index])))
                 labels = []
-            elif self._leads[head]:
+            elif lead_of(head):
                 labels.append(index)
-        bodies.append(list(map(range, labels, [*labels[1:], len(self._heads)])))
+        bodies.append(list(map(range, labels, [*labels[1:], len(self._outline.starts)])))
         return [blocks for blocks in bodies if blocks]
 
-    def _add_headings(self, bodies: list[list[range]]) -> None:
-        margin, seen = self._printer.pen.margin, set()
-        later_bodies = [range(blocks[0].start, blocks[-1].stop) for blocks in reversed(bodies)]
-        for index in self._find({*_HEADINGS, opcodes.OpFunction}):
-            head = self._heads[index]
-            if head & 0xFFFF == opcodes.OpFunction and self._leads[head]:
-                id = self._outline.words[self._outline.starts[index] + self._leads[head]]
+    def _find_headings(self) -> dict[int, list[str]]:
+        """The lines that stand before an instruction, by its index."""
+        headings: dict[int, list[str]] = {}
+        seen = set()
+        later = [range(blocks[0].start, blocks[-1].stop) for blocks in reversed(self._bodies)]
+        for index, head in self._find({*_HEADINGS, opcodes.OpFunction}):
+            if head & 0xFFFF == opcodes.OpFunction and (lead := lead_of(head)):
+                id = self._outline.words[self._outline.starts[index] + lead]
                 heading = f"Function {self._printer.names.get(id) or id}"
-                above = [""] * (1 + self._style.nested_indent)
+                gap = [""] * (1 + self._style.nested_indent)
             elif (heading := _HEADINGS.get(head & 0xFFFF, "")) and heading not in seen:
                 seen.add(heading)
-                above = [""]
+                gap = [""]
             else:
                 continue
             # The reference holds blocks back, so a heading from among them comes before them all.
-            while later_bodies and later_bodies[-1].stop <= index:
-                later_bodies.pop()
-            place = min(index, later_bodies[-1].start) if later_bodies else index
-            self._above.setdefault(place, []).extend([*above, f"{margin}; {heading}"])
-
-    def _arranged(self, bodies: list[list[range]]) -> list[int]:
-        """Indents the blocks, and gives all indexes in the order in which they are printed."""
-        order = list(range(len(self._lines)))
-        for blocks in bodies:
-            numbers, depths = arrange(self._outline, blocks)
-            if self._style.reorder_blocks and len(blocks) > 1:
-                in_order = chain.from_iterable(map(blocks.__getitem__, numbers))
-                order[blocks[0].start : blocks[-1].stop] = in_order
-            if self._style.nested_indent:
-                if max(depths) > MAX_INDENT_LEVEL:
-                    depths = [min(depth, INDENT_LEVEL_WHEN_TOO_DEEP) for depth in depths]
-                for block, depth in zip(blocks, depths, strict=True):
-                    self._indent(block, "  " * depth)
-        return order
-
-    def _indent(self, block: range, spaces: str) -> None:
-        lines, heads, leads = self._lines, self._heads, self._leads
-        raw, starts = self._printer.raw, self._outline.starts
-        label = block.start
-        if starts[label] not in raw:
-            self._above.setdefault(label, []).append("")
-            lines[label] = lines[label].replace(" = ", f" = {spaces}", 1)
-        spaces += "  "
-        after_result = f" = {spaces}"
-        for index in block[1:]:
-            if raw and starts[index] in raw:
-                continue
-            if leads[heads[index]]:
-                lines[index] = lines[index].replace(" = ", after_result, 1)
-            else:
-                lines[index] = spaces + lines[index]
+            while later and later[-1].stop <= index:
+                later.pop()
+            place = min(index, later[-1].start) if later else index
+            headings.setdefault(place, []).extend([*gap, self._as_comment(heading)])
+        return headings

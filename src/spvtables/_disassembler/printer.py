@@ -7,11 +7,10 @@ from itertools import islice, repeat
 from spvtables._binary.context import lead_of
 from spvtables._binary.framing import HEADER_WORDS, fault_at, opname_of
 from spvtables._binary.layouts import is_worth_remembering, layout_of
-from spvtables._disassembler.fast_printers import FAST_PRINTERS
+from spvtables._disassembler.fast_printers import FAST_PRINTERS, PREFERRED_PRINTERS
 from spvtables._disassembler.ink import PENS, Ink
 from spvtables._generated import printers as generated
 from spvtables._generated.layouts import LAYOUTS
-from spvtables._generated.opcodes import OPNAMES
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
@@ -23,8 +22,8 @@ if TYPE_CHECKING:
     from spvtables._disassembler.outline import Outline
     from spvtables._generated.printers import Enums, Lines, Words
 
-    # The generated printer, if there is one, the opcode's text, and the tables of enumerants.
-    Plan = tuple[generated.Printer | None, str, Enums]
+    # The generated printer, if there is one, and its `count`, `op` and `enums`.
+    Plan = tuple[generated.Printer | None, int, str, Enums]
 
 _BATCH_SIZE = 1024
 _UNKNOWN_NOTE = "  ; note: ID bound may be incorrect after reassembly"
@@ -68,7 +67,7 @@ class Printer:
                     # The printer has taken its words, but a generator that has raised is spent.
                     at = starts[len(lines)]
                     printers[outline.words[at]] = self._lines_for(outline.words[at], words, ink)
-                    lines.append(self._second_try(at, ink))
+                    lines.append("")
             if not all(lines):
                 lines = [line or general(at) for at, line in zip(starts, lines, strict=True)]
             yield lines
@@ -77,34 +76,21 @@ class Printer:
             next(printer, None)
 
     def _lines_for(self, head: int, words: Words, ink: Ink) -> Lines:
-        printer, op, enums = self._plans.get(head) or self._plan(head)
-        count = (head >> 16) - 1
-        if printer and not (self._handle_unknown and _is_bare(head)):
+        printer, count, op, enums = self._plans.get(head) or self._plan(head)
+        if printer and (count or not (self._handle_unknown and _is_bare(head))):
             return printer(words, count, op, enums, ink)
-        if count and (fast_printer := self.fast_printers.get(head & 0xFFFF)):
+        fast_printer = PREFERRED_PRINTERS.get(head) or self.fast_printers.get(head & 0xFFFF)
+        if count and fast_printer:
             return fast_printer(words, count, op, self.outline, ink)
         return _left_to_the_general_path(words, count)
 
-    def _second_try(self, at: int, ink: Ink) -> str:
-        """A generated printer serves one layout of a length, and a fast printer may know another."""
-        head, *operands = self.outline.words_at(at)
-        printer, op, _ = self._plans.get(head) or self._plan(head)
-        if not (printer and (fast_printer := self.fast_printers.get(head & 0xFFFF))):
-            return ""
-        try:
-            return next(fast_printer(iter(operands), len(operands), op, self.outline, ink))
-        except LookupError:
-            return ""
-
     def _plan(self, head: int) -> Plan:
-        if head & 0xFFFF not in OPNAMES:
-            return None, "", ()
-        opname, lead = OPNAMES[head & 0xFFFF]
-        op = self.pen.opcode(opname, bool(lead))
-        plan: Plan = (None, op, ())
-        if layout := layout_of(opname, head >> 16):
+        opname, count = opname_of(head), (head >> 16) - 1
+        op = self.pen.opcode(opname, bool(lead_of(head)))
+        plan: Plan = (None, count, op, ())
+        if head not in PREFERRED_PRINTERS and (layout := layout_of(opname, head >> 16)):
             shape, choices = layout
-            plan = getattr(generated, shape), op, tuple(map(self.pen.enumerants, choices))
+            plan = getattr(generated, shape), count, op, tuple(map(self.pen.enumerants, choices))
         if is_worth_remembering(head):
             self._plans[head] = plan
         return plan
