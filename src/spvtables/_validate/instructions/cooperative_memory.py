@@ -38,8 +38,8 @@ DECODE_FUNCTION = Rule(
 )
 
 _LAYOUT = Known("CooperativeMatrixLayout")
-_STRIDED_LAYOUTS = _LAYOUT("RowMajorKHR ColumnMajorKHR")
 _ARM_LAYOUTS = _LAYOUT("RowBlockedInterleavedARM ColumnBlockedInterleavedARM")
+_STRIDED_LAYOUTS = _ARM_LAYOUTS | _LAYOUT("RowMajorKHR ColumnMajorKHR")
 _ADDRESSING = KnownBits("TensorAddressingOperands")
 _LOADS = OP(
     "CooperativeMatrixLoadKHR CooperativeMatrixLoadNV CooperativeMatrixLoadTensorNV "

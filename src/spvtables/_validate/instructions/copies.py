@@ -89,7 +89,8 @@ def _check_size(v: Context, words: Words, target: TypeInfo, source: TypeInfo) ->
                 f"is {size}, but must be a multiple of {unit} for "
                 f"{class_name(pointer.storage_class)} with the capabilities declared"
             )
-            raise unfit(v, COPY_SIZE, words, _SIZE, complaint)
+            vuid = "VUID-RuntimeSpirv-Size-11165" if v.is_vulkan else None
+            raise Broken(COPY_SIZE, f"{v.operand(words, _SIZE)} {complaint}", at=_SIZE, vuid=vuid)
 
 
 def _smallest_unit(v: Context, storage_class: int | None) -> int:
