@@ -139,7 +139,7 @@ class _Operands:
 
     def check_for_each_axis(self, is_part: Callable[[TypeInfo], bool], noun: str) -> None:
         count = axes(self.image)
-        if not is_part(component(self.value)) or self.value.count not in (None, count):
+        if not is_part(component(self.value)) or self.value.count != count:
             plural = f"a vector of {count} 32-bit {noun}s"
             raise self.mistyped(f"a 32-bit {noun}" if count == 1 else plural)
 

@@ -100,7 +100,7 @@ def check_coordinate(v: Context, words: Words, at: int, least: int, kind: str) -
     is_of_kind = (part.is_float and kind != "integers") or (part.is_int and kind != "floats")
     if not is_of_kind or part.width != 32:
         raise mismatch(v, IMAGE_COORDINATE, words, at, f"made of 32-bit {kind}")
-    if coordinate.count is not None and coordinate.count < least:
+    if (coordinate.count or 0) < least:
         complaint = f"is {v.describe(coordinate)}, but needs at least {least} components here"
         raise unfit(v, IMAGE_COORDINATE, words, at, complaint)
 
@@ -125,7 +125,7 @@ def check_texel(
         raise wrong_texel(v, words, at, texel, f"be made of {numbers}, like the image")
     if count == 1 and texel.is_vector:
         raise wrong_texel(v, words, at, texel, "be a scalar")
-    if count is not None and texel.count not in (None, count):
+    if count is not None and texel.count != count:
         raise wrong_texel(v, words, at, texel, f"have {count} components")
 
 

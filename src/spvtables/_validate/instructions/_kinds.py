@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.known import ADDRESSING, BUILT_IN, DECORATION, OP, STORAGE
 from spvtables._validate.context import Context
@@ -48,6 +50,15 @@ def is_untyped_pointer(type: TypeInfo) -> bool:
 def is_logical_pointer(type: TypeInfo) -> bool:
     """Whether this is a pointer without an address, given one of the `LOGICAL_MODELS`."""
     return type.is_pointer and type.storage_class != STORAGE.PhysicalStorageBuffer
+
+
+def reaches(v: Context, type: TypeInfo, test: Callable[[TypeInfo], bool]) -> bool:
+    """Whether `test` holds for a part of the type, or of what it points to.
+
+    A tensor is a handle, so its elements are no part of it.
+    """
+    is_tensor = type.without_arrays.opcode == OP.TypeTensorARM
+    return not is_tensor and v.types.contains(type, test, through_pointers=True)
 
 
 def is_block(v: Context, type: TypeInfo) -> bool:

@@ -40,6 +40,8 @@ DECODE_FUNCTION = Rule(
 _LAYOUT = Known("CooperativeMatrixLayout")
 _ARM_LAYOUTS = _LAYOUT("RowBlockedInterleavedARM ColumnBlockedInterleavedARM")
 _STRIDED_LAYOUTS = _ARM_LAYOUTS | _LAYOUT("RowMajorKHR ColumnMajorKHR")
+# The size of a block in those layouts.
+_BLOCK_ROWS, _BLOCK_ROW_BITS = 4, 128
 _ADDRESSING = KnownBits("TensorAddressingOperands")
 _LOADS = OP(
     "CooperativeMatrixLoadKHR CooperativeMatrixLoadNV CooperativeMatrixLoadTensorNV "
@@ -97,14 +99,39 @@ def _matrix(v: Context, words: Words) -> None:
         raise wrong_source(v, COOPERATIVE_ACCESS, words, layout_at, "a constant")
     layout = v.integer(words[layout_at])
     name = name_of("CooperativeMatrixLayout", layout or 0)
-    if layout in _ARM_LAYOUTS:
-        needed = (CAPABILITY.CooperativeMatrixLayoutsARM,)
-        v.require(f"the layout {name}", capabilities=needed, at=layout_at)
     if layout_at + 1 < len(words):
         access.check_integer(layout_at + 1)
     elif layout in _STRIDED_LAYOUTS:
         raise unfit(v, COOPERATIVE_ACCESS, words, layout_at, f"is {name}, so a stride must follow")
+    if layout in _ARM_LAYOUTS:
+        needed = (CAPABILITY.CooperativeMatrixLayoutsARM,)
+        v.require(f"the layout {name}", capabilities=needed, at=layout_at)
+        by_rows = layout == _LAYOUT.RowBlockedInterleavedARM
+        _check_interleaving(v, words, layout_at + 1, access.data, by_rows)
     access.check_memory_operands(layout_at + 2)
+
+
+def _check_interleaving(
+    v: Context, words: Words, stride_at: int, matrix: TypeInfo, by_rows: bool
+) -> None:
+    """The matrix is cut into blocks, and the stride says how many of them are interleaved."""
+    if not v.is_constant(words[stride_at]):
+        raise wrong_source(v, COOPERATIVE_ACCESS, words, stride_at, "a constant for this layout")
+    stride = v.integer(words[stride_at])
+    if stride is None:
+        return
+    if stride not in (1, 2, 4):
+        complaint = f"is {stride}, but must be 1, 2 or 4 for this layout"
+        raise unfit(v, COOPERATIVE_ACCESS, words, stride_at, complaint)
+    rows, columns = map(v.integer, matrix.words[4:6])
+    block_columns = max(_BLOCK_ROW_BITS // (matrix.width or 1), 1)
+    for noun, count, unit in (
+        ("rows", rows, _BLOCK_ROWS * (1 if by_rows else stride)),
+        ("columns", columns, block_columns * (stride if by_rows else 1)),
+    ):
+        if count is not None and count % unit:
+            complaint = f"is {stride}, so the matrix needs a multiple of {unit} {noun}, not {count}"
+            raise unfit(v, COOPERATIVE_ACCESS, words, stride_at, complaint)
 
 
 @checks("CooperativeMatrixLoadNV CooperativeMatrixStoreNV", by="operands")

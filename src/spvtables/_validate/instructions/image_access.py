@@ -202,7 +202,7 @@ def _check_texel_place(v: Context, words: Words, image: TypeInfo) -> None:
         raise unfit(v, IMAGE_KIND, words, 3, complaint)
     count, coordinate = _whole_coordinates(image), v.type_of(words[coordinate_at])
     check_coordinate(v, words, coordinate_at, count, "integers")
-    if coordinate.count not in (None, count):
+    if coordinate.count != count:
         complaint = f"is {v.describe(coordinate)}, but this image takes just {count} here"
         raise unfit(v, IMAGE_COORDINATE, words, coordinate_at, complaint)
     if not v.type_of(words[sample_at]).is_int:

@@ -33,7 +33,7 @@ _WITH_SIZE = WITH_LEVELS | DIM("Rect Buffer")
 def _check_size(v: Context, words: Words, image: TypeInfo) -> None:
     result = v.types[words[RESULT]]
     count = (2 if image.dim == DIM.Cube else axes(image)) + image.arrayed
-    if not component(result).is_int or result.count not in (None, count):
+    if not component(result).is_int or result.count != count:
         expected = "an integer" if count == 1 else f"a vector of {count} integers"
         raise mismatch(v, IMAGE_QUERY, words, RESULT, f"{expected} for {v.describe(image)}")
 
@@ -68,7 +68,7 @@ def _size(v: Context, words: Words) -> None:
 @checks("ImageQueryLod")
 def _level_of_detail(v: Context, words: Words) -> None:
     result = v.types[words[RESULT]]
-    if not (result.is_vector and result.element.is_float and result.count in (None, 2)):
+    if not (result.is_vector and result.element.is_float and result.count == 2):
         raise mismatch(v, IMAGE_QUERY, words, RESULT, "a vector of 2 floats")
     image = image_with_sampler(v, words, _IMAGE)
     _check_has_levels(v, words, image)

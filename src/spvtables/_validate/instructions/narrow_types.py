@@ -14,6 +14,7 @@ from spvtables._generated.groups import CONSTANTS
 from spvtables._generated.roles import VARIABLES
 from spvtables._generated.storage_classes import STORAGE_OF_8_BITS, STORAGE_OF_16_BITS
 from spvtables._validate.instructions._faults import class_name
+from spvtables._validate.instructions._kinds import reaches
 from spvtables._validate.instructions.variables import CLASS, held_by
 from spvtables._validate.registry import checks_module
 from spvtables._validate.validation import Validation
@@ -94,7 +95,7 @@ class _Limits:
                 self._refuse(words, f"{v.subject(words)} on")
 
     def _is_in(self, type: TypeInfo) -> bool:
-        return self._v.types.contains(type, self._kind.test, through_pointers=True)
+        return reaches(self._v, type, self._kind.test)
 
     def _refuse(self, words: Words, doing: str) -> None:
         subject = f"{doing} {self._kind.noun}"

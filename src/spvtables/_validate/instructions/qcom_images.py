@@ -6,11 +6,11 @@ from spvtables._binary.spellings import name_of
 from spvtables._generated.groups import GATHERS, SAMPLES
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.context import Context
-from spvtables._validate.instructions._faults import standalone, unfit, wrong_source
+from spvtables._validate.instructions._faults import standalone, tolerate, unfit, wrong_source
 from spvtables._validate.instructions._origins import Origins
 from spvtables._validate.instructions.variables import CLASS, cannot_hold, held_by
 from spvtables._validate.registry import checks, checks_module
-from spvtables._validate.rules import Rule
+from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.validation import Validation
 
 PROCESSING_TEXTURE = Rule(
@@ -109,4 +109,10 @@ def _tile_attachments_are_not_queried(v: Validation) -> None:
             variable = v.snapshot.derived(Origins)[load[3]]
             message = f"{v.subject(words)} cannot take the tile attachment {v.name(variable)}"
             vuid = standalone(v, "TileAttachmentQCOM-10697")
-            v.report(TILE_ATTACHMENT, message, words, at=3, vuid=vuid, related=(variable,))
+            # spirv-val looks only at a variable that holds one plain image.
+            is_seen = load[3] == variable and v.type_of(words[3]).is_image
+            fault = Broken(TILE_ATTACHMENT, message, at=3, vuid=vuid, on=words)
+            if is_seen:
+                v.record(fault)
+            else:
+                tolerate(v, fault)

@@ -30,6 +30,7 @@ from spvtables._validate.instructions._kinds import (
     is_logical_pointer,
     is_typed_pointer,
     is_untyped_pointer,
+    reaches,
 )
 from spvtables._validate.registry import checks, checks_module
 from spvtables._validate.rules import Broken, Rule
@@ -132,19 +133,19 @@ def _check_initializer(v: Context, words: Words, at: int, held: TypeInfo) -> Non
 
 def _check_shared(v: Context, words: Words, held: TypeInfo) -> None:
     """For a variable that is not one invocation's own."""
-    storage_class, contains = words[CLASS], v.types.contains
+    storage_class = words[CLASS]
     if storage_class == STORAGE.TileImageEXT:
         image = held.without_arrays
         if not image.is_image or image.dim != DIM.TileImageDataEXT:
             reason = "this class is for images whose Dim is TileImageDataEXT"
             raise cannot_hold(v, words, reason, "None-08724")
-    if not contains(held, _is_restricted, through_pointers=True):
+    if not reaches(v, held, _is_restricted):
         return
-    if storage_class not in WITH_BOOLS | INTERFACE and contains(held, _is_bool):
+    if storage_class not in WITH_BOOLS | INTERFACE and v.types.contains(held, _is_bool):
         raise cannot_hold(v, words, "a bool has no size in this class; store a uint")
-    if contains(held, _is_cooperative_matrix, through_pointers=True):
+    if reaches(v, held, _is_cooperative_matrix):
         raise cannot_hold(v, words, "a cooperative matrix must be in Function or Private")
-    if v.has(CAPABILITY.Shader) and contains(held, _is_tiny_float, through_pointers=True):
+    if v.has(CAPABILITY.Shader) and reaches(v, held, _is_tiny_float):
         raise cannot_hold(v, words, "a float of 4 or 6 bits must be in Function or Private")
 
 

@@ -7,7 +7,7 @@ from spvtables._generated.roles import VARIABLES
 from spvtables._generated.storage_classes import LAID_OUT, LOCAL, WITH_LONG_VECTORS_IN_VULKAN
 from spvtables._validate.context import Context
 from spvtables._validate.instructions._faults import class_name, standalone, unfit
-from spvtables._validate.instructions._kinds import is_heap, is_runtime_array
+from spvtables._validate.instructions._kinds import is_heap, is_runtime_array, reaches
 from spvtables._validate.instructions.aggregate_types import RUNTIME_ARRAY, RUNTIME_ARRAY_VUID
 from spvtables._validate.instructions.pointer_types import BUFFER_CLASSES
 from spvtables._validate.instructions.variables import CLASS, cannot_hold, held_by
@@ -44,7 +44,7 @@ def _vulkan_variable(v: Context, words: Words) -> None:
         raise cannot_hold(v, words, reason, "Uniform-06807", RESOURCE_TYPE)
     if storage_class == STORAGE.PushConstant and not held.is_struct:
         raise cannot_hold(v, words, "must hold a struct", "PushConstant-06808", RESOURCE_TYPE)
-    if v.types.contains(held, _is_special, through_pointers=True):
+    if reaches(v, held, _is_special):
         _check_runtime_arrays(v, words, held)
         if storage_class not in LOCAL:
             _check_vectors(v, words, held)
@@ -93,7 +93,7 @@ def _is_specialised_vector(type: TypeInfo) -> bool:
 def _check_vectors(v: Context, words: Words, held: TypeInfo) -> None:
     storage_class, contains = words[CLASS], v.types.contains
     if not v.has(CAPABILITY.LongVectorEXT):
-        if contains(held, _is_counted_by_id, through_pointers=True):
+        if reaches(v, held, _is_counted_by_id):
             raise cannot_hold(v, words, "a cooperative vector must be in Function or Private")
         return
     if storage_class not in WITH_LONG_VECTORS_IN_VULKAN and contains(held, _is_long_vector):
