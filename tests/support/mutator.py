@@ -27,8 +27,8 @@ class Mutator:
             anatomy = self.snapshot.anatomy(words)
             self._by_kind[anatomy.opcode, anatomy.ext_set and words[4]].append(index)
         self._ids_by_opcode = defaultdict(list)
-        for id, words in self.snapshot.definitions.items():
-            self._ids_by_opcode[words[0] & 0xFFFF].append(id)
+        for id in self._ids:
+            self._ids_by_opcode[self.snapshot.definitions[id][0] & 0xFFFF].append(id)
 
     @property
     def kinds(self):

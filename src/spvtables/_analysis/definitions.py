@@ -1,5 +1,7 @@
 """From an id to the words of the instruction that defines it."""
 
+from collections.abc import Mapping, Sequence
+
 from spvtables._binary.anatomy import Words
 from spvtables._binary.index import Index
 from spvtables._binary.known import OP
@@ -13,14 +15,22 @@ def opcode_of(words: Words) -> int:
 
 
 class Definitions(dict[int, Words]):
-    """Ask with `definitions[id]`. Where an id is defined twice, the first definition counts."""
+    """Ask only with `definitions[id]`, which fills it. Of two definitions the first counts."""
+
+    def __init__(
+        self, words: Sequence[Words] = (), position: Mapping[int, int] | None = None
+    ) -> None:
+        self._words = words
+        self._position = position or {}
 
     def __missing__(self, id: int) -> Words:
-        return NOTHING
+        index = self._position.get(id)
+        words = self[id] = NOTHING if index is None else self._words[index]
+        return words
 
 
 class LiveDefinitions(Definitions):
-    """Filled as it is asked, from the index of a module that may be edited."""
+    """Filled from the index of a module that may be edited."""
 
     def __init__(self, by_result: Index) -> None:
         self._by_result = by_result

@@ -2,6 +2,7 @@
 
 from spvtables._analysis.bodies import Bodies
 from spvtables._analysis.calls import Calls
+from spvtables._analysis.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.context import lead_of
 from spvtables._binary.known import STORAGE
@@ -41,9 +42,9 @@ class Mentions:
 
 def variables_to_list(snapshot: Snapshot) -> list[list[int]]:
     """For each entry point by number, the variables that it must list, in the module's order."""
-    calls = snapshot.derived(Calls)
-    found: list[list[int]] = [[] for _ in calls.entries]
+    found: list[list[int]] = [[] for _ in snapshot.derived(entry_points)]
     if found:
+        calls = snapshot.derived(Calls)
         mentions = snapshot.derived(Mentions)
         lists_all = snapshot.header.version >= LISTS_ALL_FROM
         for variable in mentions.variables:

@@ -13,7 +13,13 @@ from spvtables._analysis.types import Types
 from spvtables._analysis.uses import Uses, gather
 from spvtables._binary import framing
 from spvtables._binary.analysis import Analysis
-from spvtables._binary.anatomy import LONGEST_REMEMBERED, Anatomy, Words, anatomy_of, sole_anatomy
+from spvtables._binary.anatomy import (
+    LONGEST_REMEMBERED,
+    Anatomy,
+    Words,
+    anatomy_of,
+    sort_by_anatomy,
+)
 from spvtables._binary.context import ANCHORS, Context, anchor_of, find_context, lead_of
 from spvtables._binary.index import ANNOTATIONS, targets_of
 
@@ -42,10 +48,8 @@ class Snapshot(Analysis):
         self._heads_of: dict[int, list[int]] = {}
         for head in self._by_head:
             self._heads_of.setdefault(head & 0xFFFF, []).append(head)
-        self.position: dict[int, int] = {}
-        self.definitions = Definitions()
-        self.redefinitions: list[int] = []
-        self._find_results()
+        self.position, self.redefinitions = self._find_results()
+        self.definitions = Definitions(self.words, self.position)
         self.types = Types(self.definitions)
         self.annotations: Annotations[int] = Annotations(self._about)
         self._contexts: dict[tuple[int, int], Context] = {}
@@ -94,7 +98,7 @@ class Snapshot(Analysis):
             return None
         key = (words[0] & 0xFFFF, anchor)
         if key not in self._contexts:
-            self._contexts[key] = find_context(*key, self.definitions.get)
+            self._contexts[key] = find_context(*key, self.definitions.__getitem__)
         return self._contexts[key]
 
     @cached_property
@@ -102,13 +106,9 @@ class Snapshot(Analysis):
         """The indices of all instructions, by anatomy. Each list is in order."""
         found: dict[Anatomy, list[int]] = {}
         for head, indices in self._by_head.items():
-            if anatomy := sole_anatomy(head):
-                found[anatomy] = indices
-                continue
-            is_plain = head & 0xFFFF not in ANCHORS and head >> 16 <= LONGEST_REMEMBERED
-            read = anatomy_of if is_plain else self.anatomy
-            for index in indices:
-                anatomy = read(self.words[index])
+            rest = sort_by_anatomy(head, indices, self.words, found)
+            for index in rest:
+                anatomy = self.anatomy(self.words[index])
                 if anatomy in found:
                     found[anatomy].append(index)
                 else:
@@ -165,20 +165,16 @@ class Snapshot(Analysis):
             except KeyError:
                 by_head[head] = [index]
 
-    def _find_results(self) -> None:
-        """The first definition of an id counts, and `redefinitions` gets the indices of others."""
+    def _find_results(self) -> tuple[dict[int, int], list[int]]:
+        """The index of each id's first definition, and those of any later ones."""
         results: list[int] = []
         places: list[int] = []
-        rows: list[Words] = []
         for head, indices in self._by_head.items():
             if lead := lead_of(head):
-                alike = gather(self.words, indices)
-                results += map(itemgetter(lead), alike)
+                results += map(itemgetter(lead), gather(self.words, indices))
                 places += indices
-                rows += alike
-        self.position.update(zip(results, places, strict=True))
-        self.definitions.update(zip(results, rows, strict=True))
-        if len(self.position) < len(results):
-            for index, id in sorted(zip(places, results, strict=True), reverse=True):
-                self.position[id], self.definitions[id] = index, self.words[index]
-            self.redefinitions = sorted(set(places).difference(self.position.values()))
+        position = dict(zip(results, places, strict=True))
+        if len(position) == len(results):
+            return position, []
+        position = {id: index for index, id in sorted(zip(places, results, strict=True))[::-1]}
+        return position, sorted(set(places).difference(position.values()))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import itemgetter
+
 from spvtables._binary.context import ANCHORS, Context, lead_of
 from spvtables._binary.numbers import word_count
 from spvtables._binary.sets import ExtSet, find_set
@@ -86,16 +88,41 @@ def anatomy_of(words: Words, context: Context = None) -> Anatomy:
     root = words[0] if context is None else (words[0], _deciding_part(context))
     found = _ROOTS.get(root)
     while found.__class__ is _Fork:
-        assert isinstance(found, _Fork)
-        place = found.place
-        found = found.ways.get(string_end(words, place) if found.is_string else words[place])
+        fork: _Fork = found  # type: ignore[assignment]
+        found = fork.ways.get(
+            string_end(words, fork.place) if fork.is_string else words[fork.place]
+        )
     return found or _learn(root, words, context)  # type: ignore[return-value]
 
 
-def sole_anatomy(head: int) -> Anatomy | None:
-    """The anatomy of every instruction with this first word, if there is known to be just one."""
-    found = _ROOTS.get(head)
-    return found if isinstance(found, Anatomy) and head & 0xFFFF not in ANCHORS else None
+def sort_by_anatomy(
+    head: int, indices: list[int], rows: list[Words], found: dict[Anatomy, list[int]]
+) -> list[int]:
+    """Puts the instructions with one first word into `found`, as far as their anatomy is known.
+
+    Gives the indices of the others, in order. They share no anatomy with those that were sorted.
+    """
+    if head & 0xFFFF in ANCHORS:
+        return indices
+    unknown: list[int] = []
+    waiting = [(_ROOTS.get(head), indices)]
+    for node, part in waiting:
+        if isinstance(node, Anatomy):
+            found[node] = part
+        elif node is None or node.is_string:
+            unknown += part
+        elif len(part) == 1:
+            waiting.append((node.ways.get(rows[part[0]][node.place]), part))
+        else:
+            parts: dict[int, list[int]] = {}
+            choices = list(map(itemgetter(node.place), itemgetter(*part)(rows)))
+            if choices.count(choices[0]) == len(choices):
+                parts[choices[0]] = part
+            else:
+                for choice, index in zip(choices, part, strict=True):
+                    parts.setdefault(choice, []).append(index)
+            waiting += [(node.ways.get(choice), each) for choice, each in parts.items()]
+    return sorted(unknown)
 
 
 def _deciding_part(context: Context) -> object:
