@@ -74,6 +74,13 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session
+def api(session: nox.Session) -> None:
+    """Write docs/api.md and the list of public names anew."""
+    session.env["PYTHONPATH"] = str(ROOT / "src")
+    session.run("python", "-m", "tests.support.api_reference")
+
+
+@nox.session
 def lint(session: nox.Session) -> None:
     """Run ruff, black and mypy."""
     install(session, "lint")

@@ -11,7 +11,7 @@ import pytest
 import spvtables
 from codegen.__main__ import argument_parser
 from spvtables._core import limits
-from tests.support import ROOT, copy_project, run_python
+from tests.support import ROOT, api_reference, copy_project, run_python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -50,7 +50,14 @@ def test_page(page, tmp_path, monkeypatch):
         assert (page.parent / target).exists(), target
 
 
+def test_the_api_reference_is_current():
+    assert api_reference.PAGE.read_text(encoding="utf-8") == api_reference.page(), "run nox -s api"
+
+
 def test_docstrings():
+    # A public class counts as the package's own, and is found there once it has been loaded.
+    for name in spvtables.__all__:
+        getattr(spvtables, name)
     modules = map(
         importlib.import_module,
         ["spvtables", *(name for name in MODULES if "_generated" not in name)],

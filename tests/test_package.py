@@ -7,6 +7,7 @@ import jedi
 
 import spvtables as spv
 from tests.support import DATA, ROOT, SHADERS, run_python
+from tests.support.public_names import public_surface, surface_lines
 
 SOURCE = ROOT / "src" / "spvtables"
 HAND_WRITTEN = [
@@ -65,32 +66,25 @@ assert results == [job() for job in jobs]
         assert result.returncode == 0, result.stderr
 
 
-def public_surface():
-    """Each public name with its signature. The generated ones are checked by the upgrade."""
-    for home in (spv, spv.grammar, spv.edit):
-        for name in sorted(set(home.__all__) - set(spv.enums.__all__)):
-            value = getattr(home, name)
-            yield f"{home.__name__}.{name}", value
-            if inspect.isclass(value):
-                for owner in value.__mro__:
-                    if (
-                        owner.__module__.startswith("spvtables")
-                        and "_generated" not in owner.__module__
-                    ):
-                        for key in sorted({*vars(owner), *inspect.get_annotations(owner)}):
-                            if not key.startswith("_"):
-                                yield f"{home.__name__}.{name}.{key}", vars(owner).get(key)
-
-
 def test_released_names_are_still_there():
-    """Add new names to the file. A line is never removed."""
-    lines = set()
-    for name, value in public_surface():
-        if inspect.isfunction(value):
-            parameters = inspect.signature(value).parameters.values()
-            name += f"({', '.join('*' * (each.kind == each.KEYWORD_ONLY) + each.name for each in parameters)})"
-        lines.add(name)
-    assert sorted(lines) == (DATA / "public_surface.txt").read_text().splitlines()
+    """A function may gain parameters, after those that it had or as keywords."""
+    now = dict(line.removesuffix(")").partition("(")[::2] for line in surface_lines())
+    for path in (DATA / "stored").glob("public_surface.*.txt"):
+        for line in path.read_text().splitlines():
+            name, _, listed = line.removesuffix(")").partition("(")
+            old, new = (re.findall(r"\*?\w+", each) for each in (listed, now[name]))
+            positional = [each for each in old if each[0] != "*"]
+            assert new[: len(positional)] == positional and set(old) <= set(new), name
+
+
+def test_no_name_becomes_public_unseen():
+    """`nox -s api` brings the list up to date. Every name in it is kept for good."""
+    assert surface_lines() == (DATA / "public_surface.txt").read_text().splitlines()
+
+
+def test_public_classes_pickle_by_a_public_path():
+    classes = [value for _, value in public_surface() if inspect.isclass(value)]
+    assert [each for each in classes if "._" in each.__module__] == []
 
 
 def test_every_public_name_has_a_docstring():

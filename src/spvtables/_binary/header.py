@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 class Header:
     """A module's header and byte order. It is immutable.
 
+    Args:
+        version: The SPIR-V version, as (major, minor).
+        generator: The word that names the tool which made the module.
+        bound: A number above every id.
+        schema: A reserved word.
+        byte_order: "little" or "big".
+
+    Raises:
+        EncodeError: A value does not fit its word.
+
     >>> Header(version=(1, 3)).replace(bound=10)
     Header(version=(1, 3), generator=0x00000000, bound=10, schema=0, byte_order='little')
     """
@@ -85,7 +95,7 @@ class Header:
         schema: int | None = None,
         byte_order: ByteOrder | None = None,
     ) -> Header:
-        """A copy with the given fields changed."""
+        """A copy with the given fields changed. It takes and raises what `Header` does."""
         new = Header(
             version=self.version if version is None else version,
             generator=self.generator if generator is None else generator,

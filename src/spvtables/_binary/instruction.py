@@ -32,6 +32,15 @@ class Instruction:
     `operands` is flat and in binary order, without the result type and the result id. Constants,
     switch cases and extended instructions depend on their module: make those with `Module.make`.
 
+    Args:
+        opcode: An `Op`, or its number.
+        operands: Ids, enum members, numbers and strings.
+        type_id: The result type, if the opcode has one.
+        result_id: The id that it defines, if the opcode has one.
+
+    Raises:
+        EncodeError: The arguments do not fit the opcode.
+
     >>> from spvtables import Decoration, Op
     >>> print(Instruction(Op.Decorate, (Id(7), Decoration.Binding, 3)))
     OpDecorate %7 Binding 3
@@ -54,7 +63,11 @@ class Instruction:
 
     @staticmethod
     def from_words(words: Iterable[int]) -> Instruction:
-        """An instruction of exactly these words, first one included, whatever they mean."""
+        """An instruction of exactly these `words`, first one included, whatever they mean.
+
+        Raises:
+            EncodeError: The first word does not give their number, or one is not 32 bits.
+        """
         return detached(writer.checked_words(words), None)
 
     @property
@@ -165,7 +178,11 @@ class Instruction:
         type_id: int | None = None,
         result_id: int | None = None,
     ) -> Instruction:
-        """A copy with the given parts changed. The other words stay exactly as they are."""
+        """A copy with new `operands`, `type_id` or `result_id`. Other words stay as they are.
+
+        Raises:
+            EncodeError: The new parts do not fit the opcode.
+        """
         form, old = self._form, self.words
         lead = writer.lead_words(
             self.name,
@@ -193,6 +210,9 @@ class Instruction:
         """A copy in which each of `ids` is replaced by what `function` returns for it.
 
         The result id and the literals stay. Returns `self` if nothing changes.
+
+        Raises:
+            EncodeError: `function` returns something that is not an id.
         """
         words = list(self.words)
         places = [start for slot, start, _ in self._spans() if slot.role == "id"]

@@ -37,6 +37,13 @@ class Module(InstructionSequence):
 
     Assigning to an index or a slice puts the very objects there. If one of them also stands
     elsewhere in the module, that other place gets a copy.
+
+    Args:
+        instructions: What the module starts with. An object that comes twice is copied.
+        header: By default that of SPIR-V 1.0.
+
+    Raises:
+        TypeError: One of `instructions` is not an `Instruction`.
     """
 
     def __init__(
@@ -68,7 +75,11 @@ class Module(InstructionSequence):
         self._changed((), ())
 
     def new_id(self) -> Id:
-        """An id that the module does not use, and that no earlier call returned."""
+        """An id that the module does not use, and that no earlier call returned.
+
+        Raises:
+            EditError: The module has run out of ids.
+        """
         if self._next_id is None:
             results = [result for each in self for result in index.by_result(each)]
             self._next_id = max(self._bound(), max(results, default=0) + 1)
@@ -88,12 +99,19 @@ class Module(InstructionSequence):
     ) -> Instruction:
         """Like `Instruction(...)`, but looks up a constant's type, a selector or a set here.
 
-        The instruction is not added to the module.
+        The instruction is not added to the module. The arguments are those of `Instruction`.
+
+        Raises:
+            EncodeError: The operands do not fit the opcode, or what they refer to is not here.
         """
         return construct(opcode, operands, type_id, result_id, self._find_context)
 
     def find(self, *opcodes: Op | int) -> list[Instruction]:
-        """The instructions that have one of these opcodes, in order."""
+        """The instructions that have one of `opcodes`, in order.
+
+        Raises:
+            UnknownNameError: One of them is a member of another enum than `Op`.
+        """
         for opcode in opcodes:
             if not isinstance(opcode, int):
                 raise TypeError(f"an opcode is an Op or an int, not {type(opcode).__name__}")
@@ -147,7 +165,7 @@ class Module(InstructionSequence):
         return functions_of(self)
 
     def format(self, instruction: Instruction) -> str:
-        """One line of assembly, with this module's friendly names."""
+        """`instruction` as one line of assembly, with this module's friendly names."""
         from spvtables._disassembler.module_names import format_in_module
 
         return format_in_module(self, checked_instruction(instruction))

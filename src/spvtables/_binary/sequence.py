@@ -92,7 +92,7 @@ class InstructionSequence(MutableSequence[Instruction]):
             self._delete(self._place_at(each))
 
     def insert(self, index: int, value: Instruction) -> None:
-        """Insert before a position, as a list does."""
+        """Insert the instruction `value` before the position `index`, as a list does."""
         position = as_index(index)
         position = max(position + len(self), 0) if position < 0 else min(position, len(self))
         self._insert(self._items.place_at(position), value)
@@ -102,27 +102,47 @@ class InstructionSequence(MutableSequence[Instruction]):
         self._reset([])
 
     def index(self, value: Instruction, start: int = 0, stop: int | None = None) -> int:
-        """The position of this very object, not of an equal one."""
+        """The position of the very object `value`, not of an equal one.
+
+        Raises:
+            EditError: It is not in the module, or not between the positions `start` and `stop`.
+        """
         position = self._items.position(self._place_of(value))
         if position not in range(len(self))[start:stop]:
             raise EditError(f"{value!r} is not in that part of the module")
         return position
 
     def remove(self, value: Instruction) -> None:
-        """Remove this very object, not an equal one."""
+        """Remove the very object `value`, not an equal one.
+
+        Raises:
+            EditError: It is not in the module.
+        """
         self._delete(self._place_of(value))
 
     def insert_before(self, anchor: Instruction, new: Instruction) -> Instruction:
-        """Insert `new` and return it; or a copy, if the module already holds that object."""
+        """Insert `new` before `anchor` and return it, or a copy if the module already holds it.
+
+        Raises:
+            EditError: `anchor` is not in the module.
+        """
         return self._insert(self._place_of(anchor), new)
 
     def insert_after(self, anchor: Instruction, new: Instruction) -> Instruction:
-        """Insert `new` and return it; or a copy, if the module already holds that object."""
+        """Insert `new` after `anchor` and return it, or a copy if the module already holds it.
+
+        Raises:
+            EditError: `anchor` is not in the module.
+        """
         chunk, index = self._place_of(anchor)
         return self._insert((chunk, index + 1), new)
 
     def replace(self, old: Instruction, new: Instruction) -> Instruction:
-        """Put `new` where `old` is and return it; or a copy, if it stands elsewhere as well."""
+        """Put `new` where `old` is and return it; or a copy, if it stands elsewhere as well.
+
+        Raises:
+            EditError: `old` is not in the module.
+        """
         place = self._place_of(old)
         if new is not old:
             new = self._fresh(new)
@@ -130,11 +150,19 @@ class InstructionSequence(MutableSequence[Instruction]):
         return new
 
     def previous(self, instruction: Instruction) -> Instruction | None:
-        """The instruction before this one, or None."""
+        """What stands before `instruction`, or None.
+
+        Raises:
+            EditError: `instruction` is not in the module.
+        """
         return self._items.neighbour(self._place_of(instruction), -1)
 
     def next(self, instruction: Instruction) -> Instruction | None:
-        """The instruction after this one, or None."""
+        """What stands after `instruction`, or None.
+
+        Raises:
+            EditError: `instruction` is not in the module.
+        """
         return self._items.neighbour(self._place_of(instruction), 1)
 
     def _set_slice(self, part: slice, new: list[Instruction]) -> None:
