@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from spvtables._binary.anatomy import Words
+from spvtables._binary.anatomy import Anatomy, Words, anatomy_of
 from spvtables._binary.known import OP
 from spvtables._binary.strings import read_string, string_end
 from spvtables._generated.roles import MEMBER_DECORATIONS
@@ -20,6 +20,7 @@ Firsts = dict[tuple[int | None, int], Words]
 
 GROUP_OPCODES = (OP.GroupDecorate, OP.GroupMemberDecorate)
 NAME_OPCODES = (OP.Name, OP.MemberName)
+_STRING_OPCODES = (OP.DecorateString, OP.MemberDecorateString)
 
 
 class Decorated(Generic[Origin]):
@@ -149,9 +150,18 @@ def name_in(words: Words) -> tuple[int | None, str] | None:
     return None if start == 2 else words[2], read_string(words[start:])
 
 
+def says_nothing(anatomy: Anatomy) -> bool:
+    """Whether it is an OpDecorateString whose decoration takes no text, and so is not applied."""
+    if anatomy.opcode not in _STRING_OPCODES or anatomy.problem:
+        return False
+    return not any(slot.role == "string" for slot, _, _ in anatomy.spans)
+
+
 def _stated_by(words: Words, origin: Origin, member: int | None) -> list[Decorated[Origin]]:
     opcode, at = words[0] & 0xFFFF, 2
     if opcode in NAME_OPCODES or opcode in GROUP_OPCODES:
+        return []
+    if opcode in _STRING_OPCODES and says_nothing(anatomy_of(words)):
         return []
     if opcode in MEMBER_DECORATIONS and len(words) > at:
         member, at = words[at], at + 1

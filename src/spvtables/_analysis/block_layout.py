@@ -39,7 +39,7 @@ STD140 = Packing("std140", extended=True)
 STD430 = Packing("std430")
 RELAXED_STD140 = Packing("relaxed std140", extended=True, relaxed=True)
 RELAXED_STD430 = Packing("relaxed std430", relaxed=True)
-SCALAR = Packing("scalar", scalar=True)
+SCALAR = Packing("the scalar layout", scalar=True)
 
 
 class MatrixOrder(NamedTuple):

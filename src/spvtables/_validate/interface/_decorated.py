@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from spvtables._analysis.annotations import says_nothing
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import DECORATION, OP
@@ -55,24 +56,26 @@ class Statements:
         self._snapshot = snapshot
         self.by_kind: dict[int, list[int]] = {}
         for anatomy, indices in snapshot.alike.items():
-            if anatomy.opcode in STATEMENTS and anatomy.enumerants:
+            if anatomy.opcode in STATEMENTS and anatomy.enumerants and not says_nothing(anatomy):
                 self.by_kind.setdefault(anatomy.enumerants[0][1], []).extend(indices)
-        self.listed: dict[int, list[tuple[int, int | None]]] = {
+        # For each group, the indices of the instructions that apply it.
+        self.listings: dict[int, list[int]] = {
             words[1]: [] for words in snapshot.find(OP.DecorationGroup)
         }
-        for words in snapshot.find(OP.GroupDecorate, OP.GroupMemberDecorate):
-            self.listed.get(words[1], []).extend(listed_by(words))
+        for index in snapshot.indices(OP.GroupDecorate, OP.GroupMemberDecorate):
+            self.listings.get(snapshot.words[index][1], []).append(index)
         self._uses: dict[int, list[Use]] = {}
 
     def uses(self, kind: int) -> list[Use]:
         if kind not in self._uses:
             found: list[Use] = []
-            waiting = dict(self.listed)
+            waiting = dict(self.listings)
             for index in sorted(self.by_kind.get(kind, ())):
                 use = read_statement(self._snapshot.words[index], index)
-                if use.target not in self.listed:
+                if use.target not in self.listings:
                     found.append(use)
-                for target, member in waiting.pop(use.target, ()):
-                    found.append(use._replace(target=target, member=member))
+                for listing in waiting.pop(use.target, ()):
+                    pairs = listed_by(self._snapshot.words[listing]) if listing > index else ()
+                    found += (use._replace(target=id, member=member) for id, member in pairs)
             self._uses[kind] = [use for use in found if use.target in self._snapshot.position]
         return self._uses[kind]

@@ -70,7 +70,7 @@ def _built_ins(v: Validation) -> None:
 
 @checks_module
 def _built_in_groups(v: Validation) -> None:
-    for group in v.snapshot.derived(Statements).listed if v.is_vulkan else ():
+    for group in v.snapshot.derived(Statements).listings if v.is_vulkan else ():
         if (built_in := v.annotations.value(group, DECORATION.BuiltIn)) is not None:
             # spirv-val notices this only for a built-in whose type it checks unused.
             facts = BUILT_INS.get(built_in)

@@ -19,7 +19,7 @@ GROUP = Rule(
 
 _MAY_MENTION_A_GROUP = OP("Name Decorate GroupDecorate GroupMemberDecorate")
 
-covers("DecorationGroup DecorateString")
+covers("DecorationGroup")
 
 
 @checks("GroupDecorate GroupMemberDecorate")
@@ -50,3 +50,6 @@ def _mentions_of_groups(v: Validation) -> None:
             message = f"{v.name(group)} is a decoration group, which {v.subject(user)} cannot use"
             is_target = user[0] & 0xFFFF == OP.DecorateId and user[1] == group
             v.report(GROUP, message, index if is_target else v.definitions[group])
+        elif user[0] & 0xFFFF == OP.Decorate and index > v.snapshot.position[group]:
+            message = f"{v.name(group)} collects only the decorations that stand before it"
+            v.warn(GROUP, message, on=index, related=(group,))

@@ -1,9 +1,11 @@
 """The form of a decoration: which instruction states it, its member and its operands."""
 
+from spvtables._analysis.annotations import says_nothing
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import DECORATION, OP, KnownBits
 from spvtables._validate.context import Context
+from spvtables._validate.instructions.scopes import check_execution_scope
 from spvtables._validate.interface._decorated import read_statement
 from spvtables._validate.interface._wording import decoration_name, made_by
 from spvtables._validate.registry import checks, checks_in_module
@@ -13,7 +15,7 @@ from spvtables._validate.validation import Validation
 FORM = Rule(
     "decoration-form",
     "A decoration whose operands are ids is stated by OpDecorateId, and any other by OpDecorate. "
-    "OpMemberDecorateIdEXT states only OffsetIdEXT.",
+    "OpDecorateString is only for those that take text, and OpMemberDecorateIdEXT states only OffsetIdEXT.",
 )
 MEMBER = Rule(
     "decoration-member",
@@ -83,14 +85,27 @@ def _form(v: Context, words: Words) -> None:
         fault = "takes no id, so it must be stated by OpDecorate"
     elif opcode == OP.Decorate and takes_ids:
         fault = "takes an id, so it must be stated by OpDecorateId"
-    elif opcode == OP.MemberDecorate and takes_ids:
-        fault = "takes an id, so OpMemberDecorate cannot state it"
     else:
         fault = ""
     if fault:
         raise Broken(FORM, f"{decoration_name(use.kind)} {fault}", at=2 + (use.member is not None))
+    if opcode == OP.MemberDecorate and takes_ids:
+        v.warn(FORM, f"{decoration_name(use.kind)} takes an id, which OpMemberDecorate does not", at=3)
     if use.kind == DECORATION.FPFastMathMode:
         check_fast_math_flags(use.parameters[0], len(words) - 1)
+
+
+@checks("DecorateString MemberDecorateString")
+def _string_form(v: Context, words: Words) -> None:
+    if says_nothing(v.anatomy(words)):
+        name = decoration_name(read_statement(words).kind)
+        v.warn(FORM, f"{name} takes no text, so {v.subject(words)} does not apply it")
+
+
+@checks("DecorateId")
+def _uniform_scope(v: Context, words: Words) -> None:
+    if words[2] == DECORATION.UniformId:
+        check_execution_scope(v, words, 3)
 
 
 @checks_in_module("DecorateId MemberDecorateIdEXT")

@@ -73,7 +73,7 @@ def _target(v: Context, words: Words) -> None:
 def _targets_of_groups_and_strings(v: Validation) -> None:
     """spirv-val looks at few of these, so most faults are warnings."""
     statements, words = v.snapshot.derived(Statements), v.snapshot.words
-    if not statements.listed and OP.DecorateString not in v.snapshot.opcodes:
+    if not statements.listings and OP.DecorateString not in v.snapshot.opcodes:
         return
     for kind in sorted(statements.by_kind.keys() & DECORATIONS.keys()):
         facts = DECORATIONS[kind]
