@@ -13,7 +13,7 @@ _STAGE_FIELDS = ("input", "output", "constant", "arrayed", "tolerated")
 _FLAGS = ("alone", "primitive", "advice")
 _RULES = (
     *("stage", "storage", "type", "input", "output", "mode", "decoration", "capability"),
-    *("per_primitive", "mesh_type", "length", "block_length"),
+    *("per_primitive", "mesh_type", "length", "block_length", "repeated"),
 )
 _LINE = Keys(
     optional={

@@ -1634,6 +1634,7 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             "per_primitive": "VUID-CullPrimitiveEXT-CullPrimitiveEXT-07038",
             "length": "VUID-CullPrimitiveEXT-CullPrimitiveEXT-10589",
             "block_length": "VUID-CullPrimitiveEXT-CullPrimitiveEXT-10590",
+            "repeated": "VUID-CullPrimitiveEXT-CullPrimitiveEXT-10591",
         },
     ),
 }

@@ -17,6 +17,29 @@ from spvtables._validate.interface._wording import target_name
 from spvtables._validate.rules import Rule
 from spvtables._validate.validation import Validation
 
+TYPE = Rule(
+    "built-in-type",
+    "Vulkan gives each built-in one type. A stage that handles several vertices or primitives "
+    "holds an array of it, or an array of the block that it stands in.",
+)
+STORAGE_CLASS = Rule(
+    "built-in-storage-class",
+    "A built-in is an Input or an Output variable, and for some that depends on the stage. "
+    "WorkgroupSize is a constant instead.",
+)
+BUILT_IN_STAGE = Rule(
+    "built-in-stage",
+    "Each built-in exists in certain stages. FragCoord is only in a fragment shader, for example. "
+    "Vulkan has no VertexId at all; it has VertexIndex.",
+    immediate=False,
+)
+NEED = Rule(
+    "built-in-need",
+    "Some built-ins need an execution mode or a decoration. FragDepth needs DepthReplacing, the "
+    "tessellation levels need Patch, and a mesh shader's primitives need PerPrimitiveEXT.",
+    immediate=False,
+)
+
 _Names = dict[str, tuple[str, ...]]
 _SCALAR_NAMES: _Names = {"float": ("a float",), "int": ("an int", "a uint"), "bool": ("a bool",)}
 _VECTOR_NAMES: _Names = {"float": ("a vec",), "int": ("an ivec", "a uvec"), "bool": ("a bvec",)}

@@ -3,7 +3,7 @@
 from spvtables._analysis.entry_points import Entry
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.anatomy import Words
-from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE
+from spvtables._binary.known import BUILT_IN, CAPABILITY, DECORATION, OP, STORAGE
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._variables import (
     data_type,
@@ -46,6 +46,7 @@ BINDING = Rule(
 )
 
 _BUFFERS = STORAGE("Uniform StorageBuffer PushConstant")
+_HEAPS = BUILT_IN("SamplerHeapEXT ResourceHeapEXT")
 _RESOURCES = STORAGE("Uniform StorageBuffer UniformConstant")
 
 
@@ -81,7 +82,7 @@ def _check_binding(v: Validation, words: Words, vuid: str) -> None:
     has, variable = v.annotations.has, words[2]
     needed = (DECORATION.DescriptorSet, DECORATION.Binding)
     missing = [decoration_name(each) for each in needed if not has(variable, each)]
-    if missing and not has(variable, DECORATION.BuiltIn):
+    if missing and v.annotations.value(variable, DECORATION.BuiltIn) not in _HEAPS:
         message = f"the resource {v.name(variable)} has no {' and no '.join(missing)}"
         v.report(BINDING, message, words, vuid=standalone(v, vuid))
 

@@ -4,7 +4,13 @@ from spvtables._analysis.entry_points import Entry
 from spvtables._analysis.listed_variables import STAGE_STORAGE
 from spvtables._binary.known import DECORATION, OP, STORAGE
 from spvtables._binary.spellings import name_of
-from spvtables._validate.interface._variables import built_in_structs, data_type, listed
+from spvtables._generated.built_ins import BUILT_INS
+from spvtables._validate.interface._variables import (
+    built_in_structs,
+    data_type,
+    listed,
+    without_array,
+)
 from spvtables._validate.interface._wording import entry_name, standalone, storage_name
 from spvtables._validate.interface.locations import MISPLACED
 from spvtables._validate.registry import checks_module
@@ -23,6 +29,9 @@ REPEATED = Rule(
 )
 
 _REPEAT_VUIDS = {STORAGE.Input: "OpEntryPoint-09658", STORAGE.Output: "OpEntryPoint-09659"}
+
+# (storage class, built-in) -> the variable that has it
+_Seen = dict[tuple[int, int], int]
 
 
 @checks_module
@@ -43,20 +52,23 @@ def _structs(v: Validation) -> None:
 
 @checks_module
 def _listed_built_ins(v: Validation) -> None:
-    for entry in v.entries:
+    structs = built_in_structs(v)
+    for entry in v.entries if structs or v.is_vulkan else ():
         blocks: dict[int, int] = {}
-        seen: dict[tuple[int, int], int] = {}
-        for variable, storage in listed(v, entry).items():
-            struct = data_type(v, variable).id
-            if members := built_in_structs(v).get(struct):
+        seen: _Seen = {}
+        # Before SPIR-V 1.4 a variable may be listed twice, and then it counts twice.
+        for variable in filter(listed(v, entry).__contains__, entry.interface):
+            type = data_type(v, variable)
+            if type.id in structs:
                 _check_block(v, entry, variable, blocks)
-            own = v.annotations.value(variable, DECORATION.BuiltIn)
-            if not v.is_vulkan or (own is None and not members):
+            if not v.is_vulkan:
                 continue
-            _check_no_location(v, variable)
-            for built_in in members.values() if members else (own,):
-                if built_in is not None and storage in STAGE_STORAGE:
-                    _check_once(v, entry, variable, built_in, seen)
+            own = v.annotations.value(variable, DECORATION.BuiltIn)
+            if own is not None or type.id in structs:
+                _check_no_location(v, variable)
+            members = structs.get(without_array(type).id, {})
+            for built_in in members.values() if own is None else (own,):
+                _check_once(v, entry, variable, built_in, seen)
 
 
 def _check_block(v: Validation, entry: Entry, variable: int, blocks: dict[int, int]) -> None:
@@ -65,12 +77,13 @@ def _check_block(v: Validation, entry: Entry, variable: int, blocks: dict[int, i
         message = f"{v.name(struct.id)} holds built-ins, so it must be decorated with Block"
         vuid = standalone(v, "Location-04919")
         v.report(BLOCK, message, struct.words, vuid=vuid, related=(variable,))
-    elif storage in STAGE_STORAGE and (first := blocks.setdefault(storage, variable)) != variable:
+    elif storage in STAGE_STORAGE and (first := blocks.get(storage)):
         message = (
             f"{entry_name(entry)} may have one {storage_name(storage)} block of built-ins, "
             f"but has {v.name(first)} and {v.name(variable)}"
         )
         v.report(BLOCK, message, v.definitions[entry.function], related=(first, variable))
+    blocks[storage] = variable
 
 
 def _check_no_location(v: Validation, variable: int) -> None:
@@ -82,15 +95,22 @@ def _check_no_location(v: Validation, variable: int) -> None:
             v.report(MISPLACED, message, v.definitions[variable], vuid=vuid)
 
 
-def _check_once(
-    v: Validation, entry: Entry, variable: int, built_in: int, seen: dict[tuple[int, int], int]
-) -> None:
+def _check_once(v: Validation, entry: Entry, variable: int, built_in: int, seen: _Seen) -> None:
     words = v.definitions[variable]
-    if (words[3], built_in) in seen:
-        message = (
-            f"{entry_name(entry)} has {name_of('BuiltIn', built_in)} twice "
-            f"as an {storage_name(words[3]).lower()}"
-        )
-        vuid = standalone(v, _REPEAT_VUIDS[words[3]])
-        v.report(REPEATED, message, words, vuid=vuid, related=(seen[words[3], built_in],))
-    seen[words[3], built_in] = variable
+    storage, first = words[3], seen.get((words[3], built_in))
+    seen[storage, built_in] = variable
+    if first is None or storage not in STAGE_STORAGE:
+        return
+    message = (
+        f"{entry_name(entry)} has {name_of('BuiltIn', built_in)} twice "
+        f"as an {storage_name(storage).lower()}"
+    )
+    # spirv-val looks into an array of blocks only for a built-in with a VUID of its own.
+    own_vuid = BUILT_INS[built_in].vuids.get("repeated") if built_in in BUILT_INS else None
+    is_hidden = any(
+        data_type(v, id).is_array and not v.annotations.has(id, DECORATION.BuiltIn)
+        for id in (first, variable)
+    )
+    say = v.warn if is_hidden and not own_vuid else v.report
+    vuid = (is_hidden and own_vuid) or standalone(v, _REPEAT_VUIDS[storage])
+    say(REPEATED, message, on=words, vuid=vuid, related=(first,))

@@ -7,10 +7,19 @@ the block that it stands in.
 from collections.abc import Iterator
 
 from spvtables._analysis.entry_points import Entry
-from spvtables._binary.known import DECORATION, MODE, OP, STAGE, STORAGE
+from spvtables._binary.known import DECORATION, OP, STAGE, STORAGE
 from spvtables._generated.built_ins import BUILT_INS
 from spvtables._generated.roles import VARIABLES
-from spvtables._validate.interface._built_in import BuiltIn, Holder, fits, shape_name
+from spvtables._validate.interface._built_in import (
+    BUILT_IN_STAGE,
+    NEED,
+    STORAGE_CLASS,
+    TYPE,
+    BuiltIn,
+    Holder,
+    fits,
+    shape_name,
+)
 from spvtables._validate.interface._decorated import Statements, Use, decorated
 from spvtables._validate.interface._wording import (
     any_of,
@@ -20,36 +29,9 @@ from spvtables._validate.interface._wording import (
     storage_name,
 )
 from spvtables._validate.interface.decoration_targets import TARGET
+from spvtables._validate.interface.mesh_built_ins import check_for_primitives, primitive_count
 from spvtables._validate.registry import checks_module
-from spvtables._validate.rules import Rule
 from spvtables._validate.validation import Validation
-
-TYPE = Rule(
-    "built-in-type",
-    "Vulkan gives each built-in one type. A stage that handles several vertices or primitives "
-    "holds an array of it, or an array of the block that it stands in.",
-)
-STORAGE_CLASS = Rule(
-    "built-in-storage-class",
-    "A built-in is an Input or an Output variable, and for some that depends on the stage. "
-    "WorkgroupSize is a constant instead.",
-)
-BUILT_IN_STAGE = Rule(
-    "built-in-stage",
-    "Each built-in exists in certain stages. FragCoord is only in a fragment shader, for example. "
-    "Vulkan has no VertexId at all; it has VertexIndex.",
-    immediate=False,
-)
-NEED = Rule(
-    "built-in-need",
-    "Some built-ins need an execution mode or a decoration. FragDepth needs DepthReplacing, the "
-    "tessellation levels need Patch, and a mesh shader's primitives need PerPrimitiveEXT.",
-    immediate=False,
-)
-LENGTH = Rule(
-    "built-in-length",
-    "A mesh shader's built-ins for primitives are arrays as long as OutputPrimitivesEXT says.",
-)
 
 _NEEDED_MODES = {facts.mode for facts in BUILT_INS.values() if facts.mode is not None}
 
@@ -94,7 +76,7 @@ def _entry_kinds(v: Validation) -> list[int]:
         if entry.stage is not None:
             key = (
                 entry.stage,
-                _primitive_count(entry),
+                primitive_count(entry),
                 *sorted(_NEEDED_MODES & entry.modes.keys()),
             )
             kinds[key] = kinds.get(key, 0) | entry.bit
@@ -153,7 +135,7 @@ def _check_use(v: Validation, built_in: BuiltIn, holder: Holder, entry: Entry) -
         return
     may_be_arrayed = built_in.member is None and entry.stage in facts.arrayed
     if facts.primitive and entry.stage == STAGE.MeshEXT:
-        _check_for_primitives(v, built_in, holder, entry)
+        check_for_primitives(v, built_in, facts.shape, holder, entry)
     elif facts.arrayed and (fault := _type_fault(v, built_in, may_be_arrayed=may_be_arrayed)):
         on = None if facts.primitive else built_in.first_use(holder, entry)
         built_in.refuse(TYPE, fault, "type", on)
@@ -186,29 +168,3 @@ def _check_stage(v: Validation, built_in: BuiltIn, holder: Holder, entry: Entry)
         return True
     built_in.refuse(STORAGE_CLASS, fault, found, on)
     return False
-
-
-def _check_for_primitives(v: Validation, built_in: BuiltIn, holder: Holder, entry: Entry) -> None:
-    shape, type, is_member = built_in.facts.shape, built_in.type, built_in.member is not None
-    assert shape is not None
-    # The indices of primitives are arrays by nature. The others are made so for a mesh.
-    if shape.length is None:
-        is_sized = type.opcode == OP.TypeArray and type.count is not None
-        if not (fits(type, shape) if is_member else is_sized and fits(type.element, shape)):
-            needed = shape_name(shape if is_member else shape._replace(length=0))
-            fault = f"is {v.describe(type)}, but in {entry_name(entry)} must be {needed}"
-            built_in.refuse(TYPE, fault, "mesh_type")
-            return
-        if not built_in.has(DECORATION.PerPrimitiveEXT):
-            fault = f"needs the decoration PerPrimitiveEXT in {entry_name(entry)}"
-            built_in.refuse(NEED, fault, "per_primitive")
-    array = holder.whole if shape.length is None else type
-    count = _primitive_count(entry)
-    if array.is_array and None not in (array.count, count) and array.count != count:
-        fault = f"has {array.count} elements, but {entry_name(entry)} has {count} primitives"
-        built_in.refuse(LENGTH, fault, "block_length" if is_member else "length")
-
-
-def _primitive_count(entry: Entry) -> int | None:
-    stated = entry.modes.get(MODE.OutputPrimitivesEXT)
-    return stated[0][3] if stated else None

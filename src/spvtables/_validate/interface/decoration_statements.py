@@ -90,7 +90,9 @@ def _form(v: Context, words: Words) -> None:
     if fault:
         raise Broken(FORM, f"{decoration_name(use.kind)} {fault}", at=2 + (use.member is not None))
     if opcode == OP.MemberDecorate and takes_ids:
-        v.warn(FORM, f"{decoration_name(use.kind)} takes an id, which OpMemberDecorate does not", at=3)
+        v.warn(
+            FORM, f"{decoration_name(use.kind)} takes an id, which OpMemberDecorate does not", at=3
+        )
     if use.kind == DECORATION.FPFastMathMode:
         check_fast_math_flags(use.parameters[0], len(words) - 1)
 

@@ -31,6 +31,11 @@ _TILE_STAGES = STAGE("Fragment GLCompute")
 covers("EntryPoint ConditionalEntryPointINTEL")
 
 
+def is_conditional(entry: Entry) -> bool:
+    """spirv-val checks little of such an entry point."""
+    return entry.words[0] & 0xFFFF == OP.ConditionalEntryPointINTEL
+
+
 @checks_module
 def _entry_points(v: Validation) -> None:
     names: set[tuple[int | None, str]] = set()
@@ -39,7 +44,7 @@ def _entry_points(v: Validation) -> None:
             continue
         _check_function(v, entry)
         # Conditional entry points may share a name, since only one of them will be kept.
-        if entry.words[0] & 0xFFFF == OP.EntryPoint:
+        if not is_conditional(entry):
             if (entry.stage, entry.name) in names:
                 v.report(NAME, f"{entry_name(entry)} is declared twice", entry.index, at=3)
             names.add((entry.stage, entry.name))
@@ -59,7 +64,8 @@ def _check_function(v: Validation, entry: Entry) -> None:
     else:
         return
     vuid = standalone(v, "None-04633")
-    v.report(FUNCTION, f"{entry_name(entry)} {fault}", entry.index, vuid=vuid, related=related)
+    say = v.warn if is_conditional(entry) else v.report
+    say(FUNCTION, f"{entry_name(entry)} {fault}", on=entry.index, vuid=vuid, related=related)
 
 
 @checks_module

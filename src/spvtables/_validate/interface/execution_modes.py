@@ -7,6 +7,7 @@ from spvtables._binary.known import OP
 from spvtables._core.interface_facts import ModeChoice, ModeFacts
 from spvtables._generated.execution_modes import MODE_CHOICES, MODES
 from spvtables._validate.interface._wording import any_of, entry_name, mode_name, standalone
+from spvtables._validate.interface.entry_points import is_conditional
 from spvtables._validate.registry import checks_in_module, checks_module
 from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.validation import Validation
@@ -98,11 +99,12 @@ def _check_beside_others(v: Validation, entry: Entry, mode: int) -> None:
 
 def _check_choice(v: Validation, entry: Entry, choice: ModeChoice) -> None:
     present = [mode for mode in choice.modes if mode in entry.modes]
+    say = v.warn if is_conditional(entry) else v.report
     if len(present) > 1:
-        v.report(CONFLICT, _both(entry, *present[:2]), entry.index)
+        say(CONFLICT, _both(entry, *present[:2]), on=entry.index)
     elif choice.needed and not present and v.opcode_of(entry.function) == OP.Function:
         message = f"{entry_name(entry)} needs the mode {any_of('ExecutionMode', choice.modes)}"
-        v.report(MISSING, message, entry.index)
+        say(MISSING, message, on=entry.index)
 
 
 def _both(entry: Entry, mode: int, other: int) -> str:

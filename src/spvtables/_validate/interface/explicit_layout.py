@@ -8,7 +8,12 @@ from spvtables._generated.roles import VARIABLES
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._laid_out import block_variables, is_explicit_workgroup
 from spvtables._validate.interface._variables import data_type
-from spvtables._validate.interface._wording import standalone, storage_name, target_name
+from spvtables._validate.interface._wording import (
+    decoration_name,
+    standalone,
+    storage_name,
+    target_name,
+)
 from spvtables._validate.registry import checks_module
 from spvtables._validate.rules import Rule
 from spvtables._validate.validation import Validation
@@ -26,8 +31,10 @@ FORBIDDEN = Rule(
     "neither has that of a Function or Private one. Declare a second type without them.",
 )
 
+_LACKS_OFFSET = "has no Offset"
 _NO_OFFSET = 0xFFFFFFFF
 _LAYOUT_DECORATIONS = DECORATION("Block BufferBlock Offset ArrayStride MatrixStride")
+_LAID_OUT = OP("TypeStruct TypeArray TypeRuntimeArray TypePointer TypeUntypedPointerKHR")
 _OWN_MEMORY = STORAGE("Function Private")
 _OWN_MEMORY_PLAIN_FROM = (1, 5)
 
@@ -52,15 +59,12 @@ def _missing_layout(v: Validation) -> None:
                     waiting.append((type.without_arrays, is_in_array or type.is_array))
 
 
-_LACKS_OFFSET = "has no Offset"
-
-
 def _lacking(v: Validation, struct: TypeInfo, member: int) -> Iterator[str]:
     has, id, type = v.annotations.has, struct.id, struct.members[member]
     offset = v.annotations.value(id, DECORATION.Offset, member)
     if offset in (None, _NO_OFFSET) and not has(id, DECORATION.OffsetIdEXT, member):
         yield _LACKS_OFFSET
-    if type.opcode == OP.TypeArray and not has_stride(v, type):
+    if type.opcode == OP.TypeArray and not _has_stride(v, type):
         yield f"its type {v.name(type.id)} has no ArrayStride"
     if type.without_arrays.is_matrix:
         if not has(id, DECORATION.MatrixStride, member):
@@ -69,7 +73,7 @@ def _lacking(v: Validation, struct: TypeInfo, member: int) -> Iterator[str]:
             yield "is neither RowMajor nor ColMajor"
 
 
-def has_stride(v: Validation, array: TypeInfo) -> bool:
+def _has_stride(v: Validation, array: TypeInfo) -> bool:
     has = v.annotations.has
     return has(array.id, DECORATION.ArrayStride) or has(array.id, DECORATION.ArrayStrideIdEXT)
 
@@ -83,23 +87,29 @@ def _forbidden_layout(v: Validation) -> None:
         plain |= _OWN_MEMORY
     if not is_explicit_workgroup(v, STORAGE.Workgroup):
         plain.add(STORAGE.Workgroup)
-    laid_out = {use.target for use in decorated(v, *_LAYOUT_DECORATIONS)}
+    variables = [words for words in v.find(*VARIABLES) if words[3] in plain]
+    uses = decorated(v, *_LAYOUT_DECORATIONS) if variables else []
+    laid_out = {use.target: use for use in reversed(uses) if v.opcode_of(use.target) in _LAID_OUT}
+
+    def is_decorated(type: TypeInfo) -> bool:
+        return type.id in laid_out and not type.is_pointer
 
     def is_laid_out(type: TypeInfo) -> bool:
         if not type.is_pointer:
             return type.id in laid_out
         # A pointer into a buffer may well be kept in a variable.
         return type.storage_class in plain and (
-            type.id in laid_out or type.element.without_arrays.id in laid_out
+            type.id in laid_out or v.types.contains(type.element, is_decorated)
         )
 
-    for words in v.find(*VARIABLES) if laid_out else ():
-        type = data_type(v, words[2]) if words[3] in plain else None
-        if type and (words[1] in laid_out or v.types.contains(type, is_laid_out)):
+    for words in variables if laid_out else ():
+        type = data_type(v, words[2])
+        if words[1] in laid_out or v.types.contains(type, is_laid_out):
+            use = laid_out.get(words[1]) or laid_out.get(type.id)
+            found = f"has {decoration_name(use.kind)}" if use else "holds a type with one"
             message = (
-                f"{v.name(words[2])} is in {storage_name(words[3])}, which has no explicit layout, "
-                f"but its type {v.type_name(type)} has a Block, Offset or stride decoration"
+                f"{v.name(words[2])} is in {storage_name(words[3])}, where Vulkan allows no "
+                f"explicit layout, but its type {v.type_name(type)} {found}"
             )
-            v.report(
-                FORBIDDEN, message, words, vuid=standalone(v, "None-10684"), related=(type.id,)
-            )
+            vuid = standalone(v, "None-10684")
+            v.report(FORBIDDEN, message, words, vuid=vuid, related=(type.id,))

@@ -95,7 +95,7 @@ class _Checker:
                 continue
             try:
                 self._check_decorations(variable, type)
-                self._take(entry, variable, type, spaces[self._space_of(variable, storage)])
+                self._take(entry, variable, type, spaces[self._space_of(entry, variable, storage)])
             except Broken as finding:
                 if entry.stage in GRAPHICS_STAGES:
                     v.record(finding)
@@ -105,14 +105,15 @@ class _Checker:
                     # spirv-val does not look at a mesh shader's locations.
                     v.warn(finding.rule, finding.message, vuid=finding.vuid, on=finding.on)
 
-    def _space_of(self, variable: int, storage: int) -> tuple[object, ...]:
+    def _space_of(self, entry: Entry, variable: int, storage: int) -> tuple[object, ...]:
         """Patches, streams and the second source of blending each have locations of their own."""
         annotations = self._v.annotations
+        has_streams = entry.stage == STAGE.Geometry and storage == STORAGE.Output
         return (
             storage,
             annotations.has(variable, DECORATION.Patch),
             annotations.value(variable, DECORATION.Index) == 1,
-            annotations.value(variable, DECORATION.Stream) or 0,
+            (has_streams and annotations.value(variable, DECORATION.Stream)) or 0,
         )
 
     def _has_located_member(self, type: TypeInfo) -> bool:

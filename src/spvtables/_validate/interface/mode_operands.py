@@ -51,7 +51,9 @@ def _id_operands(v: Context, words: Words) -> None:
         id, type = words[at], v.type_of(words[at])
         if not v.is_constant(id):
             message = f"{name} takes constants, but {v.name(id)} is {made_by(v, id)}"
-            raise Broken(OPERAND, message, at=at, related=(id,))
+            if mode != MODE.MaximumRegistersIdINTEL:
+                raise Broken(OPERAND, message, at=at, related=(id,))
+            v.warn(OPERAND, message, at=at, related=(id,))
         if mode == MODE.OpacityMicromapIdKHR and not type.is_bool:
             message = f"{name} takes a bool, but {v.name(id)} is {v.describe(type)}"
             raise Broken(OPERAND, message, on=v.definitions[id])

@@ -3,7 +3,7 @@
 from spvtables._analysis.entry_points import Entry
 from spvtables._analysis.listed_variables import STAGE_STORAGE
 from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, STAGE, STORAGE, Known
+from spvtables._binary.known import DECORATION, OP, STAGE, STORAGE, Known
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._variables import data_type, global_variables, listed
@@ -77,7 +77,7 @@ def _check_for_meshes(v: Validation, entry: Entry, variable: int, storage: int) 
         raise Broken(DIRECTION, message, vuid=vuid)
     if entry.stage == STAGE.MeshEXT and storage == STORAGE.Output:
         type = data_type(v, variable)
-        if not type.is_array and not has(variable, DECORATION.BuiltIn):
+        if type.opcode != OP.TypeArray and not has(variable, DECORATION.BuiltIn):
             message = f"{v.name(variable)} is {v.describe(type)}, but a mesh output is an array"
             raise Broken(TYPE, message)
 
@@ -103,7 +103,7 @@ def _check_floats(v: Validation, variable: int) -> None:
 
 def _check_fragment_only(v: Validation, entry: Entry, variable: int) -> None:
     has, type = v.annotations.has, data_type(v, variable)
-    if entry.stage not in GRAPHICS_STAGES:
+    if entry.stage not in GRAPHICS_STAGES or has(variable, DECORATION.BuiltIn):
         return
     for decoration, vuid in (
         (DECORATION.PerVertexKHR, "PerVertexKHR-06777"),

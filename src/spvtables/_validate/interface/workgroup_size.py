@@ -25,28 +25,28 @@ SIZE = Rule(
 )
 
 _STAGES = STAGE("GLCompute TaskNV TaskEXT MeshNV MeshEXT")
+_DERIVATIVE_MODES = MODE("DerivativeGroupQuadsKHR DerivativeGroupLinearKHR")
 _SIZE_MODES = (MODE.LocalSize, MODE.LocalSizeId)
 
 
 @checks_module
 def _workgroup_sizes(v: Validation) -> None:
-    built_ins = [
-        v.definitions[use.target]
-        for use in decorated(v, DECORATION.BuiltIn)
-        if use.parameters[0] == BUILT_IN.WorkgroupSize
-    ]
+    uses = decorated(v, DECORATION.BuiltIn)
+    ids = [use.target for use in uses if use.parameters[0] == BUILT_IN.WorkgroupSize]
+    built_ins = [v.definitions[id] for id in ids if not v.types[id].is_struct]
     fixed = [words for words in built_ins if words[0] & 0xFFFF == OP.ConstantComposite]
+    for words in fixed:
+        _check_not_empty(v, words)
     for entry in v.entries:
         stated = [entry.modes[mode][0] for mode in _SIZE_MODES if mode in entry.modes]
         if v.is_vulkan and entry.stage in _STAGES:
             _check_ways(v, entry, stated, bool(built_ins))
         # The built-in wins over any mode.
-        for words in fixed[:1] if built_ins else stated:
-            is_literal = words[0] & 0xFFFF != OP.ConstantComposite and words[2] == MODE.LocalSize
-            sizes = words[3:] if is_literal else [v.integer(id) for id in words[3:]]
-            known = [size for size in sizes if size is not None]
-            if len(known) == len(sizes) == 3:
-                _check_size(v, entry, words, known)
+        for words in () if built_ins else stated:
+            _check_not_empty(v, words)
+        if not _DERIVATIVE_MODES.isdisjoint(entry.modes):
+            for words in fixed[:1] if built_ins else stated:
+                _check_derivatives(v, entry, words)
 
 
 def _check_ways(v: Validation, entry: Entry, stated: list[Words], has_built_in: bool) -> None:
@@ -62,19 +62,39 @@ def _check_ways(v: Validation, entry: Entry, stated: list[Words], has_built_in: 
         v.report(MISSING, message, entry.index, vuid=standalone(v, "None-10685"))
 
 
-def _check_size(v: Validation, entry: Entry, words: Words, sizes: Sequence[int]) -> None:
-    vuid = None
-    if not prod(sizes):
-        fault = "which has no invocation"
-    elif not prod(sizes) & 0xFFFFFFFF:
-        fault = "whose invocations cannot be counted in 32 bits"
-    elif MODE.DerivativeGroupQuadsKHR in entry.modes and (sizes[0] % 2 or sizes[1] % 2):
-        fault = "but DerivativeGroupQuadsKHR needs an even width and height"
-        vuid = "DerivativeGroupQuadsKHR-10151"
-    elif MODE.DerivativeGroupLinearKHR in entry.modes and prod(sizes) % 4:
-        fault = "but DerivativeGroupLinearKHR needs a multiple of 4 invocations"
-        vuid = "DerivativeGroupLinearKHR-10152"
+def _size_in(v: Validation, words: Words) -> Sequence[int]:
+    """The width, height and depth that a mode or constant gives, or nothing if any is not fixed."""
+    if words[0] & 0xFFFF != OP.ConstantComposite and words[2] == MODE.LocalSize:
+        return words[3:]
+    known = [size for id in words[3:] if (size := v.integer(id)) is not None]
+    return known if len(known) == len(words[3:]) == 3 else ()
+
+
+def _check_not_empty(v: Validation, words: Words) -> None:
+    size = _size_in(v, words)
+    if not prod(size):
+        v.report(SIZE, f"a workgroup of {_text(size)} has no invocation", words)
+    elif prod(size) >> 32:
+        # spirv-val notices this only where the count wraps round to 0.
+        is_noticed = words[0] & 0xFFFF == OP.ExecutionMode and not prod(size) & 0xFFFFFFFF
+        say = v.report if is_noticed else v.warn
+        say(SIZE, f"a workgroup of {_text(size)} has more invocations than 32 bits count", on=words)
+
+
+def _check_derivatives(v: Validation, entry: Entry, words: Words) -> None:
+    if not (size := _size_in(v, words)):
+        return
+    if MODE.DerivativeGroupQuadsKHR in entry.modes and (size[0] % 2 or size[1] % 2):
+        need, vuid = "an even width and height", "DerivativeGroupQuadsKHR-10151"
+    elif MODE.DerivativeGroupLinearKHR in entry.modes and prod(size) % 4:
+        need, vuid = "a multiple of 4 invocations", "DerivativeGroupLinearKHR-10152"
     else:
         return
-    message = f"{entry_name(entry)} has a workgroup of {' x '.join(map(str, sizes))}, {fault}"
+    message = (
+        f"{entry_name(entry)} has a workgroup of {_text(size)}, but its derivatives need {need}"
+    )
     v.report(SIZE, message, words, vuid=standalone(v, vuid))
+
+
+def _text(size: Sequence[int]) -> str:
+    return " x ".join(map(str, size))
