@@ -46,7 +46,7 @@ _VECTOR_NAMES: _Names = {"float": ("a vec",), "int": ("an ivec", "a uvec"), "boo
 
 
 class Holder(NamedTuple):
-    """A variable, constant or type by which a built-in is reached, and the entry points that do.
+    """A variable, constant or type by which a built-in is reached.
 
     `whole` is the type that it holds, with any array of vertices or primitives.
     """
@@ -54,7 +54,6 @@ class Holder(NamedTuple):
     id: int
     storage: int | None
     whole: TypeInfo
-    entries: int
 
 
 def pointers_by_struct(snapshot: Snapshot) -> dict[int, list[TypeInfo]]:
@@ -86,15 +85,20 @@ class BuiltIn:
 
     def holders(self) -> list[Holder]:
         v, id = self._v, self.target
-        mentioned = v.snapshot.derived(Mentions).entries
         if self.member is None:
-            return [Holder(id, v.type_of(id).storage_class, self.type, mentioned.get(id, 0))]
-        found, by_value = [], mentioned.get(id, 0)
-        for pointer in v.snapshot.derived(pointers_by_struct).get(id, ()):
-            entries = mentioned.get(pointer.id, 0)
-            found.append(Holder(pointer.id, pointer.storage_class, pointer.element, entries))
-            by_value &= ~entries
-        return [*found, Holder(id, None, v.types[id], by_value)]
+            return [Holder(id, v.type_of(id).storage_class, self.type)]
+        pointers = v.snapshot.derived(pointers_by_struct).get(id, ())
+        found = [Holder(each.id, each.storage_class, each.element) for each in pointers]
+        return [*found, Holder(id, None, v.types[id])]
+
+    def entries_using(self, holder: Holder) -> int:
+        """A mask. A struct counts as used by itself only where no pointer to it is."""
+        snapshot = self._v.snapshot
+        mentioned = snapshot.derived(Mentions).entries
+        entries = mentioned.get(holder.id, 0)
+        for pointer in snapshot.derived(pointers_by_struct).get(holder.id, ()):
+            entries &= ~mentioned.get(pointer.id, 0)
+        return entries
 
     def has(self, decoration: int) -> bool:
         return self._v.annotations.has(self.target, decoration, self.member)

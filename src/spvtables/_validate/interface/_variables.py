@@ -1,7 +1,7 @@
 """The global variables of a module, and those that an entry point lists."""
 
 from spvtables._analysis.bodies import Bodies
-from spvtables._analysis.entry_points import Entry
+from spvtables._analysis.entry_points import Entry, entry_points
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.types import UNKNOWN, TypeInfo
 from spvtables._binary.anatomy import Words
@@ -23,10 +23,17 @@ def _global_variables(snapshot: Snapshot) -> list[Words]:
     return [snapshot.words[at] for at in snapshot.indices(*VARIABLES) if not function_at[at]]
 
 
-def listed(v: Context, entry: Entry) -> dict[int, int]:
+def listed(v: Validation, entry: Entry) -> dict[int, int]:
     """The variables in the entry point's interface, each with its storage class."""
-    definitions = map(v.definitions.__getitem__, entry.interface)
-    return {words[2]: words[3] for words in definitions if words[0] & 0xFFFF in VARIABLES}
+    return v.snapshot.derived(_listed)[entry.number]
+
+
+def _listed(snapshot: Snapshot) -> list[dict[int, int]]:
+    found = []
+    for entry in snapshot.derived(entry_points):
+        definitions = map(snapshot.definitions.__getitem__, entry.interface)
+        found.append({each[2]: each[3] for each in definitions if each[0] & 0xFFFF in VARIABLES})
+    return found
 
 
 def data_type(v: Context, pointer: int) -> TypeInfo:

@@ -1,6 +1,7 @@
 """Block and BufferBlock: which variables need one, and what may hold one."""
 
 from spvtables._analysis.entry_points import Entry
+from spvtables._analysis.listed_variables import Mentions
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import BUILT_IN, CAPABILITY, DECORATION, OP, STORAGE
@@ -57,8 +58,14 @@ def _resources(v: Validation) -> None:
             _check_block(v, words)
         if words[3] == STORAGE.TileAttachmentQCOM:
             _check_binding(v, words, "TileAttachmentQCOM-10695")
-        elif v.is_vulkan and words[3] in _RESOURCES:
+        elif v.is_vulkan and words[3] in _RESOURCES and not _will_be_removed(v, words[2]):
             _check_binding(v, words, "UniformConstant-06677")
+
+
+def _will_be_removed(v: Validation, variable: int) -> bool:
+    """HLSL compilers give no binding to an unused resource, which legalization then drops."""
+    is_early = v.options.before_hlsl_legalization
+    return is_early and not v.snapshot.derived(Mentions).entries.get(variable)
 
 
 def _check_block(v: Validation, words: Words) -> None:
@@ -96,7 +103,7 @@ def _nesting(v: Validation) -> None:
 
     for id in sorted(blocks) if len(blocks) > 1 else ():
         for at, member in enumerate(v.types[id].members, 2):
-            if (member.is_struct or member.is_array) and v.types.contains(member, is_one):
+            if member.without_arrays.is_struct and v.types.contains(member, is_one):
                 message = f"{v.name(id)} is a Block, so its member {at - 2} cannot hold another"
                 v.report(NESTED, message, v.definitions[id], at=at, related=(member.id,))
                 break

@@ -1,9 +1,11 @@
 """Structs of built-ins, and how many of each built-in an entry point lists."""
 
+from itertools import islice
+
 from spvtables._analysis.entry_points import Entry
 from spvtables._analysis.listed_variables import STAGE_STORAGE
 from spvtables._binary.known import DECORATION, OP, STORAGE
-from spvtables._binary.spellings import name_of
+from spvtables._binary.spellings import current_numbers, name_of
 from spvtables._generated.built_ins import BUILT_INS
 from spvtables._validate.interface._variables import (
     built_in_structs,
@@ -29,6 +31,9 @@ REPEATED = Rule(
 )
 
 _REPEAT_VUIDS = {STORAGE.Input: "OpEntryPoint-09658", STORAGE.Output: "OpEntryPoint-09659"}
+
+# More members than there are built-ins must hold a repeat, so there is no need to look further.
+_MOST_MEMBERS = len(current_numbers("BuiltIn")) + 1
 
 # (storage class, built-in) -> the variable that has it
 _Seen = dict[tuple[int, int], int]
@@ -67,7 +72,7 @@ def _listed_built_ins(v: Validation) -> None:
             if own is not None or type.id in structs:
                 _check_no_location(v, variable)
             members = structs.get(without_array(type).id, {})
-            for built_in in members.values() if own is None else (own,):
+            for built_in in islice(members.values(), _MOST_MEMBERS) if own is None else (own,):
                 _check_once(v, entry, variable, built_in, seen)
 
 

@@ -4,8 +4,6 @@ A rule that depends on the stage holds for the entry points whose code mentions 
 the block that it stands in.
 """
 
-from collections.abc import Iterator
-
 from spvtables._analysis.entry_points import Entry
 from spvtables._binary.known import DECORATION, OP, STAGE, STORAGE
 from spvtables._generated.built_ins import BUILT_INS
@@ -40,14 +38,15 @@ _NEEDED_MODES = {facts.mode for facts in BUILT_INS.values() if facts.mode is not
 def _built_ins(v: Validation) -> None:
     uses = decorated(v, DECORATION.BuiltIn) if v.is_vulkan else []
     kinds = _entry_kinds(v) if uses else []
-    for use in uses:
+    # A struct that has one built-in twice is refused elsewhere.
+    for use in {(use.target, use.parameters): use for use in uses}.values():
         facts = BUILT_INS.get(use.parameters[0])
         if facts and _has_proper_target(v, use):
             built_in = BuiltIn(v, use, facts)
             holders = built_in.holders()
             if _check_declaration(v, built_in, holders):
-                for holder, entry in _uses(v, holders, kinds):
-                    _check_use(v, built_in, holder, entry)
+                for holder in holders:
+                    _check_uses(v, built_in, holder, kinds)
 
 
 @checks_module
@@ -83,11 +82,33 @@ def _entry_kinds(v: Validation) -> list[int]:
     return list(kinds.values())
 
 
-def _uses(v: Validation, holders: list[Holder], kinds: list[int]) -> Iterator[tuple[Holder, Entry]]:
-    for holder in holders:
-        for kind in kinds if holder.entries else ():
-            if users := holder.entries & kind:
-                yield holder, v.entries[(users & -users).bit_length() - 1]
+def _check_uses(v: Validation, built_in: BuiltIn, holder: Holder, kinds: list[int]) -> None:
+    # Finding the uses costs more than seeing that no use could be wrong, which is the usual case.
+    doubtful = [kind for kind in kinds if not _suits(built_in, holder, _first_of(v, kind))]
+    users = built_in.entries_using(holder) if doubtful else 0
+    for kind in doubtful:
+        if users & kind:
+            _check_use(v, built_in, holder, _first_of(v, users & kind))
+
+
+def _first_of(v: Validation, entries: int) -> Entry:
+    return v.entries[(entries & -entries).bit_length() - 1]
+
+
+def _suits(built_in: BuiltIn, holder: Holder, entry: Entry) -> bool:
+    facts = built_in.facts
+    if facts.shape is None:
+        return True
+    stages = facts.input if holder.storage == STORAGE.Input else facts.output
+    if holder.storage is None:
+        stages = facts.constant or facts.input + facts.output
+    return (
+        entry.stage in stages
+        and entry.stage not in facts.capability_stages
+        and facts.mode is None
+        and not facts.primitive
+        and (not facts.arrayed or fits(built_in.type, facts.shape))
+    )
 
 
 def _check_declaration(v: Validation, built_in: BuiltIn, holders: list[Holder]) -> bool:

@@ -72,7 +72,7 @@ def _member_of_string(v: Context, words: Words) -> None:
         v.warn(MEMBER, fault, at=1)
 
 
-@checks("Decorate DecorateId MemberDecorate MemberDecorateIdEXT", by="types")
+@checks("Decorate DecorateId MemberDecorate MemberDecorateIdEXT", by="operands")
 def _form(v: Context, words: Words) -> None:
     opcode, use = words[0] & 0xFFFF, read_statement(words)
     takes_ids = len(v.anatomy(words).ids) > 1

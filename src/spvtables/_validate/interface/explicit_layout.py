@@ -32,7 +32,9 @@ FORBIDDEN = Rule(
 )
 
 _LACKS_OFFSET = "has no Offset"
-_NO_OFFSET = 0xFFFFFFFF
+_NO_OFFSET = (0xFFFFFFFF,)
+_STRIDES = {(None, DECORATION.ArrayStride), (None, DECORATION.ArrayStrideIdEXT)}
+_MATRIX_ORDERS = (DECORATION.RowMajor, DECORATION.ColMajor)
 _LAYOUT_DECORATIONS = DECORATION("Block BufferBlock Offset ArrayStride MatrixStride")
 _LAID_OUT = OP("TypeStruct TypeArray TypeRuntimeArray TypePointer TypeUntypedPointerKHR")
 _OWN_MEMORY = STORAGE("Function Private")
@@ -50,32 +52,28 @@ def _missing_layout(v: Validation) -> None:
             if (struct.id, is_in_array) in seen:
                 continue
             seen.add((struct.id, is_in_array))
-            for member, type in enumerate(struct.members):
-                for lacking in _lacking(v, struct, member):
-                    message = f"{target_name(v, struct.id, member)} is in a buffer, but {lacking}"
-                    say = v.warn if is_in_array and lacking != _LACKS_OFFSET else v.report
-                    say(MISSING, message, on=block.words, related=(struct.id,))
-                if type.without_arrays.is_struct:
+            for member, lacking in _lacking(v, struct):
+                message = f"{target_name(v, struct.id, member)} is in a buffer, but {lacking}"
+                say = v.warn if is_in_array and lacking != _LACKS_OFFSET else v.report
+                say(MISSING, message, on=block.words, related=(struct.id,))
+            for type in struct.members:
+                if type.is_struct or (type.is_array and type.without_arrays.is_struct):
                     waiting.append((type.without_arrays, is_in_array or type.is_array))
 
 
-def _lacking(v: Validation, struct: TypeInfo, member: int) -> Iterator[str]:
-    has, id, type = v.annotations.has, struct.id, struct.members[member]
-    offset = v.annotations.value(id, DECORATION.Offset, member)
-    if offset in (None, _NO_OFFSET) and not has(id, DECORATION.OffsetIdEXT, member):
-        yield _LACKS_OFFSET
-    if type.opcode == OP.TypeArray and not _has_stride(v, type):
-        yield f"its type {v.name(type.id)} has no ArrayStride"
-    if type.without_arrays.is_matrix:
-        if not has(id, DECORATION.MatrixStride, member):
-            yield "has no MatrixStride"
-        if not (has(id, DECORATION.RowMajor, member) or has(id, DECORATION.ColMajor, member)):
-            yield "is neither RowMajor nor ColMajor"
-
-
-def _has_stride(v: Validation, array: TypeInfo) -> bool:
-    has = v.annotations.has
-    return has(array.id, DECORATION.ArrayStride) or has(array.id, DECORATION.ArrayStrideIdEXT)
+def _lacking(v: Validation, struct: TypeInfo) -> Iterator[tuple[int, str]]:
+    stated = v.annotations.firsts(struct.id)
+    for member, type in enumerate(struct.members):
+        has_offset = stated.get((member, DECORATION.Offset), _NO_OFFSET) != _NO_OFFSET
+        if not has_offset and (member, DECORATION.OffsetIdEXT) not in stated:
+            yield member, _LACKS_OFFSET
+        if type.opcode == OP.TypeArray and _STRIDES.isdisjoint(v.annotations.firsts(type.id)):
+            yield member, f"its type {v.name(type.id)} has no ArrayStride"
+        if (type.without_arrays if type.is_array else type).is_matrix:
+            if (member, DECORATION.MatrixStride) not in stated:
+                yield member, "has no MatrixStride"
+            if not any((member, order) in stated for order in _MATRIX_ORDERS):
+                yield member, "is neither RowMajor nor ColMajor"
 
 
 @checks_module

@@ -42,16 +42,29 @@ _ONE_IN_VULKAN = {
 
 @checks_module
 def _interfaces(v: Validation) -> None:
-    for entry, needed in zip(v.entries, variables_to_list(v.snapshot), strict=True):
+    lists_all = v.version >= LISTS_ALL_FROM
+    listable = {
+        words[2]
+        for words in (global_variables(v) if v.entries else ())
+        if words[3] in STAGE_STORAGE or (lists_all and words[3] != STORAGE.Function)
+    }
+    for entry in v.entries:
         if entry.stage is None or entry.index in v.unsound:
             continue
-        _check_entries(v, entry)
-        _check_only_one(v, entry)
         present = set(entry.interface)
-        for variable in needed:
-            if variable not in present:
-                message = f"{entry_name(entry)} uses {v.name(variable)}, but does not list it"
-                v.report(MISSING, message, v.definitions[variable])
+        if len(present) < len(entry.interface) or not present <= listable:
+            _check_entries(v, entry)
+        _check_only_one(v, entry)
+        # Most shaders list all that they could, and then it does not matter what they use.
+        if not present >= listable:
+            _check_none_missing(v, entry, present)
+
+
+def _check_none_missing(v: Validation, entry: Entry, present: set[int]) -> None:
+    for variable in v.snapshot.derived(variables_to_list)[entry.number]:
+        if variable not in present:
+            message = f"{entry_name(entry)} uses {v.name(variable)}, but does not list it"
+            v.report(MISSING, message, v.definitions[variable])
 
 
 def _check_entries(v: Validation, entry: Entry) -> None:
@@ -102,14 +115,14 @@ def _push_constants_in_use(v: Validation) -> None:
     """From SPIR-V 1.4 the interface shows this."""
     if v.version >= LISTS_ALL_FROM or not _is_single_in_vulkan(v, STORAGE.PushConstant):
         return
+    blocks = [words for words in global_variables(v) if words[3] == STORAGE.PushConstant]
     taken = 0
-    for words in global_variables(v):
-        if words[3] == STORAGE.PushConstant:
-            users = v.snapshot.derived(Mentions).entries.get(words[2], 0)
-            if twice := users & taken:
-                message = (
-                    f"{entry_name(v.entries[twice.bit_length() - 1])} may use one block of push "
-                    f"constants, but {v.name(words[2])} is its second"
-                )
-                v.report(ONLY_ONE, message, words, vuid=standalone(v, "OpEntryPoint-06674"))
-            taken |= users
+    for words in blocks if len(blocks) > 1 else ():
+        users = v.snapshot.derived(Mentions).entries.get(words[2], 0)
+        if twice := users & taken:
+            message = (
+                f"{entry_name(v.entries[twice.bit_length() - 1])} may use one block of push "
+                f"constants, but {v.name(words[2])} is its second"
+            )
+            v.report(ONLY_ONE, message, words, vuid=standalone(v, "OpEntryPoint-06674"))
+        taken |= users
