@@ -17,12 +17,14 @@ from spvtables._validate.structure.definitions import check_definitions
 from spvtables._validate.structure.grammar_fit import check_grammar_fit
 from spvtables._validate.structure.operand_kinds import check_operand_kinds, doubtful_instructions
 from spvtables._validate.structure.sections import check_sections
-from spvtables._validate.validation import NOWHERE, Validation
+from spvtables._validate.validation import NOWHERE, Enough, Validation
 
 # With fewer instructions that are alike, finding the distinct ones costs more than it saves.
 _WORTH_SAMPLING = 24
 # What a check raises when it meets something that another check refuses.
 _MISSTEPS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+# A check of the module may find a problem for each pair, such as of entry point and variable.
+_MOST_FROM_ONE_CHECK = 1000
 
 Function = Callable[[Validation, Words], None]
 
@@ -59,13 +61,17 @@ class _Driver:
                 self._run([check.function for check in checks], indices)
         # Where functions and blocks run into each other, these would only report consequences.
         for check in MODULE_CHECKS if v.is_well_nested else ():
-            v.index = NOWHERE
+            v.index, v.enough_at = NOWHERE, len(v.problems) + _MOST_FROM_ONE_CHECK
             try:
                 check(v)
+            except Enough:
+                pass
             except Broken as finding:
+                v.enough_at = 0
                 v.record(finding)
             except _MISSTEPS as error:
                 v.missteps.append((check.__name__.strip("_").replace("_", " "), error))
+        v.enough_at = 0
         v.settle_entry_tests()
 
     def _run_on_samples(

@@ -63,7 +63,8 @@ class ValidationReport:
         problems: Causes only, in the module's order, so the first is the one to fix first.
         warnings: What the specification forbids and `spirv-val` lets pass.
         unchecked: The names of the module's opcodes that have no rule beyond the grammar.
-        omitted: How many problems and warnings were left out, beyond the first 100 of each.
+        omitted: How many problems and warnings were left out, beyond the first 100 of each. Where
+            there are thousands, not all are counted.
     """
 
     problems: list[ValidationProblem]

@@ -34,6 +34,10 @@ if TYPE_CHECKING:
 NOWHERE = -1
 
 
+class Enough(Exception):
+    """Ends a check that has found more problems than any report shows."""
+
+
 class Need(NamedTuple):
     """Any one of the capabilities or extensions meets it, and so does the version."""
 
@@ -70,6 +74,7 @@ class Validation(Context):
         self.faulty_ids: set[int] = set()
         self.misled_functions: set[int] = set()
         self.effects = 0
+        self.enough_at = 0
         self.is_well_nested = True
         self.missteps: list[tuple[str, Exception]] = []
         self._entry_tests: dict[tuple[EntryTest, Rule, str | None], dict[int, int]] = {}
@@ -114,6 +119,9 @@ class Validation(Context):
     def record(self, finding: Broken) -> None:
         self.effects += 1
         self.problems.append((self._index_of(finding.on), finding.with_traceback(None)))
+        # A need never ends a check, since `declare_missing` must learn of them all.
+        if 0 < self.enough_at <= len(self.problems) and not isinstance(finding, Unmet):
+            raise Enough
 
     def warn(
         self,

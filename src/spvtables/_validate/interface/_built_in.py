@@ -7,6 +7,7 @@ from spvtables._analysis.listed_variables import Mentions
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.anatomy import Words
+from spvtables._binary.context import lead_of
 from spvtables._binary.known import OP
 from spvtables._binary.spellings import name_of
 from spvtables._core.interface_facts import BuiltInFacts, Shape
@@ -120,7 +121,7 @@ class BuiltIn:
                 words, function = v.snapshot.words[index], v.bodies.function_at[index]
                 if function and v.calls.reached_by[function] & entry.bit:
                     return index
-                result = words[at] if (at := v.anatomy(words).result) else 0
+                result = words[at] if (at := lead_of(words[0])) else 0
                 if mentioned.get(result, 0) & entry.bit and result not in passed:
                     passed.add(id := result)
                     break

@@ -1,5 +1,6 @@
 """Whether the offsets and strides in a buffer follow Vulkan's rules."""
 
+from collections.abc import Iterator
 from itertools import chain
 from math import gcd
 
@@ -34,6 +35,9 @@ OVERLAP = Rule(
     "array. An array's stride is at least the size of its element, and a runtime array comes last."
     + _FLAGS,
 )
+
+# A struct or array, its place within 16 bytes, its matrices' order, and where to show a fault.
+_Part = tuple[TypeInfo, int, MatrixOrder, TypeInfo]
 
 
 @checks_module
@@ -100,17 +104,15 @@ class _Checker:
         widths = v.find(OP.SamplerImageAddressingModeNV)
         handle_size = widths[0][1] // 8 if widths and v.has(CAPABILITY.BindlessTextureNV) else 0
         self._layout = sizes(v.annotations, packing, handle_size=handle_size)
-        self._seen: set[tuple[int, int, MatrixOrder]] = set()
-        # Each with its place, its matrices' order, and the type to show a fault on.
-        self._waiting: list[tuple[TypeInfo, int, MatrixOrder, TypeInfo]] = []
+        self._seen: set[tuple[int, int, bool]] = set()
+        self._waiting: list[_Part] = []
 
     def faults_in(self, types: list[TypeInfo]) -> dict[int, Broken]:
         """The first fault of each struct and array in the types, by its id."""
         faults: dict[int, Broken] = {}
         for outermost in types:
             self._add(outermost, 0, rules.BY_COLUMN, outermost)
-        while self._waiting:
-            type, place, order, owner = self._waiting.pop()
+        for type, place, order, owner in self._parts():
             try:
                 if type.is_struct:
                     self._check_struct(type, place)
@@ -121,10 +123,30 @@ class _Checker:
                 faults.setdefault(type.id, fault)
         return faults
 
+    def _parts(self) -> Iterator[_Part]:
+        """Arrays of matrices come last, and the widest stride first, since it decides for all."""
+        of_matrices: list[_Part] = []
+        while self._waiting:
+            part = self._waiting.pop()
+            if part[0].without_arrays.is_matrix:
+                of_matrices.append(part)
+            elif self._is_new(part):
+                yield part
+        self._waiting = sorted(of_matrices, key=lambda part: part[2].stride or 0)
+        while self._waiting:
+            if self._is_new(part := self._waiting.pop()):
+                yield part
+
+    def _is_new(self, part: _Part) -> bool:
+        type, place, order, _ = part
+        key = (type.id, place, order.row_major)
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
+
     def _add(self, type: TypeInfo, place: int, order: MatrixOrder, owner: TypeInfo) -> None:
         place = place % VEC4_BYTES if self._packing.relaxed else 0
-        if (type.is_struct or type.is_array) and (type.id, place, order) not in self._seen:
-            self._seen.add((type.id, place, order))
+        if type.is_struct or type.is_array:
             self._waiting.append((type, place, order, owner))
 
     def _check_struct(self, struct: TypeInfo, place: int) -> None:

@@ -5,7 +5,6 @@ from spvtables._analysis.listed_variables import (
     LISTS_ALL_FROM,
     STAGE_STORAGE,
     Mentions,
-    variables_to_list,
 )
 from spvtables._binary.known import CAPABILITY, STORAGE
 from spvtables._generated.roles import VARIABLES
@@ -48,6 +47,7 @@ def _interfaces(v: Validation) -> None:
         for words in (global_variables(v) if v.entries else ())
         if words[3] in STAGE_STORAGE or (lists_all and words[3] != STORAGE.Function)
     }
+    doubtful = 0
     for entry in v.entries:
         if entry.stage is None or entry.index in v.unsound:
             continue
@@ -57,14 +57,22 @@ def _interfaces(v: Validation) -> None:
         _check_only_one(v, entry)
         # Most shaders list all that they could, and then it does not matter what they use.
         if not present >= listable:
-            _check_none_missing(v, entry, present)
+            doubtful |= entry.bit
+    if doubtful:
+        _check_none_missing(v, sorted(listable), doubtful)
 
 
-def _check_none_missing(v: Validation, entry: Entry, present: set[int]) -> None:
-    for variable in v.snapshot.derived(variables_to_list)[entry.number]:
-        if variable not in present:
-            message = f"{entry_name(entry)} uses {v.name(variable)}, but does not list it"
-            v.report(MISSING, message, v.definitions[variable])
+def _check_none_missing(v: Validation, variables: list[int], entries: int) -> None:
+    listing: dict[int, set[int]] = {variable: set() for variable in variables}
+    for entry in v.entries:
+        for variable in filter(listing.__contains__, entry.interface):
+            listing[variable].add(entry.number)
+    mentioned = v.snapshot.derived(Mentions).entries
+    for variable in variables:
+        for entry in v.calls.entries_in(mentioned.get(variable, 0) & entries):
+            if entry.number not in listing[variable]:
+                message = f"{entry_name(entry)} uses {v.name(variable)}, but does not list it"
+                v.report(MISSING, message, v.definitions[variable])
 
 
 def _check_entries(v: Validation, entry: Entry) -> None:

@@ -61,7 +61,7 @@ class Overlaps:
     def __init__(self, v: Validation, locations: Locations) -> None:
         self._v = v
         self._locations = locations
-        self._blocks: dict[int, tuple[Footprint, Clash | None]] = {}
+        self._blocks: dict[int, Footprint] = {}
 
     def add(self, entry: Entry, variable: int, space: Space) -> None:
         """Raises at the first clash in a space, or warns if spirv-val does not see it."""
@@ -79,7 +79,7 @@ class Overlaps:
             space.shares.append((variable, footprint))
 
     def _footprint(self, entry: Entry, variable: int) -> tuple[Footprint, Clash | None]:
-        """With any clash between the variable's own members."""
+        """With any clash between the variable's own members, the first time that its block is met."""
         type = self._locations.type_of(variable, entry.stage)
         if self._v.annotations.has(variable, DECORATION.Location):
             return self._filled_from(self._starts(entry, variable, type)[0]), None
@@ -90,8 +90,9 @@ class Overlaps:
                 if not (worst and worst.is_counted):
                     worst = footprint.clash_with(whole) or worst
                 whole = whole.joined(footprint)
-            self._blocks[type.id] = whole, worst
-        return self._blocks[type.id]
+            self._blocks[type.id] = whole
+            return whole, worst
+        return self._blocks[type.id], None
 
     def _starts(self, entry: Entry, variable: int, type: TypeInfo) -> list[Placed]:
         location = self._v.annotations.value(variable, DECORATION.Location)
