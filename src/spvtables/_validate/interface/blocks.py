@@ -42,7 +42,8 @@ WORKGROUP = Rule(
 BINDING = Rule(
     "binding-missing",
     "In Vulkan, the host finds each buffer, image and sampler by its DescriptorSet and Binding. "
-    "Only the descriptor heaps, which are built-ins, have neither.",
+    "Only the descriptor heaps, which are built-ins, have neither. OpenGL needs a Binding on "
+    "each buffer that is used.",
     immediate=False,
 )
 
@@ -60,6 +61,8 @@ def _resources(v: Validation) -> None:
             _check_binding(v, words, "TileAttachmentQCOM-10695")
         elif v.is_vulkan and words[3] in _RESOURCES and not _will_be_removed(v, words[2]):
             _check_binding(v, words, "UniformConstant-06677")
+        elif v.env.is_opengl and words[3] in _BUFFERS and words[3] != STORAGE.PushConstant:
+            _check_opengl_binding(v, words)
 
 
 def _will_be_removed(v: Validation, variable: int) -> bool:
@@ -92,6 +95,12 @@ def _check_binding(v: Validation, words: Words, vuid: str) -> None:
     if missing and v.annotations.value(variable, DECORATION.BuiltIn) not in _HEAPS:
         message = f"the resource {v.name(variable)} has no {' and no '.join(missing)}"
         v.report(BINDING, message, words, vuid=standalone(v, vuid))
+
+
+def _check_opengl_binding(v: Validation, words: Words) -> None:
+    is_used = v.snapshot.derived(Mentions).entries.get(words[2])
+    if is_used and not v.annotations.has(words[2], DECORATION.Binding):
+        v.warn(BINDING, f"the buffer {v.name(words[2])} has no Binding", on=words)
 
 
 @checks_module
