@@ -9,13 +9,15 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 # By number of words. For a short string, making the format is a third of the work.
-_PACKERS = [Struct(f"<{count}I").pack for count in range(16)]
+_PACKERS = [Struct(f"<{count}I").pack for count in range(32)]
 
 
 def string_bytes(words: Sequence[int]) -> bytes:
     """All the bytes of the words, the padding included."""
-    count = len(words)
-    return _PACKERS[count](*words) if count < len(_PACKERS) else pack(f"<{count}I", *words)
+    try:
+        return _PACKERS[len(words)](*words)
+    except IndexError:
+        return pack(f"<{len(words)}I", *words)
 
 
 def string_end(words: Sequence[int], start: int) -> int:

@@ -6,9 +6,11 @@ from spvtables._binary.context import anchor_of, lead_of
 from spvtables._binary.numbers import NumberType, word_count
 from spvtables._binary.strings import string_bytes
 from spvtables._core.limits import MAX_FRIENDLY_NAME
+from spvtables._core.slot import RESULT_ONLY
 from spvtables._disassembler.number_text import number_text
 from spvtables._generated import opcodes
 from spvtables._generated.choices import BUILT_IN, CHOICES
+from spvtables._generated.opcodes import OPNAMES, OpConstant, OpDecorate, OpName
 from spvtables._generated.roles import BUILT_IN_NAMES, FLOAT_ENCODINGS
 
 TYPE_CHECKING: bool = False
@@ -80,8 +82,9 @@ _RULES: dict[str, Callable[[Sequence[int], NameOf], str]] = {
     "OpConstantFalse": lambda w, name: "false",
 }
 _RULE_OF = {getattr(opcodes, name): rule for name, rule in _RULES.items() if hasattr(opcodes, name)}
-_ANNOTATIONS = (opcodes.OpName, opcodes.OpDecorate)
-NAMING_OPCODES = {*_RULE_OF, opcodes.OpConstant}
+_TYPE_RULES = {op: rule for op, rule in _RULE_OF.items() if OPNAMES[op][1] == RESULT_ONLY}
+_ANNOTATIONS = {OpName, OpDecorate}
+NAMING_OPCODES = {*_RULE_OF, OpConstant}
 
 
 def choose_names(outline: Outline, *, skip_malformed: bool) -> dict[int, str]:
@@ -98,7 +101,7 @@ def choose_names(outline: Outline, *, skip_malformed: bool) -> dict[int, str]:
 def suggestion(words: Sequence[int], context: Context, name_of: NameOf) -> str | None:
     """The name that a well-formed definition, OpName or BuiltIn decoration suggests, if any."""
     opcode = words[0] & 0xFFFF
-    if opcode == opcodes.OpConstant and isinstance(context, tuple):
+    if opcode == OpConstant and isinstance(context, tuple):
         return _constant_name(name_of(words[1]), number_text(words[3:], context))
     if opcode in _RULE_OF:
         return _RULE_OF[opcode](words, name_of)
@@ -158,19 +161,23 @@ class _Namer:
         names, name_of = self.names, self._name_of
         suffixes: dict[str, int] = {}
         for at in starts:
-            opcode = words[at] & 0xFFFF
+            head = words[at]
+            opcode = head & 0xFFFF
             try:
-                if opcode == opcodes.OpDecorate and words[at + 2] != BUILT_IN:
+                if opcode == OpDecorate and words[at + 2] != BUILT_IN:
                     continue
-                instruction = words[at : at + (words[at] >> 16)]
-                if opcode == opcodes.OpConstant:
-                    id, name = instruction[2], self._constant_name(instruction, at)
+                instruction = words[at : at + (head >> 16)]
+                if opcode in _TYPE_RULES:
+                    id, name = instruction[1], _TYPE_RULES[opcode](instruction, name_of)
                 elif opcode in _ANNOTATIONS:
                     id, name = instruction[1], _RULE_OF[opcode](instruction, name_of)
                     if 0 < definition_of(id) < at and not self._yields(definition_of(id)):
                         continue  # Its definition has already named it, if only by its number.
-                    self.met_number |= name.isdigit()
-                elif lead := opcodes.OPNAMES[opcode][1]:
+                    if name.isdigit():
+                        self.met_number = True
+                elif opcode == OpConstant:
+                    id, name = instruction[2], self._constant_name(instruction, at)
+                elif lead := OPNAMES[opcode][1]:
                     id, rule = instruction[lead], _RULE_OF.get(opcode)
                     name = rule(instruction, name_of) if rule else str(id)
                 else:

@@ -14,7 +14,7 @@ from spvtables._generated.layouts import LAYOUTS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
+    from collections.abc import Iterable, Iterator, Mapping
 
     from spvtables._binary.walker import Span
     from spvtables._disassembler.fast_printers import FastPrinter
@@ -54,7 +54,7 @@ class Printer:
         defined = len(definitions) if isinstance(definitions, list) else definitions
         ink = Ink(self.pen, defined, self.names, self.withheld)
         words = iter(outline.words[HEADER_WORDS : outline.end])
-        printers = {head: self._lines_for(head, words, ink) for head in outline.heads}
+        printers = self._start(outline.heads, words, ink)
         for first in range(0, len(outline.starts), _BATCH_SIZE):
             starts = outline.starts[first : first + _BATCH_SIZE]
             lines: list[str] = []
@@ -66,7 +66,7 @@ class Printer:
                 except LookupError:
                     # The printer has taken its words, but a generator that has raised is spent.
                     at = starts[len(lines)]
-                    printers[outline.words[at]] = self._lines_for(outline.words[at], words, ink)
+                    printers.update(self._start([outline.words[at]], words, ink))
                     lines.append("")
             if not all(lines):
                 lines = [line or general(at) for at, line in zip(starts, lines, strict=True)]
@@ -75,14 +75,20 @@ class Printer:
         for printer in printers.values():
             next(printer, None)
 
-    def _lines_for(self, head: int, words: Words, ink: Ink) -> Lines:
-        printer, count, op, enums = self._plans.get(head) or self._plan(head)
-        if printer and (count or not (self._handle_unknown and _is_bare(head))):
-            return printer(words, count, op, enums, ink)
-        fast_printer = PREFERRED_PRINTERS.get(head) or self.fast_printers.get(head & 0xFFFF)
-        if count and fast_printer:
-            return fast_printer(words, count, op, self.outline, ink)
-        return _left_to_the_general_path(words, count)
+    def _start(self, heads: Iterable[int], words: Words, ink: Ink) -> dict[int, Lines]:
+        """A printer for each first word."""
+        printers, plans = {}, self._plans
+        for head in heads:
+            printer, count, op, enums = plans[head] if head in plans else self._plan(head)
+            if printer and (count or not (self._handle_unknown and _is_bare(head))):
+                printers[head] = printer(words, count, op, enums, ink)
+                continue
+            fast_printer = PREFERRED_PRINTERS.get(head) or self.fast_printers.get(head & 0xFFFF)
+            if count and fast_printer:
+                printers[head] = fast_printer(words, count, op, self.outline, ink)
+            else:
+                printers[head] = _left_to_the_general_path(words, count)
+        return printers
 
     def _plan(self, head: int) -> Plan:
         opname, count = opname_of(head), (head >> 16) - 1
