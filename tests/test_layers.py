@@ -23,7 +23,7 @@ ROWS = [
     "_cli",
     "_build edit grammar",
     "_edit",
-    "_validate _reflect _compare",
+    "_validate _reflect _compare _graphs",
     "_analysis",
     "_files _disassembler _assembler",
     "ops _views",
@@ -39,6 +39,8 @@ DELEGATIONS = {
     ("_binary.module", "_analysis.functions"),
     ("_binary.module", "_analysis.lookups"),
     ("_binary.module", "_disassembler.module_names"),
+    ("_binary.module", "_disassembler.notebook"),
+    ("_disassembler.disassembler", "_analysis.extracts"),
 }
 
 
@@ -104,7 +106,9 @@ def known_names(name):
             yield from ((tables[key], each) for each in text.split())
 
 
-@pytest.mark.parametrize("folder", ["_analysis", "_validate", "_reflect", "_compare", "_edit"])
+@pytest.mark.parametrize(
+    "folder", ["_analysis", "_validate", "_reflect", "_compare", "_graphs", "_edit"]
+)
 def test_names_in_the_code_are_in_the_pinned_grammar(folder):
     """`Known` lets an older grammar lack a name, so only this finds one that is misspelt."""
     used = [each for name in HAND_WRITTEN if name.startswith(folder) for each in known_names(name)]

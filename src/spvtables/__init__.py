@@ -24,9 +24,12 @@ if TYPE_CHECKING:
     from spvtables._analysis.functions import Block as Block
     from spvtables._analysis.functions import Function as Function
     from spvtables._analysis.places import SourceLocation as SourceLocation
+    from spvtables._analysis.places import source_of as source_of
     from spvtables._analysis.requirements import Requirement as Requirement
     from spvtables._analysis.requirements import Requirements as Requirements
     from spvtables._analysis.requirements import requirements as requirements
+    from spvtables._analysis.source_files import SourceFile as SourceFile
+    from spvtables._analysis.source_files import source_files as source_files
     from spvtables._assembler.assembler import assemble as assemble
     from spvtables._binary.codec import decode as decode
     from spvtables._binary.codec import encode as encode
@@ -52,6 +55,12 @@ if TYPE_CHECKING:
     from spvtables._files.load_save import load as load
     from spvtables._files.load_save import save as save
     from spvtables._files.search import find_modules as find_modules
+    from spvtables._graphs.call_graph import CallGraph as CallGraph
+    from spvtables._graphs.control_flow import Construct as Construct
+    from spvtables._graphs.control_flow import ControlFlow as ControlFlow
+    from spvtables._graphs.control_flow import FlowEdge as FlowEdge
+    from spvtables._graphs.reading import call_graph as call_graph
+    from spvtables._graphs.reading import control_flow as control_flow
     from spvtables._reflect.changes import layout_changes as layout_changes
     from spvtables._reflect.changes import same_layout as same_layout
     from spvtables._reflect.host.errors import LayoutError as LayoutError
@@ -123,7 +132,11 @@ _HOMES = {
     "_reflect.reflection": "reflect",
     "_analysis.requirements": "Requirement Requirements requirements",
     "_reflect.types": "Member Type",
-    "_analysis.places": "SourceLocation",
+    "_analysis.places": "SourceLocation source_of",
+    "_analysis.source_files": "SourceFile source_files",
+    "_graphs.call_graph": "CallGraph",
+    "_graphs.control_flow": "Construct ControlFlow FlowEdge",
+    "_graphs.reading": "call_graph control_flow",
     "_validate.report": "ValidationError ValidationProblem ValidationReport",
     "_validate.validate": "validate",
     "_assembler.assembler": "assemble",

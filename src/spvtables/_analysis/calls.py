@@ -6,7 +6,7 @@ from itertools import filterfalse
 
 from spvtables._analysis.bodies import Bodies
 from spvtables._analysis.entry_points import Entry, entry_points
-from spvtables._analysis.graphs import components
+from spvtables._analysis.graphs import components, is_cycle
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.context import lead_of
 from spvtables._binary.sets import NON_SEMANTIC_PREFIX
@@ -84,7 +84,7 @@ class Calls:
         return list(found)
 
     def _pass_on(self, group: list[int]) -> None:
-        if len(group) > 1 or group[0] in self.callees[group[0]]:
+        if is_cycle(self.callees, group):
             self.recursive.update(group)
         mask = 0
         for function in group:

@@ -50,11 +50,6 @@ class Flow:
         return DominatorTree(self.successors, self.entry)
 
     @cached_property
-    def post_dominators(self) -> DominatorTree:
-        """Its root is `EXIT`."""
-        return _post_dominators(self.successors)
-
-    @cached_property
     def structural_successors(self) -> dict[int, list[int]]:
         found = dict(self.successors)
         for label in self.merge:
@@ -69,7 +64,7 @@ class Flow:
 
     @cached_property
     def structural_post_dominators(self) -> DominatorTree:
-        return _post_dominators(self.structural_successors)
+        return post_dominator_tree(self.structural_successors, leave_endless_loops=True)
 
     def merge_targets(self, header: int) -> Words:
         """A selection's merge block, or a loop's merge block and continue target."""
@@ -126,10 +121,15 @@ def branch_targets(snapshot: Snapshot, terminator: Words) -> Words:
     return ()
 
 
-def _post_dominators(successors: Edges) -> DominatorTree:
-    """A loop that never ends counts as leaving from its last block."""
+def post_dominator_tree(successors: Edges, *, leave_endless_loops: bool = False) -> DominatorTree:
+    """Its root is `EXIT`, and it lacks the blocks that lead to no way out.
+
+    With `leave_endless_loops`, a loop that never ends counts as leaving from its last block.
+    """
     backwards = reverse(successors)
     exits = [label for label, targets in successors.items() if not targets]
-    roots = depth_first(backwards, [*exits, *reversed(backwards)])[0]
-    backwards[EXIT] = [label for label, parent in roots.items() if parent is None]
+    if leave_endless_loops:
+        roots = depth_first(backwards, [*exits, *reversed(backwards)])[0]
+        exits = [label for label, parent in roots.items() if parent is None]
+    backwards[EXIT] = exits
     return DominatorTree(backwards, EXIT)

@@ -46,6 +46,10 @@ def components(edges: Edges) -> list[list[int]]:
     return groups
 
 
+def is_cycle(edges: Edges, component: list[int]) -> bool:
+    return len(component) > 1 or component[0] in edges[component[0]]
+
+
 class DominatorTree:
     """Node a dominates b if every path from the root to b passes through a.
 

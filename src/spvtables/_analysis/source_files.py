@@ -1,19 +1,46 @@
 """The source text that a module holds, and each of its lines by the number that marks use."""
 
 import re
+from dataclasses import dataclass, field
 from functools import cached_property
 
+from spvtables._analysis.line_numbers import numbered_lines
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import OP
+from spvtables._binary.module import Module, checked_module
 from spvtables._binary.sets import find_set
 from spvtables._binary.strings import read_string
+from spvtables._core.pickling import public
 from spvtables._generated.roles import EXTENDED, SETS_DEBUG_INFORMATION
 
-_DIRECTIVE = re.compile(r'\s*#\s*line\s+([0-9]{1,10})(?:\s+"(.*)")?')
-_LINE_END = re.compile(r"\r\n?|\n")
+# Before SPIR-V 1.1, which has an instruction for it, glslang lists its options above the text.
+_PREAMBLE = re.compile(r"\A(?:// OpModuleProcessed .*\n)++#line 1\n")
 # The first word of an extended instruction's own operands.
 _OPERANDS = 5
+
+
+@public
+@dataclass(frozen=True)
+class SourceFile:
+    """A source file that a compiler has embedded in a module.
+
+    Attributes:
+        name: The file's name, as the compiler wrote it. It is not safe to use as a path.
+        text: Its text. Bytes that are not UTF-8 appear as surrogates.
+    """
+
+    name: str
+    text: str = field(repr=False)
+
+
+def source_files(module: Module) -> list[SourceFile]:
+    """The source files whose text a module holds, in order and once each.
+
+    Args:
+        module: Any module, valid or not.
+    """
+    return list(Snapshot.of(checked_module(module)).derived(SourceFiles).files)
 
 
 def string_of(snapshot: Snapshot, id: int) -> str | None:
@@ -36,60 +63,62 @@ def debug_instructions(snapshot: Snapshot, *names: str) -> dict[int, Words]:
 
 
 class SourceFiles:
-    """Get it with `snapshot.derived(SourceFiles)`. `texts` holds (file name, text), in order."""
+    """Get it with `snapshot.derived(SourceFiles)`. A file is known by the OpString that names it."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._name_ids: dict[int, int] = {}
-        pieces = [*self._from_core(), *self._from_debug_set()]
-        # A character may be split between two pieces.
-        self.texts = [(name, _joined(parts)) for name, parts in pieces if any(parts)]
+        self._embedded = [
+            (name_id, SourceFile(string_of(snapshot, name_id) or "", text))
+            for name_id, pieces in (*self._from_core(), *self._from_debug_set())
+            if (text := _joined(pieces))
+        ]
+        self.files = list(dict.fromkeys(file for _, file in self._embedded))
 
     def name_id_of(self, debug_source: int) -> int:
         """The OpString that names a DebugSource's file, or 0."""
         return self._name_ids.get(debug_source, 0)
 
-    def line(self, file: str, number: int) -> str | None:
-        return self._lines.get((file, number))
+    def line(self, name_id: int, name: str, number: int) -> str | None:
+        """Linked modules may hold two files of one name, so the id decides where it can."""
+        return self._lines.get((name_id, number), self._lines.get((name, number)))
 
     @cached_property
-    def _lines(self) -> dict[tuple[str, int], str]:
-        lines = {}
-        for file, text in self.texts:
-            number = 1
-            for line in _LINE_END.split(text):
-                if directive := _DIRECTIVE.match(line):
-                    number, file = int(directive[1]), directive[2] or file
-                else:
-                    # What stands before `#line 1` is the compiler's, so the later line wins.
-                    lines[file, number] = line
-                    number += 1
+    def _lines(self) -> dict[tuple[int | str, int], str]:
+        """Of two lines that `#line` gives one number, the earlier is most often a prologue's."""
+        lines: dict[tuple[int | str, int], str] = {}
+        for file, name_id in {file: id for id, file in reversed(self._embedded)}.items():
+            for name, number, line in numbered_lines(file.name, file.text):
+                lines[name, number] = line
+                if name == file.name:
+                    lines[name_id, number] = line
         return lines
 
-    def _from_core(self) -> list[tuple[str, list[str]]]:
-        found: list[tuple[str, list[str]]] = []
+    def _from_core(self) -> list[tuple[int, list[str]]]:
+        found: list[tuple[int, list[str]]] = []
         for words in self._snapshot.find(OP.Source, OP.SourceContinued):
             if words[0] & 0xFFFF == OP.Source:
-                name = string_of(self._snapshot, words[3]) if len(words) > 3 else None
-                found.append((name or "", [read_string(words[4:])]))
+                found.append((words[3] if len(words) > 3 else 0, [read_string(words[4:])]))
             elif found:
                 found[-1][1].append(read_string(words[1:]))
         return found
 
-    def _from_debug_set(self) -> list[tuple[str, list[str]]]:
+    def _from_debug_set(self) -> list[tuple[int, list[str]]]:
         snapshot = self._snapshot
         starts = debug_instructions(snapshot, "DebugSource")
         continued = debug_instructions(snapshot, "DebugSourceContinued")
-        found: list[tuple[str, list[str]]] = []
+        found: list[tuple[int, list[str]]] = []
         for index, operands in sorted((starts | continued).items()):
             strings = [string_of(snapshot, id) or "" for id in operands[:2]]
             if index in starts and operands:
                 self._name_ids[snapshot.words[index][2]] = operands[0]
-                found.append((strings[0], strings[1:]))
+                found.append((operands[0], strings[1:]))
             elif found:
                 found[-1][1].extend(strings[:1])
         return found
 
 
-def _joined(parts: list[str]) -> str:
-    return "".join(parts).encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+def _joined(pieces: list[str]) -> str:
+    """A character may be split between two pieces."""
+    text = "".join(pieces).encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+    return _PREAMBLE.sub("", text)

@@ -144,7 +144,7 @@ class Module(InstructionSequence):
         """
         return self._index(index.by_opaque_word).get(_checked_id(id))
 
-    # These four reach up to the layers that answer them, which load on first use.
+    # These five reach up to the layers that answer them, which load on first use.
 
     def name_of(self, id: int, *, member: int | None = None) -> str | None:
         """What `OpName` calls `id`, or `OpMemberName` one of its members; None if nothing does."""
@@ -169,6 +169,11 @@ class Module(InstructionSequence):
         from spvtables._disassembler.module_names import format_in_module
 
         return format_in_module(self, checked_instruction(instruction))
+
+    def _repr_html_(self) -> str:
+        from spvtables._disassembler.notebook import module_html
+
+        return module_html(self)
 
     def copy(self) -> Module:
         """A module that can be edited apart from this one. The instructions are shared."""

@@ -33,5 +33,15 @@ MAX_LOCATIONS = 1024
 # One cause can make thousands of instructions wrong, and nobody reads on that far.
 MAX_PROBLEMS = 100
 
+# A line of source is repeated for each run of its instructions, and a minified shader is one line.
+MAX_SHOWN_LINE = 240
+
+# `dot` gives up on a block that is some thousands of lines tall, and on boxes nested too deeply.
+MAX_DRAWN_LINES = 1000
+MAX_DRAWN_DEPTH = 32
+
+# A notebook stores what it shows, so a large module or graph shows only its start.
+MAX_NOTEBOOK_ROWS = 200
+
 # How much of a user's token or line an error message repeats.
 MAX_QUOTED = 100

@@ -46,6 +46,8 @@ def disassemble(
     reorder_blocks: bool = False,
     handle_unknown_opcodes: bool = False,
     exact: bool = False,
+    source: bool = False,
+    function: int | str | None = None,
     max_size: int = MAX_INPUT_SIZE,
 ) -> str:
     """The assembly text of a module, as `spirv-dis` prints it.
@@ -66,11 +68,14 @@ def disassemble(
         handle_unknown_opcodes: Print what does not fit the grammar as `OpUnknown`.
         exact: Print any module that decodes, so that `assemble(exact=True)` restores each byte.
             The text then always has its header, numeric ids, and the binary's order.
+        source: Put each line of the shader's source, as a comment, above its instructions.
+        function: Print only the function of this name or id, and the declarations that it needs.
         max_size: The most bytes to accept.
 
     Raises:
         DecodeError: The input is too large or is no module. Without `exact`, also if it has the
             id 0, an id defined twice, an unknown version, or words that do not fit the grammar.
+        SpirvError: `function` names no function, or several.
 
     >>> from spvtables import assemble
     >>> print(disassemble(assemble("%1 = OpTypeFloat 32"), header=False, indent=False), end="")
@@ -81,7 +86,14 @@ def disassemble(
     style.color, style.comment, style.offsets = color, comment, offsets
     style.nested_indent, style.reorder_blocks = nested_indent, reorder_blocks and not exact
     style.handle_unknown_opcodes, style.exact = handle_unknown_opcodes, exact
-    return listing(_bytes_of(data, max_size), style)
+    binary = _bytes_of(data, max_size)
+    notes = only = None
+    if source or function is not None:
+        # This reaches up to the layer that answers it, which loads on first use.
+        from spvtables._analysis.extracts import notes_and_choice
+
+        notes, only = notes_and_choice(binary, source, function)
+    return listing(binary, style, notes=notes, only=only)
 
 
 def listing(

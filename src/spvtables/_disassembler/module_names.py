@@ -23,15 +23,15 @@ if TYPE_CHECKING:
 
 
 def format_in_module(module: Module, instruction: Instruction) -> str:
-    return format_any(instruction.words, instruction._context, _names_of(module))
+    return format_any(instruction.words, instruction._context, names_of(module))
 
 
 def friendly_name(module: Module, id: int) -> str:
     """What `format_in_module` prints for an id, less the percent sign."""
-    return _names_of(module).get(id) or str(id)
+    return names_of(module).get(id) or str(id)
 
 
-def _names_of(module: Module) -> Names:
+def names_of(module: Module) -> Names:
     return _ModuleNames.of(module).current(module)
 
 

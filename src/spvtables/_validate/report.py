@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from spvtables._analysis.places import SourceLocation
 from spvtables._binary.instruction import Instruction
 from spvtables._core.errors import SpirvError
+from spvtables._core.notebook import colored, preformatted
 from spvtables._core.pickling import public
 
 
@@ -95,6 +96,14 @@ class ValidationReport:
     def __str__(self) -> str:
         lines = [*map(str, self.problems + self.warnings), *self._notes()]
         return "\n".join(lines if self.problems else [*lines, "The module is valid."])
+
+    def _repr_html_(self) -> str:
+        rows = []
+        for problem in self.problems + self.warnings:
+            heading, colon, rest = str(problem).partition(":")
+            rows.append(f"<b>{colored(heading, problem.severity)}</b>{colored(colon + rest, None)}")
+        rows += [colored(note, "comment") for note in self._notes()]
+        return preformatted(rows + [colored("The module is valid.", "success")] * self.ok)
 
     def _notes(self) -> list[str]:
         notes = [f"note: {self.omitted} more are not shown"] if self.omitted else []

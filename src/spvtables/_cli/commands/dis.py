@@ -20,6 +20,7 @@ _FLAGS = {
     "--comment": "add headings, and repeat decorations in comments",
     "--nested-indent": "indent blocks by their structured control flow",
     "--reorder-blocks": "print blocks in the order of their control flow",
+    "--source": "show each line of the shader's source above its instructions",
     "--color": "use colour (the default on a terminal, unless NO_COLOR is set)",
     "--no-color": "use no colour, whatever --color says",
     "--handle-unknown-opcodes": "print what does not fit the grammar as OpUnknown",
@@ -31,6 +32,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     batch.configure(parser, ".spv", "standard output")
     for flag, meaning in _FLAGS.items():
         parser.add_argument(flag, action="store_true", help=meaning)
+    parser.add_argument(
+        "--function", metavar="NAME", help="print only this function and what it needs"
+    )
 
 
 def run(options: argparse.Namespace) -> int:
@@ -53,6 +57,8 @@ def _convert(path: str, options: argparse.Namespace) -> tuple[str, list[str]]:
         reorder_blocks=options.reorder_blocks,
         handle_unknown_opcodes=options.handle_unknown_opcodes,
         exact=options.exact,
+        source=options.source,
+        function=options.function,
         max_size=options.max_size,
     )
     return text, []

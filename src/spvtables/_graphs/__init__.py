@@ -1,0 +1,1 @@
+"""Control flow and calls as public results, and their pictures."""
