@@ -18,7 +18,7 @@ _STAGE_LIMIT = Keys({"allowed": str}, {"vuid": str, "only_in_vulkan": bool})
 _STORAGE_SHAPE = Keys(
     {"traits": AnyKeys([str]), "needs": AnyKeys(AnyKeys(str)), "stages": AnyKeys(_STAGE_LIMIT)}
 )
-_POINTERS_SHAPE = Keys(dict.fromkeys(("make", "take", "make_variable", "take_variable"), [str]))
+_POINTERS_SHAPE = Keys({key: [str] for key in ("make", "take", "make_variable", "take_variable")})
 
 
 @dataclass(frozen=True)

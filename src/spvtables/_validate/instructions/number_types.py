@@ -12,7 +12,7 @@ from spvtables._validate.instructions._faults import (
     unfit,
     wrong_source,
 )
-from spvtables._validate.instructions._kinds import is_int32, is_number, is_typed_pointer
+from spvtables._validate.instructions._kinds import is_int32, is_typed_pointer
 from spvtables._validate.registry import checks
 from spvtables._validate.rules import Rule
 
@@ -49,18 +49,19 @@ _INTEGER_WIDTHS = {
     16: _capabilities(f"Int16 {_STORAGE_OF_16_BITS}"),
     64: _capabilities("Int64"),
 }
+_LONG_VECTORS = _capabilities("LongVectorEXT")
 _HALF = _capabilities(f"Float16 Float16Buffer {_STORAGE_OF_16_BITS}")
 _HALF_EXTENSIONS = ("SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch")
-ENCODING = Known("FPEncoding")
+_ENCODING = Known("FPEncoding")
 _ENCODED_WIDTHS = {
-    ENCODING.BFloat16KHR: 16,
-    ENCODING.Float8E4M3EXT: 8,
-    ENCODING.Float8E5M2EXT: 8,
-    ENCODING.Float8UnsignedE8M0EXT: 8,
-    ENCODING.MXInt8EXT: 8,
-    ENCODING.Float6E2M3EXT: 6,
-    ENCODING.Float6E3M2EXT: 6,
-    ENCODING.Float4E2M1EXT: 4,
+    _ENCODING.BFloat16KHR: 16,
+    _ENCODING.Float8E4M3EXT: 8,
+    _ENCODING.Float8E5M2EXT: 8,
+    _ENCODING.Float8UnsignedE8M0EXT: 8,
+    _ENCODING.MXInt8EXT: 8,
+    _ENCODING.Float6E2M3EXT: 6,
+    _ENCODING.Float6E3M2EXT: 6,
+    _ENCODING.Float4E2M1EXT: 4,
 }
 
 
@@ -69,8 +70,11 @@ def _integer(v: Context, words: Words) -> None:
     width, signedness = words[2:]
     if width in _INTEGER_WIDTHS:
         v.require(f"an integer of {width} bits", capabilities=_INTEGER_WIDTHS[width], at=2)
-    elif width != 32 and not (width and v.has(_ANY_WIDTH)):
-        raise unfit(v, NUMBER_TYPE, words, 2, f"is {width}, but must be 8, 16, 32 or 64")
+    elif not width:
+        raise unfit(v, NUMBER_TYPE, words, 2, "is 0, but must be 8, 16, 32 or 64")
+    elif width != 32:
+        subject = f"an integer of {width} bits, in place of 8, 16, 32 or 64,"
+        v.require(subject, capabilities=(_ANY_WIDTH,), at=2)
     if signedness > 1 or (signedness and v.has(CAPABILITY.Kernel)):
         expected = "0 or 1" if signedness > 1 else "0 with the capability Kernel"
         fault = unfit(v, NUMBER_TYPE, words, 3, f"is {signedness}, but must be {expected}")
@@ -99,28 +103,29 @@ def _float(v: Context, words: Words) -> None:
 @checks("TypeVector")
 def _vector(v: Context, words: Words) -> None:
     part, count = declared_type(v, VECTOR_TYPE, words, 2), words[3]
-    if not part.is_scalar and not (
-        is_typed_pointer(part) and v.has(CAPABILITY.MaskedGatherScatterINTEL)
-    ):
+    if is_typed_pointer(part):
+        v.require("a vector of pointers", capabilities=(CAPABILITY.MaskedGatherScatterINTEL,), at=2)
+    elif not part.is_scalar:
         raise mismatch(v, VECTOR_TYPE, words, 2, "an integer, a float or a bool")
-    if count in (8, 16):
-        v.require(
-            f"a vector of {count} components",
-            capabilities=_capabilities(
+    if not count:
+        raise unfit(v, VECTOR_TYPE, words, 3, "is 0, but must be 2, 3 or 4", "None-12295")
+    if not 2 <= count <= 4:
+        needed = _LONG_VECTORS
+        if count in (8, 16):
+            needed = _capabilities(
                 "LongVectorEXT Vector16" if v.is_vulkan else "Vector16 LongVectorEXT"
-            ),
-            at=3,
-            vuid=standalone(v, "None-12295"),
-        )
-    elif not 2 <= count <= 4 and not (count and v.has(CAPABILITY.LongVectorEXT)):
-        raise unfit(v, VECTOR_TYPE, words, 3, f"is {count}, but must be 2, 3 or 4", "None-12295")
+            )
+        subject = f"a vector with a count of {count}, in place of 2, 3 or 4,"
+        v.require(subject, capabilities=needed, at=3, vuid=standalone(v, "None-12295"))
 
 
 @checks("TypeVectorIdEXT")
 def _vector_counted_by_id(v: Context, words: Words) -> None:
     part = declared_type(v, VECTOR_TYPE, words, 2)
-    if not is_number(part) and not (part.is_bool and v.has(CAPABILITY.LongVectorEXT)):
-        raise mismatch(v, VECTOR_TYPE, words, 2, "an integer or a float")
+    if not part.is_scalar:
+        raise mismatch(v, VECTOR_TYPE, words, 2, "an integer, a float or a bool")
+    if part.is_bool:
+        v.require("an OpTypeVectorIdEXT of bools", capabilities=_LONG_VECTORS, at=2)
     if not v.is_constant(words[3]):
         raise wrong_source(v, VECTOR_TYPE, words, 3, "a constant")
     if not is_int32(v.type_of(words[3])):

@@ -1,7 +1,7 @@
 """The declarations of pointers, and of the buffers of a descriptor heap."""
 
 from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP, STORAGE
+from spvtables._binary.known import CAPABILITY, OP, STORAGE
 from spvtables._generated.storage_classes import IN_VULKAN, UNTYPED_POINTERS_IN_VULKAN
 from spvtables._validate.context import Context
 from spvtables._validate.instructions._faults import (
@@ -29,7 +29,9 @@ BUFFER_CLASSES = STORAGE("Uniform StorageBuffer")
 
 @checks("TypePointer")
 def _pointer(v: Context, words: Words) -> None:
-    if words[2] != STORAGE.CodeSectionINTEL or v.opcode_of(words[3]) != OP.TypeFunction:
+    if v.opcode_of(words[3]) == OP.TypeFunction:
+        v.require("a pointer to a function", capabilities=(CAPABILITY.FunctionPointersINTEL,), at=3)
+    else:
         declared_type(v, POINTER_TYPE, words, 3)
     if v.is_vulkan and words[2] not in IN_VULKAN:
         complaint = f"is {class_name(words[2])}, which Vulkan does not have"

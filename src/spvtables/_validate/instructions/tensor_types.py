@@ -71,6 +71,13 @@ def _cooperative_matrix(v: Context, words: Words) -> None:
 
 
 @checks_module
+def _matrices_need_the_vulkan_memory_model(v: Validation) -> None:
+    if v.has(CAPABILITY.CooperativeMatrixKHR) and v.has(CAPABILITY.Shader):
+        needed = (CAPABILITY.VulkanMemoryModel,)
+        v.require("CooperativeMatrixKHR in a shader", capabilities=needed)
+
+
+@checks_module
 def _workgroup_size_comes_first(v: Validation) -> None:
     matrices = v.find(OP.TypeCooperativeMatrixKHR, OP.TypeCooperativeMatrixNV)
     first = next((words for words in matrices if v.integer(words[3]) == SCOPE.Workgroup), None)
