@@ -6,7 +6,13 @@ from typing import NamedTuple
 from spvtables._analysis.types import UNKNOWN, TypeInfo
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE
-from spvtables._validate.interface._variables import data_type, global_variables, without_array
+from spvtables._validate.instructions._origins import Origins
+from spvtables._validate.interface._variables import (
+    data_type,
+    global_variables,
+    is_heap,
+    without_array,
+)
 from spvtables._validate.validation import Validation
 
 _BLOCK_STORAGE = STORAGE("Uniform StorageBuffer PushConstant")
@@ -61,22 +67,23 @@ def addressed_types(v: Validation) -> Iterator[LaidOut]:
         yield LaidOut(v.types[id].element, storage, False)
 
 
-def untyped_views(v: Validation) -> Iterator[LaidOut]:
-    """The types as which instructions read or write memory through an untyped pointer."""
+def untyped_views(v: Validation) -> Iterator[tuple[Words, LaidOut]]:
+    """Instructions that state the type of the memory that they reach, but for descriptor heaps."""
     if OP.TypeUntypedPointerKHR not in v.snapshot.opcodes:
         return
     for words in v.find(OP.Store, *_UNTYPED_ACCESSES):
-        type, pointer = _view_of(v, words)
+        type, base = _view_of(v, words)
+        pointer = v.type_of(base)
         storage = pointer.storage_class
         is_untyped = pointer.element is UNKNOWN or words[0] & 0xFFFF not in (OP.Load, OP.Store)
-        if storage is not None and is_untyped and storage != STORAGE.UniformConstant:
+        if storage is not None and is_untyped and not is_heap(v, v.snapshot.derived(Origins)[base]):
             if type.is_array and v.annotations.has(type.element_id, DECORATION.Block):
                 type = type.element
-            yield LaidOut(type, storage, storage == STORAGE.Uniform)
+            yield words, LaidOut(type, storage, storage == STORAGE.Uniform)
 
 
-def _view_of(v: Validation, words: Words) -> tuple[TypeInfo, TypeInfo]:
+def _view_of(v: Validation, words: Words) -> tuple[TypeInfo, int]:
     if words[0] & 0xFFFF == OP.Store:
-        return v.type_of(words[2]), v.type_of(words[1])
+        return v.type_of(words[2]), words[1]
     type_at, pointer_at = _UNTYPED_ACCESSES[words[0] & 0xFFFF]
-    return v.types[words[type_at]], v.type_of(words[pointer_at])
+    return v.types[words[type_at]], words[pointer_at]

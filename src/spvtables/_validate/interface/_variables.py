@@ -5,13 +5,14 @@ from spvtables._analysis.entry_points import Entry, entry_points
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.types import UNKNOWN, TypeInfo
 from spvtables._binary.anatomy import Words
-from spvtables._binary.known import DECORATION, OP
+from spvtables._binary.known import BUILT_IN, DECORATION, OP
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.context import Context
 from spvtables._validate.interface._decorated import Statements
 from spvtables._validate.validation import Validation
 
 _DATA_TYPE_AT = 4
+_HEAPS = BUILT_IN("SamplerHeapEXT ResourceHeapEXT")
 
 
 def global_variables(v: Validation) -> list[Words]:
@@ -42,6 +43,10 @@ def data_type(v: Context, pointer: int) -> TypeInfo:
     if words[0] & 0xFFFF == OP.UntypedVariableKHR:
         return v.types[words[_DATA_TYPE_AT]] if len(words) > _DATA_TYPE_AT else UNKNOWN
     return v.type_of(pointer).element
+
+
+def is_heap(v: Context, variable: int) -> bool:
+    return v.annotations.value(variable, DECORATION.BuiltIn) in _HEAPS
 
 
 def without_array(type: TypeInfo) -> TypeInfo:

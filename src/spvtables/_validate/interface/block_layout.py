@@ -46,7 +46,7 @@ def _block_layouts(v: Validation) -> None:
         return
     sources = [addressed_types(v)]
     if v.is_vulkan:
-        sources += [block_variables(v), untyped_views(v)]
+        sources += [block_variables(v), (view for _, view in untyped_views(v))]
     by_packing: dict[Packing, list[TypeInfo]] = {}
     for laid_out in chain.from_iterable(sources):
         by_packing.setdefault(_packing_of(v, laid_out), []).append(laid_out.type)
@@ -213,12 +213,11 @@ class _Checker:
         self, array: TypeInfo, place: int, order: MatrixOrder, owner: TypeInfo
     ) -> None:
         v, related = self._v, (array.id,)
-        if v.annotations.has(array.id, DECORATION.ArrayStrideIdEXT):
-            return
         stride = v.annotations.value(array.id, DECORATION.ArrayStride)
         alignment = self._layout.alignment(array, order)
         size = self._layout.size(array.element, order)
-        if stride is None and not size and isinstance(self._layout, _LenientLayout):
+        is_empty = not size and (array.element.is_array or array.element.is_struct)
+        if stride is None and is_empty and isinstance(self._layout, _LenientLayout):
             self._add(array.element, place, order, owner)
             return
         if stride is None:

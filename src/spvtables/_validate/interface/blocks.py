@@ -1,20 +1,18 @@
 """Block and BufferBlock: which variables need one, and what may hold one."""
 
-from spvtables._analysis.entry_points import Entry
 from spvtables._analysis.listed_variables import Mentions
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.anatomy import Words
-from spvtables._binary.known import BUILT_IN, CAPABILITY, DECORATION, OP, STORAGE
+from spvtables._binary.known import DECORATION, STORAGE
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._variables import (
     data_type,
     global_variables,
-    listed,
+    is_heap,
     without_array,
 )
 from spvtables._validate.interface._wording import (
     decoration_name,
-    entry_name,
     standalone,
     storage_name,
 )
@@ -33,12 +31,6 @@ NESTED = Rule(
     "A Block is a whole buffer or interface. So no Block holds another, and an array of them, "
     "which is an array of buffers, has no stride.",
 )
-WORKGROUP = Rule(
-    "workgroup-blocks",
-    "Workgroup variables that are Blocks all share one piece of memory. So if one of an entry "
-    "point's is a Block, all are, and if there are several, each is decorated with Aliased.",
-    immediate=False,
-)
 BINDING = Rule(
     "binding-missing",
     "In Vulkan, the host finds each buffer, image and sampler by its DescriptorSet and Binding. "
@@ -48,7 +40,6 @@ BINDING = Rule(
 )
 
 _BUFFERS = STORAGE("Uniform StorageBuffer PushConstant")
-_HEAPS = BUILT_IN("SamplerHeapEXT ResourceHeapEXT")
 _RESOURCES = STORAGE("Uniform StorageBuffer UniformConstant")
 
 
@@ -92,7 +83,7 @@ def _check_binding(v: Validation, words: Words, vuid: str) -> None:
     has, variable = v.annotations.has, words[2]
     needed = (DECORATION.DescriptorSet, DECORATION.Binding)
     missing = [decoration_name(each) for each in needed if not has(variable, each)]
-    if missing and v.annotations.value(variable, DECORATION.BuiltIn) not in _HEAPS:
+    if missing and not is_heap(v, variable):
         message = f"the resource {v.name(variable)} has no {' and no '.join(missing)}"
         v.report(BINDING, message, words, vuid=standalone(v, vuid))
 
@@ -124,37 +115,3 @@ def _nesting(v: Validation) -> None:
                 f"so it cannot have {decoration_name(use.kind)}"
             )
             v.report(NESTED, message, array.words, related=(array.element_id,))
-
-
-@checks_module
-def _workgroup_blocks(v: Validation) -> None:
-    for entry in v.entries:
-        structs = {
-            variable: data_type(v, variable)
-            for variable, storage in listed(v, entry).items()
-            if storage == STORAGE.Workgroup and v.opcode_of(variable) == OP.Variable
-        }
-        blocks = [
-            id for id, type in structs.items() if v.annotations.has(type.id, DECORATION.Block)
-        ]
-        if blocks:
-            _check_workgroup_blocks(v, entry, blocks, sorted(structs.keys() - set(blocks)))
-
-
-def _check_workgroup_blocks(
-    v: Validation, entry: Entry, blocks: list[int], others: list[int]
-) -> None:
-    function = v.definitions[entry.function]
-    subject = f"the Workgroup block {v.name(blocks[0])}"
-    if not v.require(subject, (CAPABILITY.WorkgroupMemoryExplicitLayoutKHR,), on=function):
-        return
-    unmarked = [id for id in blocks if not v.annotations.has(id, DECORATION.Aliased)]
-    if others:
-        message = f"{entry_name(entry)} has {subject}, so {v.name(others[0])} must be a Block too"
-        v.report(WORKGROUP, message, function, related=(blocks[0], others[0]))
-    elif unmarked and len(blocks) > 1:
-        message = (
-            f"{entry_name(entry)} has {len(blocks)} Workgroup blocks, "
-            f"so {v.name(unmarked[0])} must be decorated with Aliased"
-        )
-        v.report(WORKGROUP, message, function, related=(unmarked[0],))

@@ -6,8 +6,12 @@ from spvtables._analysis.types import TypeInfo
 from spvtables._binary.known import DECORATION, OP, STORAGE
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.interface._decorated import decorated
-from spvtables._validate.interface._laid_out import block_variables, is_explicit_workgroup
-from spvtables._validate.interface._variables import data_type
+from spvtables._validate.interface._laid_out import (
+    block_variables,
+    is_explicit_workgroup,
+    untyped_views,
+)
+from spvtables._validate.interface._variables import data_type, is_heap
 from spvtables._validate.interface._wording import (
     decoration_name,
     standalone,
@@ -85,8 +89,14 @@ def _forbidden_layout(v: Validation) -> None:
         plain |= _OWN_MEMORY
     if not is_explicit_workgroup(v, STORAGE.Workgroup):
         plain.add(STORAGE.Workgroup)
-    variables = [words for words in v.find(*VARIABLES) if words[3] in plain]
-    uses = decorated(v, *_LAYOUT_DECORATIONS) if variables else []
+    # Each instruction that gives such memory a type, with that type and the storage class.
+    suspects = [
+        (words, data_type(v, words[2]), words[3])
+        for words in v.find(*VARIABLES)
+        if words[3] in plain and not is_heap(v, words[2])
+    ]
+    suspects += [(words, *view[:2]) for words, view in untyped_views(v) if view.storage in plain]
+    uses = decorated(v, *_LAYOUT_DECORATIONS) if suspects else []
     laid_out = {use.target: use for use in reversed(uses) if v.opcode_of(use.target) in _LAID_OUT}
 
     def is_decorated(type: TypeInfo) -> bool:
@@ -100,14 +110,14 @@ def _forbidden_layout(v: Validation) -> None:
             type.id in laid_out or v.types.contains(type.element, is_decorated)
         )
 
-    for words in variables if laid_out else ():
-        type = data_type(v, words[2])
-        if words[1] in laid_out or v.types.contains(type, is_laid_out):
-            use = laid_out.get(words[1]) or laid_out.get(type.id)
+    for words, type, storage in suspects if laid_out else ():
+        pointer = words[1] if words[0] & 0xFFFF in VARIABLES else type.id
+        if pointer in laid_out or v.types.contains(type, is_laid_out):
+            use = laid_out.get(pointer) or laid_out.get(type.id)
             found = f"has {decoration_name(use.kind)}" if use else "holds a type with one"
             message = (
-                f"{v.name(words[2])} is in {storage_name(words[3])}, where Vulkan allows no "
-                f"explicit layout, but its type {v.type_name(type)} {found}"
+                f"Vulkan allows no explicit layout in {storage_name(storage)}, "
+                f"but the type {v.type_name(type)} {found}"
             )
             vuid = standalone(v, "None-10684")
             v.report(FORBIDDEN, message, words, vuid=vuid, related=(type.id,))

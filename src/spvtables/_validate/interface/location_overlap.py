@@ -66,9 +66,10 @@ class Overlaps:
     def add(self, entry: Entry, variable: int, space: Space) -> None:
         """Raises at the first clash in a space, or warns if spirv-val does not see it."""
         footprint, inner = self._footprint(entry, variable)
-        clash = inner or footprint.clash_with(space.whole)
+        outer = footprint.clash_with(space.whole)
+        clash = outer if outer and not (inner and inner.is_counted) else inner
         if clash and not space.has_clash:
-            finding = self._describe(entry, variable, space, clash, is_inner=bool(inner))
+            finding = self._describe(entry, variable, space, clash, is_inner=clash is inner)
             if clash.is_counted:
                 space.has_clash = True
                 raise finding

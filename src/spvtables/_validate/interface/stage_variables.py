@@ -37,6 +37,11 @@ TYPE = Rule(
     "or primitive. In Vulkan, no stage variable holds a buffer address or a float with an encoding.",
     immediate=False,
 )
+MESH_READ = Rule(
+    "mesh-output-read",
+    "A MeshEXT shader only writes its outputs. Keep a copy of a value that is needed again.",
+    immediate=False,
+)
 
 _INTERPOLATIONS = DECORATION("Flat NoPerspective Sample Centroid")
 _NOT_INTERPOLATED = {
@@ -170,3 +175,15 @@ def _invariants(v: Validation) -> None:
                 f"is in {storage_name(words[3])}"
             )
             v.report(DIRECTION, message, words, vuid=standalone(v, "Invariant-04677"))
+
+
+@checks_module
+def _mesh_outputs_are_not_read(v: Validation) -> None:
+    meshes = sum(entry.bit for entry in v.entries if entry.stage == STAGE.MeshEXT)
+    for index in v.snapshot.indices(OP.Load) if meshes else ():
+        pointer, function = v.snapshot.words[index][3], v.bodies.function_at[index]
+        is_output = v.type_of(pointer).storage_class == STORAGE.Output
+        if is_output and (readers := v.calls.reached_by.get(function, 0) & meshes):
+            entry = v.entries[readers.bit_length() - 1]
+            message = f"{entry_name(entry)} cannot read its output {v.name(pointer)}"
+            v.report(MESH_READ, message, index, at=3, vuid=standalone(v, "MeshEXT-07107"))
