@@ -72,7 +72,8 @@ def _will_be_legalized(v: Context, found: TypeInfo, expected: TypeInfo) -> bool:
     """HLSL compilers pass pointers to equal types that are declared twice, and mend that later."""
     if not (v.options.before_hlsl_legalization and found.is_pointer and expected.is_pointer):
         return False
-    return match_logically(found.element, expected.element, v.annotations)
+    is_typed = found.opcode == expected.opcode == OP.TypePointer
+    return is_typed and match_logically(found.element, expected.element, v.annotations)
 
 
 @checks_module
