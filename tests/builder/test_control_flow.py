@@ -116,7 +116,7 @@ def test_a_function_whose_branches_all_return_needs_no_more(b):
             b.return_(12)
     module = b.finish(validate=True)
     assert [run(module, function, x) for x in (1, 2)] == [10, 12]
-    assert len(module.find(Op.Unreachable)) == 2
+    assert len(module.find(Op.Unreachable)) == 1
 
 
 def test_a_phi_of_ones_own_can_be_extended(b):

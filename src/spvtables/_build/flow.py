@@ -25,7 +25,7 @@ Kind = TypeVar("Kind", bound=Construct)
 class Flow(Values):
     def __init__(self, module: Module, *, check: bool) -> None:
         super().__init__(module, check=check)
-        # The merge blocks that no branch leads to.
+        # The merge blocks that control never reaches.
         self._unreached: dict[int, None] = {}
 
     @property
@@ -148,12 +148,9 @@ class Flow(Values):
         append(self._module, edges, Edge(self.current_block, values))
 
     def _jump(self, construct: Construct, edges: list[Edge], target: Id) -> None:
-        """End the current block with a branch, unless nothing leads to it."""
-        if self.current_block in self._unreached:
-            self.OpUnreachable()
-        else:
-            self._add_edge(construct, edges)
-            self.OpBranch(target)
+        # Even from a block that nothing reaches: wgpu mistakes a case that ends in OpUnreachable.
+        self._add_edge(construct, edges)
+        self.OpBranch(target)
 
     def _end_branch(self, construct: Construct, edges: list[Edge], target: Id) -> None:
         """The `with` block of a branch, a case or a loop's body is over."""
@@ -186,7 +183,7 @@ class Flow(Values):
         phis = [each.instruction for each in self._added[known:]]
         assign(module, construct, "ending", (construct.merge, *phis))
         assign(module, cursor, "closed", construct)
-        if not construct.exits:
+        if all(edge.source in self._unreached for edge in construct.exits):
             put(module, self._unreached, construct.merge.result, None)
         if construct.was_at_end and module[-1] is construct.ending[-1]:
             cursor.move(None, after=True)
