@@ -289,3 +289,14 @@ def test_numpy_values(b):
     assert b.constant(b.OpTypeBool(), numpy.True_) == b.constant(b.OpTypeBool(), True)
     with pytest.raises(spv.EditError, match="does not fit"):
         b.constant(b.u32, numpy.float32(1.5))
+
+
+def test_the_builder_goes_on_after_its_ids_are_renumbered(b):
+    b.new_id()
+    pair = b.struct([b.f32, b.u32])
+    b.storage_buffer(pair, binding=0)
+    numbers = spv.edit.compact_ids(b.finish())
+    other = b.storage_buffer(numbers[pair], binding=1)
+    with b.compute():
+        assert b.type_of(b.load(other, 0, 0)) == numbers[pair]
+    b.valid()

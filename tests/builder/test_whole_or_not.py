@@ -119,3 +119,16 @@ def test_a_failed_call_does_not_strand_the_cursor():
         assert module == spv.load(DATA / "shaders" / "flow.spv")
         struct = b.OpTypeStruct()
     assert module.next(void).result == struct
+
+
+def test_a_failed_block_comes_back_from_every_place_that_it_went():
+    b = programs.library()
+    void = b.OpTypeVoid()
+    module = b.finish()
+    with b.function(void):
+        with pytest.raises(Fault), b.if_(True):
+            with b.after(module.definition(void)), b.function(void):
+                pass
+            raise Fault
+        b.OpNop()
+    assert [len(each.instructions) for each in b.finish(validate=True).functions()] == [5]

@@ -43,7 +43,7 @@ def remove_what_may_go(module, env):
 def declare_again(module, env):
     for instruction in module.find(Op.Capability, Op.Extension):
         edit.remove(module, instruction)
-    edit.declare_missing(module, target_env=env)
+    edit.declare_missing(module)
 
 
 def count_blocks(module, env):

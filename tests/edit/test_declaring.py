@@ -110,3 +110,21 @@ def test_a_version_cannot_be_declared():
             "%6 = OpTypeBool %7 = OpConstant %3 3",
             "%10 = OpGroupNonUniformElect %6 %7",
         )
+
+
+@pytest.mark.parametrize(("mode", "is_added"), [("LocalSize 1 1 1", True), ("Xfb", False)])
+def test_what_only_vulkan_needs_is_added_where_it_is_enough(mode, is_added):
+    samplers = """%6 = OpTypeSampler %7 = OpTypeRuntimeArray %6
+        %10 = OpTypePointer UniformConstant %7 %11 = OpVariable %10 UniformConstant"""
+    text = f'{GLSL} OpEntryPoint GLCompute %9 "a" OpExecutionMode %9 {mode} {MAIN.format(samplers, "")}'
+    module = module_of(text)
+    edit.declare_missing(module)
+    assert ("RuntimeDescriptorArray" in features(module)) == is_added
+    edit.declare_missing(module, target_env="vulkan1.3")
+    assert "RuntimeDescriptorArray" in features(module)
+
+
+def test_a_library_gets_linkage():
+    module = module_of(MAIN.format("", ""))
+    edit.declare_missing(module)
+    assert features(module) == {"Linkage", "Shader"}

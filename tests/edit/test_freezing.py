@@ -97,3 +97,17 @@ def test_a_real_shader():
     assert (face.entry_points[0].local_size[0], face.spec_constants) == (64, [])
     assert "Spec" not in spv.disassemble(module)
     assert spv.validate(module).ok
+
+
+@pytest.mark.parametrize(
+    "size",
+    [
+        "OpDecorate %13 BuiltIn WorkgroupSize",
+        'OpEntryPoint GLCompute %30 "a" OpExecutionModeId %30 LocalSizeId %10 %12 %12',
+    ],
+)
+def test_an_empty_workgroup_is_refused(size):
+    module = module_of(f"{size} {CONSTANTS}")
+    with pytest.raises(spv.EditError, match="%10 would make a workgroup empty"):
+        edit.freeze_spec_constants(module, {1: 0})
+    edit.freeze_spec_constants(module, {1: 1})

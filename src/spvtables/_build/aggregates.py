@@ -16,7 +16,8 @@ from spvtables._analysis.type_walk import bottom_up
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.known import DECORATION, OP, STORAGE
 from spvtables._binary.module import Module
-from spvtables._build.calls import put, whole_call
+from spvtables._build.calls import whole_call
+from spvtables._build.remembered import Remembered
 from spvtables._build.values import Values
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._core.ids import Id
@@ -34,7 +35,7 @@ class Aggregates(Values):
         super().__init__(module, check=check)
         self._arrays: dict[tuple[Id, Id | None], Id] = {}
         # (layout, whether matrices are row-major) -> the user's type -> its copy
-        self._laid_out: dict[tuple[str, bool], dict[int, int]] = {}
+        self._laid_out: dict[tuple[str, bool], Remembered[int]] = {}
 
     @whole_call
     def array(self, element: Id, length: int | Id | None = None) -> Id:
@@ -96,14 +97,15 @@ class Aggregates(Values):
             lookups.annotations, _PACKINGS[layout], length_of=Constants(lookups).count
         )
         order = MatrixOrder(row_major)
-        copies = self._laid_out.setdefault((layout, row_major), {})
+        copies = self._laid_out.setdefault((layout, row_major), Remembered(self._module))
         for _, member in members:
             for type in bottom_up(member, copies):
-                put(self._module, copies, type.id, self._copy_of(type, rules, order, copies))
+                copy = self._copy_of(type, rules, order, copies)
+                copies.add(type.id, copy, copy)
         return self._with_offsets(members, rules, order, copies, id)
 
     def _copy_of(
-        self, type: TypeInfo, rules: BlockLayout, order: MatrixOrder, copies: dict[int, int]
+        self, type: TypeInfo, rules: BlockLayout, order: MatrixOrder, copies: Remembered[int]
     ) -> int:
         annotations = Lookups.of(self._module).annotations
         if not (type.is_struct or type.is_array):
@@ -119,11 +121,11 @@ class Aggregates(Values):
             length = None if type.opcode == OP.TypeRuntimeArray else Id(type.words[-1])
             copy = self._new_array(Id(element.id), length)
             self.OpDecorate(copy, Decoration.ArrayStride, rules.array_stride(element, order))
-        put(self._module, self._plain_types, copy, type.id)
+        self._plain_types.add(copy, type.id, type.id)
         return copy
 
     def _with_offsets(
-        self, members: Named, rules: BlockLayout, order: MatrixOrder, copies: dict[int, int], id: Id | None = None
+        self, members: Named, rules: BlockLayout, order: MatrixOrder, copies: Remembered[int], id: Id | None = None
     ) -> Id:
         members = [(name, self._types[copies.get(type.id, type.id)]) for name, type in members]
         if any(type.opcode == OP.TypeRuntimeArray for _, type in members[:-1]):

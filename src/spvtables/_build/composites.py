@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from spvtables._analysis.constants import Constants
+from spvtables._analysis.lookups import Lookups
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.known import OP
 from spvtables._binary.module import Module
@@ -52,14 +54,10 @@ def build_constant(builder: BuilderMethods, module: Module, type_id: Id, value: 
 
 
 def _part_types(module: Module, definition: Instruction, count: int) -> tuple[Id, ...]:
-    opcode, operands = definition._number, definition.operands
-    if opcode == OP.TypeStruct and len(operands) == count:
-        return operands
-    if opcode in (OP.TypeVector, OP.TypeMatrix) and operands[1] == count:
-        return operands[:1] * count
-    length = module.definition(operands[1]) if opcode == OP.TypeArray else None
-    if length and length.operands[:1] == (count,):
-        return operands[:1] * count
+    lookups = Lookups.of(module)
+    type = lookups.types[definition.result]
+    if definition._number in _COMPOSITES and Constants(lookups).count(type) == count:
+        return tuple(map(Id, type.member_ids if type.is_struct else [type.element_id] * count))
     raise EditOperandError(f"{definition!r} does not take {count} values")
 
 

@@ -19,7 +19,7 @@ from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, SETS_BY_MODULE, ExtSe
 from spvtables._binary.spellings import meanings
 from spvtables._binary.typed_operands import table_of
 from spvtables._binary.walker import Misfit
-from spvtables._build.calls import Block, append, put, whole_call
+from spvtables._build.calls import Block, append, assign, put, whole_call
 from spvtables._build.checking import check_placed
 from spvtables._build.composites import build_constant
 from spvtables._build.cursor import Cursor
@@ -111,12 +111,13 @@ class BuilderCore(BuilderMethods):
 
     @contextmanager
     def _at(self, cursor: Cursor) -> Iterator[None]:
-        outer, self._cursor = self._cursor, cursor
+        outer = self._cursor
+        assign(self._module, self, "_cursor", cursor)
         try:
             yield
             self._leave_cursor()
         finally:
-            self._cursor = outer
+            assign(self._module, self, "_cursor", outer)
 
     def _leave_cursor(self) -> None:
         for variable in self._cursor.variables:

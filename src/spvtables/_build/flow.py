@@ -13,6 +13,7 @@ from spvtables._binary.known import OP
 from spvtables._binary.module import Module
 from spvtables._build.calls import append, assign, put, whole_call
 from spvtables._build.constructs import Carried, Construct, Edge, Loop
+from spvtables._build.remembered import Remembered
 from spvtables._build.values import Values
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
@@ -26,7 +27,7 @@ class Flow(Values):
     def __init__(self, module: Module, *, check: bool) -> None:
         super().__init__(module, check=check)
         # The merge blocks that control never reaches.
-        self._unreached: dict[int, None] = {}
+        self._unreached: Remembered[None] = Remembered(module)
 
     @property
     def current_block(self) -> Id:
@@ -184,7 +185,7 @@ class Flow(Values):
         assign(module, construct, "ending", (construct.merge, *phis))
         assign(module, cursor, "closed", construct)
         if all(edge.source in self._unreached for edge in construct.exits):
-            put(module, self._unreached, construct.merge.result, None)
+            self._unreached.add(construct.merge.result, None)
         if construct.was_at_end and module[-1] is construct.ending[-1]:
             cursor.move(None, after=True)
 

@@ -7,8 +7,9 @@ from spvtables._analysis.types import TypeInfo
 from spvtables._binary.known import DECORATION, STAGE, STORAGE
 from spvtables._binary.module import Module
 from spvtables._binary.typed_operands import table_of
-from spvtables._build.calls import put, whole_call
+from spvtables._build.calls import whole_call
 from spvtables._build.functions import Functions
+from spvtables._build.remembered import Remembered
 from spvtables._build.resources import Resources
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._core.ids import Id
@@ -33,7 +34,7 @@ class StageVariables(Resources, Functions):
     def __init__(self, module: Module, *, check: bool) -> None:
         super().__init__(module, check=check)
         # The variables made here, which `finish` fits to the stages that use them.
-        self._stage_variables: dict[int, BuiltInFacts] = {}
+        self._stage_variables: Remembered[BuiltInFacts] = Remembered(module)
 
     @whole_call
     def input(
@@ -88,7 +89,7 @@ class StageVariables(Resources, Functions):
         self.OpDecorate(variable, Decoration.BuiltIn, which)
         if facts.decoration is not None:
             self.OpDecorate(variable, Decoration(facts.decoration))
-        put(self._module, self._stage_variables, variable, facts)
+        self._stage_variables.add(variable, facts)
         return variable
 
     def _located(
@@ -100,7 +101,7 @@ class StageVariables(Resources, Functions):
         self.OpDecorate(variable, Decoration.Location, location)
         if component is not None:
             self.OpDecorate(variable, Decoration.Component, component)
-        put(self._module, self._stage_variables, variable, _NO_FACTS)
+        self._stage_variables.add(variable, _NO_FACTS)
         return variable
 
     def _is_output(self, facts: BuiltInFacts) -> bool:
@@ -130,7 +131,8 @@ class StageVariables(Resources, Functions):
         modes: dict[tuple[int, int], None] = {}
         for entry in entries:
             for variable in filter(self._stage_variables.__contains__, entry.interface):
-                pointer, mode = self._types.of_value(variable), self._stage_variables[variable].mode
+                pointer = self._types.of_value(variable)
+                mode = self._stage_variables.get(variable, _NO_FACTS).mode
                 if mode is not None and mode not in entry.modes:
                     modes[entry.function, mode] = None
                 if (

@@ -10,6 +10,7 @@ from spvtables._binary.known import OP, STORAGE
 from spvtables._binary.module import Module
 from spvtables._build.calls import whole_call
 from spvtables._build.core import BuilderCore
+from spvtables._build.remembered import Remembered
 from spvtables._core.errors import EditError, EditOperandError, brief, suggestion
 from spvtables._core.ids import Id
 from spvtables._edit.spec_constants import is_truth_value, plain_value
@@ -27,7 +28,7 @@ class Values(BuilderCore):
     def __init__(self, module: Module, *, check: bool) -> None:
         super().__init__(module, check=check)
         # A type that was laid out for a buffer -> the user's type that it is a copy of.
-        self._plain_types: dict[int, int] = {}
+        self._plain_types: Remembered[int] = Remembered(module)
 
     def type_of(self, value: Id, /) -> Id:
         """The type of a value. Raises `EditError` for any other id."""
@@ -63,8 +64,8 @@ class Values(BuilderCore):
         pointer = self.access(pointer, *indices)
         type = self._types.of_value(pointer)
         value = self.OpLoad(Id(type.element_id), pointer, *_alignment(type))  # type: ignore[arg-type]
-        plain = self._plain_types.get(type.element_id)
-        return value if plain is None else self._copied(value, self._types[plain])
+        plain = self._plain_types.get(type.element_id, type.element_id)
+        return value if plain == type.element_id else self._copied(value, self._types[plain])
 
     @whole_call
     def store(self, pointer: Id, value: Any, /) -> None:

@@ -1,6 +1,7 @@
 """Declares the capabilities, extensions and interface variables that a module needs."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from spvtables._analysis.entry_points import entry_points
 from spvtables._analysis.features import Features, with_implied
@@ -13,7 +14,14 @@ from spvtables._core.errors import EditError
 from spvtables._edit.safety import make, may_hide_ids, not_understood, whole_edit
 from spvtables._edit.sections import add_instruction
 from spvtables._validate.needs import unmet_needs
+from spvtables._validate.report import ValidationError
+from spvtables._validate.validate import validate
 from spvtables._validate.validation import Need
+
+# The newest, which takes every version of SPIR-V.
+_ANY_VULKAN = "vulkan1.4"
+# Many other needs depend on which of these a module has.
+_KINDS_OF_MODULE = ((CAPABILITY.Shader,), (CAPABILITY.Kernel,))
 
 
 @whole_edit
@@ -21,13 +29,25 @@ def declare_missing(module: Module, *, target_env: str | None = None) -> None:
     """Add the capabilities, extensions and entry-point interfaces that the module needs.
 
     A module without a memory model gets the usual one. Nothing is taken away. `target_env`, such
-    as "vulkan1.1", adds what that API asks for.
+    as "vulkan1.1", adds what that API asks for. Without it, Vulkan's needs are met too if that is
+    all that keeps the module from being valid there.
 
     Raises `EditError` if something needs a later version of SPIR-V, which no declaration gives.
     """
     _complete_interfaces(module)
     if not module.find(OP.MemoryModel):
         add_instruction(module, make(module, OP.MemoryModel, _usual_models(Snapshot.of(module))))
+    if _is_a_library_without_linkage(Snapshot.of(module)):
+        add_instruction(module, make(module, OP.Capability, (CAPABILITY.Linkage,)))
+    _meet_needs(module, target_env)
+    if target_env is None and not _is_kernel(Snapshot.of(module)):
+        with suppress(EditError, ValidationError), module._transaction():
+            if _meet_needs(module, _ANY_VULKAN):
+                validate(module, target_env=_ANY_VULKAN, skip_block_layout=True).check()
+
+
+def _meet_needs(module: Module, target_env: str | None) -> bool:
+    """Says whether there were any."""
     added = []
     while needs := unmet_needs(module, target_env):
         declarations = list(_Chooser(module).meet(needs))
@@ -38,6 +58,7 @@ def declare_missing(module: Module, *, target_env: str | None = None) -> None:
     for implied in {other for each in capabilities for other in with_implied(each) - {each}}:
         if implied in capabilities:
             module.remove(capabilities[implied])
+    return bool(added)
 
 
 def _complete_interfaces(module: Module) -> None:
@@ -50,6 +71,11 @@ def _complete_interfaces(module: Module) -> None:
             if may_hide_ids(old):
                 raise not_understood(old, "complete an interface")
             module.replace(old, make(module, old._number, (*old.operands, *missing)))
+
+
+def _is_a_library_without_linkage(snapshot: Snapshot) -> bool:
+    has_linkage = CAPABILITY.Linkage in Features(snapshot.find).capabilities
+    return not (has_linkage or snapshot.derived(entry_points) or snapshot.indices(OP.GraphARM))
 
 
 def _usual_models(snapshot: Snapshot) -> tuple[int, int]:
@@ -83,7 +109,8 @@ class _Chooser:
     def meet(self, needs: list[Need]) -> Iterable[tuple[int, tuple[int | str]]]:
         """Needs that leave no choice come first, since what they bring may meet the others."""
         forced = [each for each in needs if len(each.capabilities) + len(each.extensions) == 1]
-        for need in forced or [each for each in needs if each.capabilities] or needs:
+        basic = [each for each in forced if each.capabilities in _KINDS_OF_MODULE]
+        for need in basic or forced or [each for each in needs if each.capabilities] or needs:
             if self._capabilities.isdisjoint(need.capabilities) and self._extensions.isdisjoint(
                 need.extensions
             ):

@@ -2,10 +2,11 @@
 
 from spvtables._analysis.composites import Composite, Value, part_type
 from spvtables._analysis.constants import Constants
+from spvtables._analysis.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.instruction import Instruction, detached
-from spvtables._binary.known import OP
+from spvtables._binary.known import BUILT_IN, DECORATION, MODE, OP
 from spvtables._binary.module import Module
 from spvtables._core.errors import EditError
 from spvtables._edit.safety import make, named
@@ -30,6 +31,7 @@ def fold_constants(module: Module) -> None:
     snapshot = Snapshot.of(module)
     constants = snapshot.derived(Constants)
     _check_lengths(module, snapshot, constants)
+    _check_workgroups(module, snapshot, constants)
     # A constant follows those that it uses, so one pass is enough.
     for old in module.find(*_ORDINARY, OP.SpecConstantOp):
         if old.problem:
@@ -68,6 +70,21 @@ def _check_lengths(module: Module, snapshot: Snapshot, constants: Constants) -> 
                 f"the constant {named(module, composite.result)} lists {given} elements, "
                 f"but its array would have {lengths[composite.type]}"
             )
+
+
+def _check_workgroups(module: Module, snapshot: Snapshot, constants: Constants) -> None:
+    sizes = [
+        id
+        for entry in snapshot.derived(entry_points)
+        for _, _, _, *ids in entry.modes.get(MODE.LocalSizeId, ())
+        for id in ids
+    ]
+    for composite in module.find(OP.SpecConstantComposite):
+        built_in = snapshot.annotations.value(composite.result_id or 0, DECORATION.BuiltIn)
+        sizes += composite.operands if built_in == BUILT_IN.WorkgroupSize else ()
+    for size in sizes:
+        if constants.integer(size) == 0:
+            raise EditError(f"{named(module, size)} would make a workgroup empty; give it a value")
 
 
 # A type, its value, and where the value's own parts are in the list.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from spvtables import ops
 from spvtables._analysis.annotations import GROUP_OPCODES
 from spvtables._analysis.lookups import Lookups
 from spvtables._binary.context import anchor_of
@@ -73,10 +74,11 @@ def _redirected(module: Module, use: Instruction, old: int, new: int) -> Instruc
     changed = use.map_ids(lambda id: new if id == old else id)
     if opcode in ANNOTATIONS:
         return detached(use.words[:2] + changed.words[2:], None)
-    if opcode == OP.EntryPoint and changed.operands[3:].count(new) > 1:
+    if opcode == OP.EntryPoint and not changed.problem:
         # An interface may list a variable only once.
-        stage, function, name, *interface = changed.operands
-        return changed.replace(operands=(stage, function, name, *dict.fromkeys(interface)))
+        entry = ops.EntryPoint(changed)
+        if entry.interface.count(Id(new)) > 1:
+            return entry.replace(interface=tuple(dict.fromkeys(entry.interface)))
     if anchor_of(use.words) == old and module._find_context(opcode, new) != use._context:
         raise EditError(f"%{new} would change how the words of {use!r} are read")
     return changed

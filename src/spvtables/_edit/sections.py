@@ -42,7 +42,7 @@ class _SectionEnds(Analysis):
 
 def is_local_variable(instruction: Instruction) -> bool:
     is_variable = instruction._number in roles.VARIABLES
-    return is_variable and instruction.operands[:1] == (STORAGE.Function,)
+    return is_variable and instruction.words[3:4] == (STORAGE.Function,)
 
 
 def section_of(instruction: Instruction) -> int | None:

@@ -44,7 +44,7 @@ def freeze_spec_constants(module: Module, values: Mapping[int, float] | None = N
     operation whose result is undefined, such as a division by zero, or is a pointer, stays.
 
     Raises `EditError` for an unknown `SpecId`, a value that does not fit its constant's type, or
-    values that leave an array without a valid length.
+    values that leave an array or a workgroup without a valid size.
     """
     if not isinstance(values, Mapping | None):
         raise TypeError(f"expected a mapping from SpecId to value, not {type(values).__name__}")

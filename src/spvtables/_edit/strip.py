@@ -1,6 +1,7 @@
 """Removes debug information, or everything that has no meaning for a driver."""
 
 from spvtables._analysis.annotations import GROUP_OPCODES
+from spvtables._binary.context import anchor_of
 from spvtables._binary.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.known import DECORATION, OP
@@ -82,8 +83,10 @@ def _built_on(module: Module, sets: set[int], what: str) -> set[int]:
         for user in module.uses(waiting.pop()):
             if user._number in roles.DEBUG or user._number in ANNOTATIONS or user.result_id in gone:
                 continue
-            owner = user.operands[0] if user._number in roles.EXTENDED and user.operands else 0
-            if owner not in sets and not imports.get(owner, "").startswith(NON_SEMANTIC_PREFIX):
+            owner = anchor_of(user.words) if user._number in roles.EXTENDED else None
+            if owner not in sets and not imports.get(owner or 0, "").startswith(
+                NON_SEMANTIC_PREFIX
+            ):
                 raise EditError(f"cannot remove {what} that {user!r} uses")
             gone.add(user.result)
             waiting.append(user.result)
