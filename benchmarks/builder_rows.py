@@ -7,7 +7,7 @@ from benchmarks.measuring import Bench, Clock, Row, best_of, best_until_below, t
 from spvtables import Decoration, Op, edit
 
 INSTRUCTIONS = 100_000
-SITES, GROWTH = 1_000, 4
+SITES, GROWTH = 500, 4
 
 
 def build(*, check: bool) -> spv.Module:
@@ -16,9 +16,11 @@ def build(*, check: bool) -> spv.Module:
     f32, truth = b.OpTypeFloat(32), b.OpTypeBool()
     vec4 = b.OpTypeVector(f32, 4)
     data = b.storage_buffer(vec4, binding=0)
+    pointer = b.OpTypePointer(spv.StorageClass.StorageBuffer, vec4)
+    numbers = [b.constant(b.OpTypeInt(32, 0), number) for number in range(256)]
     with b.entry_point(spv.ExecutionModel.GLCompute):
         for step in range(INSTRUCTIONS // 10):
-            cell = b.access(data, 0, step % 256)
+            cell = b.OpAccessChain(pointer, data, numbers[0], numbers[step % len(numbers)])
             vector = b.OpLoad(vec4, cell)
             x, y = b.OpCompositeExtract(f32, vector, 0), b.OpCompositeExtract(f32, vector, 1)
             root = b.ext(spv.ext.glsl_std_450.Op.Sqrt, f32, b.OpFMul(f32, x, y))

@@ -116,7 +116,8 @@ def test_a_version_cannot_be_declared():
 def test_what_only_vulkan_needs_is_added_where_it_is_enough(mode, is_added):
     samplers = """%6 = OpTypeSampler %7 = OpTypeRuntimeArray %6
         %10 = OpTypePointer UniformConstant %7 %11 = OpVariable %10 UniformConstant"""
-    text = f'{GLSL} OpEntryPoint GLCompute %9 "a" OpExecutionMode %9 {mode} {MAIN.format(samplers, "")}'
+    slot = "OpDecorate %11 DescriptorSet 0 OpDecorate %11 Binding 0"
+    text = f'{GLSL} OpEntryPoint GLCompute %9 "a" OpExecutionMode %9 {mode} {slot} {MAIN.format(samplers, "")}'
     module = module_of(text)
     edit.declare_missing(module)
     assert ("RuntimeDescriptorArray" in features(module)) == is_added

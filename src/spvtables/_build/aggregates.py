@@ -39,9 +39,15 @@ class Aggregates(Values):
 
     @whole_call
     def array(self, element: Id, length: int | Id | None = None) -> Id:
-        """An array type, made once. Without a `length` it runs to the end of a storage buffer.
+        """An array type, which is made once.
 
-        `length` is a plain int or the id of a constant. Raises `EditError` if it is below 1.
+        Args:
+            element: The type of its elements.
+            length: A plain int, or the id of a constant. Without one, the array runs to the end of
+                a storage buffer.
+
+        Raises:
+            EditError: `length` is below 1.
         """
         self._type(element, "array", "the element")
         if length is not None and not isinstance(length, Id):
@@ -55,10 +61,17 @@ class Aggregates(Values):
 
     @whole_call
     def struct(self, members: Members, *, name: str | None = None) -> Id:
-        """A new struct type, from a dict of names and types or from a sequence of types.
+        """A new struct type.
 
         It has no offsets. A buffer lays out its own copy, and `load` and `store` convert between
-        the two. Raises `EditError` if a member is not a type.
+        the two.
+
+        Args:
+            members: A dict of names and types, or a sequence of types.
+            name: A name for debuggers and reflection.
+
+        Raises:
+            EditError: A member is not a type.
         """
         return self._name(self._new_struct(self._named_members(members, "struct")), name)
 

@@ -20,9 +20,14 @@ class Branches(Flow):
     def if_(
         self, condition: Id | bool, *, control: SelectionControl = SelectionControl.None_
     ) -> Iterator[None]:
-        """The code of the `with` block runs only where `condition` is true.
+        """The code of the `with` block runs only where a condition is true.
 
-        `control` is a hint for the driver. Raises `EditError` if `condition` is not a bool.
+        Args:
+            condition: The id of a bool.
+            control: A hint for the driver.
+
+        Raises:
+            EditError: `condition` is not a bool, or no block is open.
         """
         condition = self._condition(condition, "if_")
         selection = self._open(Selection, "if_")
@@ -39,7 +44,8 @@ class Branches(Flow):
     def else_(self) -> Iterator[None]:
         """The code of the `with` block runs where the condition of the `if_` before it is false.
 
-        Raises `EditError` unless it directly follows the block of an `if_`.
+        Raises:
+            EditError: It does not directly follow the block of an `if_`.
         """
         module, selection = self._module, self._cursor.closed
         if not (
@@ -68,9 +74,14 @@ class Branches(Flow):
     def switch(
         self, selector: Id, *, control: SelectionControl = SelectionControl.None_
     ) -> Iterator[None]:
-        """The `with` block holds the `case` and `default` blocks for an integer.
+        """The `with` block holds `case` and `default` blocks. None falls through to the next.
 
-        No case falls through to the next. Raises `EditError` if `selector` is not an integer.
+        Args:
+            selector: The id of the integer that chooses among them.
+            control: A hint for the driver.
+
+        Raises:
+            EditError: `selector` is not an integer, or no block is open.
         """
         type = self._type_of(selector, "switch", "the selector")
         if not type.is_int:
@@ -91,9 +102,10 @@ class Branches(Flow):
 
     @whole_block
     def case(self, *values: int) -> Iterator[None]:
-        """Directly inside a `switch`: the code for these plain ints.
+        """Directly inside a `switch`: the code for these `values`, which are plain ints.
 
-        Raises `EditError` for a value that has a case already, or does not fit the selector.
+        Raises:
+            EditError: A value has a case already, or does not fit the selector.
         """
         switch, label = self._open_switch("case"), self._module.new_id()
         if not values:
@@ -111,7 +123,8 @@ class Branches(Flow):
     def default(self) -> Iterator[None]:
         """Directly inside a `switch`: the code for every value that has no `case`.
 
-        Raises `EditError` if the switch has one already.
+        Raises:
+            EditError: The switch has a default already.
         """
         switch, label = self._open_switch("default"), self._module.new_id()
         if switch.default is not None:

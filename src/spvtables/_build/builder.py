@@ -37,15 +37,20 @@ class BuildError(ValidationError, EditError):
 
 @public
 class Builder(Branches, Loops, StageVariables):
-    """Adds instructions to a new module of SPIR-V `version`, or to `module` in place.
+    """Adds instructions to a new module, or to one that exists.
 
     There is a method for each opcode, spelled as in the specification, that takes the grammar's
     operands in order and returns the result id. Declarations go to their section, and a function's
     variables to its first block. Equal constants and non-aggregate types are defined once;
     `result_id=` always makes a fresh definition.
 
-    With `check`, each call is held to the validator's rules for its instruction. A call or a
-    `with` block of control flow that raises leaves the module as it was.
+    A call, or a `with` block of a function or of control flow, that raises leaves the module as it
+    was.
+
+    Args:
+        module: The module to add to, in place.
+        version: The version of SPIR-V to give the module, such as (1, 3).
+        check: Hold each call to the validator's rules for its instruction, and raise `EditError`.
 
     >>> b = Builder(version=(1, 3))
     >>> half = b.constant(b.OpTypeFloat(32), 0.5)
@@ -83,8 +88,9 @@ class Builder(Branches, Loops, StageVariables):
             declare: Add the capabilities, extensions and interfaces that the module needs, as
                 `edit.declare_missing` does. Unless it is given, that is done if `entry_point` was
                 used.
-            validate: Run the validator, with `options`.
+            validate: Run the validator.
             target_env: The API to declare and validate for, such as "vulkan1.1".
+            options: Other arguments of `spvtables.validate`.
 
         Raises:
             EditError: An id is never defined, or a block is not finished.

@@ -72,10 +72,15 @@ class BuilderCore(BuilderMethods):
 
     @whole_call
     def constant(self, type_id: Id, value: float | Sequence[Any] | Any) -> Id:
-        """The constant of a type: from a bool or a number, or a sequence for a composite.
+        """The constant of a type.
 
-        A matrix is a sequence of columns. numpy's scalars and arrays serve too. Raises
-        `EditError` if `value` does not fit the type.
+        Args:
+            type_id: The type.
+            value: A bool or a number, or a sequence for a composite. A matrix is a sequence of
+                columns. numpy's scalars and arrays serve too.
+
+        Raises:
+            EditError: `value` does not fit the type.
         """
         return build_constant(self, self._module, self._id(type_id, "constant", "the type"), value)
 
@@ -83,9 +88,16 @@ class BuilderCore(BuilderMethods):
     def ext(
         self, instruction: int, result_type: Id, /, *operands: Operand, result_id: Id | None = None
     ) -> Id:
-        """Call a member of an `Op` in `spvtables.ext`. Its set and extension are declared once.
+        """Call an extended instruction. Its set and its extension are declared once.
 
-        Raises `EditError` if `instruction` is no such member, or if the operands do not fit it.
+        Args:
+            instruction: A member of an `Op` in `spvtables.ext`.
+            result_type: The type of its result.
+            operands: Its operands, in order.
+            result_id: An id from `new_id` to define.
+
+        Raises:
+            EditError: `instruction` is no such member, or the operands do not fit it.
         """
         table = table_of(instruction) or ""
         ext_set = SETS_BY_MODULE.get(table.removesuffix(".Op"))
@@ -98,11 +110,19 @@ class BuilderCore(BuilderMethods):
         return self.OpExtInst(result_type, set_id, instruction, *operands, result_id=result_id)
 
     def after(self, anchor: Instruction) -> AbstractContextManager[None]:
-        """In the `with` block, code goes after `anchor`, or as near to there as is allowed."""
+        """In the `with` block, code goes after `anchor`, or as near to there as is allowed.
+
+        Raises:
+            EditError: `anchor` is not an instruction of the module.
+        """
         return self._at(self._cursor_at(anchor, after=True))
 
     def before(self, anchor: Instruction) -> AbstractContextManager[None]:
-        """In the `with` block, code goes before `anchor`, or as near to there as is allowed."""
+        """In the `with` block, code goes before `anchor`, or as near to there as is allowed.
+
+        Raises:
+            EditError: `anchor` is not an instruction of the module.
+        """
         return self._at(self._cursor_at(anchor, after=False))
 
     def _cursor_at(self, anchor: Instruction, *, after: bool) -> Cursor:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
@@ -16,13 +15,12 @@ from spvtables._analysis.surroundings import (
     function_of,
     is_mark,
     is_no_code,
-    label_of,
     leading_after,
 )
-from spvtables._binary.analysis import Analysis
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._build.leading import BEFORE_A_LABEL, hoist_phi, place_variable
 from spvtables._core.errors import EditError
 from spvtables._edit.sections import (
     GLOBALS,
@@ -38,23 +36,11 @@ from spvtables._generated.instructions import INSTRUCTIONS
 if TYPE_CHECKING:
     from spvtables._build.constructs import Construct
 
-# No block is open after one of these.
-_BEFORE_A_LABEL = roles.TERMINATORS | OP("Function FunctionParameter")
 _OUTSIDE_BLOCKS = roles.BODY_ENDS | OP("Label FunctionParameter")
 _OUTSIDE_FUNCTIONS = {*roles.SECTIONS, *roles.BODY_ENDS, *roles.BETWEEN_BODIES}
 # What a failed call must put back. None of these is changed in place.
 _STATE = ("_anchor", "_after", "_opposite", "_last_added", "_passed_merge", "_is_inside", "variables", "_lines")
 _state_of = attrgetter(*_STATE)
-
-
-class _LastVariables(Analysis):
-    """A variable of each function, near the end of them, so that adding many takes linear time."""
-
-    def __init__(self, module: Module) -> None:
-        self.of_function: dict[int, tuple[Instruction, Instruction]] = {}
-
-    def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
-        return not any(each._number in roles.VARIABLES for each in removed)
 
 
 class Cursor:
@@ -120,10 +106,10 @@ class Cursor:
             return True
         elif not inside and (opcode not in roles.BETWEEN_BODIES or opcode in roles.EXTENDED):
             raise _no_function(instruction.ext.name if instruction.ext else instruction.name)
-        elif is_local_variable(instruction):
-            self._place_variable(instruction)
-        else:
+        elif not is_local_variable(instruction):
             self._place_code(instruction)
+        elif not place_variable(self._module, self.function(instruction.name), instruction):
+            self.variables += (instruction,)
         return inside
 
     def flush_lines(self) -> None:
@@ -145,7 +131,7 @@ class Cursor:
         previous = self.previous()
         if previous and is_mark(previous):
             previous = first_unmarked(backwards(self._module, previous))
-        return previous is not None and previous._number not in _BEFORE_A_LABEL
+        return previous is not None and previous._number not in BEFORE_A_LABEL
 
     def is_in_function(self) -> bool:
         """Looks back to the first instruction that can stand in only one kind of place."""
@@ -229,8 +215,7 @@ class Cursor:
         is_checked = self._strict or self.constructs
         if is_checked and opcode not in _OUTSIDE_BLOCKS and not is_mark(instruction):
             self._refuse_closed_block(instruction.name)
-        if opcode == OP.Phi and previous and (last := self._last_phi_before(previous)):
-            module.insert_after(last, instruction)
+        if opcode == OP.Phi and previous and hoist_phi(module, previous, instruction):
             return
         if previous is not None:
             self._make_room(previous, opcode)
@@ -275,32 +260,6 @@ class Cursor:
                 self.move(ahead[-1], after=True)
                 return ahead[-1]
         return previous
-
-    def _last_phi_before(self, previous: Instruction) -> Instruction | None:
-        """What a phi must follow, if code already stands between that and the cursor."""
-        code = first_unmarked(backwards(self._module, previous))
-        if code is None or code._number in (OP.Label, OP.Phi) or code._number in _BEFORE_A_LABEL:
-            return None
-        label = label_of(self._module, code)
-        return label and [label, *leading_after(self._module, label)][-1]
-
-    def _place_variable(self, variable: Instruction) -> None:
-        module, function = self._module, self.function(variable.name)
-        hints = _LastVariables.of(module).of_function
-        last = hints[id(function)][1] if id(function) in hints else self._first_label(function)
-        if last is None:
-            self.variables += (variable,)
-        else:
-            module.insert_after([last, *leading_after(module, last)][-1], variable)
-            hints[id(function)] = function, variable
-
-    def _first_label(self, function: Instruction) -> Instruction | None:
-        for each in self._module._items.following(function):
-            if each._number == OP.Label:
-                return each
-            if each._number in roles.BODY_ENDS or each._number in roles.BODY_STARTS:
-                break
-        return None
 
 
 def _no_function(action: str) -> EditError:

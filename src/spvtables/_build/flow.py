@@ -42,8 +42,12 @@ class Flow(Values):
     def carry(self, initial: Any, *, type: Id | None = None) -> Carried:
         """A value to carry round loops and out of branches, through its `.value`.
 
-        `initial` is an id or, with `type`, anything that `constant` takes. Raises `EditError` if it
-        does not fit `type`.
+        Args:
+            initial: An id or, with `type`, anything that `constant` takes.
+            type: Its type, if `initial` does not tell.
+
+        Raises:
+            EditError: `initial` does not fit `type`.
         """
         if type is not None:
             initial = self._value(self._type(type, "carry"), initial, "carry")
@@ -57,9 +61,10 @@ class Flow(Values):
 
     @whole_call
     def extend_phi(self, phi: Id, value: Any, block: Id) -> None:
-        """Let a phi take `value`, an id or a constant's value, when control comes from `block`.
+        """Let `phi` take `value`, an id or a constant's value, when control comes from `block`.
 
-        Raises `EditError` if `phi` is none, or if it already names that block.
+        Raises:
+            EditError: `phi` is none, or it already names that block.
         """
         old = self._module.definition(self._id(phi, "extend_phi", "the phi"))
         if old is None or old._number != OP.Phi or old.problem:

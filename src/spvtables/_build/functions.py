@@ -35,8 +35,17 @@ class Functions(Flow):
     ) -> Iterator[tuple[Id, ...]]:
         """The `with` block is the body of a new function. Another function may be open meanwhile.
 
-        `as` takes a tuple of the function's id and those of its parameters. A function without a
-        result returns at the end of the block. Raises `EditError` if another one does not return.
+        `as` takes a tuple of the function's id and those of its parameters.
+
+        Args:
+            return_type: The type of its result. If that is void, it returns at the end of the
+                block.
+            parameter_types: The type of each parameter.
+            name: A name for debuggers and reflection.
+            control: A hint for the driver.
+
+        Raises:
+            EditError: It has a result, but can reach its end without returning one.
         """
         for type in (return_type, *parameter_types):
             self._type(type, "function", "each argument")
@@ -54,9 +63,17 @@ class Functions(Flow):
     ) -> Iterator[Id]:
         """The `with` block is the body of a new entry point. `as` takes its function's id.
 
-        `local_size` holds up to three plain ints or ids of constants; a stage with workgroups gets
-        1 for each that is left out. A fragment shader gets `OriginUpperLeft`. Add other modes with
-        `OpExecutionMode`. `finish` lists the interface. Raises `EditError` as `function` does.
+        A fragment shader gets `OriginUpperLeft`. Add other modes with `OpExecutionMode`. `finish`
+        lists the interface.
+
+        Args:
+            model: Its stage.
+            name: What the application calls it.
+            local_size: The size of a workgroup: up to three plain ints or ids of constants. A stage
+                that has workgroups gets 1 for each that is left out.
+
+        Raises:
+            EditError: `model` is no `ExecutionModel`, or a size is below 1.
         """
         if table_of(model) != "ExecutionModel":
             raise EditOperandError(
@@ -74,9 +91,10 @@ class Functions(Flow):
 
     @whole_call
     def call(self, function: Id, /, *arguments: Any) -> Id:
-        """Call a function with ids, or anything that `constant` takes, and give its result.
+        """Call `function`, and give its result. `arguments` are ids, or what `constant` takes.
 
-        Raises `EditError` if the arguments do not fit its parameters.
+        Raises:
+            EditError: The arguments do not fit its parameters.
         """
         definition = self._module.definition(self._id(function, "call", "the function"))
         if definition is None or definition._number != OP.Function:

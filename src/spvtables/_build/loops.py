@@ -36,9 +36,16 @@ class Loops(Flow):
     ) -> Iterator[Id]:
         """A loop over the integers that `range` gives. `as` takes the id of the counter.
 
-        Each bound is an id or a plain int. The counter has `type`, or else the type of the first
-        id, or else 32 bits, with a sign only if a bound is negative. It counts down where `step` is
-        a negative constant. Raises `EditError` if a bound is not an integer of the counter's width.
+        Args:
+            start: The first value. It is an id or a plain int, like the next two.
+            stop: The value to end before. Without it, the loop runs from 0 to `start`.
+            step: What is added each round. The loop counts down if it is a negative constant.
+            type: The counter's type. Otherwise it is that of the first id, or else has 32 bits,
+                with a sign only if a bound is negative.
+            control: A hint for the driver.
+
+        Raises:
+            EditError: A bound is not an integer of the counter's width, or `step` is 0.
         """
         bounds = (0, start, step) if stop is None else (start, stop, step)
         counter_type = self._counter_type(bounds, type)
@@ -70,9 +77,13 @@ class Loops(Flow):
     ) -> Iterator[None]:
         """A loop that runs while a condition holds; without one, until `break_` or a return.
 
-        `condition` is a function that builds the test and returns its id, so that the test is made
-        before each round. It may also be a pointer to a bool. Raises `EditError` if it is not a
-        bool, or if the loop could never end.
+        Args:
+            condition: A function that builds the test and returns its id, so that the test is made
+                before each round. A pointer to a bool serves too.
+            control: A hint for the driver.
+
+        Raises:
+            EditError: The condition is not a bool, or the loop could never end.
         """
         is_pointer = isinstance(condition, Id) and self._types.of_value(condition).is_pointer
         loop = self._start_loop("while_", control)
@@ -93,7 +104,11 @@ class Loops(Flow):
 
     @whole_call
     def break_(self) -> None:
-        """Leave the innermost loop or `switch`. Raises `EditError` if there is none."""
+        """Leave the innermost loop or `switch`.
+
+        Raises:
+            EditError: There is none, or it is a decoded loop whose merge block has phis.
+        """
         self._cursor.enter_block("break_")
         for construct in reversed(self._cursor.constructs):
             if isinstance(construct, (Loop, Switch)):
@@ -103,7 +118,11 @@ class Loops(Flow):
 
     @whole_call
     def continue_(self) -> None:
-        """Go on with the next round of the innermost loop. Raises `EditError` if there is none."""
+        """Go on with the next round of the innermost loop.
+
+        Raises:
+            EditError: There is none, or it is a decoded loop whose continue block has phis.
+        """
         self._cursor.enter_block("continue_")
         for construct in reversed(self._cursor.constructs):
             if isinstance(construct, Loop):
@@ -113,9 +132,10 @@ class Loops(Flow):
 
     @whole_call
     def return_(self, value: Any = None) -> None:
-        """Leave the function, with an id or anything that `constant` takes if it has a result.
+        """Leave the function. `value` is its result: an id, or anything that `constant` takes.
 
-        Raises `EditError` if `value` does not fit the function's type.
+        Raises:
+            EditError: `value` does not fit the function's type.
         """
         self._cursor.enter_block("return_")
         function = self._cursor.function("return_")

@@ -36,13 +36,21 @@ class Resources(Aggregates):
         read_only: bool = False,
         count: int | None = None,
     ) -> Id:
-        """A pointer to a new storage buffer.
+        """A pointer to a new storage buffer. An OpenCL module gets a global variable instead.
 
-        `contents` is a type, for a buffer whose member 0 is an array of it as long as the buffer;
-        or the members, as for `struct`. `layout` is "std140", "std430" or "scalar". `count` makes
-        an array of buffers. An OpenCL module has no descriptors, and gets a global variable.
+        Args:
+            contents: A type, for a buffer whose member 0 is an array of it as long as the buffer;
+                or the members, as for `struct`.
+            set: The descriptor set.
+            binding: The binding in that set.
+            name: A name for debuggers and reflection.
+            layout: The rules for offsets and strides: "std140", "std430" or "scalar".
+            row_major: Store matrices by row, not by column.
+            read_only: Promise that the shader does not write to it.
+            count: Make an array of this many descriptors.
 
-        Raises `EditError` for a type that cannot be laid out, such as a bool.
+        Raises:
+            EditError: A type cannot be laid out, as a bool cannot.
         """
         if isinstance(contents, Id) and not _is_open_ended(self._type(contents, "storage_buffer")):
             contents = self.array(contents)
@@ -70,8 +78,17 @@ class Resources(Aggregates):
     ) -> Id:
         """A pointer to a new uniform buffer.
 
-        `contents` is the members, as for `struct`; or a struct type; or the type of the one member.
-        The other arguments, and what is raised, are as for `storage_buffer`.
+        Args:
+            contents: The members, as for `struct`; or a struct type; or the type of the one member.
+            set: The descriptor set.
+            binding: The binding in that set.
+            name: A name for debuggers and reflection.
+            layout: The rules for offsets and strides: "std140", "std430" or "scalar".
+            row_major: Store matrices by row, not by column.
+            count: Make an array of this many descriptors.
+
+        Raises:
+            EditError: A type cannot be laid out, as a bool cannot, or an array has no length.
         """
         block = self._block(contents, self._sized(contents, "uniform_buffer"), layout, row_major, name)
         if layout == "std430":
@@ -87,7 +104,17 @@ class Resources(Aggregates):
         layout: str = "std430",
         row_major: bool = False,
     ) -> Id:
-        """A pointer to a new block of push constants. See `uniform_buffer` for the arguments."""
+        """A pointer to a new block of push constants.
+
+        Args:
+            contents: The members, as for `struct`; or a struct type; or the type of the one member.
+            name: A name for debuggers and reflection.
+            layout: The rules for offsets and strides: "std140", "std430" or "scalar".
+            row_major: Store matrices by row, not by column.
+
+        Raises:
+            EditError: A type cannot be laid out, as a bool cannot, or an array has no length.
+        """
         block = self._block(contents, self._sized(contents, "push_constants"), layout, row_major, name)
         return self._global(block, StorageClass.PushConstant, name)
 
@@ -107,12 +134,23 @@ class Resources(Aggregates):
         depth: bool = False,
         count: int | None = None,
     ) -> Id:
-        """A pointer to a new image whose texels are made of `scalar`. `dim` is 2D unless given.
+        """A pointer to a new image.
 
-        With a `format` it is a storage image, and otherwise one to sample. `combined` joins a
-        sampler to it, like GLSL's `sampler2D`. `count` makes an array of images.
+        Args:
+            scalar: The type of one component of a texel.
+            set: The descriptor set.
+            binding: The binding in that set.
+            name: A name for debuggers and reflection.
+            dim: Its shape, which is 2D unless given.
+            format: Make it a storage image of this format, not one to sample.
+            combined: Join a sampler to it, as in GLSL's `sampler2D`.
+            arrayed: It has layers.
+            multisampled: It has several samples for each texel.
+            depth: It holds depths.
+            count: Make an array of this many descriptors.
 
-        Raises `EditError` if `scalar` is no number type, or for a storage image with a sampler.
+        Raises:
+            EditError: `scalar` is no number type, or a storage image is to have a sampler.
         """
         type = self._type(scalar, "image")
         if not (type.is_int or type.is_float):
@@ -135,15 +173,31 @@ class Resources(Aggregates):
     def sampler(
         self, *, set: int = 0, binding: int, name: str | None = None, count: int | None = None
     ) -> Id:
-        """A pointer to a new sampler, or to an array of `count` of them."""
+        """A pointer to a new sampler.
+
+        Args:
+            set: The descriptor set.
+            binding: The binding in that set.
+            name: A name for debuggers and reflection.
+            count: Make an array of this many descriptors.
+
+        Raises:
+            EditError: A number is out of range.
+        """
         type = self.OpTypeSampler()
         return self._bound_at(type, StorageClass.UniformConstant, (set, binding), name, count)
 
     @whole_call
     def workgroup_memory(self, type: Id, /, *lengths: int | Id, name: str | None = None) -> Id:
-        """A pointer to memory that a workgroup shares: one `type`, or an array with these lengths.
+        """A pointer to new memory that a workgroup shares.
 
-        Raises `EditError` for a length below 1.
+        Args:
+            type: What it holds.
+            lengths: Make it an array with these lengths, outermost first.
+            name: A name for debuggers and reflection.
+
+        Raises:
+            EditError: A length is below 1.
         """
         self._type(type, "workgroup_memory")
         for length in reversed(lengths):

@@ -46,9 +46,17 @@ class StageVariables(Resources, Functions):
         flat: bool = False,
         name: str | None = None,
     ) -> Id:
-        """A pointer to a new input of the stage. `flat` turns interpolation off.
+        """A pointer to a new input of the stage.
 
-        `finish` does that for a fragment shader's integers. Raises `EditError` for a bool.
+        Args:
+            type: What it holds.
+            location: The number by which it is matched with the next or the previous stage.
+            component: The component of that location at which it starts.
+            flat: Turn interpolation off. `finish` does that for a fragment shader's integers.
+            name: A name for debuggers and reflection.
+
+        Raises:
+            EditError: The type holds a bool.
         """
         variable = self._located(type, StorageClass.Input, location, component, name)
         if flat:
@@ -59,7 +67,17 @@ class StageVariables(Resources, Functions):
     def output(
         self, type: Id, *, location: int, component: int | None = None, name: str | None = None
     ) -> Id:
-        """A pointer to a new output of the stage. Raises `EditError` for a bool."""
+        """A pointer to a new output of the stage.
+
+        Args:
+            type: What it holds.
+            location: The number by which it is matched with the next or the previous stage.
+            component: The component of that location at which it starts.
+            name: A name for debuggers and reflection.
+
+        Raises:
+            EditError: The type holds a bool.
+        """
         return self._located(type, StorageClass.Output, location, component, name)
 
     @whole_call
@@ -73,8 +91,14 @@ class StageVariables(Resources, Functions):
     ) -> Id:
         """A pointer to a built-in's variable: the module's own, or else a new one.
 
-        Its type, and whether it is an `output`, are Vulkan's unless you give them. Raises
-        `EditError` if it needs a `type`, as an array of any length does.
+        Args:
+            which: The built-in.
+            type: Its type, if that is not the one that Vulkan gives it.
+            output: Whether it is an output, if the entry point that was opened last does not tell.
+            name: A name for debuggers and reflection.
+
+        Raises:
+            EditError: It needs a `type`, as an array of any length does.
         """
         if table_of(which) != "BuiltIn":
             raise EditOperandError(f"give built_in a member of BuiltIn, not {brief(which)}")

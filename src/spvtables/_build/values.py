@@ -31,15 +31,23 @@ class Values(BuilderCore):
         self._plain_types: Remembered[int] = Remembered(module)
 
     def type_of(self, value: Id, /) -> Id:
-        """The type of a value. Raises `EditError` for any other id."""
+        """The type of `value`.
+
+        Raises:
+            EditError: The id is not that of a value.
+        """
         return Id(self._type_of(value, "type_of", "the argument").id)
 
     @whole_call
     def access(self, base: Id, /, *indices: Index) -> Id:
-        """A pointer to a part of what `base` points to. Its type is worked out.
+        """A pointer to a part of what another points to. Its type is worked out.
 
-        An index is an id, a plain int, a member's name, or "x", "y", "z" or "w" for a vector.
-        Raises `EditError` for an index that the type does not have.
+        Args:
+            base: The pointer to the whole.
+            indices: Each is an id, a plain int, a member's name, or "x" to "w" for a vector.
+
+        Raises:
+            EditError: `base` is no pointer, or its type does not have such an index.
         """
         pointer = self._pointer(base, "access")
         type, chain = pointer.element, []
@@ -56,9 +64,10 @@ class Values(BuilderCore):
 
     @whole_call
     def load(self, pointer: Id, /, *indices: Index) -> Id:
-        """The value behind a pointer, or behind `access(pointer, *indices)`.
+        """The value behind `pointer`, or behind `access(pointer, *indices)`.
 
-        Raises `EditError` if `pointer` is none.
+        Raises:
+            EditError: `pointer` is none, or an index does not fit.
         """
         self._pointer(pointer, "load")
         pointer = self.access(pointer, *indices)
@@ -69,9 +78,10 @@ class Values(BuilderCore):
 
     @whole_call
     def store(self, pointer: Id, value: Any, /) -> None:
-        """Write an id, or anything that `constant` takes, through a pointer.
+        """Write `value`, an id or anything that `constant` takes, through `pointer`.
 
-        Raises `EditError` if the value's type is not the one that `pointer` points to.
+        Raises:
+            EditError: The value's type is not the one that is pointed to.
         """
         type = self._pointer(pointer, "store")
         stored = self._value(type.element, value, "store")
@@ -79,9 +89,14 @@ class Values(BuilderCore):
 
     @whole_call
     def extract(self, composite: Id, /, *indices: int | str) -> Id:
-        """A part of a vector, matrix, array or struct, by plain ints or names, as in `access`.
+        """A part of a value.
 
-        Raises `EditError` for an index that the type does not have, or that is not constant.
+        Args:
+            composite: A vector, a matrix, an array or a struct.
+            indices: Plain ints or names, as for `access`.
+
+        Raises:
+            EditError: The type does not have such an index, or one is not constant.
         """
         type, numbers = self._type_of(composite, "extract", "the composite"), []
         if type.is_pointer:
@@ -95,9 +110,15 @@ class Values(BuilderCore):
 
     @whole_call
     def variable(self, type: Id, initial: Any = None, *, name: str | None = None) -> Id:
-        """A pointer to a new variable of the open function. `initial` is stored in it here.
+        """A pointer to a new variable of the open function.
 
-        Raises `EditError` outside a function, or if `initial` does not fit the type.
+        Args:
+            type: What it holds.
+            initial: An id, or anything that `constant` takes, to store in it here.
+            name: A name for debuggers and reflection.
+
+        Raises:
+            EditError: No function is open, or `initial` does not fit the type.
         """
         self._type(type, "variable")
         pointer_type = self.OpTypePointer(StorageClass.Function, type)
@@ -110,9 +131,16 @@ class Values(BuilderCore):
     def spec_constant(
         self, type: Id, default: float, *, spec_id: int, name: str | None = None
     ) -> Id:
-        """A bool or a number that the application can set, by `spec_id`, when it makes a pipeline.
+        """A constant that the application can set when it makes a pipeline.
 
-        Raises `EditError` if `default` does not fit the type.
+        Args:
+            type: A bool, integer or float type.
+            default: Its value otherwise.
+            spec_id: The number by which the application sets it.
+            name: A name for debuggers and reflection.
+
+        Raises:
+            EditError: `default` does not fit the type.
         """
         default = plain_value(default)
         if not self._type(type, "spec_constant").is_bool:

@@ -58,17 +58,22 @@ def remap_bindings(
 ) -> None:
     """Move resources to other sets and bindings, all at once, so that swaps work.
 
-    `mapping` goes from (set, binding) to (set, binding). The other arguments move the resources
-    that it does not name, and their keys are the old set numbers:
+    Keys are the old set numbers. Where several shifts fit a resource, they add up.
 
-    - `move_sets` gives a set a new number.
-    - `shift_sets` adds an amount to each binding of a set.
-    - `shift_kinds` adds an amount to each binding of a kind. A key is a `DescriptorType`, or one of
-      HLSL's register letters "b", "t", "s" and "u", or a pair of either with a set.
+    Args:
+        module: The module to change.
+        mapping: From (set, binding) to (set, binding). The next three move the resources that it
+            does not name.
+        move_sets: From a set to its new number.
+        shift_sets: From a set to an amount to add to each of its bindings.
+        shift_kinds: From a kind to an amount to add to each of its bindings. A kind is a
+            `DescriptorType`, or one of HLSL's register letters "b", "t", "s" and "u", or a pair of
+            either with a set.
+        refuse_occupied: Do not let resources that were apart share a slot.
 
-    Where several shifts fit a resource, they add up. Raises `EditError` if a key of `mapping` has
-    no resource, if a number is out of range, or, with `refuse_occupied`, if resources that were
-    apart would share a slot.
+    Raises:
+        EditError: A key of `mapping` has no resource, a number is out of range, or a slot is
+            occupied.
     """
     slots = _Slots.read(module)
     moves: dict[Id, tuple[Slot, Slot]] = {}

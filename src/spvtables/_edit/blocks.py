@@ -46,12 +46,12 @@ class _HeldInABlock(Landmarks):
 def split_block(module: Module, instruction: Instruction) -> Id:
     """Start a new block at `instruction`, let the first part branch to it, and return its label.
 
-    The phis of the blocks that follow name the new block. A loop's header stays the header, and a
-    selection's merge instruction stays with its branch. The new block gets its own copy of an
-    `OpSampledImage` that it uses, and of the line and scope that were in force.
+    The phis of the blocks that follow in `module` name the new block. A loop's header stays the
+    header, and a selection's merge instruction stays with its branch. The new block gets its own
+    copy of an `OpSampledImage` that it uses, and of the line and scope that were in force.
 
-    Raises `EditError` outside a block, and where the new block would begin with the label, a
-    variable or a phi of the old one.
+    Raises:
+        EditError: The instruction is in no block, or is a label, a variable or a phi.
     """
     instruction = current(module, instruction)
     if instruction._number == OP.Label:

@@ -26,13 +26,17 @@ _KINDS_OF_MODULE = ((CAPABILITY.Shader,), (CAPABILITY.Kernel,))
 
 @whole_edit
 def declare_missing(module: Module, *, target_env: str | None = None) -> None:
-    """Add the capabilities, extensions and entry-point interfaces that the module needs.
+    """Add the capabilities, extensions and entry-point interfaces that a module needs.
 
-    A module without a memory model gets the usual one. Nothing is taken away. `target_env`, such
-    as "vulkan1.1", adds what that API asks for. Without it, Vulkan's needs are met too if that is
-    all that keeps the module from being valid there.
+    A module without a memory model gets the usual one. Nothing is taken away.
 
-    Raises `EditError` if something needs a later version of SPIR-V, which no declaration gives.
+    Args:
+        module: The module to change.
+        target_env: Add what this API asks for, as in "vulkan1.1". Without it, Vulkan's needs are
+            met if they are all that keeps the module from being valid there.
+
+    Raises:
+        EditError: Something needs a later version of SPIR-V, which no declaration gives.
     """
     _complete_interfaces(module)
     if not module.find(OP.MemoryModel):

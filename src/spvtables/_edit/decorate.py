@@ -25,12 +25,20 @@ def set_decoration(
     *operands: object,
     member: int | None = None,
 ) -> None:
-    """Give `target`, or its `member`, this decoration in place of any of the same kind.
+    """Give an id a decoration in place of any of the same kind.
 
-    `operands` are the decoration's parameters. If the old one came through a group, the target
-    leaves the group and keeps its other decorations.
+    If the old one came through a group, the target leaves the group and keeps its other
+    decorations.
 
-    Raises `EditError` if there is no such target or member, or if the operands do not fit.
+    Args:
+        module: The module to change.
+        target: The id.
+        decoration: The kind of decoration.
+        operands: Its parameters.
+        member: Decorate this member of a struct instead.
+
+    Raises:
+        EditError: There is no such target or member, or the operands do not fit.
     """
     definition = module.definition(target)
     if definition is None:

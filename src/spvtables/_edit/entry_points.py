@@ -20,10 +20,16 @@ _KERNEL_REFLECTION = "NonSemantic.ClspvReflection."
 def rename_entry_point(
     module: Module, old: str, new: str, *, model: ExecutionModel | None = None
 ) -> None:
-    """Rename the entry points called `old`: all of them, or the one for `model`.
+    """Rename entry points. A kernel's name in `ClspvReflection` follows.
 
-    A kernel's name in `ClspvReflection` follows. Raises `EditError` if there is no such entry
-    point, or if another of the same model is already called `new`.
+    Args:
+        module: The module to change.
+        old: Their name.
+        new: The name to give them.
+        model: Rename only the one for this stage.
+
+    Raises:
+        EditError: There is none, or another of the same stage is already called `new`.
     """
     if table_of(model) not in (None, "ExecutionModel"):
         raise EditOperandError(f"the model must be an ExecutionModel, not {model!r}")

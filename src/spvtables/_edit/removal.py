@@ -39,14 +39,15 @@ _STRUCTURE = (
 
 @whole_edit
 def remove(module: Module, instruction: Instruction) -> None:
-    """Remove an instruction, with the names and decorations of its result.
+    """Remove `instruction` from `module`, with the names and decorations of its result.
 
     An `OpFunction` takes its body along, an `OpLabel` its block, and an `OpEntryPoint` its
     execution modes. A variable leaves the interfaces that list it. Debug information lets go of a
     removed function, variable or value.
 
-    Raises `EditError` while anything else uses the result, or may; and for an instruction that the
-    module cannot do without, such as a block's branch. `module.remove` takes out anything.
+    Raises:
+        EditError: Something else uses the result, or may; or the module cannot do without the
+            instruction, as a block cannot without its branch.
     """
     instruction = current(module, instruction)
     if instruction._number in _STRUCTURE:

@@ -27,13 +27,18 @@ from spvtables._edit.sections import (
 def replace_uses(
     module: Module, old: int, new: int, *, exclude: Iterable[Instruction | int] = ()
 ) -> None:
-    """Make every instruction that uses `old` use `new`. Names and decorations stay with `old`.
+    """Make every instruction that uses one id use another. Names and decorations stay.
 
-    `exclude` lists instructions to leave alone, each as itself or by its result id. The
-    definition of `new` is left alone too, and moves up if an earlier global now uses it.
+    Args:
+        module: The module to change.
+        old: The id that is used now.
+        new: The id to use. Its definition is left alone, and moves up if an earlier global now uses
+            it.
+        exclude: Instructions to leave alone, each as itself or by its result id.
 
-    Raises `EditError` if `new` is not defined, if it is made from a global use of `old`, or if an
-    instruction that is not understood may use `old`.
+    Raises:
+        EditError: `new` is not defined, or is made from a global use of `old`; or an instruction
+            that is not understood may use `old`.
     """
     try:
         old, new = (id_word(each, "replace_uses", "old and new") for each in (old, new))
@@ -107,9 +112,10 @@ def _drop_if_needless(module: Module, announcement: Instruction, pointer: int) -
 
 @whole_edit
 def compact_ids(module: Module) -> dict[Id, Id]:
-    """Renumber the ids from 1 in order of first mention, lower the bound, and return old -> new.
+    """Renumber the ids of `module` from 1 in order of first mention, and return old -> new.
 
-    Raises `EditError` while any word of the module is not understood.
+    Raises:
+        EditError: A word of the module is not understood.
     """
     numbers: dict[int, int] = {}
     renumbered = []

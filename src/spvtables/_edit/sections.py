@@ -57,12 +57,13 @@ def section_of(instruction: Instruction) -> int | None:
 
 @whole_edit
 def add_instruction(module: Module, instruction: Instruction) -> Instruction:
-    """Add a declaration at the end of its section, and return the object that the module holds.
+    """Add `instruction` at the end of its section, and return the object that `module` holds.
 
     That serves capabilities, extensions, imports, entry points, execution modes, names,
     decorations, types, constants, global variables and global debug information.
 
-    Raises `EditError` for code, which a `Builder` adds, and for a result that is already defined.
+    Raises:
+        EditError: It is code, which a `Builder` adds; or its result is already defined.
     """
     words = checked_instruction(instruction).words
     if instruction._number in roles.EXTENDED and instruction._context is None:

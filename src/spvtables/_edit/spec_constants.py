@@ -23,9 +23,10 @@ class _SpecIds(Directory[int]):
 
 @whole_edit
 def set_spec_constant(module: Module, spec_id: int, value: float) -> None:
-    """Change the default of the specialisation constant that has this `SpecId`.
+    """Make `value` the default of the specialisation constant of `module` that has `spec_id`.
 
-    Raises `EditError` if there is none, or if `value` does not fit the constant's type.
+    Raises:
+        EditError: There is none, or `value` does not fit its type.
     """
     if not isinstance(spec_id, int):
         raise TypeError(f"a SpecId is an int, not {type(spec_id).__name__}")
@@ -40,11 +41,15 @@ def set_spec_constant(module: Module, spec_id: int, value: float) -> None:
 def freeze_spec_constants(module: Module, values: Mapping[int, float] | None = None) -> None:
     """Make every specialisation constant an ordinary one, and fold what is computed from them.
 
-    `values` goes from a `SpecId` to its value, and the other constants keep their defaults. An
-    operation whose result is undefined, such as a division by zero, or is a pointer, stays.
+    An operation stays if its result is a pointer, or is undefined, as after a division by zero.
 
-    Raises `EditError` for an unknown `SpecId`, a value that does not fit its constant's type, or
-    values that leave an array or a workgroup without a valid size.
+    Args:
+        module: The module to change.
+        values: From a `SpecId` to its value. The other constants keep their defaults.
+
+    Raises:
+        EditError: A `SpecId` is unknown, a value does not fit its constant's type, or an array or a
+            workgroup would have no valid size.
     """
     if not isinstance(values, Mapping | None):
         raise TypeError(f"expected a mapping from SpecId to value, not {type(values).__name__}")

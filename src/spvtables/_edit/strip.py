@@ -27,10 +27,13 @@ _DEBUG_BUT_STRINGS = roles.DEBUG - OP("String")
 
 @whole_edit
 def strip_debug(module: Module) -> None:
-    """Remove names, lines, source text and the debug-information sets.
+    """Remove names, lines, source text and the debug-information sets from `module`.
 
     Other non-semantic sets, such as `DebugPrintf` and `ClspvReflection`, stay with their strings.
-    Ids keep their numbers. Raises `EditError` if code uses the debug information, or may.
+    Ids keep their numbers.
+
+    Raises:
+        EditError: Code uses the debug information, or may.
     """
     sets = {
         id
@@ -45,12 +48,13 @@ def strip_debug(module: Module) -> None:
 
 @whole_edit
 def strip_nonsemantic(module: Module) -> None:
-    """Remove every `NonSemantic.*` set, with the strings and extensions that only it needs.
+    """Remove every `NonSemantic.*` set from `module`, with what only those sets need.
 
     That takes `DebugPrintf`, `ClspvReflection` and `Shader.DebugInfo`, and also the decorations
     that HLSL compilers add for reflection. Names, lines and source text stay.
 
-    Raises `EditError` if code uses the result of a non-semantic instruction, or may.
+    Raises:
+        EditError: Code uses the result of a non-semantic instruction, or may.
     """
     sets = {id for id, name in _imports(module).items() if name.startswith(NON_SEMANTIC_PREFIX)}
     gone = _built_on(module, sets, "the non-semantic instructions")

@@ -31,10 +31,14 @@ def remove_unused(module: Module, *, keep_resources: bool = False) -> None:
     """Remove the functions, variables, types and constants that no entry point or export needs.
 
     Their names and decorations go too. The inputs and outputs that an entry point lists stay,
-    because other stages are matched against them. With `keep_resources`, so do unused resources,
-    push constants and specialisation constants.
+    because other stages are matched against them.
 
-    Raises `EditError` if an instruction that is not understood may use something that would go.
+    Args:
+        module: The module to change.
+        keep_resources: Keep unused resources, push constants and specialisation constants.
+
+    Raises:
+        EditError: An instruction that is not understood may use something that would go.
     """
     units, fixed = _split_into_units(module)
     waiting = [id for each in fixed for id in _needs_of(module, each)]
