@@ -8,6 +8,7 @@ from spvtables._binary.spellings import name_of
 from spvtables._generated.signatures import TABLES
 from tests.support import EXAMPLE_SHADERS, run_python
 from tests.support.rule_cases import options_of
+from tests.support.short_form import completed
 from tests.support.sketch_variants import VERDICTS
 from tests.support.sketches import Sketch, examples
 
@@ -90,3 +91,19 @@ def test_a_shader_loads_only_the_tables_that_it_needs():
     loaded = set(run_python("-c", code, text=True).stdout.split())
     assert "arithmetic" in loaded
     assert loaded <= {"arithmetic", "logic", "conversion", "composite"}
+
+
+@pytest.mark.parametrize("pieces", [["ab\ncde\n"], ["ab\nc", "", "d", "e\n"], ["", "ab", "\ncde"]])
+def test_a_line_of_source_may_be_split_between_strings(pieces):
+    def is_valid(line, column):
+        lines = ['%debug = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"']
+        for number, piece in enumerate(pieces):
+            use = "DebugSourceContinued" if number else "DebugSource %text0"
+            lines.append(f'%text{number} = OpString "{piece}"')
+            lines.append(f"%source{number} = OpExtInst %void %debug {use} %text{number} ; global")
+        place = f"%uint_{line} %uint_{line} %uint_0 %uint_{column}"
+        lines.append(f"%line = OpExtInst %void %debug DebugLine %source0 {place}")
+        return spv.validate(spv.assemble(completed(lines))).ok
+
+    places = [(line, column) for line in (1, 2, 3) for column in (3, 4, 5)]
+    assert [each for each in places if is_valid(*each)] == [(1, 3), (2, 3), (2, 4)]

@@ -229,7 +229,7 @@ def check_cooperative_matrix_per_element_op_nv(op: Operation) -> None:
 
 
 def check_cooperative_vector_matrix_mul_nv(op: Operation) -> None:
-    """coopvec<int<32>|any_float<16|32>> <- coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?"""
+    """coopvec<int<32>|any_float<16|32>> <- vec~coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?"""
     result = op.result_type()
     op.expect(
         1,
@@ -241,7 +241,7 @@ def check_cooperative_vector_matrix_mul_nv(op: Operation) -> None:
         "a 32-bit integer or 16-bit or 32-bit float cooperative vector",
     )
     input = op.type(3)
-    op.expect(3, input.opcode == OP_TYPE_VECTOR_ID_EXT, "a cooperative vector")
+    op.expect(3, input.is_vector, "a vector")
     op.expect_origin(4, op.is_constant(4), "a constant")
     input_interpretation = op.type(4)
     op.expect(
@@ -300,7 +300,7 @@ def check_cooperative_vector_matrix_mul_nv(op: Operation) -> None:
 
 
 def advise_cooperative_vector_matrix_mul_nv(op: Operation) -> None:
-    """coopvec<int<32>|any_float<16|32>> <- coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?"""
+    """coopvec<int<32>|any_float<16|32>> <- vec~coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?"""
     result = op.result_type()
     op.expect(
         1,
@@ -374,7 +374,7 @@ def advise_cooperative_vector_matrix_mul_nv(op: Operation) -> None:
 
 
 def check_cooperative_vector_matrix_mul_add_nv(op: Operation) -> None:
-    """coopvec<int<32>|any_float<16|32>> <- coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?"""
+    """coopvec<int<32>|any_float<16|32>> <- vec~coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?"""
     result = op.result_type()
     op.expect(
         1,
@@ -386,7 +386,7 @@ def check_cooperative_vector_matrix_mul_add_nv(op: Operation) -> None:
         "a 32-bit integer or 16-bit or 32-bit float cooperative vector",
     )
     input = op.type(3)
-    op.expect(3, input.opcode == OP_TYPE_VECTOR_ID_EXT, "a cooperative vector")
+    op.expect(3, input.is_vector, "a vector")
     op.expect_origin(4, op.is_constant(4), "a constant")
     input_interpretation = op.type(4)
     op.expect(
@@ -481,7 +481,7 @@ def check_cooperative_vector_matrix_mul_add_nv(op: Operation) -> None:
 
 
 def advise_cooperative_vector_matrix_mul_add_nv(op: Operation) -> None:
-    """coopvec<int<32>|any_float<16|32>> <- coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?"""
+    """coopvec<int<32>|any_float<16|32>> <- vec~coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?"""
     result = op.result_type()
     op.expect(
         1,
@@ -825,29 +825,7 @@ def check_bit_cast_array_qcom(op: Operation) -> None:
 
 
 def check_extract_sub_array_qcom(op: Operation) -> None:
-    """Array<T:int<32>|float<16|32>> <- Array<T> ~int<32>"""
-    result = op.result_type()
-    op.expect(
-        1,
-        result.opcode == OP_TYPE_ARRAY
-        and (
-            (result.element.is_int and result.element.width == 32)
-            or (
-                result.element.is_float
-                and result.element.encoding is None
-                and result.element.width in (16, 32)
-            )
-        ),
-        "an array whose element type is a 32-bit integer or a 16-bit or 32-bit float",
-    )
-    T = op.bind(1, result.element, "element type")
-    source_array = op.type(3)
-    op.expect(3, source_array.opcode == OP_TYPE_ARRAY, "an array")
-    op.match(T, 3, source_array.element, "element type")
-
-
-def advise_extract_sub_array_qcom(op: Operation) -> None:
-    """Array<T:int<32>|float<16|32>> <- Array<T> ~int<32>"""
+    """Array<T:int<32>|float<16|32>> <- Array<T> int<32>"""
     result = op.result_type()
     op.expect(
         1,
@@ -951,14 +929,14 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         ),
         # OpCooperativeVectorMatrixMulNV
         5289: (
-            "coopvec<int<32>|any_float<16|32>> <- coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?",
+            "coopvec<int<32>|any_float<16|32>> <- vec~coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?",
             check_cooperative_vector_matrix_mul_nv,
             advise_cooperative_vector_matrix_mul_nv,
             True,
         ),
         # OpCooperativeVectorMatrixMulAddNV
         5292: (
-            "coopvec<int<32>|any_float<16|32>> <- coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?",
+            "coopvec<int<32>|any_float<16|32>> <- vec~coopvec int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant any_ptr<Array<number[]>|RuntimeArray<number[]>,Workgroup|StorageBuffer|PhysicalStorageBuffer> int<32|64> int<32>@constant int<32>@constant int<32>@constant int<32>@constant bool@constant ~int<32>?",
             check_cooperative_vector_matrix_mul_add_nv,
             advise_cooperative_vector_matrix_mul_add_nv,
             True,
@@ -1016,9 +994,9 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         ),
         # OpExtractSubArrayQCOM
         4542: (
-            "Array<T:int<32>|float<16|32>> <- Array<T> ~int<32>",
+            "Array<T:int<32>|float<16|32>> <- Array<T> int<32>",
             check_extract_sub_array_qcom,
-            advise_extract_sub_array_qcom,
+            None,
             False,
         ),
         # OpCompositeConstructCoopMatQCOM

@@ -159,12 +159,6 @@ def _shuffle(v: Context, words: Words) -> None:
             raise Broken(COMPOSITE_INDEX, f"{v.subject(words)} {found}", at=at)
 
 
-@checks("CopyObject", by="types")
-def _copy(v: Context, words: Words) -> None:
-    op = Operation(v, words)
-    op.expect(RESULT, not op.result_type().is_void, "a type that has values")
-
-
 @checks("CopyLogical", by="types")
 def _copy_logical(v: Context, words: Words) -> None:
     op = Operation(v, words)

@@ -76,7 +76,8 @@ def _array_lengths(v: Context, words: Words) -> None:
     for at in op.positions_from(FIRST_ARGUMENT + 1):
         type = op.type(at)
         # The non-semantic set writes 0 for a runtime array.
-        is_stated = op.integer(at) if is_opencl else op.is_constant(at)
+        is_constant = op.is_constant(at) and op.defining_opcode(at) != OP.ConstantNull
+        is_stated = op.integer(at) if is_opencl else is_constant
         is_length = is_stated and type.is_int and type.width in (32, 64)
         if not is_length and not _is_unsigned_variable(v, words[at]):
             constant = "a constant above 0" if is_opencl else "a constant"

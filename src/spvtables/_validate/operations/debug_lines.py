@@ -1,5 +1,9 @@
 """Lines and columns in debug information must lie within the source text that the module holds."""
 
+from bisect import bisect_right
+from functools import cache
+from typing import NamedTuple
+
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.source_files import debug_instructions, string_of
 from spvtables._binary.anatomy import Words
@@ -31,23 +35,58 @@ _SOURCE_OPERAND = {
 }
 
 
-def _line_lengths(snapshot: Snapshot) -> dict[int, list[int]]:
-    """For each DebugSource with text, the bytes in each line. `#line` directives do not count."""
+class _Piece(NamedTuple):
+    """One string of a text. It starts in the line `first`, after `before` bytes of that line."""
+
+    first: int
+    before: int
+    lengths: list[int]
+
+
+class _Text:
+    """The lengths of a source's lines, in bytes. `#line` directives do not count here.
+
+    The strings are not joined, since a module can name one long string any number of times.
+    """
+
+    def __init__(self) -> None:
+        self._pieces = [_Piece(1, 0, [0])]
+
+    def extend(self, lengths: list[int]) -> None:
+        line = self._open_line
+        self._pieces.append(_Piece(line, self.length_of(line), lengths))
+
+    def length_of(self, line: int) -> int:
+        piece = self._pieces[bisect_right(self._pieces, line, key=lambda each: each.first) - 1]
+        return piece.lengths[line - piece.first] + (piece.before if line == piece.first else 0)
+
+    @property
+    def last_line(self) -> int:
+        """It is 0 for an empty text. Nothing after a final line end is a line."""
+        return self._open_line - (not self.length_of(self._open_line))
+
+    @property
+    def _open_line(self) -> int:
+        return self._pieces[-1].first + len(self._pieces[-1].lengths) - 1
+
+
+def _texts(snapshot: Snapshot) -> dict[int, _Text]:
+    """The text of each DebugSource."""
+
+    @cache
+    def line_lengths(id: int) -> list[int]:
+        encoded = (string_of(snapshot, id) or "").encode("utf-8", "surrogateescape")
+        return list(map(len, encoded.split(b"\n")))
+
     starts = debug_instructions(snapshot, "DebugSource")
-    pieces: dict[int, list[int]] = {}
-    current: list[int] = []
-    for index, operands in debug_instructions(
-        snapshot, "DebugSource", "DebugSourceContinued"
-    ).items():
+    continued = debug_instructions(snapshot, "DebugSourceContinued")
+    found: dict[int, _Text] = {}
+    text = _Text()
+    for index, operands in sorted((starts | continued).items()):
         if index in starts:
-            current = pieces[snapshot.words[index][2]] = list(operands[1:2])
-        else:
-            current += operands[:1]
-    found = {}
-    for source, ids in pieces.items():
-        if text := "".join(string_of(snapshot, id) or "" for id in ids):
-            lines = text.encode("utf-8", "surrogateescape").removesuffix(b"\n").split(b"\n")
-            found[source] = list(map(len, lines))
+            text = found[snapshot.words[index][2]] = _Text()
+        for id in operands[1:2] if index in starts else operands[:1]:
+            text.extend(line_lengths(id))
     return found
 
 
@@ -55,16 +94,16 @@ def _check_position(
     v: Validation, words: Words, source_at: int, line_at: int, column_at: int
 ) -> None:
     op = Operation(v, words)
-    lengths = v.snapshot.derived(_line_lengths).get(words[source_at])
+    text = v.snapshot.derived(_texts)[words[source_at]]
     line, column = number_at(v, words, line_at), number_at(v, words, column_at) or 0
-    if not (lengths and line):
+    if not (text.last_line and line):
         return
-    if line > len(lengths):
-        complaint = f"is {line}, but the source text ends with line {len(lengths)}"
+    if line > text.last_line:
+        complaint = f"is {line}, but the source text ends with line {text.last_line}"
         raise op.broken(DEBUG_POSITION, line_at, complaint)
     # A column may stand just after the last character.
-    if column > lengths[line - 1] + 1:
-        complaint = f"is {column}, but line {line} has {lengths[line - 1]} characters"
+    if column > text.length_of(line) + 1:
+        complaint = f"is {column}, but line {line} has {text.length_of(line)} characters"
         raise op.broken(DEBUG_POSITION, column_at, complaint)
 
 

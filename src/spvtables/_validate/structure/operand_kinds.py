@@ -61,6 +61,9 @@ def check_operand_kinds(v: Context, words: Words) -> None:
         if at == 1 and anatomy.has_type:
             if head & 0xFFFF not in TYPES:
                 raise Broken(NOT_A_TYPE, _message(v, words, at, "a type"), at=at)
+            if head & 0xFFFF == OP.TypeFunction:
+                message = f"{v.operand(words, at)} is a function type, which no value has"
+                raise Broken(NOT_A_TYPE, message, at=at)
         elif head & 0xFFFF == OP.Function:
             if opcode not in _MAY_NAME_FUNCTIONS and not _is_remark(anatomy):
                 message = f"{v.operand(words, at)} is the function {v.name(words[at])}"
