@@ -25,6 +25,7 @@ from functools import cache
 import spvtables as spv
 from spvtables import grammar
 from tests.support import DATA
+from tests.support.sketch_needs import declarations_for, described
 
 _ENCODED = {
     "bf16": "16 BFloat16KHR",
@@ -43,20 +44,6 @@ _MODES = {
     "TaskEXT": ["LocalSize 2 2 1"],
 }
 _NO_VARIABLES = ("Generic", "PhysicalStorageBuffer", "Image", "CodeSectionINTEL")
-_ALWAYS = "Int8 Int16 Int64 Float16 Float64"
-_SHADER = "Shader VulkanMemoryModel VulkanMemoryModelDeviceScope"
-_KERNEL = "Kernel Addresses GenericPointer Vector16"
-_KINDS_WITH_CAPABILITIES = ("StorageClass", "GroupOperation", "FPEncoding", "ExecutionModel")
-_KINDS_WITH_CAPABILITIES += ("AddressingModel", "Dim")
-# What only the prose of a specification asks for, by a word in the module.
-_PROSE = {
-    "OpTypeVectorIdEXT": "CooperativeVectorNV",
-    "OpTypeCooperativeMatrixKHR": "CooperativeMatrixKHR",
-    "BFloat16KHR": "BFloat16DotProductKHR BFloat16CooperativeMatrixKHR",
-    "Float8E4M3EXT": "Float8CooperativeMatrixEXT",
-    "Float8E5M2EXT": "Float8CooperativeMatrixEXT",
-    "DotProduct": "DotProductInputAll DotProductInput4x8Bit DotProductInput4x8BitPacked",
-}
 _IN_FUNCTIONS = "DebugScope DebugNoScope DebugDeclare DebugValue DebugLine DebugNoLine".split()
 _IN_FUNCTIONS += ["DebugFunctionDefinition", "DebugPrintf", "DebugBreak"]
 _BINDLESS = ("ToUNV", "ToImageNV", "ToSamplerNV", "ToSampledImageNV")
@@ -94,15 +81,6 @@ def _example_operands(name):
     return next(lines, "").partition("<-")[2].partition(";")[0].split()
 
 
-@cache
-def _described():
-    """Each opcode and enumerant that may need a capability, by the word that names it."""
-    found = {each.name: each for each in grammar.instructions()}
-    for kind in _KINDS_WITH_CAPABILITIES:
-        found.update({each.name: each for each in grammar.enumerants(kind)})
-    return found
-
-
 class Sketch:
     """`text` is the module's assembly, in which the instruction is marked `; sketched`."""
 
@@ -133,12 +111,12 @@ class Sketch:
         return next((each for each in self.settings if re.fullmatch(pattern, each)), default)
 
     def _instruction(self, name, words):
-        if not self.set or f"Op{name}" in _described():
+        if not self.set or f"Op{name}" in described():
             return " ".join([f"Op{name}", *words])
         return " ".join(["OpExtInst", words[0], "%set", name, *words[1:]])
 
     def _place_of(self, name):
-        if f"Op{name}" in _described():
+        if f"Op{name}" in described():
             is_global = name == "Undef" or re.match("(Spec)?Constant(?!Pipe)", name)
         elif "Reflection" in self.set:
             return self._after
@@ -215,7 +193,7 @@ class Sketch:
         if name == "Function":
             return self._function(text, split_arguments(arguments) or ["void"])
         operands = split_arguments(arguments)
-        if f"Op{name}" not in _described():
+        if f"Op{name}" not in described():
             operands = ["^void", *(operands or _example_operands(f"{self.set}:{name}"))]
         words = [self._operand(each) for each in operands]
         return self._declare(text, self._instruction(name, words), self._place_of(name))
@@ -248,29 +226,4 @@ class Sketch:
         lines += [*self._strings, *self._globals, *self._functions, header, "%entry = OpLabel"]
         lines += [*self._locals, *self._body, *["OpReturn"] * (self.name not in _TERMINATORS)]
         lines += ["OpFunctionEnd", *self._after]
-        base = f"{_ALWAYS} {_KERNEL if is_kernel else _SHADER} {'' if stage else 'Linkage'}"
-        return [*self._requirements(base.split(), " ".join(lines).split()), *lines]
-
-    def _requirements(self, capabilities, words):
-        extensions = ["SPV_KHR_non_semantic_info"] * self.set.startswith("NonSemantic")
-        extensions += [self.set] * self.set.startswith("SPV_")
-        for word in dict.fromkeys(words):
-            if described := _described().get(word):
-                if not set(described.capabilities) & set(capabilities):
-                    choices = sorted(described.capabilities, key=lambda each: each == "Kernel")
-                    capabilities += choices[:1]
-                extensions += described.extensions[:1]
-        if "kernel" not in self.settings and re.search(
-            r"Vector \S+ (1|[5-9]|\d\d)\b", " ".join(words)
-        ):
-            capabilities.append("LongVectorEXT")
-        for word in dict.fromkeys(words + capabilities):
-            capabilities += _PROSE.get(word, "").split()
-        capabilities += [each[1:] for each in self.settings if each[0] == "+"]
-        capabilities = [each for each in capabilities if f"-{each}" not in self.settings]
-        for each in capabilities:
-            extensions += grammar.enumerant("Capability", each).extensions[:1]
-        return [
-            *(f"OpCapability {each}" for each in dict.fromkeys(capabilities)),
-            *(f'OpExtension "{each}"' for each in dict.fromkeys(extensions)),
-        ]
+        return [*declarations_for("\n".join(lines), self.settings, self.set), *lines]

@@ -115,6 +115,11 @@ def doubtful_instructions(snapshot: Snapshot) -> set[int]:
         if words[index][0] & 0xFFFF not in opcodes
     }
     types = uses.definers[uses.types_from :]
-    if wrong := {index for index in set(types) if takers[index] is not _TAKE_TYPES}:
+    wrong = {
+        index
+        for index in set(types)
+        if takers[index] is not _TAKE_TYPES or words[index][0] & 0xFFFF == OP.TypeFunction
+    }
+    if wrong:
         found.update(compress(uses.users[uses.types_from :], map(wrong.__contains__, types)))
     return found
