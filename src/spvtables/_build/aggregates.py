@@ -27,7 +27,7 @@ Members = Mapping[str, Id] | Sequence[Id]
 # Each member's name, if it has one, and its type.
 Named = list[tuple[str | None, TypeInfo]]
 
-_PACKINGS = {each.name: each for each in (STD140, STD430, SCALAR)}
+_PACKINGS = {"std140": STD140, "std430": STD430, "scalar": SCALAR}
 
 
 class Aggregates(Values):
