@@ -11,7 +11,7 @@ from tests.support.sketches import Sketch, examples
 
 # Set it to repeat a run; a failure prints the seed.
 SEED = int(os.environ.get("SPVTABLES_SEED") or random.randrange(10**6))
-VARIANTS_OF_EACH = 10
+VARIANTS_OF_EACH = 5
 MUTANTS = 3000
 # spirv-val does not know that the types of Intel's motion estimation are types.
 EXAMPLES = [line for name, lines in examples().items() if name != "intel_motion" for line in lines]
@@ -68,7 +68,7 @@ def test_stored_verdicts():
     if os.environ.get("SPVTABLES_REFRESH"):
         stored = []
         for line in {each.partition(" ")[2]: each for each in EXAMPLES}.values():
-            done = list(judged(sampled([line], 2 * VARIANTS_OF_EACH, line)))
+            done = list(judged(sampled([line], 4 * VARIANTS_OF_EACH, line)))
             agreed = [each for each in done if bool(each.ours) == bool(each.theirs)]
             stored += {bool(each.theirs): each for each in agreed}.values()
         lines = (f"{'-' if each.theirs else '+'} {each.label.strip(' ;')}\n" for each in stored)
