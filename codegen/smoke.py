@@ -11,7 +11,12 @@ def main(source_folder: str, shader: str) -> None:
     import spvtables as spv
 
     for found in pkgutil.walk_packages(spv.__path__, "spvtables."):
-        importlib.import_module(found.name)
+        try:
+            importlib.import_module(found.name)
+        except ModuleNotFoundError as error:
+            # A plug-in, such as the lexer for Pygments, needs a host that may not be installed.
+            if (error.name or "spvtables").startswith("spvtables"):
+                raise
     data = Path(shader).read_bytes()
     module = spv.decode(data)
     text = spv.disassemble(data)

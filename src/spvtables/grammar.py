@@ -51,7 +51,14 @@ __all__ = [
 
 
 def instruction(key: str | int) -> InstructionInfo:
-    """A core instruction. The name's "Op" may be left out."""
+    """A core instruction. The name's "Op" may be left out.
+
+    Args:
+        key: A name, an alias, a number or a member of `Op`.
+
+    Raises:
+        UnknownNameError: The grammar has no such instruction.
+    """
     if isinstance(key, str) and f"Op{key}" in descriptors_of("Op"):
         key = f"Op{key}"
     info: InstructionInfo = _look_up("Op", key, "instruction")
@@ -66,7 +73,11 @@ def instructions() -> list[InstructionInfo]:
 def group(name: str) -> "frozenset[Op]":
     """The opcodes that do one kind of job, such as "terminators" or "samples".
 
-    Raises `UnknownNameError` for a name that is not in `groups()`.
+    Args:
+        name: One of `groups()`.
+
+    Raises:
+        UnknownNameError: There is no such group.
     """
     if not isinstance(name, str):
         raise TypeError(f"expected the name of a group, not {type(name).__name__}")
@@ -82,32 +93,71 @@ def groups() -> list[str]:
 
 
 def enumerant(kind: str | type, key: str | int, *, ext_set: str | None = None) -> EnumerantInfo:
-    """A value or a mask bit. `kind` is a name or an enum; `ext_set` looks in that set first."""
+    """A value or a mask bit.
+
+    Args:
+        kind: The name of an operand kind, or its enum.
+        key: A name, an alias, a number or a member of that enum.
+        ext_set: A set whose own kinds are tried before those of the core.
+
+    Raises:
+        UnknownNameError: The set, the kind or the enumerant is unknown.
+    """
     table = _kind(kind, ext_set)
     info: EnumerantInfo = _look_up(table, key, table.rpartition(".")[2])
     return info
 
 
 def enumerants(kind: str | type, *, ext_set: str | None = None) -> list[EnumerantInfo]:
-    """Every value or mask bit of a kind, by value."""
+    """Every value or mask bit of a kind, by value.
+
+    Args:
+        kind: The name of an operand kind, or its enum.
+        ext_set: A set whose own kinds are tried before those of the core.
+
+    Raises:
+        UnknownNameError: The set or the kind is unknown.
+    """
     return _all_of(_kind(kind, ext_set))
 
 
 def kinds(*, ext_set: str | None = None) -> list[str]:
-    """The names of the enum and mask kinds of the core grammar, or of one set."""
+    """The names of the enum and mask kinds of the core grammar, or of one set.
+
+    Args:
+        ext_set: The set to list in place of the core.
+
+    Raises:
+        UnknownNameError: The set is unknown.
+    """
     scope = "" if ext_set is None else _set(ext_set).module
     keys = (key.rpartition(".") for key in (*ENUMERANTS, *MASKS))
     return sorted(name for owner, _, name in keys if owner == scope)
 
 
 def ext_instruction(ext_set: str, key: str | int) -> ExtInstructionInfo:
-    """An instruction of the set that has this import name, or this name in `spvtables.ext`."""
+    """An instruction of an extended set.
+
+    Args:
+        ext_set: The import name of a set, or its name in `spvtables.ext`.
+        key: A name, a number or a member of the set's `Op`.
+
+    Raises:
+        UnknownNameError: The set or the instruction is unknown.
+    """
     info: ExtInstructionInfo = _look_up(_set(ext_set).table, key, f"{ext_set} instruction")
     return info
 
 
 def ext_instructions(ext_set: str) -> list[ExtInstructionInfo]:
-    """Every instruction of a set, by number."""
+    """Every instruction of a set, by number.
+
+    Args:
+        ext_set: The import name of a set, or its name in `spvtables.ext`.
+
+    Raises:
+        UnknownNameError: The set is unknown.
+    """
     return _all_of(_set(ext_set).table)
 
 
@@ -117,7 +167,16 @@ def ext_sets() -> list[str]:
 
 
 def parse_mask(kind: str | type, text: str, *, ext_set: str | None = None) -> Any:
-    """The flags that an expression such as "Bias|ConstOffset" names, as the kind's `IntFlag`."""
+    """The flags that an expression such as "Bias|ConstOffset" names, as the kind's `IntFlag`.
+
+    Args:
+        kind: The name of an operand kind, or its enum.
+        text: Names of bits, joined by `|`.
+        ext_set: A set whose own kinds are tried before those of the core.
+
+    Raises:
+        UnknownNameError: The kind is no mask, or has no such bit.
+    """
     table = _mask_kind(kind, ext_set)
     if not isinstance(text, str):
         raise TypeError(f"expected a mask expression, not {type(text).__name__}")
@@ -130,7 +189,16 @@ def parse_mask(kind: str | type, text: str, *, ext_set: str | None = None) -> An
 def mask_operands(
     kind: str | type, mask: int, *, ext_set: str | None = None
 ) -> tuple[OperandInfo, ...]:
-    """The operands that follow a mask, lowest bit first."""
+    """The operands that follow a mask, lowest bit first.
+
+    Args:
+        kind: The name of an operand kind, or its enum.
+        mask: The flags, or their number.
+        ext_set: A set whose own kinds are tried before those of the core.
+
+    Raises:
+        UnknownNameError: The kind is no mask, or has no such bit.
+    """
     table = _mask_kind(kind, ext_set)
     _check_member(table, mask)
     if not 0 <= mask <= MAX_WORD:

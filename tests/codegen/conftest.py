@@ -21,7 +21,10 @@ def _miniature():
     """Only what the hand-written code and the example shader name, and a few spare entries."""
     core, glsl = (json.loads((ROOT / "grammar" / name).read_bytes()) for name in (CORE, GLSL))
     paths = (ROOT / "src" / "spvtables").glob("_[!g]*/**/*.py")
-    named = re.findall(r"\b(?:Op\.|opcodes\.Op)(\w+)", " ".join(path.read_text() for path in paths))
+    source = " ".join(path.read_text() for path in paths)
+    named = re.findall(r"\b(?:Op\.|opcodes\.Op|ops\.)(\w+)", source)
+    for imported in re.findall(r"opcodes import (\([^)]*|.*)", source):
+        named += re.findall(r"\bOp(\w+)", imported)
     wanted = {f"Op{name}" for name in [*named, "Kill", "Undef", "Nop"]}
     wanted |= {each.name for each in spv.load(EXAMPLE_SHADERS / "tint.spv")}
     core["instructions"] = [each for each in core["instructions"] if each["opname"] in wanted]

@@ -110,7 +110,13 @@ def view(instruction: Instruction) -> View:
     """The instruction as its class in `spvtables.ops`, or as `Unknown` if it has a `problem`.
 
     An extended instruction gets the class from its set, such as `glsl_std_450.Sqrt`, which
-    derives from `ExtInst`. Raises `TypeError` for anything but an `Instruction`.
+    derives from `ExtInst`.
+
+    Args:
+        instruction: Any instruction, in a module or not.
+
+    Raises:
+        TypeError: It is not an `Instruction`.
     """
     try:
         key = layout_key(instruction)

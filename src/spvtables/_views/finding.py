@@ -30,8 +30,14 @@ def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]: ..
 def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]:
     """Views of the module's instructions that are of one of these classes, in order.
 
-    A group from `grammar.group` stands for the classes of all its opcodes. Only `Unknown` and
-    `View` find instructions that have a `problem`. Raises `TypeError` for any other argument.
+    Only `Unknown` and `View` find instructions that have a `problem`.
+
+    Args:
+        module: The module to search.
+        wanted: Classes such as `ops.Load`, or groups of opcodes from `grammar.group`.
+
+    Raises:
+        TypeError: An argument is neither a class of view nor a group.
     """
     checked_module(module)
     classes = tuple(cls for each in wanted for cls in _classes_in(each))

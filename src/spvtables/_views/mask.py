@@ -38,8 +38,13 @@ class Mask(Generic[Flags]):
     >>> mask.parameters, mask[ImageOperands.ConstOffset], ImageOperands.Lod in mask
     ((Id(4), Id(9)), (Id(9),), False)
 
-    Raises `EncodeError` for an unknown bit or the wrong number of parameters, and `TypeError` for
-    flags of another kind. The parameters' types are checked when an instruction is made.
+    Args:
+        flags: A member of a mask's `IntFlag`, or several joined by `|`.
+        parameters: What the bits bring. Their types are checked when an instruction is made.
+
+    Raises:
+        EncodeError: A bit is unknown, or the number of parameters is wrong.
+        TypeError: `flags` is a plain number, or is not of a mask.
     """
 
     __module__ = "spvtables.ops"
