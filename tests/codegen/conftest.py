@@ -28,14 +28,19 @@ def _miniature():
     wanted = {f"Op{name}" for name in [*named, "Kill", "Undef", "Nop"]}
     wanted |= {each.name for each in spv.load(EXAMPLE_SHADERS / "tint.spv")}
     core["instructions"] = [each for each in core["instructions"] if each["opname"] in wanted]
+    words = set(re.findall(r"\w+", source))
+    members = set(re.findall(r"(?=\b([A-Z]\w+)\.(\w+))", source))
     for kind in core["operand_kinds"]:
         kind["enumerants"] = [
-            each for each in kind.get("enumerants", []) if int(str(each["value"]), 0) < 42
+            each
+            for each in kind.get("enumerants", [])
+            if int(str(each["value"]), 0) < 42 or (kind["kind"], each["enumerant"]) in members
         ]
     text = json.dumps(
         [core["instructions"], [kind["enumerants"] for kind in core["operand_kinds"]]]
     )
-    core["operand_kinds"] = [kind for kind in core["operand_kinds"] if f'"{kind["kind"]}"' in text]
+    used = set(re.findall(r"\w+", text)) | words
+    core["operand_kinds"] = [kind for kind in core["operand_kinds"] if kind["kind"] in used]
     glsl["instructions"] = glsl["instructions"][29:32]
     return {CORE: core, GLSL: glsl}
 

@@ -8,15 +8,16 @@ from spvtables._generated.views import CLASS_NAMES
 from spvtables._views.base import Unknown, View, class_of, view
 
 TYPE_CHECKING: bool = False
-if TYPE_CHECKING:
+if not TYPE_CHECKING:
+
+    def overload(function):  # To save the start-up time of importing typing.
+        return function
+
+else:
     from collections.abc import Collection
     from typing import Any, TypeVar, overload
 
     SomeView = TypeVar("SomeView", bound=View)
-else:
-
-    def overload(function):  # To save the start-up time of importing typing.
-        return function
 
 
 @overload
