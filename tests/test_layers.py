@@ -21,7 +21,7 @@ HAND_WRITTEN = {
 ROWS = [
     "__init__ __main__ _former_paths",
     "_cli",
-    "_build edit grammar",
+    "_build _diff edit grammar",
     "_edit",
     "_validate _reflect _compare _graphs",
     "_analysis",
@@ -32,7 +32,7 @@ ROWS = [
     "_core",
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders.split()}
-# Released methods, which load the layer that answers them when they are called.
+# Methods and options, which load the layer that answers them when they are called.
 DELEGATIONS = {
     ("_binary.instruction", "_disassembler.general_printer"),
     ("_binary.module", "_analysis.applied"),
@@ -41,6 +41,7 @@ DELEGATIONS = {
     ("_binary.module", "_disassembler.module_names"),
     ("_binary.module", "_disassembler.notebook"),
     ("_disassembler.disassembler", "_analysis.extracts"),
+    ("_disassembler.disassembler", "_compare.stable.names"),
 }
 
 
@@ -107,7 +108,7 @@ def known_names(name):
 
 
 @pytest.mark.parametrize(
-    "folder", ["_analysis", "_validate", "_reflect", "_compare", "_graphs", "_edit"]
+    "folder", ["_analysis", "_validate", "_reflect", "_compare", "_graphs", "_diff", "_edit"]
 )
 def test_names_in_the_code_are_in_the_pinned_grammar(folder):
     """`Known` lets an older grammar lack a name, so only this finds one that is misspelt."""

@@ -50,6 +50,10 @@ if TYPE_CHECKING:
     from spvtables._core.errors import SpirvError as SpirvError
     from spvtables._core.errors import UnknownNameError as UnknownNameError
     from spvtables._core.ids import Id as Id
+    from spvtables._diff.diff import diff as diff
+    from spvtables._diff.results import Diff as Diff
+    from spvtables._diff.results import DiffHunk as DiffHunk
+    from spvtables._diff.results import DiffLine as DiffLine
     from spvtables._disassembler.disassembler import disassemble as disassemble
     from spvtables._files.c_array import to_c_array as to_c_array
     from spvtables._files.load_save import load as load
@@ -116,6 +120,8 @@ _HOMES = {
     "_core.ids": "Id",
     "_build.builder": "BuildError Builder",
     "_build.constructs": "Carried",
+    "_diff.diff": "diff",
+    "_diff.results": "Diff DiffHunk DiffLine",
     "_reflect.changes": "layout_changes same_layout",
     "_reflect.host.errors": "LayoutError",
     "_reflect.host.layout": "HostLayout",

@@ -37,7 +37,7 @@ def find(given: list[str], suffix: str, *, skip: str | None = None) -> list[Inpu
     for path in given:
         if is_folder(path):
             empty = Input(path, error=OSError(f"the folder holds no *{suffix} files"))
-            inputs = list(_search(path, suffix, skip)) or [empty]
+            inputs = list(search(path, suffix, skip)) or [empty]
         else:
             inputs = [Input(path, os.path.basename(path))]
         for each in inputs:
@@ -54,7 +54,7 @@ def _spelling(path: str) -> str:
     return os.path.normcase(os.path.abspath(path))
 
 
-def _search(top: str, suffix: str, skip: str | None) -> Iterator[Input]:
+def search(top: str, suffix: str, skip: str | None = None) -> Iterator[Input]:
     """A folder's files by name, then its subfolders. Links to folders are not followed."""
     identity = Identities().of
     skipped = None if skip is None else identity(skip)

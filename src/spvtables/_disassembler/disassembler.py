@@ -37,6 +37,7 @@ def disassemble(
     data: Module | Binary,
     *,
     friendly_names: bool = True,
+    stable_names: bool = False,
     header: bool = True,
     indent: bool = True,
     color: bool = False,
@@ -58,6 +59,8 @@ def disassemble(
     Args:
         data: A module, or its bytes or words.
         friendly_names: Name ids after their `OpName`, type or value, and not by number.
+        stable_names: Name every id after its content and its position instead, so that the texts
+            of two builds differ in few lines.
         header: Start with comments that give the version, the generator and the bound.
         indent: Line the opcodes up in one column.
         color: Add the escape codes of a terminal's colours.
@@ -87,13 +90,17 @@ def disassemble(
     style.nested_indent, style.reorder_blocks = nested_indent, reorder_blocks and not exact
     style.handle_unknown_opcodes, style.exact = handle_unknown_opcodes, exact
     binary = _bytes_of(data, max_size)
-    notes = only = None
+    names = notes = only = None
+    # These two reach up to the layers that answer them, which load on first use.
+    if stable_names and not exact:
+        from spvtables._compare.stable.names import names_of
+
+        names = names_of(binary)
     if source or function is not None:
-        # This reaches up to the layer that answers it, which loads on first use.
         from spvtables._analysis.extracts import notes_and_choice
 
         notes, only = notes_and_choice(binary, source, function)
-    return listing(binary, style, notes=notes, only=only)
+    return listing(binary, style, names=names, notes=notes, only=only)
 
 
 def listing(

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _FLAGS = {
     "--raw-id": "print ids as numbers, not as friendly names",
+    "--stable-names": "name ids by content and position, for a small text diff of two builds",
     "--no-indent": "do not align the opcodes",
     "--no-header": "leave out the header comments",
     "--offsets": "show each instruction's byte offset",
@@ -48,6 +49,7 @@ def _convert(path: str, options: argparse.Namespace) -> tuple[str, list[str]]:
     text = spvtables.disassemble(
         streams.read_binary(path, options),
         friendly_names=not options.raw_id,
+        stable_names=options.stable_names,
         header=not options.no_header,
         indent=not options.no_indent,
         color=options.color,

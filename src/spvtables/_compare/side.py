@@ -1,0 +1,145 @@
+"""One of the two modules, taken apart into what its ids do not affect and the ids themselves."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain, filterfalse, groupby, repeat
+from operator import itemgetter
+
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.anatomy import Words
+from spvtables._binary.known import OP
+from spvtables._compare.id_places import groups_of
+from spvtables._compare.units import Unit, Units
+from spvtables._generated.roles import BODY_STARTS, DEBUG
+
+_LISTS = OP("EntryPoint GroupDecorate GroupMemberDecorate")
+
+
+class Side:
+    """Three tuples describe the instruction at each index.
+
+    `results` has the id that it defines, or None, and `uses` its other ids. `shapes` has a hash
+    of all its words that are no ids.
+
+    A *note* is a declaration that only says something about an id, such as a name, a decoration
+    or an entry point. `notes` gives their indices for each id.
+    """
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.words = snapshot.words
+        self.position = snapshot.position
+        self.units = snapshot.derived(Units)
+        results: list[int | None] = [None] * len(self.words)
+        for id, index in self.position.items():
+            results[index] = id
+        uses: list[Words] = [()] * len(self.words)
+        shapes = [0] * len(self.words)
+        for group in snapshot.derived(groups_of):
+            ids = {group.result, *group.used}
+            literals = [place for place in range(1, len(group.rows[0])) if place not in ids]
+            group.store(group.columns(group.used), uses)
+            group.store(map(hash, group.columns([0, *literals])), shapes)
+        for index in snapshot.redefinitions:
+            words = self.words[index]
+            uses[index] += (words[snapshot.anatomy(words).result],)
+        # Tuples, here and below, because the garbage collector soon stops visiting those.
+        self.results, self.uses, self.shapes = tuple(results), tuple(uses), tuple(shapes)
+
+    def opcode_of(self, id: int) -> int:
+        """The opcode that defines an id, or that of OpNop."""
+        return self.snapshot.definitions[id][0] & 0xFFFF
+
+    def shape_of(self, id: int) -> int:
+        return self.shapes[self.position[id]] if id in self.position else 0
+
+    def operands_of(self, id: int) -> Words:
+        return self.uses[self.position[id]] if id in self.position else ()
+
+    @cached_property
+    def bodies(self) -> list["Code"]:
+        return [Code(self, unit) for unit in self.units.bodies]
+
+    @cached_property
+    def functions(self) -> dict[int, "Code"]:
+        return {body.id: body for body in self.bodies if body.id is not None}
+
+    @cached_property
+    def homes(self) -> dict[int, "Code"]:
+        """The body of each local id."""
+        homes: dict[int, Code] = {}
+        for body in self.bodies:
+            homes.update(zip(body.inner, repeat(body)))
+        return homes
+
+    @cached_property
+    def declared(self) -> list[int]:
+        """The ids that no body defines, in order. Those that nothing defines come first."""
+        undefined = dict.fromkeys(
+            filterfalse(self.position.__contains__, chain.from_iterable(self.uses))
+        )
+        defined = (self.results[index] for index in sorted(self._outside_bodies()))
+        return [*undefined, *(id for id in defined if id is not None)]
+
+    @cached_property
+    def notes(self) -> dict[int, tuple[int, ...]]:
+        outside = (index for index in self._outside_bodies() if self.results[index] is None)
+        found = sorted((self.uses[index][0], index) for index in outside if self.uses[index])
+        about = groupby(found, itemgetter(0))
+        return {id: tuple(map(itemgetter(1), notes)) for id, notes in about}
+
+    def gist(self, note: int) -> int:
+        """A note's shape, but for the length of any list of ids at its end."""
+        words = self.words[note]
+        if words[0] & 0xFFFF not in _LISTS:
+            return self.shapes[note]
+        anatomy = self.snapshot.anatomy(words)
+        return hash((anatomy.opcode, anatomy.enumerants, *(words[at] for at in anatomy.literals)))
+
+    @cached_property
+    def decorations(self) -> dict[int, int]:
+        """For each id that has any, a hash of its notes that are not debug information."""
+        return self._hash_notes(debug=False)
+
+    @cached_property
+    def names(self) -> dict[int, int]:
+        """For each id that has any, a hash of its other notes."""
+        return self._hash_notes(debug=True)
+
+    def _hash_notes(self, *, debug: bool) -> dict[int, int]:
+        found: dict[int, int] = {}
+        for id, notes in self.notes.items():
+            for note in notes:
+                if (self.words[note][0] & 0xFFFF in DEBUG) == debug:
+                    found[id] = found.get(id, 0) + self.gist(note)
+        return found
+
+    def _outside_bodies(self) -> Iterable[int]:
+        return chain(chain.from_iterable(self.units.declarations), self.units.loose)
+
+
+class Code:
+    """A unit, seen from outside.
+
+    `id` is that of its function, if it is one. `inner` has the other ids that it defines, and
+    `outer` each use of an id that is not among those. Two units have the same `wiring` if they
+    differ in nothing but the numbers of their inner ids and in which outer ids they use.
+    """
+
+    __slots__ = ("id", "indices", "inner", "outer", "wiring")
+
+    def __init__(self, side: Side, indices: Unit) -> None:
+        self.indices = indices
+        defined = [id for id in map(side.results.__getitem__, indices) if id is not None]
+        is_function = defined and side.opcode_of(defined[0]) in BODY_STARTS
+        self.id = defined.pop(0) if is_function else None
+        self.inner = tuple(defined)
+        numbers = dict(zip(self.inner, range(1, len(self.inner) + 1), strict=True))
+        used = list(chain.from_iterable(map(side.uses.__getitem__, indices)))
+        self.outer = tuple(filterfalse(numbers.__contains__, used))
+        shapes = tuple(map(side.shapes.__getitem__, indices))
+        self.wiring = hash((shapes, tuple(map(numbers.get, used, repeat(0))), len(self.inner)))
+
+    @property
+    def defined(self) -> tuple[int, ...]:
+        return self.inner if self.id is None else (self.id, *self.inner)
