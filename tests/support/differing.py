@@ -2,6 +2,7 @@
 
 import struct
 from collections import Counter
+from difflib import unified_diff
 
 import spvtables as spv
 from spvtables import Op
@@ -112,3 +113,15 @@ def _renamed(instruction, numbers):
 def _from_rows(header, rows):
     words = [*header.words, *(word for row in rows for word in row)]
     return spv.decode(struct.pack(f"<{len(words)}I", *words))
+
+
+def without_debug(module):
+    stripped = module.copy()
+    spv.edit.strip_debug(stripped)
+    return stripped
+
+
+def changed_text_lines(old, new):
+    """How many lines a plain diff of two listings with stable names has."""
+    texts = (spv.disassemble(each, stable_names=True).splitlines() for each in (old, new))
+    return sum(line[0] in "+-" for line in list(unified_diff(*texts, n=0))[2:])

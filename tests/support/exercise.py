@@ -42,6 +42,13 @@ def exercise_reflection(module):
             attempt(host.unpack, bytes(256))
 
 
+def exercise_diff(module):
+    shorter = module.copy()
+    del shorter[len(module) // 2 : len(module) // 2 + 1]
+    change = spv.diff(module, shorter)
+    assert change.same == (not module) == (not str(change))
+
+
 def exercise_binary(data):
     attempt(spv.read_header, data)
     attempt(spv.find_modules, data)
@@ -54,6 +61,8 @@ def exercise_binary(data):
     assert spv.encode(module) == data
     assert spv.assemble(spv.disassemble(data, exact=True), exact=True) == data
     attempt(spv.disassemble, data, handle_unknown_opcodes=True, **ALL_LAYOUT)
+    attempt(spv.disassemble, data, handle_unknown_opcodes=True, stable_names=True)
+    exercise_diff(module)
     attempt(module.new_id)
     module.functions()
     if summary := attempt(summarise, module):

@@ -14,7 +14,7 @@ from spvtables._compare.script import Section
 from spvtables._core.errors import EditError, SpirvError, brief
 from spvtables._diff.hunks import header_hunks, hunks_of
 from spvtables._diff.lines import Lines
-from spvtables._diff.naming import NewNames, OldNames
+from spvtables._diff.naming import OwnNames, OldNames
 from spvtables._diff.results import Diff
 from spvtables._edit.strip import strip_debug
 from spvtables._generated.roles import DEBUG
@@ -58,8 +58,9 @@ def diff(
     changes = [step for section in sections for step in section.steps if step.is_change]
     removed = [before[at] for at in sorted(step.old for step in changes if step.old is not None)]
     added = [after[at] for at in sorted(step.new for step in changes if step.new is not None)]
-    changed_ids: set[int] = {id for each in removed if (id := each.result_id) is not None}
-    lines = Lines(old_snapshot, new_snapshot, OldNames(old, new, ids, changed_ids), NewNames(new))
+    new_names = OwnNames(new)
+    old_names = OldNames(OwnNames(old), new_names, ids, {each.result_id for each in removed})
+    lines = Lines(old_snapshot, new_snapshot, old_names, new_names)
     header = header_hunks(old_snapshot, new_snapshot)
     hunks = header + [hunk for section in sections for hunk in hunks_of(section, lines, context)]
     interface = _interface_changes(old, new)

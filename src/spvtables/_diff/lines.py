@@ -8,7 +8,7 @@ from spvtables._analysis.snapshot import Snapshot
 from spvtables._compare.script import Step
 from spvtables._compare.sequences import common, gaps
 from spvtables._core.errors import printable
-from spvtables._diff.naming import NewNames, OldNames
+from spvtables._diff.naming import OwnNames, OldNames
 from spvtables._diff.results import DiffLine
 from spvtables._disassembler.general_printer import format_any, raw_line
 
@@ -19,7 +19,7 @@ _RESULT_WIDTH = 12
 class Lines:
     """An instruction takes several lines if a string in it does, as embedded source code does."""
 
-    def __init__(self, old: Snapshot, new: Snapshot, old_names: OldNames, new_names: NewNames):
+    def __init__(self, old: Snapshot, new: Snapshot, old_names: OldNames, new_names: OwnNames):
         self._old, self._new = old, new
         self.old_names, self.new_names = old_names, new_names
 
@@ -44,7 +44,7 @@ class Lines:
         return [f"{text}  ; {raw_line(old_words)}"], [f"{text}  ; {raw_line(new_words)}"]
 
 
-def _texts(snapshot: Snapshot, index: int, names: OldNames | NewNames) -> list[str]:
+def _texts(snapshot: Snapshot, index: int, names: OldNames | OwnNames) -> list[str]:
     words = snapshot.words[index]
     text = format_any(words, snapshot.context(words), names)
     result, equals, rest = text.partition(" = ") if text[0] == "%" else ("", "   ", text)

@@ -148,7 +148,11 @@ def _as_json(pair: _Pair, change: "spvtables.Diff | None", errors: list[str]) ->
         "errors": errors,
         "summary": change.summary,
         "interface_changes": change.interface_changes,
-        "removed": len(change.removed),
-        "added": len(change.added),
+        "removed": list(map(_described, change.removed)),
+        "added": list(map(_described, change.added)),
         "hunks": hunks,
     }
+
+
+def _described(instruction: "spvtables.Instruction") -> dict[str, object]:
+    return {"opcode": instruction.name, "offset": instruction.offset, "text": str(instruction)}
