@@ -56,6 +56,7 @@ BuiltIn_InvocationId = 8
 BuiltIn_LaunchIdKHR = 5319
 BuiltIn_LaunchSizeKHR = 5320
 BuiltIn_Layer = 9
+BuiltIn_LayerPerViewNV = 5279
 BuiltIn_LocalInvocationId = 27
 BuiltIn_LocalInvocationIndex = 29
 BuiltIn_MeshViewCountNV = 5280
@@ -106,6 +107,7 @@ BuiltIn_VertexId = 5
 BuiltIn_VertexIndex = 42
 BuiltIn_ViewIndex = 4440
 BuiltIn_ViewportIndex = 10
+BuiltIn_ViewportMaskNV = 5253
 BuiltIn_WarpIDARM = 4163
 BuiltIn_WarpIDNV = 5376
 BuiltIn_WarpMaxIDARM = 4164
@@ -123,6 +125,7 @@ Capability_ShaderViewportIndex = 70
 Capability_ShaderViewportIndexLayerEXT = 5254
 Capability_Tessellation = 3
 Decoration_Patch = 15
+Decoration_PerViewNV = 5272
 ExecutionMode_DepthReplacing = 12
 ExecutionMode_OutputLinesEXT = 5269
 ExecutionMode_OutputPoints = 27
@@ -415,25 +418,73 @@ BUILT_INS: dict[int, BuiltInFacts] = {
         },
     ),
     BuiltIn_BaryCoordNoPerspAMD: BuiltInFacts(
-        shape=Shape("float", 32, components=2), input=(ExecutionModel_Fragment,), advice=True
+        shape=Shape("float", 32, components=2),
+        input=(ExecutionModel_Fragment,),
+        advice=True,
+        vuids={
+            "stage": "VUID-BaryCoordNoPerspAMD-BaryCoordNoPerspAMD-04157",
+            "storage": "VUID-BaryCoordNoPerspAMD-BaryCoordNoPerspAMD-04158",
+            "type": "VUID-BaryCoordNoPerspAMD-BaryCoordNoPerspAMD-04159",
+        },
     ),
     BuiltIn_BaryCoordNoPerspCentroidAMD: BuiltInFacts(
-        shape=Shape("float", 32, components=2), input=(ExecutionModel_Fragment,), advice=True
+        shape=Shape("float", 32, components=2),
+        input=(ExecutionModel_Fragment,),
+        advice=True,
+        vuids={
+            "stage": "VUID-BaryCoordNoPerspCentroidAMD-BaryCoordNoPerspCentroidAMD-04163",
+            "storage": "VUID-BaryCoordNoPerspCentroidAMD-BaryCoordNoPerspCentroidAMD-04164",
+        },
     ),
     BuiltIn_BaryCoordNoPerspSampleAMD: BuiltInFacts(
-        shape=Shape("float", 32, components=2), input=(ExecutionModel_Fragment,), advice=True
+        shape=Shape("float", 32, components=2),
+        input=(ExecutionModel_Fragment,),
+        advice=True,
+        vuids={
+            "stage": "VUID-BaryCoordNoPerspSampleAMD-BaryCoordNoPerspSampleAMD-04166",
+            "storage": "VUID-BaryCoordNoPerspSampleAMD-BaryCoordNoPerspSampleAMD-04167",
+            "type": "VUID-BaryCoordNoPerspSampleAMD-BaryCoordNoPerspSampleAMD-04168",
+        },
     ),
     BuiltIn_BaryCoordSmoothAMD: BuiltInFacts(
-        shape=Shape("float", 32, components=2), input=(ExecutionModel_Fragment,), advice=True
+        shape=Shape("float", 32, components=2),
+        input=(ExecutionModel_Fragment,),
+        advice=True,
+        vuids={
+            "stage": "VUID-BaryCoordSmoothAMD-BaryCoordSmoothAMD-04172",
+            "storage": "VUID-BaryCoordSmoothAMD-BaryCoordSmoothAMD-04173",
+            "type": "VUID-BaryCoordSmoothAMD-BaryCoordSmoothAMD-04174",
+        },
     ),
     BuiltIn_BaryCoordSmoothCentroidAMD: BuiltInFacts(
-        shape=Shape("float", 32, components=2), input=(ExecutionModel_Fragment,), advice=True
+        shape=Shape("float", 32, components=2),
+        input=(ExecutionModel_Fragment,),
+        advice=True,
+        vuids={
+            "stage": "VUID-BaryCoordSmoothCentroidAMD-BaryCoordSmoothCentroidAMD-04175",
+            "storage": "VUID-BaryCoordSmoothCentroidAMD-BaryCoordSmoothCentroidAMD-04176",
+            "type": "VUID-BaryCoordSmoothCentroidAMD-BaryCoordSmoothCentroidAMD-04177",
+        },
     ),
     BuiltIn_BaryCoordSmoothSampleAMD: BuiltInFacts(
-        shape=Shape("float", 32, components=2), input=(ExecutionModel_Fragment,), advice=True
+        shape=Shape("float", 32, components=2),
+        input=(ExecutionModel_Fragment,),
+        advice=True,
+        vuids={
+            "stage": "VUID-BaryCoordSmoothSampleAMD-BaryCoordSmoothSampleAMD-04178",
+            "storage": "VUID-BaryCoordSmoothSampleAMD-BaryCoordSmoothSampleAMD-04179",
+            "type": "VUID-BaryCoordSmoothSampleAMD-BaryCoordSmoothSampleAMD-04180",
+        },
     ),
     BuiltIn_BaryCoordPullModelAMD: BuiltInFacts(
-        shape=Shape("float", 32, components=3), input=(ExecutionModel_Fragment,), advice=True
+        shape=Shape("float", 32, components=3),
+        input=(ExecutionModel_Fragment,),
+        advice=True,
+        vuids={
+            "stage": "VUID-BaryCoordPullModelAMD-BaryCoordPullModelAMD-04169",
+            "storage": "VUID-BaryCoordPullModelAMD-BaryCoordPullModelAMD-04170",
+            "type": "VUID-BaryCoordPullModelAMD-BaryCoordPullModelAMD-04171",
+        },
     ),
     BuiltIn_GlobalInvocationId: BuiltInFacts(
         shape=Shape("int", 32, components=3),
@@ -767,6 +818,10 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={
+            "storage": "VUID-CoreCountARM-CoreCountARM-07595",
+            "type": "VUID-CoreCountARM-CoreCountARM-07596",
+        },
     ),
     BuiltIn_CoreIDARM: BuiltInFacts(
         shape=Shape("int", 32),
@@ -789,6 +844,10 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={
+            "storage": "VUID-CoreIDARM-CoreIDARM-07599",
+            "type": "VUID-CoreIDARM-CoreIDARM-07600",
+        },
     ),
     BuiltIn_CoreMaxIDARM: BuiltInFacts(
         shape=Shape("int", 32),
@@ -811,6 +870,10 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={
+            "storage": "VUID-CoreMaxIDARM-CoreMaxIDARM-07597",
+            "type": "VUID-CoreMaxIDARM-CoreMaxIDARM-07598",
+        },
     ),
     BuiltIn_WarpIDARM: BuiltInFacts(
         shape=Shape("int", 32),
@@ -833,6 +896,10 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={
+            "storage": "VUID-WarpIDARM-WarpIDARM-07603",
+            "type": "VUID-WarpIDARM-WarpIDARM-07604",
+        },
     ),
     BuiltIn_WarpMaxIDARM: BuiltInFacts(
         shape=Shape("int", 32),
@@ -855,6 +922,10 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={
+            "storage": "VUID-WarpMaxIDARM-WarpMaxIDARM-07601",
+            "type": "VUID-WarpMaxIDARM-WarpMaxIDARM-07602",
+        },
     ),
     BuiltIn_SMCountNV: BuiltInFacts(
         shape=Shape("int", 32),
@@ -877,6 +948,10 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={
+            "storage": "VUID-SMCountNV-SMCountNV-04363",
+            "type": "VUID-SMCountNV-SMCountNV-04364",
+        },
     ),
     BuiltIn_SMIDNV: BuiltInFacts(
         shape=Shape("int", 32),
@@ -899,6 +974,7 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={"storage": "VUID-SMIDNV-SMIDNV-04365", "type": "VUID-SMIDNV-SMIDNV-04366"},
     ),
     BuiltIn_WarpIDNV: BuiltInFacts(
         shape=Shape("int", 32),
@@ -921,6 +997,7 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={"storage": "VUID-WarpIDNV-WarpIDNV-04420", "type": "VUID-WarpIDNV-WarpIDNV-04421"},
     ),
     BuiltIn_WarpsPerSMNV: BuiltInFacts(
         shape=Shape("int", 32),
@@ -943,6 +1020,10 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_TaskEXT,
             ExecutionModel_MeshEXT,
         ),
+        vuids={
+            "storage": "VUID-WarpsPerSMNV-WarpsPerSMNV-04418",
+            "type": "VUID-WarpsPerSMNV-WarpsPerSMNV-04419",
+        },
     ),
     BuiltIn_TileApronSizeQCOM: BuiltInFacts(
         shape=Shape("int", 32, components=2),
@@ -971,8 +1052,12 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             "type": "VUID-TileOffsetQCOM-TileOffsetQCOM-10628",
         },
     ),
-    BuiltIn_ResourceHeapEXT: BuiltInFacts(alone=True),
-    BuiltIn_SamplerHeapEXT: BuiltInFacts(alone=True),
+    BuiltIn_ResourceHeapEXT: BuiltInFacts(
+        alone=True, vuids={"storage": "VUID-ResourceHeapEXT-ResourceHeapEXT-11241"}
+    ),
+    BuiltIn_SamplerHeapEXT: BuiltInFacts(
+        alone=True, vuids={"storage": "VUID-SamplerHeapEXT-SamplerHeapEXT-11239"}
+    ),
     BuiltIn_CullMaskKHR: BuiltInFacts(
         shape=Shape("int", 32),
         input=(
@@ -1211,6 +1296,11 @@ BUILT_INS: dict[int, BuiltInFacts] = {
         shape=Shape("int", 32),
         input=(ExecutionModel_AnyHitKHR, ExecutionModel_ClosestHitKHR),
         advice=True,
+        vuids={
+            "stage": "VUID-ClusterIDNV-ClusterIDNV-10531",
+            "storage": "VUID-ClusterIDNV-ClusterIDNV-10532",
+            "type": "VUID-ClusterIDNV-ClusterIDNV-10533",
+        },
     ),
     BuiltIn_CurrentRayTimeNV: BuiltInFacts(
         shape=Shape("float", 32),
@@ -1221,26 +1311,51 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             ExecutionModel_MissKHR,
         ),
         advice=True,
+        vuids={
+            "stage": "VUID-CurrentRayTimeNV-CurrentRayTimeNV-04942",
+            "storage": "VUID-CurrentRayTimeNV-CurrentRayTimeNV-04943",
+            "type": "VUID-CurrentRayTimeNV-CurrentRayTimeNV-04944",
+        },
     ),
     BuiltIn_HitIsLSSNV: BuiltInFacts(
         shape=Shape("bool", 0),
         input=(ExecutionModel_AnyHitKHR, ExecutionModel_ClosestHitKHR),
         advice=True,
+        vuids={
+            "stage": "VUID-HitIsLSSNV-HitIsLSSNV-10516",
+            "storage": "VUID-HitIsLSSNV-HitIsLSSNV-10517",
+            "type": "VUID-HitIsLSSNV-HitIsLSSNV-10518",
+        },
     ),
     BuiltIn_HitIsSphereNV: BuiltInFacts(
         shape=Shape("bool", 0),
         input=(ExecutionModel_AnyHitKHR, ExecutionModel_ClosestHitKHR),
         advice=True,
+        vuids={
+            "stage": "VUID-HitIsSphereNV-HitIsSphereNV-10513",
+            "storage": "VUID-HitIsSphereNV-HitIsSphereNV-10514",
+            "type": "VUID-HitIsSphereNV-HitIsSphereNV-10515",
+        },
     ),
     BuiltIn_HitLSSPositionsNV: BuiltInFacts(
         shape=Shape("float", 32, components=3, length=2),
         input=(ExecutionModel_AnyHitKHR, ExecutionModel_ClosestHitKHR),
         advice=True,
+        vuids={
+            "stage": "VUID-HitLSSPositionsNV-HitLSSPositionsNV-10525",
+            "storage": "VUID-HitLSSPositionsNV-HitLSSPositionsNV-10526",
+            "type": "VUID-HitLSSPositionsNV-HitLSSPositionsNV-10527",
+        },
     ),
     BuiltIn_HitLSSRadiiNV: BuiltInFacts(
         shape=Shape("float", 32, length=2),
         input=(ExecutionModel_AnyHitKHR, ExecutionModel_ClosestHitKHR),
         advice=True,
+        vuids={
+            "stage": "VUID-HitLSSRadiiNV-HitLSSRadiiNV-10528",
+            "storage": "VUID-HitLSSRadiiNV-HitLSSRadiiNV-10529",
+            "type": "VUID-HitLSSRadiiNV-HitLSSRadiiNV-10530",
+        },
     ),
     BuiltIn_HitMicroTriangleVertexBarycentricsNV: BuiltInFacts(
         shape=Shape("float", 32, components=2, length=3),
@@ -1256,11 +1371,21 @@ BUILT_INS: dict[int, BuiltInFacts] = {
         shape=Shape("float", 32, components=3),
         input=(ExecutionModel_AnyHitKHR, ExecutionModel_ClosestHitKHR),
         advice=True,
+        vuids={
+            "stage": "VUID-HitSpherePositionNV-HitSpherePositionNV-10519",
+            "storage": "VUID-HitSpherePositionNV-HitSpherePositionNV-10520",
+            "type": "VUID-HitSpherePositionNV-HitSpherePositionNV-10521",
+        },
     ),
     BuiltIn_HitSphereRadiusNV: BuiltInFacts(
         shape=Shape("float", 32),
         input=(ExecutionModel_AnyHitKHR, ExecutionModel_ClosestHitKHR),
         advice=True,
+        vuids={
+            "stage": "VUID-HitSphereRadiusNV-HitSphereRadiusNV-10522",
+            "storage": "VUID-HitSphereRadiusNV-HitSphereRadiusNV-10523",
+            "type": "VUID-HitSphereRadiusNV-HitSphereRadiusNV-10524",
+        },
     ),
     BuiltIn_PrimitivePointIndicesEXT: BuiltInFacts(
         shape=Shape("int", 32, length=0),
@@ -1302,21 +1427,83 @@ BUILT_INS: dict[int, BuiltInFacts] = {
         },
     ),
     BuiltIn_MeshViewCountNV: BuiltInFacts(
-        shape=Shape("int", 32), input=(ExecutionModel_TaskNV, ExecutionModel_MeshNV), advice=True
+        shape=Shape("int", 32),
+        input=(ExecutionModel_TaskNV, ExecutionModel_MeshNV),
+        advice=True,
+        vuids={
+            "stage": "VUID-MeshViewCountNV-MeshViewCountNV-04287",
+            "storage": "VUID-MeshViewCountNV-MeshViewCountNV-04288",
+            "type": "VUID-MeshViewCountNV-MeshViewCountNV-04289",
+        },
     ),
     BuiltIn_MeshViewIndicesNV: BuiltInFacts(
         shape=Shape("int", 32, length=0),
         input=(ExecutionModel_TaskNV, ExecutionModel_MeshNV),
         advice=True,
+        vuids={
+            "stage": "VUID-MeshViewIndicesNV-MeshViewIndicesNV-04290",
+            "storage": "VUID-MeshViewIndicesNV-MeshViewIndicesNV-04291",
+            "type": "VUID-MeshViewIndicesNV-MeshViewIndicesNV-04292",
+        },
     ),
     BuiltIn_PrimitiveCountNV: BuiltInFacts(
-        shape=Shape("int", 32), output=(ExecutionModel_MeshNV,), advice=True
+        shape=Shape("int", 32),
+        output=(ExecutionModel_MeshNV,),
+        advice=True,
+        vuids={
+            "stage": "VUID-PrimitiveCountNV-PrimitiveCountNV-04327",
+            "storage": "VUID-PrimitiveCountNV-PrimitiveCountNV-04328",
+            "type": "VUID-PrimitiveCountNV-PrimitiveCountNV-04329",
+        },
     ),
     BuiltIn_PrimitiveIndicesNV: BuiltInFacts(
-        shape=Shape("int", 32, length=0), output=(ExecutionModel_MeshNV,), advice=True
+        shape=Shape("int", 32, length=0),
+        output=(ExecutionModel_MeshNV,),
+        advice=True,
+        vuids={
+            "stage": "VUID-PrimitiveIndicesNV-PrimitiveIndicesNV-04338",
+            "storage": "VUID-PrimitiveIndicesNV-PrimitiveIndicesNV-04339",
+            "type": "VUID-PrimitiveIndicesNV-PrimitiveIndicesNV-04340",
+        },
     ),
     BuiltIn_TaskCountNV: BuiltInFacts(
-        shape=Shape("int", 32), output=(ExecutionModel_TaskNV,), advice=True
+        shape=Shape("int", 32),
+        output=(ExecutionModel_TaskNV,),
+        advice=True,
+        vuids={
+            "stage": "VUID-TaskCountNV-TaskCountNV-04384",
+            "storage": "VUID-TaskCountNV-TaskCountNV-04385",
+            "type": "VUID-TaskCountNV-TaskCountNV-04386",
+        },
+    ),
+    BuiltIn_LayerPerViewNV: BuiltInFacts(
+        shape=Shape("int", 32, length=0),
+        output=(ExecutionModel_MeshNV,),
+        arrayed=(ExecutionModel_MeshNV,),
+        advice=True,
+        decoration=Decoration_PerViewNV,
+        vuids={
+            "stage": "VUID-LayerPerViewNV-LayerPerViewNV-04277",
+            "storage": "VUID-LayerPerViewNV-LayerPerViewNV-04278",
+            "decoration": "VUID-LayerPerViewNV-LayerPerViewNV-04279",
+            "type": "VUID-LayerPerViewNV-LayerPerViewNV-04280",
+        },
+    ),
+    BuiltIn_ViewportMaskNV: BuiltInFacts(
+        shape=Shape("int", 32, length=0),
+        output=(
+            ExecutionModel_Vertex,
+            ExecutionModel_TessellationEvaluation,
+            ExecutionModel_Geometry,
+            ExecutionModel_MeshNV,
+        ),
+        arrayed=(ExecutionModel_MeshNV,),
+        advice=True,
+        vuids={
+            "stage": "VUID-ViewportMaskNV-ViewportMaskNV-04409",
+            "storage": "VUID-ViewportMaskNV-ViewportMaskNV-04410",
+            "type": "VUID-ViewportMaskNV-ViewportMaskNV-04411",
+        },
     ),
     BuiltIn_Position: BuiltInFacts(
         shape=Shape("float", 32, components=4),
@@ -1510,6 +1697,9 @@ BUILT_INS: dict[int, BuiltInFacts] = {
             "output": "VUID-PrimitiveId-PrimitiveId-04334",
             "type": "VUID-PrimitiveId-PrimitiveId-04337",
             "per_primitive": "VUID-PrimitiveId-PrimitiveId-07040",
+            "mesh_type": "VUID-PrimitiveId-PrimitiveId-10595",
+            "length": "VUID-PrimitiveId-PrimitiveId-10596",
+            "block_length": "VUID-PrimitiveId-PrimitiveId-10597",
             "capability": "VUID-PrimitiveId-Fragment-04333",
         },
     ),

@@ -26,7 +26,7 @@ TYPE = Rule(
 STORAGE_CLASS = Rule(
     "built-in-storage-class",
     "A built-in is an Input or an Output variable, and for some that depends on the stage. "
-    "WorkgroupSize is a constant instead.",
+    "WorkgroupSize is a constant instead, and the descriptor heaps are in UniformConstant.",
 )
 BUILT_IN_STAGE = Rule(
     "built-in-stage",

@@ -16,6 +16,7 @@ from spvtables._validate.interface._variables import (
 from spvtables._validate.validation import Validation
 
 _BLOCK_STORAGE = STORAGE("Uniform StorageBuffer PushConstant")
+_FOLLOWED = OP("Load BufferPointerEXT")
 # The words that hold the type and the pointer, where an instruction states the type by itself.
 _UNTYPED_ACCESSES = {
     OP.Load: (1, 3),
@@ -28,11 +29,15 @@ _UNTYPED_ACCESSES = {
 
 
 class LaidOut(NamedTuple):
-    """`is_uniform` marks a uniform buffer, whose rules are stricter."""
+    """`is_uniform` marks a uniform buffer, whose rules are stricter.
+
+    `is_enforced` is false where spirv-val does not look at the layout.
+    """
 
     type: TypeInfo
     storage: int
     is_uniform: bool
+    is_enforced: bool = True
 
 
 def block_variables(v: Validation) -> Iterator[LaidOut]:
@@ -68,18 +73,32 @@ def addressed_types(v: Validation) -> Iterator[LaidOut]:
 
 
 def untyped_views(v: Validation) -> Iterator[tuple[Words, LaidOut]]:
-    """Instructions that state the type of the memory that they reach, but for descriptor heaps."""
+    """Instructions that state the type of the memory that they reach, unless that is a heap."""
     if OP.TypeUntypedPointerKHR not in v.snapshot.opcodes:
         return
+    from_heap: dict[int, bool] = {}
     for words in v.find(OP.Store, *_UNTYPED_ACCESSES):
         type, base = _view_of(v, words)
         pointer = v.type_of(base)
-        storage = pointer.storage_class
         is_untyped = pointer.element is UNKNOWN or words[0] & 0xFFFF not in (OP.Load, OP.Store)
-        if storage is not None and is_untyped and not is_heap(v, v.snapshot.derived(Origins)[base]):
-            if type.is_array and v.annotations.has(type.element_id, DECORATION.Block):
-                type = type.element
-            yield words, LaidOut(type, storage, storage == STORAGE.Uniform)
+        if (storage := pointer.storage_class) is None or not is_untyped:
+            continue
+        is_enforced = not _comes_from_heap(v, base, from_heap)
+        if type.is_array and v.annotations.has(type.element_id, DECORATION.Block):
+            type = type.element
+        if is_enforced or storage != STORAGE.UniformConstant:
+            yield words, LaidOut(type, storage, storage == STORAGE.Uniform, is_enforced)
+
+
+def _comes_from_heap(v: Validation, pointer: int, known: dict[int, bool]) -> bool:
+    """A buffer whose descriptor or address lies in a heap counts too."""
+    origins, passed = v.snapshot.derived(Origins), dict[int, None]()
+    while (pointer := origins[pointer]) not in known and pointer not in passed:
+        passed[pointer] = None
+        if v.opcode_of(pointer) in _FOLLOWED:
+            pointer = v.definitions[pointer][3]
+    known.update(dict.fromkeys(passed, known.get(pointer) or is_heap(v, pointer)))
+    return known[pointer]
 
 
 def _view_of(v: Validation, words: Words) -> tuple[TypeInfo, int]:

@@ -46,7 +46,9 @@ def data_type(v: Context, pointer: int) -> TypeInfo:
 
 
 def is_heap(v: Context, variable: int) -> bool:
-    return v.annotations.value(variable, DECORATION.BuiltIn) in _HEAPS
+    """A descriptor heap has no one type, so a typed variable is never one."""
+    is_untyped = v.opcode_of(variable) == OP.UntypedVariableKHR
+    return is_untyped and v.annotations.value(variable, DECORATION.BuiltIn) in _HEAPS
 
 
 def without_array(type: TypeInfo) -> TypeInfo:

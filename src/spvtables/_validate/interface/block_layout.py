@@ -47,13 +47,14 @@ def _block_layouts(v: Validation) -> None:
     sources = [addressed_types(v)]
     if v.is_vulkan:
         sources += [block_variables(v), (view for _, view in untyped_views(v))]
-    by_packing: dict[Packing, list[TypeInfo]] = {}
+    by_packing: dict[Packing, list[LaidOut]] = {}
     for laid_out in chain.from_iterable(sources):
-        by_packing.setdefault(_packing_of(v, laid_out), []).append(laid_out.type)
-    for packing, types in by_packing.items():
-        faults = _Checker(v, packing, BlockLayout).faults_in(types)
+        by_packing.setdefault(_packing_of(v, laid_out), []).append(laid_out)
+    for packing, found in by_packing.items():
+        faults = _Checker(v, packing, BlockLayout).faults_in([each.type for each in found])
         # What spirv-val lets pass is only a warning.
-        errors = _Checker(v, packing, _LenientLayout).faults_in(types) if faults else {}
+        enforced = [each.type for each in found if each.is_enforced]
+        errors = _Checker(v, packing, _LenientLayout).faults_in(enforced) if faults else {}
         for id, fault in (faults | errors).items():
             say = v.report if id in errors else v.warn
             say(

@@ -19,6 +19,7 @@ from spvtables._validate.interface._built_in import (
     shape_name,
 )
 from spvtables._validate.interface._decorated import Statements, Use, decorated
+from spvtables._validate.interface._variables import is_heap
 from spvtables._validate.interface._wording import (
     any_of,
     decoration_name,
@@ -27,7 +28,11 @@ from spvtables._validate.interface._wording import (
     storage_name,
 )
 from spvtables._validate.interface.decoration_targets import TARGET
-from spvtables._validate.interface.mesh_built_ins import check_for_primitives, primitive_count
+from spvtables._validate.interface.mesh_built_ins import (
+    check_for_primitives,
+    primitive_count,
+    with_listing_meshes,
+)
 from spvtables._validate.registry import checks_module
 from spvtables._validate.validation import Validation
 
@@ -86,6 +91,8 @@ def _check_uses(v: Validation, built_in: BuiltIn, holder: Holder, kinds: list[in
     # Finding the uses costs more than seeing that no use could be wrong, which is the usual case.
     doubtful = [kind for kind in kinds if not _suits(built_in, holder, _first_of(v, kind))]
     users = built_in.entries_using(holder) if doubtful else 0
+    if built_in.facts.primitive and built_in.facts.arrayed:
+        users = with_listing_meshes(v, holder, users)
     for kind in doubtful:
         if users & kind:
             _check_use(v, built_in, holder, _first_of(v, users & kind))
@@ -117,6 +124,9 @@ def _check_declaration(v: Validation, built_in: BuiltIn, holders: list[Holder]) 
     if built_in.member is not None and (facts.alone or facts.constant):
         built_in.refuse(TYPE, "cannot be a member of a struct", "storage" if facts.constant else "")
         return False
+    if is_heap(v, built_in.target) and (storage := built_in.words[3]) != STORAGE.UniformConstant:
+        misplaced = f"is in {storage_name(storage)}, but must be in UniformConstant"
+        built_in.refuse(STORAGE_CLASS, misplaced, "storage")
     if facts.shape is None:
         return True
     if not (facts.input or facts.output or facts.constant):

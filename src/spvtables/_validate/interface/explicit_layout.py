@@ -49,7 +49,7 @@ _OWN_MEMORY_PLAIN_FROM = (1, 5)
 def _missing_layout(v: Validation) -> None:
     # spirv-val asks only for offsets in what lies inside an array, so the rest are warnings there.
     seen: set[tuple[int, bool]] = set()
-    for block, _, _ in block_variables(v):
+    for block in (each.type for each in block_variables(v)):
         waiting = [(block, False)]
         while waiting:
             struct, is_in_array = waiting.pop()
@@ -95,7 +95,11 @@ def _forbidden_layout(v: Validation) -> None:
         for words in v.find(*VARIABLES)
         if words[3] in plain and not is_heap(v, words[2])
     ]
-    suspects += [(words, *view[:2]) for words, view in untyped_views(v) if view.storage in plain]
+    suspects += [
+        (words, view.type, view.storage)
+        for words, view in untyped_views(v)
+        if view.storage in plain
+    ]
     uses = decorated(v, *_LAYOUT_DECORATIONS) if suspects else []
     laid_out = {use.target: use for use in reversed(uses) if v.opcode_of(use.target) in _LAID_OUT}
 

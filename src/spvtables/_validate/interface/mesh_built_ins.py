@@ -1,7 +1,8 @@
 """The built-ins of which a MeshEXT shader writes one for each primitive."""
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._binary.known import DECORATION, MODE, OP
+from spvtables._analysis.entry_points import Entry, entry_points
+from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.known import DECORATION, MODE, OP, STAGE
 from spvtables._core.interface_facts import Shape
 from spvtables._validate.interface._built_in import NEED, TYPE, BuiltIn, Holder, fits, shape_name
 from spvtables._validate.interface._wording import entry_name
@@ -17,6 +18,22 @@ LENGTH = Rule(
 def primitive_count(entry: Entry) -> int | None:
     stated = entry.modes.get(MODE.OutputPrimitivesEXT)
     return stated[0][3] if stated else None
+
+
+def with_listing_meshes(v: Validation, holder: Holder, users: int) -> int:
+    """Once one mesh shader uses such a built-in, it must suit all that list it."""
+    listing = v.snapshot.derived(_meshes_listing).get(holder.id, 0)
+    return users | listing if users & listing else users
+
+
+def _meshes_listing(snapshot: Snapshot) -> dict[int, int]:
+    """For a variable, and for its pointer type, a mask of the mesh entry points that list it."""
+    found: dict[int, int] = {}
+    for entry in snapshot.derived(entry_points):
+        for variable in entry.interface if entry.stage == STAGE.MeshEXT else ():
+            for id in (variable, snapshot.types.of_value(variable).id):
+                found[id] = found.get(id, 0) | entry.bit
+    return found
 
 
 def check_for_primitives(
