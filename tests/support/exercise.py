@@ -49,6 +49,15 @@ def exercise_diff(module):
     assert change.same == (not module) == (not str(change))
 
 
+def exercise_graphs(module):
+    calls = spv.call_graph(module)
+    calls.to_dot(), module._repr_html_(), spv.source_files(module)
+    for function in calls.functions[:2]:
+        flow = spv.control_flow(module, function)
+        flow.to_mermaid(), [flow.immediate_post_dominator(label) for label in flow.blocks]
+        attempt(spv.disassemble, module, exact=True, source=True, function=function)
+
+
 def exercise_binary(data):
     attempt(spv.read_header, data)
     attempt(spv.find_modules, data)
@@ -82,7 +91,9 @@ def exercise_instructions(data):
         return
     assert spv.assemble(spv.disassemble(data, exact=True, **ALL_LAYOUT), exact=True) == data
     attempt(spv.disassemble, data, color=True, handle_unknown_opcodes=True, comment=True)
+    exercise_graphs(module)
     for each in module:
+        spv.source_of(module, each)
         assert len(each.fields) == len(each.operands)
         assert each.map_ids(lambda id: id) is each
         repr(each), module.format(each), each.ext, each.info

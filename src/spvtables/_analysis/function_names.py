@@ -58,7 +58,8 @@ def _named(module: Module, wanted: str) -> int:
         if found:
             choices = _some([f"%{listed[id]}" for id in found])
             raise SpirvError(f"{len(found)} functions are named {brief(wanted)}; choose {choices}")
-    known = [printable(title.partition("(")[0], MAX_QUOTED) for title in titles.values()]
+    short_titles = dict.fromkeys(title.partition("(")[0] for title in titles.values())
+    known = [printable(title, MAX_QUOTED) for title in short_titles]
     hint = suggestion(wanted, known) or (f"; choose {_some(known)}" if known else "")
     raise SpirvError(f"no function is named {brief(wanted)}{hint}")
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _DIRECTIVE = re.compile(r'\s*#\s*line\s+([0-9]{1,10})\b(?:\s+"([^"]*)")?')
-_VERSION = re.compile(r"\s*#\s*version\s+([0-9]{1,10})(\s+es)?")
+_VERSION = re.compile(r"\s*#\s*version\s+([0-9]{1,10})")
 _STRING_OR_COMMENT = re.compile(r'"[^"]*"?|//.*|/\*(?:.*?\*/|(?P<unclosed>.*))')
 # In older desktop GLSL, `#line 50` is itself line 50, and the line after it is 51.
-_FIRST_GLSL_LIKE_C = 330
+_OLD_DESKTOP_GLSL = range(110, 151)
 
 
 def numbered_lines(file: str, text: str) -> Iterator[tuple[str, int, str]]:
@@ -22,7 +22,7 @@ def numbered_lines(file: str, text: str) -> Iterator[tuple[str, int, str]]:
             number, file = int(directive[1]) + is_old_glsl, directive[2] or file
             continue
         if version := _VERSION.match(code):
-            is_old_glsl = int(version[1]) < _FIRST_GLSL_LIKE_C and not version[2]
+            is_old_glsl = int(version[1]) in _OLD_DESKTOP_GLSL
         yield file, number, line
         number += 1
 

@@ -1,0 +1,4 @@
+// Größe: not all of a source is ASCII.
+float light(float x) {
+    return x * 2.0;
+}
