@@ -60,8 +60,9 @@ def _scalar(form: Form) -> str:
 def _vector(form: Form) -> str:
     """As in "32-bit float vector of 3 components"."""
     component, count = (*form.arguments, Pattern(), Pattern())[:2]
-    counts = [each.name for each in count.options if each.name != "1"]
-    may_be_scalar = not counts or len(counts) < len(count.options)
+    # 1 is a scalar, and 0 a size that specialisation decides.
+    counts = [each.name for each in count.options if each.name not in ("0", "1")]
+    may_be_scalar = not counts or Form("1") in count.options
     noun = "vector" if form.name == SHAPED and not may_be_scalar else VECTORS[form.name].noun
     kind = f"{either(map(_scalar, component.options))} " if component.options else ""
     return kind + noun + (f" of {either(counts)} components" if counts else "")

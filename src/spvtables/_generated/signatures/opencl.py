@@ -21,13 +21,13 @@ STORAGE_CLASS_WORKGROUP = 4
 
 
 def check_acos(op: Operation) -> None:
-    """T:float[1|2|3|4|8|16] <- T"""
+    """T:float[0|1|2|3|4|8|16] <- T"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -36,13 +36,13 @@ def check_acos(op: Operation) -> None:
 
 
 def check_atan2(op: Operation) -> None:
-    """T:float[1|2|3|4|8|16] <- T T"""
+    """T:float[0|1|2|3|4|8|16] <- T T"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -53,13 +53,13 @@ def check_atan2(op: Operation) -> None:
 
 
 def check_fma(op: Operation) -> None:
-    """T:float[1|2|3|4|8|16] <- T T T"""
+    """T:float[0|1|2|3|4|8|16] <- T T T"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -72,13 +72,13 @@ def check_fma(op: Operation) -> None:
 
 
 def check_fract(op: Operation) -> None:
-    """T:float[1|2|3|4|8|16] <- T any_ptr<T,Generic|CrossWorkgroup|Workgroup|Function>"""
+    """T:float[0|1|2|3|4|8|16] <- T any_ptr<T,Generic|CrossWorkgroup|Workgroup|Function>"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -101,13 +101,13 @@ def check_fract(op: Operation) -> None:
 
 
 def check_frexp(op: Operation) -> None:
-    """T:float[N:1|2|3|4|8|16] <- T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>"""
+    """T:float[N:0|1|2|3|4|8|16] <- T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -140,13 +140,13 @@ def check_frexp(op: Operation) -> None:
 
 
 def check_remquo(op: Operation) -> None:
-    """T:float[N:1|2|3|4|8|16] <- T T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>"""
+    """T:float[N:0|1|2|3|4|8|16] <- T T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -181,13 +181,13 @@ def check_remquo(op: Operation) -> None:
 
 
 def check_ilogb(op: Operation) -> None:
-    """int<32>[N:1|2|3|4|8|16] <- any_float[N]"""
+    """int<32>[N:0|1|2|3|4|8|16] <- any_float[N]"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_int
         and op.component(result).width == 32
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a 32-bit integer scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     N = op.bind(1, op.size(result), "component count")
@@ -197,13 +197,13 @@ def check_ilogb(op: Operation) -> None:
 
 
 def check_ldexp(op: Operation) -> None:
-    """T:float[N:1|2|3|4|8|16] <- T int<32>[N]"""
+    """T:float[N:0|1|2|3|4|8|16] <- T int<32>[N]"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -220,13 +220,13 @@ def check_ldexp(op: Operation) -> None:
 
 
 def check_nan(op: Operation) -> None:
-    """float<W>[N:1|2|3|4|8|16] <- int<W>[N]"""
+    """float<W>[N:0|1|2|3|4|8|16] <- int<W>[N]"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     W = op.bind(1, op.component(result).width, "width")
@@ -255,14 +255,14 @@ def check_cross(op: Operation) -> None:
 
 
 def check_distance(op: Operation) -> None:
-    """C:float <- T:C[1|2|3|4] T"""
+    """C:float <- T:C[0|1|2|3|4] T"""
     result = op.result_type()
     op.expect(1, result.is_float and result.encoding is None, "a float")
     C = op.bind(1, result)
     p0 = op.type(5)
     op.expect(
         5,
-        op.component(p0).is_scalar and op.size(p0) in (1, 2, 3, 4),
+        op.component(p0).is_scalar and op.size(p0) in (0, 1, 2, 3, 4),
         "a scalar or vector of 2, 3 or 4 components",
     )
     T = op.bind(5, p0)
@@ -272,27 +272,27 @@ def check_distance(op: Operation) -> None:
 
 
 def check_length(op: Operation) -> None:
-    """C:float <- C[1|2|3|4]"""
+    """C:float <- C[0|1|2|3|4]"""
     result = op.result_type()
     op.expect(1, result.is_float and result.encoding is None, "a float")
     C = op.bind(1, result)
     p = op.type(5)
     op.expect(
         5,
-        op.component(p).is_scalar and op.size(p) in (1, 2, 3, 4),
+        op.component(p).is_scalar and op.size(p) in (0, 1, 2, 3, 4),
         "a scalar or vector of 2, 3 or 4 components",
     )
     op.match(C, 5, op.component(p), "component type")
 
 
 def check_normalize(op: Operation) -> None:
-    """T:float[1|2|3|4] <- T"""
+    """T:float[0|1|2|3|4] <- T"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_float
         and op.component(result).encoding is None
-        and op.size(result) in (1, 2, 3, 4),
+        and op.size(result) in (0, 1, 2, 3, 4),
         "a float scalar or vector of 2, 3 or 4 components",
     )
     T = op.bind(1, result)
@@ -301,11 +301,11 @@ def check_normalize(op: Operation) -> None:
 
 
 def check_s_abs(op: Operation) -> None:
-    """T:int[1|2|3|4|8|16] <- T"""
+    """T:int[0|1|2|3|4|8|16] <- T"""
     result = op.result_type()
     op.expect(
         1,
-        op.component(result).is_int and op.size(result) in (1, 2, 3, 4, 8, 16),
+        op.component(result).is_int and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "an integer scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -314,11 +314,11 @@ def check_s_abs(op: Operation) -> None:
 
 
 def check_s_abs_diff(op: Operation) -> None:
-    """T:int[1|2|3|4|8|16] <- T T"""
+    """T:int[0|1|2|3|4|8|16] <- T T"""
     result = op.result_type()
     op.expect(
         1,
-        op.component(result).is_int and op.size(result) in (1, 2, 3, 4, 8, 16),
+        op.component(result).is_int and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "an integer scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -329,11 +329,11 @@ def check_s_abs_diff(op: Operation) -> None:
 
 
 def check_s_clamp(op: Operation) -> None:
-    """T:int[1|2|3|4|8|16] <- T T T"""
+    """T:int[0|1|2|3|4|8|16] <- T T T"""
     result = op.result_type()
     op.expect(
         1,
-        op.component(result).is_int and op.size(result) in (1, 2, 3, 4, 8, 16),
+        op.component(result).is_int and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "an integer scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -346,13 +346,13 @@ def check_s_clamp(op: Operation) -> None:
 
 
 def check_s_mul24(op: Operation) -> None:
-    """T:int<32>[1|2|3|4|8|16] <- T T"""
+    """T:int<32>[0|1|2|3|4|8|16] <- T T"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_int
         and op.component(result).width == 32
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a 32-bit integer scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -363,13 +363,13 @@ def check_s_mul24(op: Operation) -> None:
 
 
 def check_s_mad24(op: Operation) -> None:
-    """T:int<32>[1|2|3|4|8|16] <- T T T"""
+    """T:int<32>[0|1|2|3|4|8|16] <- T T T"""
     result = op.result_type()
     op.expect(
         1,
         op.component(result).is_int
         and op.component(result).width == 32
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a 32-bit integer scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -382,14 +382,14 @@ def check_s_mad24(op: Operation) -> None:
 
 
 def check_s_upsample(op: Operation) -> None:
-    """int<16>[N:1|2|3|4|8|16] <- T:number<8>[N]~T:int<8>[N] T
-    int<32>[N:1|2|3|4|8|16] <- T:number<16>[N]~T:int<16>[N] T
-    int<64>[N:1|2|3|4|8|16] <- T:number<32>[N]~T:int<32>[N] T"""
+    """int<16>[N:0|1|2|3|4|8|16] <- T:number<8>[N]~T:int<8>[N] T
+    int<32>[N:0|1|2|3|4|8|16] <- T:number<16>[N]~T:int<16>[N] T
+    int<64>[N:0|1|2|3|4|8|16] <- T:number<32>[N]~T:int<32>[N] T"""
     result = op.result_type()
     if (
         op.component(result).is_int
         and op.component(result).width == 16
-        and op.size(result) in (1, 2, 3, 4, 8, 16)
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16)
     ):
         N = op.bind(1, op.size(result), "component count")
         hi = op.type(5)
@@ -405,7 +405,7 @@ def check_s_upsample(op: Operation) -> None:
     elif (
         op.component(result).is_int
         and op.component(result).width == 32
-        and op.size(result) in (1, 2, 3, 4, 8, 16)
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16)
     ):
         N = op.bind(1, op.size(result), "component count")
         hi = op.type(5)
@@ -421,7 +421,7 @@ def check_s_upsample(op: Operation) -> None:
     elif (
         op.component(result).is_int
         and op.component(result).width == 64
-        and op.size(result) in (1, 2, 3, 4, 8, 16)
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16)
     ):
         N = op.bind(1, op.size(result), "component count")
         hi = op.type(5)
@@ -442,14 +442,14 @@ def check_s_upsample(op: Operation) -> None:
 
 
 def advise_s_upsample(op: Operation) -> None:
-    """int<16>[N:1|2|3|4|8|16] <- T:number<8>[N]~T:int<8>[N] T
-    int<32>[N:1|2|3|4|8|16] <- T:number<16>[N]~T:int<16>[N] T
-    int<64>[N:1|2|3|4|8|16] <- T:number<32>[N]~T:int<32>[N] T"""
+    """int<16>[N:0|1|2|3|4|8|16] <- T:number<8>[N]~T:int<8>[N] T
+    int<32>[N:0|1|2|3|4|8|16] <- T:number<16>[N]~T:int<16>[N] T
+    int<64>[N:0|1|2|3|4|8|16] <- T:number<32>[N]~T:int<32>[N] T"""
     result = op.result_type()
     if (
         op.component(result).is_int
         and op.component(result).width == 16
-        and op.size(result) in (1, 2, 3, 4, 8, 16)
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16)
     ):
         N = op.bind(1, op.size(result), "component count")
         hi = op.type(5)
@@ -465,7 +465,7 @@ def advise_s_upsample(op: Operation) -> None:
     elif (
         op.component(result).is_int
         and op.component(result).width == 32
-        and op.size(result) in (1, 2, 3, 4, 8, 16)
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16)
     ):
         N = op.bind(1, op.size(result), "component count")
         hi = op.type(5)
@@ -481,7 +481,7 @@ def advise_s_upsample(op: Operation) -> None:
     elif (
         op.component(result).is_int
         and op.component(result).width == 64
-        and op.size(result) in (1, 2, 3, 4, 8, 16)
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16)
     ):
         N = op.bind(1, op.size(result), "component count")
         hi = op.type(5)
@@ -502,12 +502,12 @@ def advise_s_upsample(op: Operation) -> None:
 
 
 def check_bitselect(op: Operation) -> None:
-    """T:number[1|2|3|4|8|16] <- T T T"""
+    """T:number[0|1|2|3|4|8|16] <- T T T"""
     result = op.result_type()
     op.expect(
         1,
         (op.component(result).is_int or op.component(result).is_float)
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "an integer or float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -520,12 +520,12 @@ def check_bitselect(op: Operation) -> None:
 
 
 def check_select(op: Operation) -> None:
-    """T:number<W>[N:1|2|3|4|8|16] <- T T int<W>[N]"""
+    """T:number<W>[N:0|1|2|3|4|8|16] <- T T int<W>[N]"""
     result = op.result_type()
     op.expect(
         1,
         (op.component(result).is_int or op.component(result).is_float)
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "an integer or float scalar or vector of 2, 3, 4, 8 or 16 components",
     )
     T = op.bind(1, result)
@@ -593,13 +593,13 @@ def check_shuffle2(op: Operation) -> None:
 
 
 def check_vloadn(op: Operation) -> None:
-    """vec<C:number,1|2|3|4|8|16> <- int ptr<C,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>"""
+    """vec<C:number,0|1|2|3|4|8|16> <- int ptr<C,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>"""
     result = op.result_type()
     op.expect(
         1,
         result.is_vector
         and (result.element.is_int or result.element.is_float)
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "an integer or float vector of 2, 3, 4, 8 or 16 components",
     )
     C = op.bind(1, result.element, "component type")
@@ -623,7 +623,7 @@ def check_vloadn(op: Operation) -> None:
 
 
 def check_vstoren(op: Operation) -> None:
-    """void <- vec<C:number,1|2|3|4|8|16> int ptr<C,Generic|CrossWorkgroup|Workgroup|Function>"""
+    """void <- vec<C:number,0|1|2|3|4|8|16> int ptr<C,Generic|CrossWorkgroup|Workgroup|Function>"""
     result = op.result_type()
     op.expect(1, result.is_void, "void")
     data = op.type(5)
@@ -631,7 +631,7 @@ def check_vstoren(op: Operation) -> None:
         5,
         data.is_vector
         and (data.element.is_int or data.element.is_float)
-        and op.size(data) in (1, 2, 3, 4, 8, 16),
+        and op.size(data) in (0, 1, 2, 3, 4, 8, 16),
         "an integer or float vector of 2, 3, 4, 8 or 16 components",
     )
     C = op.bind(5, data.element, "component type")
@@ -680,14 +680,14 @@ def check_vload_half(op: Operation) -> None:
 
 
 def check_vload_halfn(op: Operation) -> None:
-    """vec<float,1|2|3|4|8|16> <- int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>"""
+    """vec<float,0|1|2|3|4|8|16> <- int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>"""
     result = op.result_type()
     op.expect(
         1,
         result.is_vector
         and result.element.is_float
         and result.element.encoding is None
-        and op.size(result) in (1, 2, 3, 4, 8, 16),
+        and op.size(result) in (0, 1, 2, 3, 4, 8, 16),
         "a float vector of 2, 3, 4, 8 or 16 components",
     )
     offset = op.type(5)
@@ -744,7 +744,7 @@ def check_vstore_half(op: Operation) -> None:
 
 
 def check_vstore_halfn(op: Operation) -> None:
-    """void <- vec<float<32|64>,1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>"""
+    """void <- vec<float<32|64>,0|1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>"""
     result = op.result_type()
     op.expect(1, result.is_void, "void")
     data = op.type(5)
@@ -754,7 +754,7 @@ def check_vstore_halfn(op: Operation) -> None:
         and data.element.is_float
         and data.element.encoding is None
         and data.element.width in (32, 64)
-        and op.size(data) in (1, 2, 3, 4, 8, 16),
+        and op.size(data) in (0, 1, 2, 3, 4, 8, 16),
         "a 32-bit or 64-bit float vector of 2, 3, 4, 8 or 16 components",
     )
     offset = op.type(6)
@@ -779,7 +779,7 @@ def check_vstore_halfn(op: Operation) -> None:
 
 
 def check_prefetch(op: Operation) -> None:
-    """void <- ptr<number[1|2|3|4|8|16],CrossWorkgroup> int"""
+    """void <- ptr<number[0|1|2|3|4|8|16],CrossWorkgroup> int"""
     result = op.result_type()
     op.expect(1, result.is_void, "void")
     ptr = op.type(5)
@@ -787,7 +787,7 @@ def check_prefetch(op: Operation) -> None:
         5,
         ptr.opcode == OP_TYPE_POINTER
         and (op.component(ptr.element).is_int or op.component(ptr.element).is_float)
-        and op.size(ptr.element) in (1, 2, 3, 4, 8, 16)
+        and op.size(ptr.element) in (0, 1, 2, 3, 4, 8, 16)
         and ptr.storage_class == STORAGE_CLASS_CROSS_WORKGROUP,
         "a typed pointer whose pointee is an integer or float scalar or vector of 2, 3, 4, 8 or 16 components and whose storage class is CrossWorkgroup",
     )
@@ -820,339 +820,339 @@ def check_printf(op: Operation) -> None:
 SIGNATURES: dict[str, dict[int, Signature]] = {
     "opencl_std_100": {
         # acos
-        0: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        0: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # acosh
-        1: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        1: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # acospi
-        2: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        2: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # asin
-        3: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        3: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # asinh
-        4: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        4: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # asinpi
-        5: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        5: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # atan
-        6: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        6: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # atanh
-        8: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        8: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # atanpi
-        9: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        9: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # cbrt
-        11: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        11: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # ceil
-        12: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        12: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # cos
-        14: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        14: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # cosh
-        15: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        15: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # cospi
-        16: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        16: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # erfc
-        17: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        17: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # erf
-        18: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        18: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # exp
-        19: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        19: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # exp2
-        20: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        20: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # exp10
-        21: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        21: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # expm1
-        22: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        22: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # fabs
-        23: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        23: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # floor
-        25: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        25: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # lgamma
-        35: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        35: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # log
-        37: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        37: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # log2
-        38: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        38: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # log10
-        39: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        39: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # log1p
-        40: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        40: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # logb
-        41: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        41: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # rint
-        53: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        53: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # round
-        55: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        55: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # rsqrt
-        56: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        56: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # sin
-        57: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        57: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # sinh
-        59: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        59: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # sinpi
-        60: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        60: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # sqrt
-        61: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        61: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # tan
-        62: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        62: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # tanh
-        63: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        63: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # tanpi
-        64: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        64: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # tgamma
-        65: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        65: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # trunc
-        66: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        66: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # degrees
-        96: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        96: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # radians
-        100: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        100: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # sign
-        103: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        103: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_cos
-        67: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        67: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_exp
-        69: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        69: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_exp2
-        70: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        70: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_exp10
-        71: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        71: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_log
-        72: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        72: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_log2
-        73: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        73: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_log10
-        74: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        74: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_recip
-        76: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        76: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_rsqrt
-        77: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        77: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_sin
-        78: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        78: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_sqrt
-        79: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        79: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # half_tan
-        80: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        80: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_cos
-        81: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        81: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_exp
-        83: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        83: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_exp2
-        84: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        84: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_exp10
-        85: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        85: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_log
-        86: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        86: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_log2
-        87: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        87: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_log10
-        88: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        88: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_recip
-        90: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        90: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_rsqrt
-        91: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        91: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_sin
-        92: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        92: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_sqrt
-        93: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        93: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # native_tan
-        94: ("T:float[1|2|3|4|8|16] <- T", check_acos, None, False),
+        94: ("T:float[0|1|2|3|4|8|16] <- T", check_acos, None, False),
         # atan2
-        7: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        7: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # atan2pi
-        10: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        10: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # copysign
-        13: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        13: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # fdim
-        24: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        24: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # fmax
-        27: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        27: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # fmin
-        28: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        28: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # fmod
-        29: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        29: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # hypot
-        32: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        32: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # maxmag
-        43: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        43: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # minmag
-        44: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        44: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # nextafter
-        47: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        47: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # pow
-        48: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        48: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # powr
-        50: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        50: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # remainder
-        51: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        51: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # half_divide
-        68: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        68: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # half_powr
-        75: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        75: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # native_divide
-        82: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        82: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # native_powr
-        89: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        89: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # fmax_common
-        97: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        97: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # fmin_common
-        98: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        98: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # step
-        101: ("T:float[1|2|3|4|8|16] <- T T", check_atan2, None, False),
+        101: ("T:float[0|1|2|3|4|8|16] <- T T", check_atan2, None, False),
         # fma
-        26: ("T:float[1|2|3|4|8|16] <- T T T", check_fma, None, False),
+        26: ("T:float[0|1|2|3|4|8|16] <- T T T", check_fma, None, False),
         # mad
-        42: ("T:float[1|2|3|4|8|16] <- T T T", check_fma, None, False),
+        42: ("T:float[0|1|2|3|4|8|16] <- T T T", check_fma, None, False),
         # fclamp
-        95: ("T:float[1|2|3|4|8|16] <- T T T", check_fma, None, False),
+        95: ("T:float[0|1|2|3|4|8|16] <- T T T", check_fma, None, False),
         # mix
-        99: ("T:float[1|2|3|4|8|16] <- T T T", check_fma, None, False),
+        99: ("T:float[0|1|2|3|4|8|16] <- T T T", check_fma, None, False),
         # smoothstep
-        102: ("T:float[1|2|3|4|8|16] <- T T T", check_fma, None, False),
+        102: ("T:float[0|1|2|3|4|8|16] <- T T T", check_fma, None, False),
         # fract
         30: (
-            "T:float[1|2|3|4|8|16] <- T any_ptr<T,Generic|CrossWorkgroup|Workgroup|Function>",
+            "T:float[0|1|2|3|4|8|16] <- T any_ptr<T,Generic|CrossWorkgroup|Workgroup|Function>",
             check_fract,
             None,
             False,
         ),
         # modf
         45: (
-            "T:float[1|2|3|4|8|16] <- T any_ptr<T,Generic|CrossWorkgroup|Workgroup|Function>",
+            "T:float[0|1|2|3|4|8|16] <- T any_ptr<T,Generic|CrossWorkgroup|Workgroup|Function>",
             check_fract,
             None,
             False,
         ),
         # sincos
         58: (
-            "T:float[1|2|3|4|8|16] <- T any_ptr<T,Generic|CrossWorkgroup|Workgroup|Function>",
+            "T:float[0|1|2|3|4|8|16] <- T any_ptr<T,Generic|CrossWorkgroup|Workgroup|Function>",
             check_fract,
             None,
             False,
         ),
         # frexp
         31: (
-            "T:float[N:1|2|3|4|8|16] <- T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>",
+            "T:float[N:0|1|2|3|4|8|16] <- T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>",
             check_frexp,
             None,
             False,
         ),
         # lgamma_r
         36: (
-            "T:float[N:1|2|3|4|8|16] <- T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>",
+            "T:float[N:0|1|2|3|4|8|16] <- T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>",
             check_frexp,
             None,
             False,
         ),
         # remquo
         52: (
-            "T:float[N:1|2|3|4|8|16] <- T T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>",
+            "T:float[N:0|1|2|3|4|8|16] <- T T any_ptr<int<32>[N],Generic|CrossWorkgroup|Workgroup|Function>",
             check_remquo,
             None,
             False,
         ),
         # ilogb
-        33: ("int<32>[N:1|2|3|4|8|16] <- any_float[N]", check_ilogb, None, False),
+        33: ("int<32>[N:0|1|2|3|4|8|16] <- any_float[N]", check_ilogb, None, False),
         # ldexp
-        34: ("T:float[N:1|2|3|4|8|16] <- T int<32>[N]", check_ldexp, None, False),
+        34: ("T:float[N:0|1|2|3|4|8|16] <- T int<32>[N]", check_ldexp, None, False),
         # pown
-        49: ("T:float[N:1|2|3|4|8|16] <- T int<32>[N]", check_ldexp, None, False),
+        49: ("T:float[N:0|1|2|3|4|8|16] <- T int<32>[N]", check_ldexp, None, False),
         # rootn
-        54: ("T:float[N:1|2|3|4|8|16] <- T int<32>[N]", check_ldexp, None, False),
+        54: ("T:float[N:0|1|2|3|4|8|16] <- T int<32>[N]", check_ldexp, None, False),
         # nan
-        46: ("float<W>[N:1|2|3|4|8|16] <- int<W>[N]", check_nan, None, False),
+        46: ("float<W>[N:0|1|2|3|4|8|16] <- int<W>[N]", check_nan, None, False),
         # cross
         104: ("T:float[3|4] <- T T", check_cross, None, False),
         # distance
-        105: ("C:float <- T:C[1|2|3|4] T", check_distance, None, False),
+        105: ("C:float <- T:C[0|1|2|3|4] T", check_distance, None, False),
         # fast_distance
-        108: ("C:float <- T:C[1|2|3|4] T", check_distance, None, False),
+        108: ("C:float <- T:C[0|1|2|3|4] T", check_distance, None, False),
         # length
-        106: ("C:float <- C[1|2|3|4]", check_length, None, False),
+        106: ("C:float <- C[0|1|2|3|4]", check_length, None, False),
         # fast_length
-        109: ("C:float <- C[1|2|3|4]", check_length, None, False),
+        109: ("C:float <- C[0|1|2|3|4]", check_length, None, False),
         # normalize
-        107: ("T:float[1|2|3|4] <- T", check_normalize, None, False),
+        107: ("T:float[0|1|2|3|4] <- T", check_normalize, None, False),
         # fast_normalize
-        110: ("T:float[1|2|3|4] <- T", check_normalize, None, False),
+        110: ("T:float[0|1|2|3|4] <- T", check_normalize, None, False),
         # s_abs
-        141: ("T:int[1|2|3|4|8|16] <- T", check_s_abs, None, False),
+        141: ("T:int[0|1|2|3|4|8|16] <- T", check_s_abs, None, False),
         # u_abs
-        201: ("T:int[1|2|3|4|8|16] <- T", check_s_abs, None, False),
+        201: ("T:int[0|1|2|3|4|8|16] <- T", check_s_abs, None, False),
         # clz
-        151: ("T:int[1|2|3|4|8|16] <- T", check_s_abs, None, False),
+        151: ("T:int[0|1|2|3|4|8|16] <- T", check_s_abs, None, False),
         # ctz
-        152: ("T:int[1|2|3|4|8|16] <- T", check_s_abs, None, False),
+        152: ("T:int[0|1|2|3|4|8|16] <- T", check_s_abs, None, False),
         # popcount
-        166: ("T:int[1|2|3|4|8|16] <- T", check_s_abs, None, False),
+        166: ("T:int[0|1|2|3|4|8|16] <- T", check_s_abs, None, False),
         # s_abs_diff
-        142: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        142: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # u_abs_diff
-        202: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        202: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # s_add_sat
-        143: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        143: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # u_add_sat
-        144: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        144: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # s_hadd
-        145: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        145: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # u_hadd
-        146: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        146: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # s_rhadd
-        147: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        147: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # u_rhadd
-        148: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        148: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # s_max
-        156: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        156: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # u_max
-        157: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        157: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # s_min
-        158: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        158: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # u_min
-        159: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        159: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # s_mul_hi
-        160: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        160: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # u_mul_hi
-        203: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        203: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # rotate
-        161: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        161: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # s_sub_sat
-        162: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        162: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # u_sub_sat
-        163: ("T:int[1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
+        163: ("T:int[0|1|2|3|4|8|16] <- T T", check_s_abs_diff, None, False),
         # s_clamp
-        149: ("T:int[1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
+        149: ("T:int[0|1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
         # u_clamp
-        150: ("T:int[1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
+        150: ("T:int[0|1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
         # s_mad_hi
-        153: ("T:int[1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
+        153: ("T:int[0|1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
         # u_mad_hi
-        204: ("T:int[1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
+        204: ("T:int[0|1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
         # s_mad_sat
-        155: ("T:int[1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
+        155: ("T:int[0|1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
         # u_mad_sat
-        154: ("T:int[1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
+        154: ("T:int[0|1|2|3|4|8|16] <- T T T", check_s_clamp, None, False),
         # s_mul24
-        169: ("T:int<32>[1|2|3|4|8|16] <- T T", check_s_mul24, None, False),
+        169: ("T:int<32>[0|1|2|3|4|8|16] <- T T", check_s_mul24, None, False),
         # u_mul24
-        170: ("T:int<32>[1|2|3|4|8|16] <- T T", check_s_mul24, None, False),
+        170: ("T:int<32>[0|1|2|3|4|8|16] <- T T", check_s_mul24, None, False),
         # s_mad24
-        167: ("T:int<32>[1|2|3|4|8|16] <- T T T", check_s_mad24, None, False),
+        167: ("T:int<32>[0|1|2|3|4|8|16] <- T T T", check_s_mad24, None, False),
         # u_mad24
-        168: ("T:int<32>[1|2|3|4|8|16] <- T T T", check_s_mad24, None, False),
+        168: ("T:int<32>[0|1|2|3|4|8|16] <- T T T", check_s_mad24, None, False),
         # s_upsample
         165: (
-            "int<16>[N:1|2|3|4|8|16] <- T:number<8>[N]~T:int<8>[N] T\nint<32>[N:1|2|3|4|8|16] <- T:number<16>[N]~T:int<16>[N] T\nint<64>[N:1|2|3|4|8|16] <- T:number<32>[N]~T:int<32>[N] T",
+            "int<16>[N:0|1|2|3|4|8|16] <- T:number<8>[N]~T:int<8>[N] T\nint<32>[N:0|1|2|3|4|8|16] <- T:number<16>[N]~T:int<16>[N] T\nint<64>[N:0|1|2|3|4|8|16] <- T:number<32>[N]~T:int<32>[N] T",
             check_s_upsample,
             advise_s_upsample,
             False,
         ),
         # u_upsample
         164: (
-            "int<16>[N:1|2|3|4|8|16] <- T:number<8>[N]~T:int<8>[N] T\nint<32>[N:1|2|3|4|8|16] <- T:number<16>[N]~T:int<16>[N] T\nint<64>[N:1|2|3|4|8|16] <- T:number<32>[N]~T:int<32>[N] T",
+            "int<16>[N:0|1|2|3|4|8|16] <- T:number<8>[N]~T:int<8>[N] T\nint<32>[N:0|1|2|3|4|8|16] <- T:number<16>[N]~T:int<16>[N] T\nint<64>[N:0|1|2|3|4|8|16] <- T:number<32>[N]~T:int<32>[N] T",
             check_s_upsample,
             advise_s_upsample,
             False,
         ),
         # bitselect
-        186: ("T:number[1|2|3|4|8|16] <- T T T", check_bitselect, None, False),
+        186: ("T:number[0|1|2|3|4|8|16] <- T T T", check_bitselect, None, False),
         # select
-        187: ("T:number<W>[N:1|2|3|4|8|16] <- T T int<W>[N]", check_select, None, False),
+        187: ("T:number<W>[N:0|1|2|3|4|8|16] <- T T int<W>[N]", check_select, None, False),
         # shuffle
         182: (
             "vec<C:number<W>,N:2|4|8|16> <- vec<C,2|4|8|16> vec<int<W>,N>",
@@ -1169,14 +1169,14 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         ),
         # vloadn
         171: (
-            "vec<C:number,1|2|3|4|8|16> <- int ptr<C,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>",
+            "vec<C:number,0|1|2|3|4|8|16> <- int ptr<C,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>",
             check_vloadn,
             None,
             False,
         ),
         # vstoren
         172: (
-            "void <- vec<C:number,1|2|3|4|8|16> int ptr<C,Generic|CrossWorkgroup|Workgroup|Function>",
+            "void <- vec<C:number,0|1|2|3|4|8|16> int ptr<C,Generic|CrossWorkgroup|Workgroup|Function>",
             check_vstoren,
             None,
             False,
@@ -1190,14 +1190,14 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         ),
         # vload_halfn
         174: (
-            "vec<float,1|2|3|4|8|16> <- int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>",
+            "vec<float,0|1|2|3|4|8|16> <- int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>",
             check_vload_halfn,
             None,
             False,
         ),
         # vloada_halfn
         179: (
-            "vec<float,1|2|3|4|8|16> <- int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>",
+            "vec<float,0|1|2|3|4|8|16> <- int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function|UniformConstant>",
             check_vload_halfn,
             None,
             False,
@@ -1218,34 +1218,39 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         ),
         # vstore_halfn
         177: (
-            "void <- vec<float<32|64>,1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>",
+            "void <- vec<float<32|64>,0|1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>",
             check_vstore_halfn,
             None,
             False,
         ),
         # vstore_halfn_r
         178: (
-            "void <- vec<float<32|64>,1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>",
+            "void <- vec<float<32|64>,0|1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>",
             check_vstore_halfn,
             None,
             False,
         ),
         # vstorea_halfn
         180: (
-            "void <- vec<float<32|64>,1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>",
+            "void <- vec<float<32|64>,0|1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>",
             check_vstore_halfn,
             None,
             False,
         ),
         # vstorea_halfn_r
         181: (
-            "void <- vec<float<32|64>,1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>",
+            "void <- vec<float<32|64>,0|1|2|3|4|8|16> int any_ptr<any_float<16>,Generic|CrossWorkgroup|Workgroup|Function>",
             check_vstore_halfn,
             None,
             False,
         ),
         # prefetch
-        185: ("void <- ptr<number[1|2|3|4|8|16],CrossWorkgroup> int", check_prefetch, None, False),
+        185: (
+            "void <- ptr<number[0|1|2|3|4|8|16],CrossWorkgroup> int",
+            check_prefetch,
+            None,
+            False,
+        ),
         # printf
         184: ("int<32> <- any_ptr<int<8>|Array<int<8>>> _*", check_printf, None, False),
     },

@@ -151,6 +151,6 @@ def _array_conversion(v: Context, words: Words) -> None:
     if are_unequal(array.count, elements):
         complaint = f"has {array.count} elements, but {length} {noun} of the matrix need {elements}"
         finding = op.broken(ARRAY_SIZE, array_at, complaint)
-        if array_at == RESULT or not is_accumulator or array.count != length:
+        if array_at == RESULT or array.count != length:
             raise finding
         op.warn(finding)
