@@ -46,7 +46,7 @@ def test_arrows_carry_their_conditions():
     for edge in flow.edges:
         (line,) = re.findall(rf"f0_b{edge.source} -> f0_b{edge.target} .*", flow.to_dot())
         assert re.findall(r'label="(\w+)"', line) == [edge.kind] * (edge.kind != "branch")
-        assert ("constraint=false" in line) == (edge.source == flow.loops[0].continue_target)
+        assert ("penwidth" in line) == (edge.source == flow.loops[0].continue_target)
     cases = " ".join(f"{value} %end" for value in range(9))
     module = module_from(f"OpSwitch %int_1 %end {cases}", "%end = OpLabel", "OpReturn")
     assert '|"default, 0, 1, 2, 3, 4 and 4 more"|' in spv.control_flow(module, "main").to_mermaid()

@@ -13,7 +13,7 @@ from spvtables._cli.summary_text import as_text
 ALL_LAYOUT = {"comment": True, "offsets": True, "nested_indent": True, "reorder_blocks": True}
 
 
-def attempt(function, *arguments, **options):
+def attempt(function, /, *arguments, **options):
     try:
         return function(*arguments, **options)
     except spv.SpirvError as error:

@@ -23,7 +23,7 @@ _DEFAULTS = (
     'node [shape=plain, fontname="Courier", fontsize=10];',
     'edge [fontname="Helvetica", fontsize=10, arrowsize=0.7];',
 )
-_ARROW_STYLES = {"back": ", penwidth=1.8, constraint=false", "merge": ", style=dashed"}
+_ARROW_STYLES = {"back": ", penwidth=1.8", "merge": ", style=dashed"}
 _GREY = "#57606a"
 _COMMENT_COLOR = "#1a7f37"
 _MISSING = (

@@ -67,15 +67,21 @@ class _FlowDrawing:
         whole = Box(self._key, "function", _fitted(flow.name))
         if not flow.blocks:
             whole.parts.append(Node(f"{self._key}_none", "unreached", "declaration", "no blocks"))
-        boxes: dict[int | None, tuple[Box, int]] = {None: (whole, 0)}
+        boxes: dict[int | None, Box] = {None: whole}
+        depths: dict[int | None, int] = {None: 0}
         for each in flow.constructs:
-            box, depth = boxes[each.parent]
-            if depth < MAX_DRAWN_DEPTH:
-                box.parts.append(box := Box(f"{self._key}_c{each.header}", each.kind, each.kind))
-            boxes[each.header] = box, depth + 1
+            depths[each.header] = depths[each.parent] + 1
+            box = Box(f"{self._key}_c{each.header}", each.kind, each.kind)
+            boxes[each.header] = (
+                box if depths[each.header] <= MAX_DRAWN_DEPTH else boxes[each.parent]
+            )
+        # A box stands in the place of its header, since `dot` starts from the first node it meets.
         for label in flow.blocks:
             construct = flow.construct_of(label)
-            boxes[construct.header if construct else None][0].parts.append(self._node(label))
+            box = boxes[construct.header if construct else None]
+            box.parts.append(self._node(label))
+            if construct and construct.header == label and box is not boxes[construct.parent]:
+                boxes[construct.parent].parts.append(box)
         return whole
 
     def arrows(self) -> Iterator[Arrow]:
