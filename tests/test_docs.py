@@ -12,24 +12,18 @@ import spvtables
 from codegen.__main__ import argument_parser
 from spvtables._core import limits
 from tests.support import ROOT, api_reference, copy_project, run_python
+from tests.support.manual import FLAGS, blocks, failed_examples
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 MODULES = [each.name for each in pkgutil.walk_packages(spvtables.__path__, "spvtables.")]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(copy_project(tmp_path, "examples"))
     assert not blocks(page, "python"), "write it as pycon, which is run"
-    examples = doctest.DocTestParser().get_doctest(
-        "\n".join(blocks(page, "pycon")), {}, page.name, None, 0
-    )
-    assert doctest.DocTestRunner(optionflags=FLAGS).run(examples).failed == 0
+    # What needs a Vulkan driver is run by conformance/check_vulkan.py.
+    assert failed_examples("\n".join(blocks(page, "pycon")).partition(">>> import wgpu")[0]) == 0
 
     for command, expected in re.findall(
         r"^\$ (.*)\n((?:[^$].*\n|\n)*)", "".join(blocks(page, "console")), re.M

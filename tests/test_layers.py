@@ -19,7 +19,7 @@ HAND_WRITTEN = {
 }
 # From the top. A folder imports only from rows below its own.
 ROWS = [
-    "__init__ __main__ _former_paths",
+    "__init__ __main__ _exports _former_paths",
     "_cli",
     "_build _diff edit grammar",
     "_edit",

@@ -120,7 +120,7 @@ def test_help_and_completion():
 
 
 def test_type_checkers_see_every_export():
-    tree = ast.parse((SOURCE / "__init__.py").read_text())
+    tree = ast.parse((SOURCE / "_exports.py").read_text())
     static = {
         name.asname
         for node in ast.walk(tree)

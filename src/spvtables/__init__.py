@@ -1,4 +1,4 @@
-"""SPIR-V for Python: enums, a lossless codec, an assembler and a disassembler.
+"""SPIR-V for Python: read, validate, inspect, compare, edit and build shaders.
 
 >>> import spvtables as spv
 >>> module = spv.decode(spv.assemble("%int = OpTypeInt 32 1"))
@@ -15,139 +15,55 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from spvtables import edit as edit
-    from spvtables import enums as enums
-    from spvtables import ext as ext
-    from spvtables import grammar as grammar
-    from spvtables import ops as ops
-    from spvtables._analysis.applied import AppliedDecoration as AppliedDecoration
-    from spvtables._analysis.functions import Block as Block
-    from spvtables._analysis.functions import Function as Function
-    from spvtables._analysis.places import SourceLocation as SourceLocation
-    from spvtables._analysis.places import source_of as source_of
-    from spvtables._analysis.requirements import Requirement as Requirement
-    from spvtables._analysis.requirements import Requirements as Requirements
-    from spvtables._analysis.requirements import requirements as requirements
-    from spvtables._analysis.source_files import SourceFile as SourceFile
-    from spvtables._analysis.source_files import source_files as source_files
-    from spvtables._assembler.assembler import assemble as assemble
-    from spvtables._binary.codec import decode as decode
-    from spvtables._binary.codec import encode as encode
-    from spvtables._binary.codec import iter_instructions as iter_instructions
-    from spvtables._binary.codec import read_header as read_header
-    from spvtables._binary.header import Header as Header
-    from spvtables._binary.instruction import Instruction as Instruction
-    from spvtables._binary.module import Module as Module
-    from spvtables._build.builder import Builder as Builder
-    from spvtables._build.builder import BuildError as BuildError
-    from spvtables._build.constructs import Carried as Carried
-    from spvtables._core.descriptors import Field as Field
-    from spvtables._core.errors import AssemblyError as AssemblyError
-    from spvtables._core.errors import DecodeError as DecodeError
-    from spvtables._core.errors import EditError as EditError
-    from spvtables._core.errors import EditOperandError as EditOperandError
-    from spvtables._core.errors import EncodeError as EncodeError
-    from spvtables._core.errors import SpirvError as SpirvError
-    from spvtables._core.errors import UnknownNameError as UnknownNameError
-    from spvtables._core.ids import Id as Id
-    from spvtables._diff.diff import diff as diff
-    from spvtables._diff.results import Diff as Diff
-    from spvtables._diff.results import DiffHunk as DiffHunk
-    from spvtables._diff.results import DiffLine as DiffLine
-    from spvtables._disassembler.disassembler import disassemble as disassemble
-    from spvtables._files.c_array import to_c_array as to_c_array
-    from spvtables._files.load_save import load as load
-    from spvtables._files.load_save import save as save
-    from spvtables._files.search import find_modules as find_modules
-    from spvtables._graphs.call_graph import CallGraph as CallGraph
-    from spvtables._graphs.control_flow import Construct as Construct
-    from spvtables._graphs.control_flow import ControlFlow as ControlFlow
-    from spvtables._graphs.control_flow import FlowEdge as FlowEdge
-    from spvtables._graphs.reading import call_graph as call_graph
-    from spvtables._graphs.reading import control_flow as control_flow
-    from spvtables._reflect.changes import layout_changes as layout_changes
-    from spvtables._reflect.changes import same_layout as same_layout
-    from spvtables._reflect.host.errors import LayoutError as LayoutError
-    from spvtables._reflect.host.layout import HostLayout as HostLayout
-    from spvtables._reflect.interface import EntryMode as EntryMode
-    from spvtables._reflect.interface import EntryPoint as EntryPoint
-    from spvtables._reflect.interface import Interface as Interface
-    from spvtables._reflect.interface import PushConstant as PushConstant
-    from spvtables._reflect.interface import Resource as Resource
-    from spvtables._reflect.interface import SpecConstant as SpecConstant
-    from spvtables._reflect.interface import Variable as Variable
-    from spvtables._reflect.pipeline.assembly import pipeline as pipeline
-    from spvtables._reflect.pipeline.formats import Format as Format
-    from spvtables._reflect.pipeline.results import Attribute as Attribute
-    from spvtables._reflect.pipeline.results import Binding as Binding
-    from spvtables._reflect.pipeline.results import Pipeline as Pipeline
-    from spvtables._reflect.pipeline.results import PipelineProblem as PipelineProblem
-    from spvtables._reflect.pipeline.results import PoolSize as PoolSize
-    from spvtables._reflect.pipeline.results import PushConstantRange as PushConstantRange
-    from spvtables._reflect.pipeline.results import SpecEntry as SpecEntry
-    from spvtables._reflect.reflection import reflect as reflect
-    from spvtables._reflect.stage_variables import StageVariable as StageVariable
-    from spvtables._reflect.types import Member as Member
-    from spvtables._reflect.types import Type as Type
-    from spvtables._reflect.vulkan import DescriptorType as DescriptorType
-    from spvtables._reflect.vulkan import ShaderStage as ShaderStage
-    from spvtables._validate.report import ValidationError as ValidationError
-    from spvtables._validate.report import ValidationProblem as ValidationProblem
-    from spvtables._validate.report import ValidationReport as ValidationReport
-    from spvtables._validate.validate import validate as validate
-    from spvtables.enums import *  # noqa: F403
+    from spvtables._exports import *  # noqa: F403
 
-_HOMES = {
-    "edit": "edit",
-    "enums": "enums",
-    "ext": "ext",
-    "grammar": "grammar",
-    "ops": "ops",
-    "_analysis.applied": "AppliedDecoration",
-    "_files.c_array": "to_c_array",
-    "_binary.codec": "decode encode iter_instructions read_header",
-    "_files.load_save": "load save",
-    "_analysis.functions": "Block Function",
-    "_binary.header": "Header",
-    "_binary.instruction": "Instruction",
-    "_binary.module": "Module",
-    "_files.search": "find_modules",
-    "_core.descriptors": "Field",
-    "_core.errors": (
-        "AssemblyError DecodeError EditError EditOperandError EncodeError SpirvError "
-        "UnknownNameError"
-    ),
-    "_core.ids": "Id",
-    "_build.builder": "BuildError Builder",
-    "_build.constructs": "Carried",
-    "_diff.diff": "diff",
-    "_diff.results": "Diff DiffHunk DiffLine",
-    "_reflect.changes": "layout_changes same_layout",
-    "_reflect.host.errors": "LayoutError",
-    "_reflect.host.layout": "HostLayout",
-    "_reflect.interface": (
-        "EntryMode EntryPoint Interface PushConstant Resource SpecConstant Variable"
-    ),
-    "_reflect.pipeline.assembly": "pipeline",
-    "_reflect.pipeline.formats": "Format",
-    "_reflect.pipeline.results": (
-        "Attribute Binding Pipeline PipelineProblem PoolSize PushConstantRange SpecEntry"
-    ),
-    "_reflect.stage_variables": "StageVariable",
-    "_reflect.vulkan": "DescriptorType ShaderStage",
-    "_reflect.reflection": "reflect",
-    "_analysis.requirements": "Requirement Requirements requirements",
-    "_reflect.types": "Member Type",
-    "_analysis.places": "SourceLocation source_of",
-    "_analysis.source_files": "SourceFile source_files",
-    "_graphs.call_graph": "CallGraph",
-    "_graphs.control_flow": "Construct ControlFlow FlowEdge",
-    "_graphs.reading": "call_graph control_flow",
-    "_validate.report": "ValidationError ValidationProblem ValidationReport",
-    "_validate.validate": "validate",
-    "_assembler.assembler": "assemble",
-    "_disassembler.disassembler": "disassemble",
-}
+# A module, and the public names that it holds. As one string it adds nothing to the time of import.
+_HOMES = """
+_analysis.applied AppliedDecoration
+_analysis.functions Block Function
+_analysis.places SourceLocation source_of
+_analysis.requirements Requirement Requirements requirements
+_analysis.source_files SourceFile source_files
+_assembler.assembler assemble
+_binary.codec decode encode iter_instructions read_header
+_binary.header Header
+_binary.instruction Instruction
+_binary.module Module
+_build.builder BuildError Builder
+_build.constructs Carried
+_core.descriptors Field
+_core.errors AssemblyError DecodeError EditError EditOperandError EncodeError SpirvError
+_core.errors UnknownNameError
+_core.ids Id
+_diff.diff diff
+_diff.results Diff DiffHunk DiffLine
+_disassembler.disassembler disassemble
+_files.c_array to_c_array
+_files.load_save load save
+_files.search find_modules
+_graphs.call_graph CallGraph
+_graphs.control_flow Construct ControlFlow FlowEdge
+_graphs.reading call_graph control_flow
+_reflect.changes layout_changes same_layout
+_reflect.host.errors LayoutError
+_reflect.host.layout HostLayout
+_reflect.interface EntryMode EntryPoint Interface PushConstant Resource SpecConstant Variable
+_reflect.pipeline.assembly pipeline
+_reflect.pipeline.formats Format
+_reflect.pipeline.results Attribute Binding Pipeline PipelineProblem PoolSize PushConstantRange
+_reflect.pipeline.results SpecEntry
+_reflect.reflection reflect
+_reflect.stage_variables StageVariable
+_reflect.types Member Type
+_reflect.vulkan DescriptorType ShaderStage
+_validate.report ValidationError ValidationProblem ValidationReport
+_validate.validate validate
+edit edit
+enums enums
+ext ext
+grammar grammar
+ops ops
+"""
 
 
 def _lazy_exports(
@@ -185,17 +101,23 @@ if not TYPE_CHECKING:
 
     _sys.meta_path.append(_FormerPaths)
 
-    _homes = {name: f"{__name__}.{home}" for home in _HOMES for name in _HOMES[home].split()}
+    _homes = {}
     _get, _names = _lazy_exports(globals(), _homes)
+
+    def _add_own_names() -> None:
+        rows = map(str.split, _HOMES.strip().split("\n"))
+        _homes.update({name: f"spvtables.{home}" for home, *names in rows for name in names})
 
     def _add_enums() -> None:
         _homes.update(_get("enums")._MODULES | _homes)  # A private kind hides none of our names.
 
     def __getattr__(name: str) -> object:
+        if not _homes:
+            _add_own_names()
         if name not in _homes:
             _add_enums()
         return sorted(_homes.copy()) if name == "__all__" else _get(name)
 
     def __dir__() -> list[str]:
-        _add_enums()
+        __getattr__("__all__")
         return _names()
