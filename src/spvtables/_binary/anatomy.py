@@ -88,7 +88,7 @@ def anatomy_of(words: Words, context: Context = None) -> Anatomy:
     root = words[0] if context is None else (words[0], _deciding_part(context))
     found = _ROOTS.get(root)
     while found.__class__ is _Fork:
-        fork: _Fork = found  # type: ignore[assignment]
+        fork: _Fork = found
         found = fork.ways.get(
             string_end(words, fork.place) if fork.is_string else words[fork.place]
         )
