@@ -94,6 +94,7 @@ def compute(
     operation: int, result: TypeInfo, operands: Sequence[tuple[Any, TypeInfo]]
 ) -> Scalar | None:
     """`operands` holds each value with its scalar type."""
+    expected: type
     if operation in _UNSIGNED or operation in _SIGNED:
         signed = operation in _SIGNED
         function, expected = (_SIGNED if signed else _UNSIGNED)[operation], int

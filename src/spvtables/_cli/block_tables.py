@@ -72,7 +72,8 @@ class MemberRows:
                 }
             )
             while isinstance(shape, Array):
-                shape, size, name = shape.element, shape.stride, f"{name}[0]"
+                size, name = shape.stride, f"{name}[0]"
+                shape = shape.element
             if isinstance(shape, Struct) and len(shape.fields) <= self._rows_left:
                 self._rows_left -= len(shape.fields)
                 rows += self._rows(shape, start + field.offset, size, f"{name}.")

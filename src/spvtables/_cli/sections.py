@@ -24,7 +24,8 @@ def table(title: str, items: list[dict[str, Any]], keys: str) -> Section:
         if (name := key.rstrip("?")) == key or any(cell(item[name]) is not None for item in items)
     ]
     heading = [name.replace("_", " ") for name in shown]
-    return title, items and [heading, *([cell(item[name]) for name in shown] for item in items)]
+    rows: list[Sequence[object]] = [[cell(item[name]) for name in shown] for item in items]
+    return title, [heading, *rows] if rows else []
 
 
 def cell(value: object) -> object:

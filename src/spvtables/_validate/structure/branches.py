@@ -149,8 +149,8 @@ def _check_phi(v: Validation, flow: Flow, index: int) -> None:
             v.report(PHI, f"OpPhi lists {v.name(parent)} {fault}", index, at=at)
             return
         del waiting[parent]
-        if block in flow.dominators.immediate and (fault := why_unavailable(v, value, parent)):
-            message = f"OpPhi's value {v.name(value)} {fault}"
+        if block in flow.dominators.immediate and (why := why_unavailable(v, value, parent)):
+            message = f"OpPhi's value {v.name(value)} {why}"
             v.report(DOMINANCE, message, index, at=at - 1)
             return
     for parent in list(waiting)[:1]:

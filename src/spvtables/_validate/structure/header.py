@@ -1,7 +1,7 @@
 """The header, and what every module must hold."""
 
 from spvtables._binary.anatomy import Words
-from spvtables._binary.header import version_word
+from spvtables._binary.framing import version_word
 from spvtables._binary.known import ADDRESSING, CAPABILITY, MEMORY_MODEL, OP
 from spvtables._binary.spellings import name_of
 from spvtables._generated.roles import SECTIONS
