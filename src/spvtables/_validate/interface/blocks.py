@@ -4,7 +4,7 @@ from spvtables._analysis.listed_variables import Mentions
 from spvtables._analysis.types import TypeInfo
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import DECORATION, STORAGE
-from spvtables._validate.interface._decorated import decorated
+from spvtables._validate.interface._decorated import decorated, is_block
 from spvtables._validate.interface._variables import (
     data_type,
     global_variables,
@@ -76,7 +76,11 @@ def _check_block(v: Validation, words: Words) -> None:
         )
         vuid = standalone(v, "Uniform-06676" if is_uniform else "PushConstant-06675")
         on = words if is_old_buffer and storage == STORAGE.StorageBuffer else struct.words
-        v.report(MISSING, message, on, vuid=vuid, related=(variable,))
+        # spirv-val is content with a Block on a struct inside this one.
+        inner = (member.id for member in struct.members if member.is_struct)
+        is_inside = not is_old_buffer and any(is_block(v, id) for id in inner)
+        say = v.warn if is_inside else v.report
+        say(MISSING, message, on=on, vuid=vuid, related=(variable,))
 
 
 def _check_binding(v: Validation, words: Words, vuid: str) -> None:
