@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from spvtables._analysis.definitions import NOTHING, Definitions
 from spvtables._binary.anatomy import Words
 from spvtables._binary.context import lead_of
@@ -53,8 +55,6 @@ class TypeInfo:
     member_ids: Words = ()
     dim = depth = arrayed = multisampled = sampled = format = 0
     access: int | None = None
-    element: TypeInfo
-    members: tuple[TypeInfo, ...]
     scalar: TypeInfo
 
     def __init__(self, types: Types, id: int, words: Words) -> None:
@@ -107,17 +107,15 @@ class TypeInfo:
                 self.scalar = self.element.scalar
                 self.width, self.signed = self.scalar.width, self.scalar.signed
 
-    if not TYPE_CHECKING:
+    # Parts are looked up on first use, since they may be nested without limit.
 
-        def __getattr__(self, name: str) -> object:
-            """Parts are looked up on first use, since they may be nested without limit."""
-            if name == "element":
-                self.element = self._types[self.element_id]
-            elif name == "members":
-                self.members = tuple(map(self._types.__getitem__, self.member_ids))
-            else:
-                raise AttributeError(name)
-            return vars(self)[name]
+    @cached_property
+    def element(self) -> TypeInfo:
+        return self._types[self.element_id]
+
+    @cached_property
+    def members(self) -> tuple[TypeInfo, ...]:
+        return tuple(map(self._types.__getitem__, self.member_ids))
 
     @property
     def without_arrays(self) -> TypeInfo:
@@ -188,7 +186,7 @@ class Types(dict[int, TypeInfo]):
             if known[whole.id] if whole.id in known else test(whole):
                 matches.append(whole.id)
             elif whole.id not in known and (through_pointers or not whole.is_pointer):
-                for part in (whole.element, *whole.members):
+                for part in map(self.__getitem__, whole.member_ids + (whole.element_id,)):
                     if part is not UNKNOWN:
                         if part.id not in holders:
                             waiting.append(part)
