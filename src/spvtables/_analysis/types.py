@@ -186,7 +186,9 @@ class Types(dict[int, TypeInfo]):
             if known[whole.id] if whole.id in known else test(whole):
                 matches.append(whole.id)
             elif whole.id not in known and (through_pointers or not whole.is_pointer):
-                for part in map(self.__getitem__, whole.member_ids + (whole.element_id,)):
+                for part in map(
+                    self.__getitem__, filter(None, (whole.element_id, *whole.member_ids))
+                ):
                     if part is not UNKNOWN:
                         if part.id not in holders:
                             waiting.append(part)
