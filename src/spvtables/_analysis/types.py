@@ -169,13 +169,19 @@ class Types(dict[int, TypeInfo]):
         return innermost
 
     def contains(
-        self, type: TypeInfo, test: Callable[[TypeInfo], object], *, through_pointers: bool = False
+        self,
+        type: TypeInfo,
+        test: Callable[[TypeInfo], object],
+        *,
+        through_pointers: bool = False,
+        stop_at: frozenset[int] = frozenset(),
     ) -> bool:
         """Whether `test` holds for the type or any part of it, at any depth.
 
+        The parts of the types in `stop_at` are left out.
         Answers are remembered for each `test`, so pass the same function each time.
         """
-        known = self._containing.setdefault((test, through_pointers), {})
+        known = self._containing.setdefault((test, through_pointers, stop_at), {})
         if type.id in known:
             return known[type.id]
         # First find the new parts and what holds each; then pass every match up to its holders.
@@ -185,7 +191,9 @@ class Types(dict[int, TypeInfo]):
             whole = waiting.pop()
             if known[whole.id] if whole.id in known else test(whole):
                 matches.append(whole.id)
-            elif whole.id not in known and (through_pointers or not whole.is_pointer):
+            elif whole.id in known or whole.id in stop_at:
+                continue
+            elif through_pointers or not whole.is_pointer:
                 for part in map(
                     self.__getitem__, filter(None, (whole.element_id, *whole.member_ids))
                 ):

@@ -42,6 +42,8 @@ class Context:
     limits are passed over here. `Validation` records them.
     """
 
+    forward_pointers: frozenset[int] = frozenset()
+
     def __init__(
         self,
         lookups: Lookups | Snapshot,

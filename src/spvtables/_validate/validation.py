@@ -10,6 +10,7 @@ from spvtables._analysis.calls import Calls
 from spvtables._analysis.entry_points import Entry, entry_points
 from spvtables._analysis.features import Features
 from spvtables._analysis.flow import Flow, Flows
+from spvtables._binary.known import OP
 from spvtables._binary.spellings import name_of
 from spvtables._core.errors import brief
 from spvtables._validate.context import Context, either
@@ -65,6 +66,9 @@ class Validation(Context):
         self.bodies = snapshot.derived(Bodies)
         self.flows = snapshot.derived(Flows)
         self.entries = snapshot.derived(entry_points)
+        self.forward_pointers = frozenset(
+            id for words in snapshot.find(OP.TypeForwardPointer) for id in words[1:2]
+        )
         self.index = NOWHERE
         self.problems: list[tuple[int, Broken]] = []
         self.warnings: list[tuple[int, Broken]] = []

@@ -40,10 +40,18 @@ NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_TYPE_VECTOR = 6
 NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_TYPE_VECTOR_ID_EXT = 109
 NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_TYPEDEF = 7
 OP_CONSTANT = 43
+OP_CONSTANT_COMPOSITE = 44
+OP_CONSTANT_FALSE = 42
+OP_CONSTANT_NULL = 46
+OP_CONSTANT_SAMPLER = 45
+OP_CONSTANT_TRUE = 41
 OP_FUNCTION = 54
 OP_FUNCTION_PARAMETER = 55
 OP_SPEC_CONSTANT = 50
+OP_SPEC_CONSTANT_COMPOSITE = 51
+OP_SPEC_CONSTANT_FALSE = 49
 OP_SPEC_CONSTANT_OP = 52
+OP_SPEC_CONSTANT_TRUE = 48
 OP_STRING = 7
 OP_TYPE_VOID = 19
 OP_VARIABLE = 59
@@ -902,7 +910,7 @@ def advise_debug_type_template_parameter_pack(op: Operation) -> None:
 
 
 def check_debug_global_variable(op: Operation) -> None:
-    """void <- @String @(DebugInfoNone|DebugTypeBasic|DebugTypePointer|DebugTypeQualifier|DebugTypedef|DebugTypeArray|DebugTypeVector|DebugTypeMatrix|DebugTypeVectorIdEXT|DebugTypeCooperativeMatrixKHR|DebugTypeFunction|DebugTypeEnum|DebugTypeComposite|DebugTypeTemplate|DebugTypeMember|DebugTypeInheritance|DebugTypePtrToMember) @DebugSource uint<32>@Constant uint<32>@Constant @(DebugCompilationUnit|DebugTypeComposite|DebugFunction|DebugLexicalBlock) @String @(DebugInfoNone|Variable|constant) ~uint<32>@Constant @DebugTypeMember?"""
+    """void <- @String @(DebugInfoNone|DebugTypeBasic|DebugTypePointer|DebugTypeQualifier|DebugTypedef|DebugTypeArray|DebugTypeVector|DebugTypeMatrix|DebugTypeVectorIdEXT|DebugTypeCooperativeMatrixKHR|DebugTypeFunction|DebugTypeEnum|DebugTypeComposite|DebugTypeTemplate|DebugTypeMember|DebugTypeInheritance|DebugTypePtrToMember) @DebugSource uint<32>@Constant uint<32>@Constant @(DebugCompilationUnit|DebugTypeComposite|DebugFunction|DebugLexicalBlock) @String @(DebugInfoNone|Variable|Constant|ConstantTrue|ConstantFalse|ConstantComposite|ConstantSampler|ConstantNull|SpecConstant|SpecConstantTrue|SpecConstantFalse|SpecConstantComposite|SpecConstantOp) ~uint<32>@Constant @DebugTypeMember?"""
     result = op.result_type()
     op.expect(1, result.is_void, "void")
     op.expect_origin(5, op.defining_opcode(5) == OP_STRING, "an OpString")
@@ -955,10 +963,23 @@ def check_debug_global_variable(op: Operation) -> None:
     op.expect_origin(11, op.defining_opcode(11) == OP_STRING, "an OpString")
     op.expect_origin(
         12,
-        op.is_constant(12)
-        or op.defining_opcode(12) == OP_VARIABLE
+        op.defining_opcode(12)
+        in (
+            OP_VARIABLE,
+            OP_CONSTANT,
+            OP_CONSTANT_TRUE,
+            OP_CONSTANT_FALSE,
+            OP_CONSTANT_COMPOSITE,
+            OP_CONSTANT_SAMPLER,
+            OP_CONSTANT_NULL,
+            OP_SPEC_CONSTANT,
+            OP_SPEC_CONSTANT_TRUE,
+            OP_SPEC_CONSTANT_FALSE,
+            OP_SPEC_CONSTANT_COMPOSITE,
+            OP_SPEC_CONSTANT_OP,
+        )
         or op.defining_number(12) == NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_INFO_NONE,
-        "a constant, an OpVariable or a DebugInfoNone",
+        "an OpVariable, an OpConstant, an OpConstantTrue, an OpConstantFalse, an OpConstantComposite, an OpConstantSampler, an OpConstantNull, an OpSpecConstant, an OpSpecConstantTrue, an OpSpecConstantFalse, an OpSpecConstantComposite, an OpSpecConstantOp or a DebugInfoNone",
     )
     if op.has(14):
         op.expect_origin(
@@ -969,7 +990,7 @@ def check_debug_global_variable(op: Operation) -> None:
 
 
 def advise_debug_global_variable(op: Operation) -> None:
-    """void <- @String @(DebugInfoNone|DebugTypeBasic|DebugTypePointer|DebugTypeQualifier|DebugTypedef|DebugTypeArray|DebugTypeVector|DebugTypeMatrix|DebugTypeVectorIdEXT|DebugTypeCooperativeMatrixKHR|DebugTypeFunction|DebugTypeEnum|DebugTypeComposite|DebugTypeTemplate|DebugTypeMember|DebugTypeInheritance|DebugTypePtrToMember) @DebugSource uint<32>@Constant uint<32>@Constant @(DebugCompilationUnit|DebugTypeComposite|DebugFunction|DebugLexicalBlock) @String @(DebugInfoNone|Variable|constant) ~uint<32>@Constant @DebugTypeMember?"""
+    """void <- @String @(DebugInfoNone|DebugTypeBasic|DebugTypePointer|DebugTypeQualifier|DebugTypedef|DebugTypeArray|DebugTypeVector|DebugTypeMatrix|DebugTypeVectorIdEXT|DebugTypeCooperativeMatrixKHR|DebugTypeFunction|DebugTypeEnum|DebugTypeComposite|DebugTypeTemplate|DebugTypeMember|DebugTypeInheritance|DebugTypePtrToMember) @DebugSource uint<32>@Constant uint<32>@Constant @(DebugCompilationUnit|DebugTypeComposite|DebugFunction|DebugLexicalBlock) @String @(DebugInfoNone|Variable|Constant|ConstantTrue|ConstantFalse|ConstantComposite|ConstantSampler|ConstantNull|SpecConstant|SpecConstantTrue|SpecConstantFalse|SpecConstantComposite|SpecConstantOp) ~uint<32>@Constant @DebugTypeMember?"""
     result = op.result_type()
     op.expect(1, result.is_void, "void")
     op.expect_origin(5, op.defining_opcode(5) == OP_STRING, "an OpString")
@@ -1022,10 +1043,23 @@ def advise_debug_global_variable(op: Operation) -> None:
     op.expect_origin(11, op.defining_opcode(11) == OP_STRING, "an OpString")
     op.expect_origin(
         12,
-        op.is_constant(12)
-        or op.defining_opcode(12) == OP_VARIABLE
+        op.defining_opcode(12)
+        in (
+            OP_VARIABLE,
+            OP_CONSTANT,
+            OP_CONSTANT_TRUE,
+            OP_CONSTANT_FALSE,
+            OP_CONSTANT_COMPOSITE,
+            OP_CONSTANT_SAMPLER,
+            OP_CONSTANT_NULL,
+            OP_SPEC_CONSTANT,
+            OP_SPEC_CONSTANT_TRUE,
+            OP_SPEC_CONSTANT_FALSE,
+            OP_SPEC_CONSTANT_COMPOSITE,
+            OP_SPEC_CONSTANT_OP,
+        )
         or op.defining_number(12) == NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_INFO_NONE,
-        "a constant, an OpVariable or a DebugInfoNone",
+        "an OpVariable, an OpConstant, an OpConstantTrue, an OpConstantFalse, an OpConstantComposite, an OpConstantSampler, an OpConstantNull, an OpSpecConstant, an OpSpecConstantTrue, an OpSpecConstantFalse, an OpSpecConstantComposite, an OpSpecConstantOp or a DebugInfoNone",
     )
     op.expect_origin(13, op.defining_opcode(13) == OP_CONSTANT, "an OpConstant")
     flags = op.type(13)
@@ -1696,7 +1730,7 @@ SIGNATURES: dict[str, dict[int, Signature]] = {
         ),
         # DebugGlobalVariable
         18: (
-            "void <- @String @(DebugInfoNone|DebugTypeBasic|DebugTypePointer|DebugTypeQualifier|DebugTypedef|DebugTypeArray|DebugTypeVector|DebugTypeMatrix|DebugTypeVectorIdEXT|DebugTypeCooperativeMatrixKHR|DebugTypeFunction|DebugTypeEnum|DebugTypeComposite|DebugTypeTemplate|DebugTypeMember|DebugTypeInheritance|DebugTypePtrToMember) @DebugSource uint<32>@Constant uint<32>@Constant @(DebugCompilationUnit|DebugTypeComposite|DebugFunction|DebugLexicalBlock) @String @(DebugInfoNone|Variable|constant) ~uint<32>@Constant @DebugTypeMember?",
+            "void <- @String @(DebugInfoNone|DebugTypeBasic|DebugTypePointer|DebugTypeQualifier|DebugTypedef|DebugTypeArray|DebugTypeVector|DebugTypeMatrix|DebugTypeVectorIdEXT|DebugTypeCooperativeMatrixKHR|DebugTypeFunction|DebugTypeEnum|DebugTypeComposite|DebugTypeTemplate|DebugTypeMember|DebugTypeInheritance|DebugTypePtrToMember) @DebugSource uint<32>@Constant uint<32>@Constant @(DebugCompilationUnit|DebugTypeComposite|DebugFunction|DebugLexicalBlock) @String @(DebugInfoNone|Variable|Constant|ConstantTrue|ConstantFalse|ConstantComposite|ConstantSampler|ConstantNull|SpecConstant|SpecConstantTrue|SpecConstantFalse|SpecConstantComposite|SpecConstantOp) ~uint<32>@Constant @DebugTypeMember?",
             check_debug_global_variable,
             advise_debug_global_variable,
             True,

@@ -55,10 +55,13 @@ def is_logical_pointer(type: TypeInfo) -> bool:
 def reaches(v: Context, type: TypeInfo, test: Callable[[TypeInfo], bool]) -> bool:
     """Whether `test` holds for a part of the type, or of what it points to.
 
-    A tensor is a handle, so its elements are no part of it.
+    A tensor is a handle, so its elements are no part of it. Nor is what a forward pointer points
+    to, which is how compilers declare a buffer reference.
     """
     is_tensor = type.without_arrays.opcode == OP.TypeTensorARM
-    return not is_tensor and v.types.contains(type, test, through_pointers=True)
+    return not is_tensor and v.types.contains(
+        type, test, through_pointers=True, stop_at=v.forward_pointers
+    )
 
 
 def is_block(v: Context, type: TypeInfo) -> bool:

@@ -17,6 +17,7 @@ from spvtables._validate.instructions._faults import (
 from spvtables._validate.instructions._kinds import (
     is_block,
     is_runtime_array,
+    reaches,
 )
 from spvtables._validate.registry import checks, checks_module, covers
 from spvtables._validate.rules import Broken, Rule
@@ -119,10 +120,10 @@ def _check_vulkan_member(v: Context, words: Words, at: int, member: TypeInfo) ->
     if v.options.before_hlsl_legalization or v.has(CAPABILITY.BindlessTextureNV):
         return
     if v.has(CAPABILITY.DescriptorHeapEXT):
-        if v.types.contains(member, _is_sampled_image, through_pointers=True):
+        if reaches(v, member, _is_sampled_image):
             reason = "but a struct may hold an image and a sampler only apart"
             raise _bad_member(v, STRUCT_TYPE, words, at, reason, "DescriptorHeapEXT-11482")
-    elif v.types.contains(member, _is_image_or_sampler, through_pointers=True):
+    elif reaches(v, member, _is_image_or_sampler):
         reason = "but Vulkan allows no image or sampler in a struct"
         raise _bad_member(v, STRUCT_TYPE, words, at, reason, "None-04667")
 

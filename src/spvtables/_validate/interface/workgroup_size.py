@@ -73,7 +73,11 @@ def _size_in(v: Validation, words: Words) -> Sequence[int]:
 def _check_not_empty(v: Validation, words: Words) -> None:
     size = _size_in(v, words)
     if not prod(size):
-        v.report(SIZE, f"a workgroup of {_text(size)} has no invocation", words)
+        # spirv-val cannot read the built-in if a part of it is an OpConstantNull.
+        is_built_in = words[0] & 0xFFFF == OP.ConstantComposite
+        is_unread = is_built_in and OP.ConstantNull in map(v.opcode_of, words[3:])
+        say = v.warn if is_unread else v.report
+        say(SIZE, f"a workgroup of {_text(size)} has no invocation", on=words)
     elif prod(size) >> 32:
         # spirv-val notices this only where the count wraps round to 0.
         is_noticed = words[0] & 0xFFFF == OP.ExecutionMode and not prod(size) & 0xFFFFFFFF
