@@ -332,3 +332,31 @@ def test_finish_looks_at_the_neighbours_of_new_code(anchor, call, message):
         call(b)
     with pytest.raises(spv.EditError, match=message):
         b.finish()
+
+
+def test_what_waits_for_a_place_is_not_lost():
+    b = spv.Builder()
+    b.OpTypeVoid(), b.OpNoLine()
+    assert names(b.finish()) == "TypeVoid NoLine"
+    b = in_function()
+    with pytest.raises(spv.EditError, match="no block is open"):
+        b.current_block  # noqa: B018
+    b.OpVariable(Id(1), StorageClass.Function)
+    with pytest.raises(spv.EditError, match="has no block"):
+        b.finish()
+
+
+def test_the_anchor_may_be_among_the_globals_that_move():
+    module = module_of("%1 = OpTypeVoid %2 = OpTypeBool %3 = OpTypeFloat 32")
+    b = spv.Builder(module)
+    with b.before(module[1]):
+        b.OpTypeVector(Id(2), 2), b.OpTypeStruct(Id(4))
+    assert names(b.finish()) == "TypeVoid TypeBool TypeVector TypeStruct TypeFloat"
+
+
+def test_a_line_does_not_open_a_block_again():
+    b = spv.Builder(module_of(LOOP), check=True)
+    with b.after(b.finish().find(Op.Return)[0]):
+        b.OpNoLine()
+        with pytest.raises(spv.EditError, match="no block is open"):
+            b.OpNop()

@@ -369,6 +369,113 @@ def empty_workgroup(b, g):
         pass
 
 
+@mistake("use what a call of the Builder returned")
+def text_for_an_id(b, g):
+    b.OpFNegate(g.f32, "x")  # !
+
+
+@mistake("give struct a dict")
+def type_for_members(b, g):
+    b.struct(g.f32)  # !
+
+
+@mistake("at least one member")
+def buffer_without_members(b, g):
+    b.uniform_buffer({}, binding=2)  # !
+
+
+@mistake("use default")
+def case_without_a_value(b, g):
+    with b.switch(g.n), b.case():  # !
+        pass
+
+
+@mistake("nothing can follow")
+def code_after_leaving_a_case(b, g):
+    with b.switch(g.n), b.case(1):
+        b.break_()
+        b.barrier()  # !
+
+
+@mistake("boolean constant cannot be 2")
+def number_for_a_bool(b, g):
+    b.constant(g.truth, 2)  # !
+
+
+@mistake("boolean constant cannot be 2")
+def number_for_a_specialised_bool(b, g):
+    b.spec_constant(g.truth, 2, spec_id=0)  # !
+
+
+@mistake("not a type that is defined")
+def constant_of_no_type(b, g):
+    b.constant(b.new_id(), 2)  # !
+
+
+@mistake("not the result of an OpPhi")
+def value_extended_like_a_phi(b, g):
+    b.extend_phi(g.x, g.x, b.current_block)  # !
+
+
+@mistake("already has a value from")
+def phi_extended_twice(b, g):
+    b.extend_phi(b.OpPhi(g.f32, g.x, b.current_block), 1.0, b.current_block)  # !
+
+
+@mistake("convert it first")
+def phi_extended_with_another_type(b, g):
+    b.extend_phi(b.OpPhi(g.f32, g.x, b.current_block), g.n, b.new_id())  # !
+
+
+@mistake("such as ExecutionModel.GLCompute")
+def name_for_a_stage(b, g):
+    with b.entry_point("main"):  # !
+        pass
+
+
+@mistake("is no function; define it first")
+def value_called(b, g):
+    b.call(g.x)  # !
+
+
+@mistake("leave out format=")
+def storage_image_with_a_sampler(b, g):
+    b.image(g.f32, binding=2, format=spv.ImageFormat.R32f, combined=True)  # !
+
+
+@mistake("a member of BuiltIn")
+def name_for_a_built_in(b, g):
+    b.built_in("Position")  # !
+
+
+@mistake("decorate a constant")
+def workgroup_size_as_a_variable(b, g):
+    b.built_in(BuiltIn.WorkgroupSize)  # !
+
+
+@mistake("copy its elements")
+def whole_array_of_a_specialised_length(b, g):
+    array = b.array(g.f32, b.spec_constant(g.u32, 2, spec_id=0))
+    b.load(b.uniform_buffer(array, binding=2), 0)  # !
+
+
+@mistake("use the Op methods")
+def untyped_pointer(b, g):
+    b.load(b.OpUndef(b.OpTypeUntypedPointerKHR(spv.StorageClass.Uniform)))  # !
+
+
+@mistake("load\\(\\) it first")
+def pointer_for_a_condition(b, g):
+    with b.if_(b.variable(g.truth)):  # !
+        pass
+
+
+@mistake("of one width")
+def bounds_of_two_widths(b, g):
+    with b.for_range(g.n, b.constant(b.OpTypeInt(64, 0), 1)):  # !
+        pass
+
+
 @mistake(r"write `with b.if_", AT_FINISH)
 def if_without_with(b, g):
     b.if_(True)  # !

@@ -129,3 +129,41 @@ def test_a_library_gets_linkage():
     module = module_of(MAIN.format("", ""))
     edit.declare_missing(module)
     assert features(module) == {"Linkage", "Shader"}
+
+
+@pytest.mark.parametrize(
+    ("version", "declarations", "code", "expected"),
+    [
+        # Both need one of two extensions, and one is enough.
+        (
+            (1, 0),
+            "%6 = OpTypePointer StorageBuffer %3 %7 = OpTypePointer PhysicalStorageBuffer %3",
+            "",
+            "SPV_KHR_storage_buffer_storage_class PhysicalStorageBufferAddresses"
+            " SPV_KHR_physical_storage_buffer",
+        ),
+        # The ray query leaves no choice, and then serves the type too.
+        (
+            (1, 4),
+            "%6 = OpTypeAccelerationStructureKHR %7 = OpTypeRayQueryKHR",
+            "",
+            "RayQueryKHR SPV_KHR_ray_query",
+        ),
+    ],
+)
+def test_no_more_is_declared_than_it_takes(version, declarations, code, expected):
+    module = declared(version, GLSL, declarations, code)
+    assert features(module) - {"Shader"} == set(expected.split())
+    assert len(module.find(Op.Capability, Op.Extension)) == len(features(module))
+
+
+@pytest.mark.parametrize(
+    ("version", "expected"),
+    [((1, 0), {"SubgroupBallotKHR", "SPV_KHR_shader_ballot"}), ((1, 3), {"GroupNonUniform"})],
+)
+def test_the_version_decides_among_capabilities(version, expected):
+    variable = "%6 = OpTypePointer Input %3 %7 = OpVariable %6 Input"
+    module = module_of(f"{GLSL} OpDecorate %7 BuiltIn SubgroupSize {MAIN.format(variable, '')}")
+    module.header = module.header.replace(version=version)
+    edit.declare_missing(module)
+    assert features(module) - {"Shader", "Linkage"} == expected

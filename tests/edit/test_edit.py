@@ -312,3 +312,60 @@ def test_a_bad_operand_is_both_kinds_of_error():
 def test_only_a_member_that_exists_can_be_decorated(target, member):
     with pytest.raises(spv.EditError, match=f"no member {member}"):
         edit.set_decoration(module_of(GROUPED), target, Decoration.Flat, member=member)
+
+
+def test_every_decoration_of_the_kind_is_replaced_and_a_group_is_left_once():
+    module = module_of("""OpDecorate %9 Binding 1 OpDecorate %9 Flat %9 = OpDecorationGroup
+        OpGroupDecorate %9 %1 OpGroupDecorate %9 %1 OpDecorate %1 Binding 2 %1 = OpTypeVoid""")
+    edit.set_decoration(module, 1, Decoration.Binding, 3)
+    assert lines_of(module)[3:-1] == ["OpDecorate %1 Binding 3", "OpDecorate %1 Flat"]
+
+
+def test_replace_uses_leaves_groups_and_refuses_a_cycle():
+    text = f"{GROUPED} %7 = OpTypeStruct %3"
+    module = module_of(text)
+    edit.replace_uses(module, 4, 6)
+    edit.replace_uses(module, 1, 1)
+    with pytest.raises(spv.EditError, match="itself made from a use"):
+        edit.replace_uses(module, 1, 7)
+    assert module == module_of(text)
+
+
+def test_a_pointer_that_was_announced_too_late_is_announced_earlier():
+    module = module_of(f"""{LINKED} OpTypeForwardPointer %3 PhysicalStorageBuffer
+        %3 = OpTypePointer PhysicalStorageBuffer %2""")
+    edit.replace_uses(module, 1, 3)
+    assert lines_of(module)[:2] == [
+        "OpTypeForwardPointer %3 PhysicalStorageBuffer",
+        "%2 = OpTypeStruct %3",
+    ]
+
+
+def test_an_unknown_declaration_counts_as_a_global():
+    module = module_of("OpCapability Shader OpUnknown(60000, 1)")
+    edit.add_instruction(module, Instruction(Op.TypeVoid, result_id=1))
+    edit.add_instruction(module, Instruction(Op.Name, (Id(1), "a")))
+    assert [each.name[2:] for each in module] == ["Capability", "Name", "Unknown", "TypeVoid"]
+
+
+@pytest.mark.parametrize(
+    ("function", "arguments", "options", "error"),
+    [
+        (edit.remap_bindings, [[(0, 0)]], {}, TypeError),
+        (edit.remap_bindings, [{0: 1}], {}, TypeError),
+        (edit.set_spec_constant, ["1", 1], {}, TypeError),
+        (edit.freeze_spec_constants, [[1]], {}, TypeError),
+        (edit.rename_entry_point, ["a", "b"], {"model": Op.Load}, spv.EditOperandError),
+        (edit.replace_uses, [0, 1], {}, spv.EditOperandError),
+        (edit.declare_missing, [], {"target_env": "metal"}, spv.UnknownNameError),
+    ],
+)
+def test_arguments_of_the_wrong_kind(function, arguments, options, error):
+    with pytest.raises(error, match=r"expected|from \(set|is an int|must be|unknown"):
+        function(module_of(GROUPED), *arguments, **options)
+
+
+def test_damage_that_an_edit_meets_is_an_edit_error():
+    module = module_of("OpUnknown(15, 6) 0 9 0 0 1 %1 = OpTypeVoid")
+    with pytest.raises(spv.EditError, match="the module is damaged"):
+        edit.remove(module, module[1])

@@ -97,3 +97,17 @@ def test_a_long_block_is_split_from_both_ends():
     assert module.definition(6).operands[1] == labels[999]
     sizes = [len(block.instructions) - 2 for block in module.functions()[0].blocks[:-1]]
     assert sizes == [1, 249, 250, 250, 249, 1]
+
+
+def test_a_loop_that_is_not_understood_is_not_split():
+    module = function("OpNop OpUnknown(246, 4) 5 5 2147483648 OpBranch %5 %5 = OpLabel OpReturn")
+    with pytest.raises(spv.EditError, match="not understood"):
+        edit.split_block(module, module.find(Op.Nop)[0])
+
+
+def test_debug_information_needs_no_copy_of_a_sampled_image():
+    module = function(
+        "%21 = OpSampledImage %2 %8 %9 %22 = OpExtInst %2 %1 DebugValue %9 %21 %9 OpReturn"
+    )
+    edit.split_block(module, module.definition(22))
+    assert outline(module) == "Label SampledImage Branch Label DebugValue Return"

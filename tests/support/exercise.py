@@ -82,6 +82,8 @@ def exercise_binary(data):
     edited(module, edit.compact_ids)
     edited(module, edit.remap_bindings, {(0, 0): (1, 1)})
     edited(module, edit.replace_uses, 2, 1)
+    for change in (edit.remove_unused, edit.freeze_spec_constants, edit.strip_nonsemantic):
+        edited(module, change)
 
 
 def exercise_instructions(data):
@@ -104,6 +106,10 @@ def exercise_instructions(data):
     edited(module, edit.rename_entry_point, "main", "other")
     for target in (1, 2, 9):
         edited(module, edit.set_decoration, target, spv.Decoration.Alignment, 4)
+    edited(module, edit.declare_missing)
+    for instruction in module[-3:]:
+        edited(module, edit.remove, instruction)
+        edited(module, edit.split_block, instruction)
     builder = spv.Builder(module.copy())
     attempt(builder.constant, spv.Id(1), 1)
     attempt(builder.constant, spv.Id(7), [1, 2])

@@ -79,7 +79,7 @@ def label_of(module: Module, instruction: Instruction) -> Instruction | None:
     """The nearest OpLabel at or before `instruction` in its function."""
     for each in _BlockEdges.of(module).walk(instruction, forwards=False):
         if each._number in BOUNDARIES:
-            return each if each._number == OP.Label else None
+            return each if each._number == OP.Label and each.result_id is not None else None
     return None
 
 

@@ -15,6 +15,7 @@ from spvtables._analysis.surroundings import (
     function_of,
     is_mark,
     is_no_code,
+    label_of,
     leading_after,
 )
 from spvtables._binary.instruction import Instruction
@@ -124,7 +125,8 @@ class Cursor:
             raise _no_function(action)
         self._refuse_closed_block(action)
         previous = self.previous()
-        assert previous is not None
+        if previous is None or label_of(self._module, previous) is None:
+            raise EditError(f"{action} stands in no block; start one with OpLabel")
         return self._make_room(previous, OP.Nop)
 
     def is_block_open(self) -> bool:

@@ -8,7 +8,14 @@ from spvtables._binary.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.known import OP
 from spvtables._binary.module import Module, checked_module
-from spvtables._core.errors import EditError, EditOperandError, EncodeError, brief
+from spvtables._core.errors import (
+    EditError,
+    EditOperandError,
+    EncodeError,
+    SpirvError,
+    UnknownNameError,
+    brief,
+)
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -25,7 +32,12 @@ def whole_edit(
     @wraps(edit)
     def run(module: Module, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         with checked_module(module)._transaction():
-            return edit(module, *args, **kwargs)
+            try:
+                return edit(module, *args, **kwargs)
+            except (EditError, UnknownNameError):
+                raise
+            except SpirvError as damage:
+                raise EditError(f"the module is damaged: {damage}") from damage
 
     return run  # type: ignore[return-value]
 
