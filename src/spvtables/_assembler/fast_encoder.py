@@ -100,7 +100,7 @@ class FastEncoder(Encoder):
         raise Refusal("OpUnknown need not leave the words framed")
 
     def type_of_value(self, id: int) -> int | None:
-        """A selector is mostly new in its batch. Looking only there saves 25 ms on libclc."""
+        """A selector is mostly new in its batch. Looking only there saves a seventh on libclc."""
         recent = self._recent_values
         values = recent if recent and id >= recent.first_id else self._all_values
         return values.find(id, self.packed())

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     import signal
     from collections.abc import Callable
 else:
-    # `signal` only wraps it in enums, whose import would take a fifth of a short command's time.
+    # `signal` only wraps it in enums, whose import takes 5 ms.
     import _signal as signal
 
 

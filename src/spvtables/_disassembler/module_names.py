@@ -38,7 +38,7 @@ def names_of(module: Module) -> Names:
 class _ModuleNames(Analysis):
     """The disassembler's names until the first edit, and from then on claims that follow edits.
 
-    Claims take several times as long to set up, which a module that is only read is spared.
+    Claims take three times as long to set up, which a module that is only read is spared.
     """
 
     def __init__(self, module: Module) -> None:

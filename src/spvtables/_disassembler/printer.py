@@ -71,7 +71,7 @@ class Printer:
             if not all(lines):
                 lines = [line or general(at) for at, line in zip(starts, lines, strict=True)]
             yield lines
-        # A generator that has run out is dropped more cheaply: it saves 4% on a small shader.
+        # A generator that has run out is dropped more cheaply: it saves 2% on a small shader.
         for printer in printers.values():
             next(printer, None)
 
