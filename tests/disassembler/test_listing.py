@@ -2,7 +2,7 @@
 
 import spvtables as spv
 from spvtables._disassembler.disassembler import Style, listing
-from tests.support import SHADERS, run_python
+from tests.support import EXAMPLE_SHADERS, run_python
 
 FUNCTION = spv.assemble("""
     %f = OpFunction %t None %u
@@ -35,11 +35,11 @@ def test_notes_and_the_choice_of_lines_follow_reordered_blocks():
 
 def test_ordinary_shaders_need_no_general_path():
     """Its tables would add half to the time of a first disassembly."""
-    paths = [str(path) for path in SHADERS if path.parent.parent.name == "examples"]
+    paths = [str(EXAMPLE_SHADERS / f"{name}.spv") for name in ("tint", "scale", "quad", "lit")]
     code = (
         "import sys, spvtables as spv\n"
         f"print(len([spv.disassemble(open(path, 'rb').read()) for path in {paths}]), *sys.modules)"
     )
     count, *loaded = run_python("-c", code, text=True, check=True).stdout.split()
-    assert int(count) > 0
+    assert int(count) == len(paths)
     assert "spvtables._generated.instructions" not in loaded
