@@ -1,6 +1,6 @@
 """Which words of a module are ids, and which others may be."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
@@ -33,10 +33,12 @@ class Group(NamedTuple):
     used: tuple[int, ...]
     doubtful: range
 
-    def columns(self, places: Iterable[int]) -> Iterator[Words]:
+    def columns(self, places: Sequence[int]) -> Iterator[Words]:
         """For each instruction, its words at these places."""
-        columns = [map(itemgetter(place), self.rows) for place in places]
-        return zip(*columns, strict=True) if columns else repeat((), len(self.rows))
+        if not places:
+            return repeat((), len(self.rows))
+        found = map(itemgetter(*places), self.rows)
+        return found if len(places) > 1 else zip(found)
 
     def store(self, values: Iterable[_Value], target: list[_Value]) -> None:
         """Puts a value for each instruction at its index in `target`."""

@@ -28,6 +28,8 @@ def match(old: Side, new: Side) -> Pairing:
     for old_id, new_id in hints:
         if old_id in old.functions and new_id in new.functions:
             functions.pair(old.functions[old_id], new.functions[new_id])
+    for bodies in _unique(pairing, functions.free(old), functions.free(new), likeness.wiring):
+        functions.pair(*bodies)
     hints += _unique(pairing, *pairing.free_declarations(), Tokens.__getitem__)
     for old_id, new_id in hints:
         pairing.vote(old_id, new_id, 0)

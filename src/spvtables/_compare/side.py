@@ -39,7 +39,8 @@ class Side:
             ids = {group.result, *group.used}
             literals = [place for place in range(1, len(group.rows[0])) if place not in ids]
             group.store(group.columns(group.used), uses)
-            group.store(map(hash, group.columns([0, *literals])), shapes)
+            alike = [hash(group.rows[0][:1])] * len(group.rows)
+            group.store(map(hash, group.columns([0, *literals])) if literals else alike, shapes)
         for index in snapshot.redefinitions:
             words = self.words[index]
             uses[index] += (words[snapshot.anatomy(words).result],)

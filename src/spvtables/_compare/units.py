@@ -34,12 +34,15 @@ class Units:
         self.bodies: list[range] = []
         self.declarations: list[tuple[int, ...]] = []
         self.loose: list[int] = []
+        self._continued: dict[int, list[int]] = {}
         at = 0
         for body in snapshot.derived(Bodies).all:
             self.bodies.append(range(self._read_outside(at, body.start), body.stop))
             at = body.stop
         end = len(snapshot.words)
         self.loose += range(self._read_outside(at, end), end)
+        for number, rest in self._continued.items():
+            self.declarations[number] += tuple(rest)
 
     @property
     def all(self) -> list[Unit]:
@@ -59,7 +62,7 @@ class Units:
             elif opcode not in _DECLARATIONS:
                 self.loose += unit
             elif opcode in _MAY_CONTINUE and self.declarations and self._is_continuation(index):
-                self.declarations[-1] += tuple(unit)
+                self._continued.setdefault(len(self.declarations) - 1, []).extend(unit)
             else:
                 self.declarations.append(tuple(unit))
             start = index + 1

@@ -14,7 +14,7 @@ from spvtables._compare.script import Section
 from spvtables._core.errors import EditError, SpirvError, brief
 from spvtables._diff.hunks import header_hunks, hunks_of
 from spvtables._diff.lines import Lines
-from spvtables._diff.naming import OwnNames, OldNames
+from spvtables._diff.naming import OldNames, OwnNames
 from spvtables._diff.results import Diff
 from spvtables._edit.strip import strip_debug
 from spvtables._generated.roles import DEBUG

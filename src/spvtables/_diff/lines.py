@@ -8,7 +8,7 @@ from spvtables._analysis.snapshot import Snapshot
 from spvtables._compare.script import Step
 from spvtables._compare.sequences import common, gaps
 from spvtables._core.errors import printable
-from spvtables._diff.naming import OwnNames, OldNames
+from spvtables._diff.naming import OldNames, OwnNames
 from spvtables._diff.results import DiffLine
 from spvtables._disassembler.general_printer import format_any, raw_line
 
