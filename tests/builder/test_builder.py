@@ -360,3 +360,11 @@ def test_a_line_does_not_open_a_block_again():
         b.OpNoLine()
         with pytest.raises(spv.EditError, match="no block is open"):
             b.OpNop()
+
+
+def test_a_promised_id_must_be_defined_whoever_uses_it():
+    module = module_of(LOOP)
+    b = spv.Builder(module)
+    spv.edit.replace_uses(module, 5, b.new_id("promised"))
+    with pytest.raises(spv.EditError, match=r"'promised'.* never defined"):
+        b.finish()

@@ -57,12 +57,12 @@ def float_times_integer(b, g):
     b.OpFMul(g.f32, g.x, g.n)  # !
 
 
-@mistake("vec3")
+@mistake("its result is a vec3; make a vector of the scalar with OpCompositeConstruct")
 def vector_plus_scalar(b, g):
     b.OpFAdd(g.vec3, g.color, g.x)  # !
 
 
-@mistake("bool")
+@mistake("must be a bool")
 def comparison_with_the_operands_type(b, g):
     b.OpFOrdLessThan(g.f32, g.x, g.x)  # !
 
@@ -90,6 +90,11 @@ def instruction_for_its_id(b, g):
 @mistake(r"must be a type such as")
 def value_for_a_type(b, g):
     b.variable(g.x)  # !
+
+
+@mistake("must be a type such as")
+def value_for_the_type_of_workgroup_memory(b, g):
+    b.workgroup_memory(g.x)  # !
 
 
 @mistake("must be a value")

@@ -1,13 +1,8 @@
 """What part an extended instruction plays: an operation, a remark, or debug information."""
 
 from spvtables._binary.sets import NON_SEMANTIC_PREFIX, ExtSet
+from spvtables._generated.extended_sets import LOCAL_DEBUG
 from spvtables._generated.roles import SETS_DEBUG_INFORMATION
-
-# The debug instructions that describe code, and so stand among it. The others are declarations.
-_DEBUG_IN_FUNCTIONS = frozenset(
-    "DebugScope DebugNoScope DebugDeclare DebugValue DebugLine DebugNoLine "
-    "DebugFunctionDefinition".split()
-)
 
 
 def is_non_semantic(ext_set: ExtSet | None) -> bool:
@@ -20,4 +15,4 @@ def is_debug_information(ext_set: ExtSet | None) -> bool:
 
 
 def is_local_debug_instruction(ext_set: ExtSet, number: int) -> bool:
-    return is_debug_information(ext_set) and ext_set.rows.get(number, "-")[0] in _DEBUG_IN_FUNCTIONS
+    return is_debug_information(ext_set) and ext_set.rows.get(number, "-")[0] in LOCAL_DEBUG

@@ -6,11 +6,12 @@ These look only at the neighbourhood, so they also serve a function that is not 
 from collections.abc import Iterator
 from itertools import chain
 
+from spvtables._analysis.extended import is_debug_information, is_non_semantic
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.known import OP
 from spvtables._binary.landmarks import Landmarks
 from spvtables._binary.module import Module
-from spvtables._binary.sets import NON_SEMANTIC_PREFIX, find_set
+from spvtables._binary.sets import ExtSet, find_set
 from spvtables._core.ids import Id
 from spvtables._generated import roles
 from spvtables._generated.extended_sets import LOCAL_DEBUG
@@ -34,10 +35,7 @@ class _FunctionStarts(Landmarks):
 
 def debug_name(instruction: Instruction) -> str | None:
     """The name of an instruction of a debug-information set; None for any other."""
-    if instruction._number not in roles.EXTENDED:
-        return None
-    ext_set = find_set(str(instruction._context))
-    if ext_set is None or ext_set.pattern not in roles.SETS_DEBUG_INFORMATION:
+    if not is_debug_information(_set_of(instruction)):
         return None
     return called.name if (called := instruction.ext) else "an unknown debug instruction"
 
@@ -46,9 +44,8 @@ def is_local_debug(instruction: Instruction) -> bool:
     return debug_name(instruction) in LOCAL_DEBUG
 
 
-def is_non_semantic(instruction: Instruction) -> bool:
-    is_extended = instruction._number in roles.EXTENDED
-    return is_extended and str(instruction._context).startswith(NON_SEMANTIC_PREFIX)
+def _set_of(instruction: Instruction) -> ExtSet | None:
+    return find_set(str(instruction._context)) if instruction._number in roles.EXTENDED else None
 
 
 def is_mark(instruction: Instruction) -> bool:
@@ -58,7 +55,7 @@ def is_mark(instruction: Instruction) -> bool:
 
 def is_no_code(instruction: Instruction) -> bool:
     """Marks and non-semantic instructions do nothing when the module runs."""
-    return is_mark(instruction) or is_non_semantic(instruction)
+    return is_mark(instruction) or is_non_semantic(_set_of(instruction))
 
 
 def onwards(module: Module, start: Instruction) -> Iterator[Instruction]:

@@ -11,6 +11,8 @@ from spvtables._validate.live import check_instruction
 
 _RETURNS = OP("Return ReturnValue")
 _ON_VALUES = ("Arithmetic", "Bit", "Composite", "Conversion", "Relational_and_Logical", "Image")
+# These take operands of different types by design.
+_MIXING_TYPES = ("Composite", "Image")
 # How the names of one operation differ between floats and integers.
 _FLOAT_PREFIXES = ["OpFOrd", "OpF"]
 _INTEGER_PREFIXES = ["OpI", "OpS", "OpU"]
@@ -36,18 +38,19 @@ def check_return(module: Module, function: Instruction, *, has_value: bool) -> N
 def _advice(module: Module, instruction: Instruction) -> str:
     """What the usual causes call for. The validator says only what is wrong."""
     types = Lookups.of(module).types
-    operands = [types.of_value(id) for id in instruction.ids[instruction.type_id is not None :]]
-    operands = [each for each in operands if each.id]
+    operands = [type for id in instruction.ids if (type := types.of_value(id)).id]
     info = instruction.info
     if not (info and (info.category in _ON_VALUES or instruction.ext)):
         return ""
     if any(each.is_pointer for each in operands):
         return "; get the value behind a pointer with load()"
     scalars = {each.scalar for each in operands}
-    if info.category == "Image" or not scalars:
+    if info.category in _MIXING_TYPES or not scalars:
         return ""
     if len(scalars) > 1:
         return "; convert the operands to one type first"
+    if any(each.is_scalar for each in operands) and any(each.is_vector for each in operands):
+        return "; make a vector of the scalar with OpCompositeConstruct"
     is_float = scalars.pop().is_float
     wrong, right = _FLOAT_PREFIXES, _INTEGER_PREFIXES
     if is_float:
