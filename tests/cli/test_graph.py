@@ -6,6 +6,7 @@ import pytest
 
 import spvtables as spv
 from tests.support import EXAMPLE_SHADERS
+from tests.support.pictures import nested_selections
 
 STEPS = EXAMPLE_SHADERS / "steps.spv"
 
@@ -39,6 +40,13 @@ def test_a_missing_dot_is_explained_and_nothing_is_written(spvtables, monkeypatc
     result = spvtables("graph", STEPS, "-o", "a.png")
     assert (result.status, os.listdir()) == (1, [])
     assert "install the package graphviz" in result.err
+
+
+def test_a_picture_that_will_take_long_is_announced(spvtables, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    spv.save(nested_selections(1000), "large.spv")
+    assert "minutes over 2,001 nodes" in spvtables("graph", "large.spv", "-o", "a.svg").err
+    assert "minutes" not in spvtables("graph", STEPS, "-o", "a.svg").err
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a shell script")

@@ -26,6 +26,8 @@ def assert_installs(requirement, folder):
     code = "import spvtables, sys; print(spvtables.load(sys.argv[1])[0])"
     decoded = subprocess.run([scripts / "python", "-c", code, SHADER], **outside)
     assert decoded.stdout.strip() == b"OpCapability Shader"
+    code = "import importlib.metadata as m; print(*m.entry_points(group='pygments.lexers').names)"
+    assert subprocess.run([scripts / "python", "-c", code], **outside).stdout.strip() == b"spvasm"
     text = subprocess.run([scripts / "spvtables-dis", SHADER], **outside).stdout
     subprocess.run([scripts / "spvtables-as"], input=text, **outside)
     assert (

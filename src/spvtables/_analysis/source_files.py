@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from spvtables._analysis.line_numbers import numbered_lines
 from spvtables._analysis.snapshot import Snapshot
@@ -44,8 +44,17 @@ def source_files(module: Module) -> list[SourceFile]:
 
 
 def string_of(snapshot: Snapshot, id: int) -> str | None:
-    words = snapshot.definitions[id]
-    return read_string(words[2:]) if words[0] & 0xFFFF == OP.String else None
+    return snapshot.derived(_strings).get(id)
+
+
+def _strings(snapshot: Snapshot) -> dict[int, str]:
+    """Each is read once, since thousands of marks may name one long string."""
+    found = (words for words in snapshot.find(OP.String) if len(words) > 1)
+    return {
+        words[1]: read_string(words[2:])
+        for words in found
+        if snapshot.definitions[words[1]] is words
+    }
 
 
 def debug_instructions(snapshot: Snapshot, *names: str) -> dict[int, Words]:
@@ -68,10 +77,11 @@ class SourceFiles:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._name_ids: dict[int, int] = {}
+        joined = cache(_joined)  # Many files may share one text.
         self._embedded = [
             (name_id, SourceFile(string_of(snapshot, name_id) or "", text))
             for name_id, pieces in (*self._from_core(), *self._from_debug_set())
-            if (text := _joined(pieces))
+            if (text := joined(*pieces))
         ]
         self.files = list(dict.fromkeys(file for _, file in self._embedded))
 
@@ -118,7 +128,7 @@ class SourceFiles:
         return found
 
 
-def _joined(pieces: list[str]) -> str:
+def _joined(*pieces: str) -> str:
     """A character may be split between two pieces."""
     text = "".join(pieces).encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
     return _PREAMBLE.sub("", text)

@@ -39,27 +39,27 @@ class CallGraph(GraphResult):
         return [Id(function) for group in components(self._onward)[::-1] for function in group]
 
     def name_of(self, function: int) -> str:
-        """The function's name, else that of its entry point, else "%" and its id."""
+        """The name of `function`, else that of its entry point, else "%" and its id."""
         return self._names[self._checked(function)]
 
     def callees(self, function: int) -> list[Id]:
-        """The functions that this one calls, or hands to an instruction that will call them."""
+        """The functions that `function` calls, or hands to an instruction that will call them."""
         return list(map(Id, self._onward[self._checked(function)]))
 
     def callers(self, function: int) -> list[Id]:
-        """The functions that have this one among their callees, in the module's order."""
+        """The functions that have `function` among their callees, in the module's order."""
         return list(map(Id, self._backward[self._checked(function)]))
 
     def reachable_from(self, function: int) -> list[Id]:
-        """The function itself, and then all that it calls, directly or through others."""
+        """First `function` itself, and then all that it calls, directly or through others."""
         return list(map(Id, depth_first(self._onward, [self._checked(function)])[0]))
 
     def is_reachable(self, function: int) -> bool:
-        """Whether the function is an entry point, or can be reached from one."""
+        """Whether `function` is an entry point, or can be reached from one."""
         return self._checked(function) in self._reached
 
     def is_recursive(self, function: int) -> bool:
-        """Whether the function calls itself, directly or through others."""
+        """Whether `function` calls itself, directly or through others."""
         return self._checked(function) in self._recursive
 
     def to_dot(self) -> str:

@@ -107,15 +107,15 @@ class ControlFlow(GraphResult):
         return [each for each in self.constructs if each.kind != "loop"]
 
     def successors(self, label: int) -> list[Id]:
-        """The blocks that this one can branch to, once each, in the order of its operands."""
+        """The blocks that `label` can branch to, once each, in the order of its operands."""
         return list(map(Id, self._onward[self._checked(label)]))
 
     def predecessors(self, label: int) -> list[Id]:
-        """The blocks that can branch to this one, once each, in the module's order."""
+        """The blocks that can branch to `label`, once each, in the module's order."""
         return list(map(Id, self._backward[self._checked(label)]))
 
     def is_reachable(self, label: int) -> bool:
-        """Whether some path leads from the entry to this block."""
+        """Whether some path leads from the entry to `label`."""
         return self._checked(label) in self._dominators.immediate
 
     def dominates(self, a: int, b: int) -> bool:
@@ -134,23 +134,23 @@ class ControlFlow(GraphResult):
         return self._post_dominators.dominates(self._checked(a), self._checked(b))
 
     def immediate_dominator(self, label: int) -> Id | None:
-        """The nearest other block that dominates this one, or None."""
+        """The nearest other block that dominates `label`, or None."""
         self._checked(label)
         found = self._dominators.immediate.get(label)
         return None if found is None else Id(found)
 
     def immediate_post_dominator(self, label: int) -> Id | None:
-        """The nearest other block that post-dominates this one, or None."""
+        """The nearest other block that post-dominates `label`, or None."""
         found = self._post_dominators.immediate.get(self._checked(label))
         return None if found is None or found == EXIT else Id(found)
 
     def construct_of(self, label: int) -> Construct | None:
-        """The innermost construct that holds this block, or None. A header lies in its own."""
+        """The innermost construct that holds `label`, or None. A header lies in its own."""
         header = self._headers.get(self._checked(label))
         return None if header is None else self._by_header[header]
 
     def blocks_in(self, construct: Construct) -> list[Id]:
-        """The blocks of a construct, with those of the constructs in it, in the module's order."""
+        """The blocks of `construct`, with those of the constructs in it, in the module's order."""
         headers = {self._checked(construct.header)}
         for each in self.constructs:
             if each.parent in headers:

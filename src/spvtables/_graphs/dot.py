@@ -18,6 +18,7 @@ from spvtables._graphs.picture import (
 )
 
 # Graphviz has the measures of these two fonts built in, so text fits its box on any machine.
+# Without `newrank`, it orders the blocks of each box apart from the rest, and loops turn over.
 _DEFAULTS = (
     'graph [fontname="Helvetica", fontsize=12, labeljust=l, newrank=true, nodesep=0.3, ranksep=0.25];',
     'node [shape=plain, fontname="Courier", fontsize=10];',

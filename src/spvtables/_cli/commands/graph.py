@@ -9,10 +9,11 @@ from spvtables._cli import streams
 from spvtables._core.limits import MAX_DRAWN_LINES
 from spvtables._graphs import dot, mermaid
 from spvtables._graphs.drawing import draw_calls, draw_flows
-from spvtables._graphs.picture import Picture
+from spvtables._graphs.picture import Picture, nodes_in
 from spvtables._graphs.reading import all_flows, call_graph, control_flow
 
 _WRITERS = {"dot": dot.write, "mermaid": mermaid.write}
+_MANY_NODES = 2000
 _IMAGES = ("svg", "png", "pdf")
 _FORMAT_OF = {".mmd": "mermaid", ".mermaid": "mermaid"} | {f".{each}": each for each in _IMAGES}
 
@@ -52,6 +53,11 @@ def run(options: argparse.Namespace) -> int:
     suffix = os.path.splitext(options.output)[1].lower()
     format = options.format or _FORMAT_OF.get(suffix, "dot")
     picture = _picture(streams.read_module(options.input, options), options)
+    if format in _IMAGES and (nodes := len(list(nodes_in(picture.parts)))) > _MANY_NODES:
+        streams.say(
+            f"{streams.display_name(options.input)}: note: dot may take minutes over {nodes:,} "
+            "nodes; --function NAME draws fewer"
+        )
     content = dot.render(picture, format) if format in _IMAGES else _WRITERS[format](picture)
     streams.write(options.output, content)
     return 0
