@@ -3,7 +3,7 @@ import pytest
 import spvtables as spv
 from spvtables import edit
 from tests.support import SHADERS
-from tests.support.shaders import block, block_type, case, shader, variable
+from tests.support.shaders import block, block_type, case, shader, struct, variable
 
 XY = ("x float, Offset 0", "y float, Offset 4")
 
@@ -78,5 +78,16 @@ def test_bindings_inputs_and_entry_points():
 
 
 def test_it_takes_two_of_a_kind():
-    with pytest.raises(TypeError, match="two interfaces or two types"):
-        spv.same_layout(block(*XY), block(*XY))
+    with pytest.raises(TypeError, match="not Module and Interface"):
+        spv.same_layout(block(*XY), spv.reflect(block(*XY)))
+
+
+@pytest.mark.parametrize("form", [lambda module: module, spv.pipeline])
+def test_modules_and_pipelines(form):
+    def pushed(*members):
+        return form(shader(struct("Push", *members), variable("push", "PushConstant", "Push")))
+
+    assert spv.same_layout(pushed(*XY), pushed(*XY))
+    assert spv.layout_changes(pushed(*XY), pushed(XY[0], "y float, Offset 8")) == [
+        "'push' (push constants): y: offset changed from 4 to 8"
+    ]

@@ -188,3 +188,16 @@ host = spv.HostLayout(spv.reflect(spv.load({str(PROGRAMS / "layouts.spv")!r})).p
 host.unpack(host.pack({{"size": [1, 2]}})), host.ctype, host.to_c()
 print("numpy" in sys.modules)"""
     assert run_python("-c", code, text=True).stdout == "False\n"
+
+
+def test_a_numpy_record_is_not_taken_for_a_list():
+    record = numpy.zeros(1, SCENE.dtype)[0]
+    with pytest.raises(spv.LayoutError, match=r"numpy record.*tobytes"):
+        SCENE.pack(record)
+    with pytest.raises(spv.LayoutError, match=r"^lights\[0\]: .*numpy record"):
+        SCENE.pack(scene(lights=record["lights"]))
+
+
+def test_a_length_is_a_whole_number():
+    with pytest.raises(TypeError):
+        PACKED.size_for(1.5)

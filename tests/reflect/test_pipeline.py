@@ -1,6 +1,7 @@
 import pickle
 import struct as packing
 
+import numpy
 import pytest
 
 import spvtables as spv
@@ -208,17 +209,69 @@ def test_a_stage_links_only_to_the_one_before_it():
 
 
 @pytest.mark.parametrize(
-    ("output", "code", "expected"),
+    ("output", "code", "maintenance4", "problems", "warnings"),
     [
-        ("vec2", "OpStore %v0 %n0", []),
-        ("vec2", "", ["unwritten-output"]),
-        ("vec4", "OpStore %v0 %n0", ["wider-output"]),
+        ("vec2", "OpStore %v0 %n0", False, [], []),
+        ("vec2", "", False, ["unwritten-output"], []),
+        ("vec4", "OpStore %v0 %n0", False, ["type-mismatch"], []),
+        ("vec4", "OpStore %v0 %n0", True, [], []),
+        ("mat2", "OpStore %v0 %n0", False, [], ["other-grouping"]),
     ],
 )
-def test_warnings(output, code, expected):
+def test_an_input_that_is_read(output, code, maintenance4, problems, warnings):
     fragment = stage("Fragment", "Input vec2, Location 0", code="%x = OpLoad %vec2 %f0")
-    layout = spv.pipeline([stage("Vertex", f"Output {output}, Location 0", code=code), fragment])
-    assert (layout.problems, [each.rule for each in layout.warnings]) == ([], expected)
+    vertex = stage("Vertex", f"Output {output}, Location 0", code=code)
+    layout = spv.pipeline([vertex, fragment], maintenance4=maintenance4)
+    assert [each.rule for each in layout.problems] == problems
+    assert [each.rule for each in layout.warnings] == warnings
+
+
+def test_a_block_has_the_qualifier_that_all_its_members_have():
+    for second, expected in (("b vec2, Patch", True), ("b vec2", False)):
+        declared = struct("Edges", "a vec2, Patch", second), variable("e", "Input", "Edges")
+        (entry,) = spv.reflect(shader(*declared, stage=EVALUATION)).entry_points
+        assert entry.inputs[0].patch is expected
+
+
+def test_a_stage_without_its_partner():
+    (warning,) = spv.pipeline([stage("Vertex"), stage(CONTROL)]).warnings
+    assert warning.message.endswith("cannot run without a tessellation evaluation stage")
+    assert spv.pipeline([stage(CONTROL), stage(EVALUATION)]).warnings == []
+
+
+def test_one_pair_and_a_stage_by_its_name():
+    assert spv.pipeline((case("same-name.spvasm"), "fragment")).stages == FRAGMENT
+    assert VERTEX | FRAGMENT in ShaderStage.ALL_GRAPHICS
+
+
+SPECIALISED = (
+    'OpName %length "length"  OpDecorate %length SpecId 1  %length = OpSpecConstant %int 2',
+    array("some", "sampler", "length"),
+    variable("samplers", "UniformConstant", "some", "Binding 0"),
+)
+
+
+@pytest.mark.parametrize(("length", "count"), [(1, 1), (0, None), (-5, None)])
+def test_a_length_below_one_is_no_count(length, count):
+    layout = spv.pipeline(shader(*SPECIALISED), spec_constants={1: length})
+    assert layout.bindings[0].count == count
+    assert [each.rule for each in layout.problems] == ["unknown-size"] * (count is None)
+
+
+def test_wrong_specialisation_values():
+    with pytest.raises(spv.EncodeError, match="1 and 'length' are one"):
+        spv.pipeline(shader(*SPECIALISED), spec_constants={1: 2, "length": 3})
+    with pytest.raises(TypeError, match="expected a dict"):
+        spv.pipeline(shader(*SPECIALISED), spec_constants=[(1, 2)])
+
+
+def test_two_pipelines_differ_by_a_given_count_but_not_by_order():
+    shaders = slot("UniformConstant open", "UniformConstant open")
+    old = spv.pipeline(shaders, runtime_counts={(2, 1): numpy.int32(4)})
+    assert spv.same_layout(old, spv.pipeline(shaders[::-1], runtime_counts={(2, 1): 4}))
+    assert spv.layout_changes(old, spv.pipeline(shaders, runtime_counts={(2, 1): 8})) == [
+        "set 2, binding 1: count changed from 4 to 8"
+    ]
 
 
 def test_task_payloads():

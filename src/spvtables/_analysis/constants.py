@@ -64,10 +64,11 @@ class Constants:
         return value if isinstance(value, int) and not isinstance(value, bool) else None
 
     def count(self, type: TypeInfo) -> int | None:
-        """`type.count`, also where a specialisation constant gives it."""
+        """`type.count`, also where a specialisation constant gives it. Below 1 is no length."""
         is_counted = type.is_vector or type.opcode == OP.TypeArray
         if type.count is None and is_counted and len(type.words) > 3:
-            return self.integer(type.words[3])
+            length = self.integer(type.words[3])
+            return length if length is not None and length > 0 else None
         return type.count
 
     def spec_id(self, id: int) -> int | None:

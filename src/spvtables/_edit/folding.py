@@ -58,8 +58,8 @@ def _check_lengths(module: Module, snapshot: Snapshot, constants: Constants) -> 
     """What could not be wrong while an array's length was open can be wrong once it is fixed."""
     lengths = {}
     for words in snapshot.find(OP.TypeArray):
-        array = snapshot.types[words[1]] if len(words) > 1 else None
-        if array and array.count is None and (length := constants.count(array)) is not None:
+        array = snapshot.types[words[1]] if len(words) > 3 else None
+        if array and array.count is None and (length := constants.integer(words[3])) is not None:
             lengths[array.id] = length
             if length < 1:
                 raise EditError(f"the array {named(module, array.id)} would have {length} elements")

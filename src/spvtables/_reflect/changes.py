@@ -1,16 +1,20 @@
 """How two interfaces differ for the host, whatever their ids and names."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from spvtables._core.errors import brief
-from spvtables._reflect.interface import EntryPoint, Interface, Variable
+from spvtables._binary.module import Module
+from spvtables._core.ids import Id
+from spvtables._reflect.interface import EntryPoint, Interface, SpecConstant, Variable
+from spvtables._reflect.pipeline.results import Pipeline
+from spvtables._reflect.reflection import reflect
 from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.type_changes import TypeChanges, changed, paired, quoted, shown
 from spvtables._reflect.types import Type
 from spvtables._reflect.vulkan import stage_words
 
-_Layout = TypeVar("_Layout", Interface, Type)
+_Layout = TypeVar("_Layout", Module, Interface, Pipeline, Type)
 
 # The fields that the host depends on, beside the type and what tells an item from the others.
 _RESOURCE = "kind count stages read_only write_only input_attachment_index offset"
@@ -19,19 +23,30 @@ _STAGE_VARIABLE = "interpolation per_primitive semantic"
 
 
 def same_layout(old: _Layout, new: _Layout) -> bool:
-    """Whether two interfaces, or two types, are the same to the host: `layout_changes` is empty.
+    """Whether two layouts are the same to the host: `layout_changes` is empty.
 
-    Raises `TypeError` unless both are an `Interface` or both a `Type`.
+    Args:
+        old: A module, an `Interface`, a `Pipeline` or a `Type`.
+        new: Another of the same class.
+
+    Raises:
+        TypeError: They are not two of one of those classes.
     """
     return next(_changes(old, new), None) is None
 
 
 def layout_changes(old: _Layout, new: _Layout) -> list[str]:
-    """A sentence for each way in which two interfaces, or two types, differ for the host.
+    """A sentence for each way in which two layouts differ for the host.
 
     Ids, the order of declarations and new names are no change. A name that has moved to another
-    offset, binding or location is one. Raises `TypeError` unless both are an `Interface` or both
-    a `Type`.
+    offset, binding or location is one.
+
+    Args:
+        old: A module, an `Interface`, a `Pipeline` or a `Type`.
+        new: Another of the same class.
+
+    Raises:
+        TypeError: They are not two of one of those classes.
     """
     return list(_changes(old, new))
 
@@ -41,7 +56,12 @@ def _changes(old: object, new: object) -> Iterator[str]:
         return TypeChanges().between(old, new, str(new))
     if isinstance(old, Interface) and isinstance(new, Interface):
         return _InterfaceChanges().between(old, new)
-    raise TypeError(f"expected two interfaces or two types, got {brief(old)} and {brief(new)}")
+    if isinstance(old, Module) and isinstance(new, Module):
+        return _changes(reflect(old), reflect(new))
+    if isinstance(old, Pipeline) and isinstance(new, Pipeline):
+        return _InterfaceChanges().between_pipelines(old, new)
+    given = f"{type(old).__name__} and {type(new).__name__}"
+    raise TypeError(f"expected two modules, interfaces, pipelines or types, not {given}")
 
 
 class _InterfaceChanges:
@@ -65,6 +85,13 @@ class _InterfaceChanges:
                 yield from self._types.between(before, after, subject)
             else:
                 yield f"{subject} was {'added' if after else 'removed'}"
+
+    def between_pipelines(self, old: Pipeline, new: Pipeline) -> Iterator[str]:
+        yield from self.between(_merged(old), _merged(new))
+        for before, after in paired(old.bindings, new.bindings, _slot):
+            # The resources say it themselves, unless the caller gave the count.
+            if before and after and any(each.count is None for each in after.resources):
+                yield from changed(before, after, "count", _slot(after))
 
     def _entry_point(self, old: EntryPoint, new: EntryPoint) -> Iterator[str]:
         name = _entry_name(new)
@@ -98,6 +125,22 @@ class _InterfaceChanges:
                 yield f"{noun}{quoted(after.name)} moved from {place(before)} to {place(after)}"
             yield from changed(before, after, fields, subject)
             yield from self._types.between(before.type, after.type, subject)
+
+
+def _merged(pipeline: Pipeline) -> Interface:
+    """What the stages use, in an order that does not depend on how they were given."""
+    by_stage = attrgetter("stages")
+    resources = (each for binding in pipeline.bindings for each in binding.resources)
+    constants = [
+        SpecConstant(Id(0), min(each.names, default=None), each.spec_id, each.type, each.value)
+        for each in pipeline.spec_entries
+    ]
+    return Interface(
+        pipeline.entry_points,
+        sorted(resources, key=by_stage),
+        sorted(pipeline.push_constants, key=by_stage),
+        constants,
+    )
 
 
 def _summary(item: Any) -> str:

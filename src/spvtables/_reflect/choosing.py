@@ -10,11 +10,12 @@ from spvtables._core.errors import DecodeError, UnknownNameError, brief
 from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.vulkan import NO_STAGE, STAGE_OF_MODEL, ShaderStage
 
-# A name, stages, an execution model, one of the module's own, or None for all.
+# Its name or its stage's, stages, an execution model, one of the module's own, or None for all.
 EntryChoice = str | ShaderStage | int | EntryPoint | None
 
 _NAME_AT = 3
 _MOST_LISTED = 8
+_STAGES = {str(each.name).removesuffix("_EXT").removesuffix("_KHR"): each for each in ShaderStage}
 
 
 def chosen_entries(module: Module, choice: EntryChoice) -> list[Entry]:
@@ -28,6 +29,8 @@ def chosen_entries(module: Module, choice: EntryChoice) -> list[Entry]:
     entries = snapshot.derived(entry_points)
     if choice is None:
         return entries
+    if isinstance(choice, str) and all(entry.name != choice for entry in entries):
+        choice = _STAGES.get(choice.upper(), choice)
     if chosen := [entry for entry in entries if _matches(entry, choice)]:
         return chosen
     known = [_described(entry) for entry in entries[:_MOST_LISTED]]

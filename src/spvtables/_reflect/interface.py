@@ -76,8 +76,11 @@ class _MemberUse:
     def uses_member(self, *path: str | int) -> bool:
         """Whether the code uses any part of a member, as in `uses_member("lights", "range")`.
 
-        Each step is a member's key or index, and arrays take no step. Raises `UnknownNameError`
-        if there is no such member.
+        Args:
+            path: A member's key or index for each struct on the way. Arrays take no step.
+
+        Raises:
+            UnknownNameError: There is no such member.
         """
         type = self.type
         indices: tuple[int, ...] = ()

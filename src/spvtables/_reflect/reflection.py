@@ -30,14 +30,17 @@ def reflect(
 ) -> Interface:
     """What a module takes from the application. Later edits do not change the result.
 
-    `entry_point` is a name, a `ShaderStage`, an `ExecutionModel` or an `EntryPoint`. With it, the
-    result holds only the entry points that match, and what they use and do.
+    Args:
+        module: The module to read.
+        entry_point: A name, a `ShaderStage` or its name, an `ExecutionModel` or an `EntryPoint`.
+            The result then holds only the entry points that match, and what they use and do.
+        spec_constants: Values by specialisation id or by name. Counts, sizes and workgroup sizes
+            follow them, and the other constants keep their defaults.
 
-    `spec_constants` maps specialisation ids or names to values. Counts, sizes and workgroup sizes
-    follow them; the other constants keep their defaults.
-
-    Raises `UnknownNameError` if the module has no such entry point or constant, `EncodeError` if a
-    constant cannot hold its value, and `DecodeError` for an entry point that is cut short.
+    Raises:
+        UnknownNameError: The module has no such entry point or constant.
+        EncodeError: A constant cannot hold its value, or is given two.
+        DecodeError: An entry point is cut short.
     """
     given = by_spec_id(spec_constants, [Snapshot.of(checked_module(module))])
     return Reflection(module, entry_point, given).interface

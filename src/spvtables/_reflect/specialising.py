@@ -10,8 +10,8 @@ from spvtables._binary.known import DECORATION, OP
 from spvtables._binary.numbers import FLOAT_FORMATS, fits, read_number, word_count
 from spvtables._core.errors import EncodeError, UnknownNameError, brief, printable, suggestion
 
-# By specialisation id, or by the constant's name.
-SpecValues = Mapping[int, Scalar] | Mapping[str, Scalar] | Mapping[int | str, Scalar]
+# By specialisation id, or by the constant's name. A union of keys would refuse a dict[int, int].
+SpecValues = Mapping[Any, Scalar]
 
 
 class Settable:
@@ -65,17 +65,24 @@ def by_spec_id(given: SpecValues | None, snapshots: Sequence[Snapshot]) -> dict[
     """Raises `UnknownNameError` for a key that no module has, and `EncodeError` for a bad value."""
     if not given:
         return {}
+    if not isinstance(given, Mapping):
+        raise TypeError(f"expected a dict of values by id or by name, got {brief(given)}")
     constants: dict[int | str | None, list[Settable]] = {}
     for snapshot in snapshots:
         for each in snapshot.derived(settables):
             constants.setdefault(each.spec_id, []).append(each)
             constants.setdefault(each.name, []).append(each)
     values: dict[int, Scalar] = {}
+    keys: dict[int, int | str] = {}
     for key, value in given.items():
         if key is None or key not in constants:
             names = [name for name in constants if isinstance(name, str)]
             hint = printable(suggestion(key, names)) if isinstance(key, str) else ""
             raise UnknownNameError(f"there is no specialisation constant {brief(key)}{hint}")
         for each in constants[key]:
+            if (first := keys.setdefault(each.spec_id, key)) != key:
+                raise EncodeError(
+                    f"{brief(first)} and {brief(key)} are one specialisation constant; give one"
+                )
             values.setdefault(each.spec_id, each.checked(value))
     return values

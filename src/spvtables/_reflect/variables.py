@@ -110,6 +110,11 @@ class Variables:
         if (id, arrayed) not in self._stage_variables:
             type, stated = self.type_of(id), self.decorations.own(id)
             fields: dict[str, Any] = {"component": None, **stated.qualifiers()}
+            # Compilers put a block's qualifiers on each of its members.
+            members = self.table.without_arrays(type).type._row.members
+            for qualifier in ("patch", "per_primitive"):
+                if members and all(member.get(qualifier) for member in members):
+                    fields[qualifier] = True
             self._stage_variables[id, arrayed] = StageVariable(
                 Id(id),
                 self._name(id, self.table.without_arrays(type).type),

@@ -13,12 +13,7 @@ from spvtables._cli.sections import Section, as_sections, table
 from spvtables._core.errors import SpirvError
 from spvtables._reflect.choosing import EntryChoice, chosen_entries
 from spvtables._reflect.pipeline.assembly import pipeline
-from spvtables._reflect.vulkan import ShaderStage
 
-_STAGES = {
-    name.lower().removesuffix("_ext").removesuffix("_khr"): stage
-    for name, stage in ShaderStage.__members__.items()
-}
 _TABLES = {
     "entry_points": ("Stages", "stage name local_size? workgroup_memory?"),
     "bindings": ("Bindings", "set binding kind count stages code names type"),
@@ -38,6 +33,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a module, or one of its entry points by name or by stage, as in a.spv:fragment",
     )
     parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
+    parser.add_argument(
+        "--maintenance4", action="store_true", help="let an output be wider than its input"
+    )
     spec_options.configure(parser)
     streams.add_input_options(parser)
 
@@ -45,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     shaders = [_shader(argument, options) for argument in options.shaders]
     options.input = None
-    merged = pipeline(shaders, spec_constants=dict(options.spec))
+    merged = pipeline(shaders, spec_constants=dict(options.spec), maintenance4=options.maintenance4)
     data = Plain()(merged)
     text = json.dumps(data, indent=2) if options.json else as_sections(_sections(data))
     streams.write(streams.STANDARD_STREAM, f"{text}\n")
@@ -62,10 +60,9 @@ def _shader(argument: str, options: argparse.Namespace) -> tuple[Module, EntryCh
         path, name = argument, ""
     options.input = path
     module = streams.read_module(path, options)
-    names = {entry.name for entry in chosen_entries(module, None)}
-    if not names:
+    if not chosen_entries(module, None):
         raise SpirvError("it has no entry point, so it can be no stage")
-    choice = name if name in names else _STAGES.get(name.lower(), name or None)
+    choice = name or None
     chosen_entries(module, choice)  # Here, so that the message names the file.
     return module, choice
 

@@ -25,12 +25,19 @@ _Gather = Callable[[Sequence[Any], list[Any]], None]
 def as_sequence(value: Any) -> Sequence[Any] | None:
     """The items of a list, a numpy array or the like; None for text and for what has no order."""
     if hasattr(value, "tolist"):
+        if has_fields(value):
+            return list(value) if value.ndim else None
         value = value.tolist()
     if type(value) in _PLAIN:
         items: Sequence[Any] = value
         return items
     is_indexed = hasattr(value, "__len__") and hasattr(value, "__getitem__")
     return list(value) if is_indexed and not isinstance(value, (str, bytes, Mapping)) else None
+
+
+def has_fields(value: Any) -> bool:
+    """Whether it is a numpy record or an array of them, whose names `tolist` would drop."""
+    return getattr(getattr(value, "dtype", None), "names", None) is not None
 
 
 class FlatPacker:
@@ -58,11 +65,14 @@ class FlatPacker:
     def pack(self, values: Any, *, partial: bool = False) -> bytes:
         """The block's bytes from offset 0 on, with zeros as padding.
 
-        Tuples and numpy arrays serve as lists. With `partial`, members that are left out are zero,
-        and an array may be a dict from indices to some of its elements.
+        Args:
+            values: Dicts, lists and numbers. Tuples and numpy arrays serve as lists.
+            partial: Let members be left out, and an array be a dict from indices to some of its
+                elements. The rest is zero.
 
-        Raises `LayoutError`, with the path, for a missing or unknown member, a wrong shape, or a
-        value out of range.
+        Raises:
+            LayoutError: A member is missing or unknown, or a value has the wrong shape or is out
+                of range. Its `path` says where.
         """
         if gather := self._gather:
             try:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import sys
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -26,11 +27,14 @@ _LARGEST_DTYPE = 2**31 - 1
 class HostLayout(FlatPacker):
     """Converts between Python values and the little-endian bytes of a block.
 
-    `type` is a reflected type with explicit offsets, such as a resource's or a push constant's.
-    Any other raises `LayoutError`.
-
     A struct is a dict by `Member.key`, in member order. An array or a vector is a list. A matrix is
     a list of columns, whatever its majorness. A pointer is its address.
+
+    Args:
+        type: A reflected type with explicit offsets, such as a resource's or a push constant's.
+
+    Raises:
+        LayoutError: The module does not say where each number of the type lies.
     """
 
     def __init__(self, type: Type) -> None:
@@ -66,9 +70,13 @@ class HostLayout(FlatPacker):
     def size_for(self, length: int) -> int:
         """The size with `length` elements in the runtime array.
 
-        Raises `LayoutError` for a negative length, or if there is no such array for them.
+        Args:
+            length: The number of elements.
+
+        Raises:
+            LayoutError: `length` is negative, or there is no runtime array for it.
         """
-        if length < 0:
+        if (length := operator.index(length)) < 0:
             raise LayoutError(f"a length cannot be {brief(length)}")
         if self._open_end is None:
             if length:
@@ -88,10 +96,17 @@ class HostLayout(FlatPacker):
     def pack_into(
         self, buffer: Any, values: Any, *, offset: int = 0, partial: bool = False
     ) -> None:
-        """Writes into a writable buffer in which the block starts at byte `offset`.
+        """Writes into an existing buffer, whose padding keeps its bytes. If it raises, nothing is written.
 
-        Padding keeps its bytes, and with `partial` so does whatever `values` leaves out. Raises
-        `LayoutError` as `pack` does, or if the buffer is too short, and then writes nothing.
+        Args:
+            buffer: A bytearray, or any other writable buffer without gaps.
+            values: As for `pack`.
+            offset: The byte of `buffer` at which the block starts.
+            partial: Let `values` leave parts out. Those keep their bytes.
+
+        Raises:
+            LayoutError: `pack` refuses the values, or the buffer is too short.
+            TypeError: The buffer is read-only.
         """
         packing = Packing(self._packers, partial=partial, keep_padding=True)
         packing.add(self._shape, values, 0, "")
@@ -102,10 +117,17 @@ class HostLayout(FlatPacker):
                 block[start : start + len(run)] = run
 
     def unpack(self, data: Any, *, offset: int = 0, members: Iterable[str] | None = None) -> Any:
-        """The values of the block that starts at byte `offset` of `data`, or only its `members`.
+        """The values that a block's bytes hold.
 
         A runtime array takes every whole element that the data holds, as it does in the shader.
-        Raises `LayoutError` if the data is too short or a member is unknown.
+
+        Args:
+            data: Bytes, or any other buffer without gaps.
+            offset: The byte of `data` at which the block starts.
+            members: The keys of the only members to read.
+
+        Raises:
+            LayoutError: The data is too short, or a member is unknown.
         """
         shape = self._shape
         with _window(data, offset, shape.extent) as block:
@@ -127,7 +149,14 @@ class HostLayout(FlatPacker):
         return self.dtype_for(0)
 
     def dtype_for(self, length: int) -> Any:
-        """The dtype with `length` elements in the runtime array. Raises as `size_for` does."""
+        """The dtype with `length` elements in the runtime array.
+
+        Args:
+            length: The number of elements.
+
+        Raises:
+            LayoutError: `size_for` refuses `length`, or the size is more than numpy allows.
+        """
         from spvtables._reflect.host.python_types import dtype_of  # It loads ctypes.
 
         _checked_size(self.size_for(length), _LARGEST_DTYPE, "a dtype")
@@ -139,7 +168,14 @@ class HostLayout(FlatPacker):
         return self.ctype_for(0)
 
     def ctype_for(self, length: int) -> Any:
-        """The structure with `length` elements in the runtime array. Raises as `size_for` does."""
+        """The structure with `length` elements in the runtime array.
+
+        Args:
+            length: The number of elements.
+
+        Raises:
+            LayoutError: `size_for` refuses `length`, or the size is more than ctypes allows.
+        """
         from spvtables._reflect.host.python_types import ctype_of  # It loads ctypes.
 
         _checked_size(self.size_for(length), sys.maxsize, "a structure")
@@ -148,8 +184,11 @@ class HostLayout(FlatPacker):
     def to_c(self, *, name: str | None = None, prefix: str = "") -> str:
         """A header for C and C++ that declares the block, and the structs that it holds or points to.
 
-        `name` replaces the block's own, and `prefix` goes before the name of every struct. A
-        runtime array is declared with one element.
+        A runtime array is declared with one element.
+
+        Args:
+            name: Replaces the name of the block.
+            prefix: Goes before the name of every struct.
         """
         return header_for(self._shapes, {self._shape: name}, prefix)
 
@@ -206,7 +245,7 @@ def _checked_size(size: int, limit: int, holder: str) -> int:
 
 def _window(buffer: Any, offset: int, needed: int) -> memoryview:
     """The bytes of `buffer` from `offset` on, of which there must be `needed`."""
-    if offset < 0:
+    if operator.index(offset) < 0:
         raise LayoutError(f"an offset cannot be {brief(offset)}")
     with memoryview(buffer) as view:
         if view.nbytes < offset + needed:

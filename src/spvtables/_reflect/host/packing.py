@@ -6,7 +6,7 @@ from typing import Any
 
 from spvtables._core.errors import brief, printable, suggestion
 from spvtables._reflect.host.errors import LayoutError, member_path
-from spvtables._reflect.host.flat import GAVE_UP, FlatPacker, as_sequence, is_dense
+from spvtables._reflect.host.flat import GAVE_UP, FlatPacker, as_sequence, has_fields, is_dense
 from spvtables._reflect.host.shapes import Array, Scalar, Shape, Struct
 
 # For each array met so far: its element's flat packer, and whether that writes no padding.
@@ -121,5 +121,7 @@ def _scalar_bytes(shape: Scalar, value: Any, path: str) -> bytes:
 def _described(value: Any) -> str:
     if isinstance(value, Mapping):
         return "a dict"
+    if has_fields(value) and not value.ndim:
+        return "a numpy record; one of this layout's dtype is packed already, so use tobytes()"
     items = as_sequence(value)
     return brief(value) if items is None else f"a list of {len(items)}"

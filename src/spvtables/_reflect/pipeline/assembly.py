@@ -1,11 +1,13 @@
 """`pipeline`: reflects each stage, and puts the parts together."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module, checked_module
 from spvtables._core.errors import SpirvError, brief
 from spvtables._reflect.choosing import EntryChoice
+from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.pipeline import attributes, bindings, constants, linking
 from spvtables._reflect.pipeline.results import Pipeline
 from spvtables._reflect.pipeline.stages import Findings, Stage, check_stages, stages_of
@@ -16,25 +18,30 @@ Shader = Module | tuple[Module, EntryChoice]
 
 
 def pipeline(
-    shaders: Iterable[Shader] | Module,
+    shaders: Iterable[Shader] | Shader,
     *,
     spec_constants: SpecValues | None = None,
     runtime_counts: Mapping[tuple[int, int], int] | None = None,
+    maintenance4: bool = False,
 ) -> Pipeline:
     """What the stages of one pipeline need together, and whether they fit each other.
 
-    `shaders` holds modules, or (module, entry point) pairs, in any order. A module alone gives all
-    its entry points. An entry point is given as for `reflect`, and so are `spec_constants`, which
-    apply to every stage. `runtime_counts` maps (set, binding) to the number of descriptors in a
-    runtime array.
+    Stages that do not fit give `problems`, not an exception.
 
-    Stages that do not fit give `problems`, not an exception. Raises what `reflect` raises,
-    `UnknownNameError` for a count that belongs to no runtime array, and `SpirvError` for a module
-    that has no entry point.
+    Args:
+        shaders: Modules, or (module, entry point) pairs, in any order; or just one. A module alone
+            gives all its entry points. An entry point is given as for `reflect`.
+        spec_constants: Values by specialisation id or by name, for every stage.
+        runtime_counts: The number of descriptors in each runtime array, by (set, binding).
+        maintenance4: The device has this Vulkan feature enabled, so an output may have more
+            components than its input.
+
+    Raises:
+        UnknownNameError: There is no such entry point, constant or runtime array.
+        EncodeError: A constant cannot hold its value, or is given two.
+        SpirvError: A module has no entry point, or a count is not a whole number from 0 up.
     """
-    chosen = [
-        _with_choice(each) for each in ([shaders] if isinstance(shaders, Module) else shaders)
-    ]
+    chosen = [_with_choice(each) for each in _listed(shaders)]
     given = by_spec_id(spec_constants, [Snapshot.of(module) for module, _ in chosen])
     reflections = [Reflection(module, choice, given) for module, choice in chosen]
     stages: list[Stage] = []
@@ -48,15 +55,19 @@ def pipeline(
 
     findings = Findings()
     check_stages(stages, findings)
-    linking.check_links(stages, findings)
+    linking.check_links(stages, findings, maintenance4=maintenance4)
     merged = bindings.merge(reflections, runtime_counts or {}, findings)
+    pushed = [
+        block for each in reflections for block in each.interface.push_constants if block.stages
+    ]
     spec_entries, spec_data = constants.spec_entries(reflections, given, findings)
     return Pipeline(
         entry_points=[stage.entry_point for stage in stages],
         stages=stages_of(stage.entry_point for stage in stages),
         bindings=merged,
         pool_sizes=bindings.pool_sizes(merged),
-        push_constant_ranges=constants.push_constant_ranges(reflections, findings),
+        push_constants=pushed,
+        push_constant_ranges=constants.push_constant_ranges(pushed, findings),
         spec_entries=spec_entries,
         spec_data=spec_data,
         vertex_inputs=attributes.vertex_inputs(stages),
@@ -64,6 +75,14 @@ def pipeline(
         problems=findings.problems,
         warnings=findings.warnings,
     )
+
+
+def _listed(shaders: Any) -> list[Any]:
+    items = [shaders] if isinstance(shaders, Module) else list(shaders)
+    match items:
+        case [Module(), str() | int() | EntryPoint()]:
+            return [items]
+    return items
 
 
 def _with_choice(shader: Shader) -> tuple[Module, EntryChoice]:

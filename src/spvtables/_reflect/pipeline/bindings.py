@@ -30,16 +30,25 @@ def merge(
             if resource.entry_points and resource.kind != DescriptorType.ATOMIC_COUNTER:
                 slots.setdefault((resource.set, resource.binding), []).append(resource)
     for slot, count in runtime_counts.items():
-        if all(each.count is not None for each in slots.get(slot, ())):
+        if not any(map(_is_open, slots.get(slot, ()))):
             raise UnknownNameError(f"no stage uses a runtime array at (set, binding) {brief(slot)}")
-        if not isinstance(count, int) or count < 0:
+        if not hasattr(count, "__index__") or count < 0:
             raise SpirvError(f"the runtime array at {slot} cannot have {brief(count)} descriptors")
-    return [_binding(slots[slot], runtime_counts.get(slot), findings) for slot in sorted(slots)]
+    counts = {slot: int(count) for slot, count in runtime_counts.items()}
+    return [_binding(slots[slot], counts.get(slot), findings) for slot in sorted(slots)]
+
+
+def _is_open(resource: Resource) -> bool:
+    return resource.count is None and resource.count_id is None
 
 
 def _binding(resources: list[Resource], runtime_count: int | None, findings: Findings) -> Binding:
     first = resources[0]
-    counts = [runtime_count if each.count is None else each.count for each in resources]
+    counts = [runtime_count if _is_open(each) else each.count for each in resources]
+    for each in resources:
+        if each.count is None and not _is_open(each):
+            message = f"the count of {_slot(each)} {_where(each)} is not known, or is less than 1"
+            findings.problem("unknown-size", each.stages, message)
     _check_counts([each for each in resources if each.count is not None], findings)
     return Binding(
         set=first.set,

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from spvtables._analysis.arithmetic import Scalar
 from spvtables._analysis.block_layout import round_up
 from spvtables._reflect.host.layout import HostLayout
-from spvtables._reflect.interface import SpecConstant
+from spvtables._reflect.interface import PushConstant, SpecConstant
 from spvtables._reflect.pipeline.results import PushConstantRange, SpecEntry
 from spvtables._reflect.pipeline.stages import Findings, stages_of, union
 from spvtables._reflect.reflection import Reflection
@@ -17,15 +17,11 @@ _RANGE_ALIGNMENT = 4
 _Declared = tuple[SpecConstant, ShaderStage]
 
 
-def push_constant_ranges(
-    reflections: list[Reflection], findings: Findings
-) -> list[PushConstantRange]:
+def push_constant_ranges(blocks: list[PushConstant], findings: Findings) -> list[PushConstantRange]:
     """Each stage gets one span that covers its blocks, and stages with the same span share a range."""
     spans: dict[ShaderStage, tuple[int, int]] = {}
-    for block in (
-        each for reflection in reflections for each in reflection.interface.push_constants
-    ):
-        if block.size is None and block.stages:
+    for block in blocks:
+        if block.size is None:
             subject = (
                 f"the push constants {quoted(block.name)} of the {stage_words(block.stages)} stage"
             )

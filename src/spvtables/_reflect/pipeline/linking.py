@@ -16,12 +16,12 @@ _ORDERS = (
 )
 
 
-def check_links(stages: list[Stage], findings: Findings) -> None:
+def check_links(stages: list[Stage], findings: Findings, *, maintenance4: bool) -> None:
     by_flag = {stage.flag: stage for stage in reversed(stages)}
     for order in _ORDERS:
         flags = (ShaderStage[name] for name in order.split())
         for before, after in pairwise(by_flag[flag] for flag in flags if flag in by_flag):
-            _Link(before, after, findings).check()
+            _Link(before, after, findings).check(maintenance4=maintenance4)
     if ShaderStage.TASK_EXT in by_flag and ShaderStage.MESH_EXT in by_flag:
         _check_payload(by_flag[ShaderStage.TASK_EXT], by_flag[ShaderStage.MESH_EXT], findings)
 
@@ -37,7 +37,7 @@ class _Link:
         }
         self._reported: set[tuple[int, str]] = set()
 
-    def check(self) -> None:
+    def check(self, *, maintenance4: bool) -> None:
         for port in ports_of(self._after, self._after.entry_point.inputs):
             found = self._output_for(port, port.variable.patch)
             found = found or self._output_for(port, not port.variable.patch)
@@ -45,13 +45,13 @@ class _Link:
                 self._report("missing-output", port, "has no output there")
             elif not _is_served(port, found):
                 self._report("type-mismatch", port, f"writes {_described(found)}")
-            elif not _is_touched(self._before, found) and _is_touched(self._after, port):
-                self._report(
-                    "unwritten-output", port, f"never writes {quoted(found.name)}", legal=True
-                )
-            elif found.components != port.components:
+            elif found.components != port.components and not maintenance4:
                 said = f"writes {_described(found)}, which needs Vulkan's maintenance4"
-                self._report("wider-output", port, said, legal=True)
+                self._report("type-mismatch", port, said)
+            elif not _is_touched(self._before, found) and _is_touched(self._after, port):
+                self._report("unwritten-output", port, f"never writes {quoted(found.name)}")
+            elif _grouping(found) != _grouping(port):
+                self._report("other-grouping", port, f"writes {_described(found)}", legal=True)
 
     def _output_for(self, port: Port, patch: bool) -> Port | None:
         found = (self._outputs.get((port.location, each, patch)) for each in port.components)
@@ -74,6 +74,12 @@ def _is_served(input: Port, output: Port) -> bool:
         and input.variable.patch == output.variable.patch
         and input.variable.per_primitive == output.variable.per_primitive
     )
+
+
+def _grouping(port: Port) -> tuple[str, int | None] | None:
+    """The array or matrix that a port is part of, if it is of one."""
+    type = port.type
+    return (type.kind, type.count) if type.kind in ("array", "matrix") else None
 
 
 def _is_touched(stage: Stage, port: Port) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from spvtables._core.pickling import public
-from spvtables._reflect.interface import EntryPoint, Resource
+from spvtables._reflect.interface import EntryPoint, PushConstant, Resource
 from spvtables._reflect.pipeline.formats import Format
 from spvtables._reflect.types import Type
 from spvtables._reflect.vulkan import DescriptorType, ShaderStage
@@ -103,6 +103,7 @@ class PipelineProblem:
 class Pipeline:
     """What a pipeline needs from the host. `entry_points` is in the order that was given.
 
+    `push_constants` holds the blocks that the stages use, whose types `HostLayout` takes.
     `problems` would make Vulkan refuse the pipeline or misbehave. `warnings` are legal, but seldom
     meant.
     """
@@ -111,6 +112,7 @@ class Pipeline:
     stages: ShaderStage
     bindings: list[Binding]
     pool_sizes: list[PoolSize]
+    push_constants: list[PushConstant]
     push_constant_ranges: list[PushConstantRange]
     spec_entries: list[SpecEntry]
     spec_data: bytes

@@ -27,6 +27,12 @@ _KINDS = (
     _S.COMPUTE,
     _RAY_TRACING,
 )
+# A stage, and the one without which it cannot run.
+_PARTNERS = {
+    _S.TESSELLATION_CONTROL: _S.TESSELLATION_EVALUATION,
+    _S.TESSELLATION_EVALUATION: _S.TESSELLATION_CONTROL,
+    _S.TASK_EXT: _S.MESH_EXT,
+}
 
 
 class Stage(NamedTuple):
@@ -84,3 +90,7 @@ def check_stages(stages: list[Stage], findings: Findings) -> None:
                 )
                 break
         firsts[stage.flag] = stage
+    for flag, partner in _PARTNERS.items():
+        if flag in firsts and partner not in firsts:
+            message = f"{firsts[flag]} cannot run without a {stage_words(partner)} stage"
+            findings.warning("missing-stage", flag | partner, message)
