@@ -132,11 +132,11 @@ def _rows(flow: ControlFlow, arrows: Iterable[tuple[int, int]]) -> dict[int, int
             below[label].append(construct.merge)
     rows = dict.fromkeys(below, 0)
     placed = set()
-    for label in reversed(depth_first(below, below)[1]):
-        placed.add(label)
-        for target in below[label]:
+    for source in reversed(depth_first(below, below)[1]):
+        placed.add(source)
+        for target in below[source]:
             if target not in placed:
-                rows[target] = max(rows[target], rows[label] + 1)
+                rows[target] = max(rows[target], rows[source] + 1)
     return rows
 
 
