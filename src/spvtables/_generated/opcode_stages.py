@@ -24,6 +24,10 @@ STAGE_LIMITS: dict[tuple[str, int], tuple[tuple[int, ...], tuple[int, ...], bool
     ("", 5364): ((4,), (5366, 5367, 5368, 5369, 5370, 5371), True),
     # OpEndInvocationInterlockEXT: Fragment
     ("", 5365): ((4,), (5366, 5367, 5368, 5369, 5370, 5371), True),
+    # OpControlBarrierArriveEXT: GLCompute, Kernel
+    ("", 6142): ((5, 6), (), True),
+    # OpControlBarrierWaitEXT: GLCompute, Kernel
+    ("", 6143): ((5, 6), (), True),
     # InterpolateAtCentroid: Fragment
     ("glsl_std_450", 76): ((4,), (), True),
     # InterpolateAtSample: Fragment

@@ -34,7 +34,8 @@ _COMPARING = OP("AtomicCompareExchange AtomicCompareExchangeWeak")
 _OF_ANY_NUMBER = OP("AtomicLoad AtomicStore AtomicExchange")
 # The atomics of floats -> the part of their capabilities' names that follows the width.
 _OF_FLOATS = {OP.AtomicFAddEXT: "Add", OP.AtomicFMinEXT: "MinMax", OP.AtomicFMaxEXT: "MinMax"}
-_BFLOAT16 = Known("FPEncoding").BFloat16KHR
+# spirv-val lets OpAtomicStore pass with these, and no other atomic with any special encoding.
+_STORABLE = Known("FPEncoding")("BFloat16KHR Float8E4M3EXT Float8E5M2EXT")
 
 
 @checks(ATOMICS, by="operands")
@@ -93,7 +94,8 @@ def _check_number(v: Context, words: Words, at: int, type: TypeInfo) -> None:
         raise mismatch(v, ATOMIC_TYPE, words, at, "an integer")
     if type.is_int and type.width == 64:
         v.require("an atomic of 64 bits", capabilities=(CAPABILITY.Int64Atomics,), at=at)
-    if type.scalar.encoding == _BFLOAT16 and opcode != OP.AtomicStore:
+    encoding = type.scalar.encoding
+    if encoding is not None and not (opcode == OP.AtomicStore and encoding in _STORABLE):
         raise mismatch(v, ATOMIC_TYPE, words, at, "an integer or an IEEE float")
 
 

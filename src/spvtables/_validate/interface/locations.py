@@ -42,6 +42,9 @@ _STAGES = GRAPHICS_STAGES | STAGE("MeshNV MeshEXT")
 @checks_module
 def _locations(v: Validation) -> None:
     entries = [entry for entry in v.entries if entry.stage in _STAGES] if v.is_vulkan else []
+    if entries and decorated(v, DECORATION.PerViewNV):
+        # An array of views takes no locations of its own, which the count does not know.
+        entries = [entry for entry in entries if entry.stage != STAGE.MeshNV]
     if not entries:
         return
     # Mesh stages get only warnings, so they come last: a block is looked at once.

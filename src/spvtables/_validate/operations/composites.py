@@ -156,7 +156,10 @@ def _shuffle(v: Context, words: Words) -> None:
     for at in places if all(sizes) else ():
         if available <= words[at] != _UNDEFINED_COMPONENT:
             found = f"picks component {words[at]}, but its two vectors have {available} together"
-            raise Broken(COMPOSITE_INDEX, f"{v.subject(words)} {found}", at=at)
+            finding = Broken(COMPOSITE_INDEX, f"{v.subject(words)} {found}", at=at)
+            if not (is_sized_by_id(op.type(3)) or is_sized_by_id(op.type(4))):
+                raise finding
+            op.warn(finding)
 
 
 @checks("CopyLogical", by="types")

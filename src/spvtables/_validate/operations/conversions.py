@@ -46,7 +46,8 @@ def _bitcast(v: Context, words: Words) -> None:
         op.expect(_OPERAND, is_pair, "a cooperative matrix if and only if its result is one")
         match_shapes(op, _OPERAND)
     elif is_sized_by_id(result) != is_sized_by_id(source):
-        raise op.wrong_type(_OPERAND, "a cooperative vector if and only if its result is one")
+        is_long = v.has(CAPABILITY.LongVectorEXT)
+        op.expect(_OPERAND, is_long, "a cooperative vector if and only if its result is one")
     elif is_sized_by_id(result):
         count = op.bind(RESULT, result.count, "component count")
         op.match(count, _OPERAND, source.count, count.noun)
