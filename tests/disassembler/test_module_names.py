@@ -81,3 +81,10 @@ def calls_to_rename(count, old, new):
 @pytest.mark.parametrize(("old", "new"), [("a{}", "b_{}"), ("same", "b{}"), ("a_{}", "same")])
 def test_formatting_between_edits_takes_linear_work(old, new):
     assert calls_to_rename(400, old, new) < 6 * calls_to_rename(100, old, new)
+
+
+def test_a_name_that_is_a_number_displaces_that_id():
+    module = module_of('OpName %1 "a"\n%1 = OpLabel\n%2 = OpLabel')
+    module.format(module[2])
+    module[0] = Instruction(Op.Name, (Id(1), "2"))
+    assert [module.format(each) for each in module[1:]] == ["%2 = OpLabel", "%2_0 = OpLabel"]
