@@ -300,3 +300,10 @@ def test_the_builder_goes_on_after_its_ids_are_renumbered(b):
     with b.compute():
         assert b.type_of(b.load(other, 0, 0)) == numbers[pair]
     b.valid()
+
+
+def test_matrices_in_an_array_follow_the_blocks_order(b):
+    matrices = b.array(b.OpTypeMatrix(b.vec2, 4), 2)
+    for binding, row_major in enumerate((False, True)):
+        b.uniform_buffer([matrices, b.f32], binding=binding, row_major=row_major)
+    assert [each.type.members[1].offset for each in spv.reflect(b.finish()).resources] == [128, 64]
