@@ -74,7 +74,11 @@ def _cooperative_matrix(v: Context, words: Words) -> None:
 def _matrices_need_the_vulkan_memory_model(v: Validation) -> None:
     if v.has(CAPABILITY.CooperativeMatrixKHR) and v.has(CAPABILITY.Shader):
         needed = (CAPABILITY.VulkanMemoryModel,)
-        v.require("CooperativeMatrixKHR in a shader", capabilities=needed)
+        # spirv-val lets it pass where another capability only implies this one.
+        is_stated = any(
+            words[1] == CAPABILITY.CooperativeMatrixKHR for words in v.find(OP.Capability)
+        )
+        v.require("CooperativeMatrixKHR in a shader", capabilities=needed, as_warning=not is_stated)
 
 
 @checks_module

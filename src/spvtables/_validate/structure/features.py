@@ -83,11 +83,15 @@ def _allowed_capability(v: Validation, words: Words) -> None:
     if since is not None and since <= v.env.release:
         return
     name = name_of("Capability", capability)
+    # spirv-val has no list of capabilities for this one environment.
+    is_tolerated = v.env.name == "vulkan1.1spv1.4"
     if extensions := descriptors_of("Capability")[capability].extensions:
-        v.require(f"in {v.env.name}, the capability {name}", extensions=extensions, at=1)
+        subject = f"in {v.env.name}, the capability {name}"
+        v.require(subject, extensions=extensions, at=1, as_warning=is_tolerated)
         return
     later = "" if since is None else "; it comes with release {}.{}".format(*since)
-    raise Broken(UNSUPPORTED_CAPABILITY, f"{v.env.name} has no capability {name}{later}", at=1)
+    say = v.warn if is_tolerated else v.report
+    say(UNSUPPORTED_CAPABILITY, f"{v.env.name} has no capability {name}{later}", at=1)
 
 
 @checks("Extension")
