@@ -47,6 +47,16 @@ def float_operation_on_integers(b, g):
     b.OpFAdd(g.u32, g.n, g.n)  # !
 
 
+@mistake("make it a storage_buffer")
+def store_into_a_uniform_buffer(b, g):
+    b.OpStore(b.access(b.access(g.settings, "color"), "x"), g.x)  # !
+
+
+@mistake("leave out read_only=True")
+def store_into_a_read_only_buffer(b, g):
+    b.store(b.access(b.storage_buffer(g.f32, binding=2, read_only=True), 0, 0), g.x)  # !
+
+
 @mistake("for floats, use OpFOrdLessThan")
 def integer_comparison_of_floats(b, g):
     b.OpSLessThan(g.truth, g.x, g.x)  # !

@@ -58,6 +58,7 @@ def test_info_warns_wherever_a_module_is_cut(spvtables):
         spv.save(module, "cut.spv")
         result = spvtables("info", "cut.spv")
         assert (result.status, "warning: the module seems cut short" in result.err) == (0, True)
+    assert "warning: the module seems cut short" in spvtables("layout", "cut.spv").err
 
 
 def test_layout(spvtables):

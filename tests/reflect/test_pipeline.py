@@ -239,6 +239,13 @@ def test_a_stage_without_its_partner():
     assert spv.pipeline([stage(CONTROL), stage(EVALUATION)]).warnings == []
 
 
+def test_a_module_that_is_cut_short():
+    module = stage("Vertex")
+    module.remove(module[-1])
+    (warning,) = spv.pipeline(module).warnings
+    assert (warning.rule, warning.stages) == ("cut-short", VERTEX)
+
+
 def test_one_pair_and_a_stage_by_its_name():
     assert spv.pipeline((case("same-name.spvasm"), "fragment")).stages == FRAGMENT
     assert VERTEX | FRAGMENT in ShaderStage.ALL_GRAPHICS

@@ -212,7 +212,9 @@ def test_find():
     assert places(ops.Unknown) == [4]
     assert places(grammar.group("terminators"), grammar.group("writes_memory")) == [1, 5]
     assert places() == []
-    for wrong in (Op.Store, "Store", [Decoration.Binding], int):
+    assert places(Op.Store) == [1]
+    assert places((ops.Store, ops.Return)) == [1, 5]
+    for wrong in ("Store", [Decoration.Binding], int):
         with pytest.raises(TypeError, match=r"such as ops\.Load"):
             ops.find(module, wrong)
 

@@ -6,10 +6,12 @@ from spvtables._binary.known import OP
 from spvtables._binary.module import Module
 from spvtables._binary.spellings import current_numbers
 from spvtables._build.cursor import Cursor
+from spvtables._build.remembered import Remembered
 from spvtables._core.errors import EditError
 from spvtables._validate.live import check_instruction
 
 _RETURNS = OP("Return ReturnValue")
+_TYPED_CHAINS = OP("AccessChain InBoundsAccessChain")
 _ON_VALUES = ("Arithmetic", "Bit", "Composite", "Conversion", "Relational_and_Logical", "Image")
 # These take operands of different types by design.
 _MIXING_TYPES = ("Composite", "Image")
@@ -33,6 +35,16 @@ def check_return(module: Module, function: Instruction, *, has_value: bool) -> N
         raise EditError("the function returns nothing, so return without a value")
     if wanted.id and not wanted.is_void and not has_value:
         raise EditError("the function must return a value; write b.return_(value)")
+
+
+def check_writable(module: Module, store: Instruction, read_only: Remembered[str]) -> None:
+    """SPIR-V itself allows these stores, so the rules for one instruction let them pass."""
+    seen, pointer = set(), module.definition(store.operands[0])
+    while pointer and pointer._number in _TYPED_CHAINS and pointer.result not in seen:
+        seen.add(pointer.result)
+        pointer = module.definition(pointer.operands[0])
+    if pointer and (advice := read_only.get(pointer.result, "")):
+        raise EditError(f"OpStore writes to a buffer that the shader may only read; {advice}")
 
 
 def _advice(module: Module, instruction: Instruction) -> str:

@@ -20,10 +20,11 @@ from spvtables._binary.spellings import meanings
 from spvtables._binary.typed_operands import table_of
 from spvtables._binary.walker import Misfit
 from spvtables._build.calls import Block, append, assign, put, whole_call
-from spvtables._build.checking import check_placed
+from spvtables._build.checking import check_placed, check_writable
 from spvtables._build.composites import build_constant
 from spvtables._build.cursor import Cursor
 from spvtables._build.origins import Origin, caller
+from spvtables._build.remembered import Remembered
 from spvtables._build.sharing import equal_declaration, existing_import
 from spvtables._build.splits import Splits
 from spvtables._core.errors import EditError, EditOperandError, EncodeError, brief, printable
@@ -53,6 +54,8 @@ class BuilderCore(BuilderMethods):
     def __init__(self, module: Module, *, check: bool) -> None:
         self._module = module
         self._check = check
+        # A buffer that must not be written -> what to do instead.
+        self._read_only: Remembered[str] = Remembered(module)
         self._cursor = Cursor(module, strict=check)
         self._splits = Splits(module)
         self._added: list[Added] = []
@@ -197,6 +200,8 @@ class BuilderCore(BuilderMethods):
             self._splits.notice(instruction)
         if self._check:
             check_placed(self._module, self._cursor, instruction)
+            if instruction._number == OP.Store and self._read_only:
+                check_writable(self._module, instruction, self._read_only)
 
     def _note(self, instruction: Instruction, *, is_in_function: bool = True) -> Instruction:
         append(self._module, self._added, Added(instruction, caller(), is_in_function))
@@ -216,7 +221,15 @@ class BuilderCore(BuilderMethods):
         try:
             words = [opcode, *writer.lead_words(name, lead, result_type, result_id)]
             resolve = self._module._find_context
-            return words, writer.write(name, slots, words, values, resolve, convert=self._operand, follow=following_or_retired)
+            return words, writer.write(
+                name,
+                slots,
+                words,
+                values,
+                resolve,
+                convert=self._operand,
+                follow=following_or_retired,
+            )
         except EncodeError as error:
             raise EditOperandError(*error.args) from None
 

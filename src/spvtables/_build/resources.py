@@ -57,12 +57,17 @@ class Resources(Aggregates):
         members = self._block_members(contents, "storage_buffer")
         if self._is_opencl():
             if _is_open_ended(members[-1][1]):
-                raise EditError("OpenCL has no arrays without a length; use [b.array(type, length)]")
+                raise EditError(
+                    "OpenCL has no arrays without a length; use [b.array(type, length)]"
+                )
             return self._global(self._new_struct(members), StorageClass.CrossWorkgroup, name)
         block = self._block(contents, members, layout, row_major, name)
         for number in range(len(members)) if read_only else ():
             set_decoration(self._module, block, Decoration.NonWritable, member=number)
-        return self._bound_at(block, StorageClass.StorageBuffer, (set, binding), name, count)
+        buffer = self._bound_at(block, StorageClass.StorageBuffer, (set, binding), name, count)
+        if read_only:
+            self._read_only.add(buffer, "leave out read_only=True")
+        return buffer
 
     @whole_call
     def uniform_buffer(
@@ -90,10 +95,14 @@ class Resources(Aggregates):
         Raises:
             EditError: A type cannot be laid out, as a bool cannot, or an array has no length.
         """
-        block = self._block(contents, self._sized(contents, "uniform_buffer"), layout, row_major, name)
+        block = self._block(
+            contents, self._sized(contents, "uniform_buffer"), layout, row_major, name
+        )
         if layout == "std430":
             self._needs_option("uniform_buffer_standard_layout")
-        return self._bound_at(block, StorageClass.Uniform, (set, binding), name, count)
+        buffer = self._bound_at(block, StorageClass.Uniform, (set, binding), name, count)
+        self._read_only.add(buffer, "make it a storage_buffer")
+        return buffer
 
     @whole_call
     def push_constants(
@@ -115,7 +124,9 @@ class Resources(Aggregates):
         Raises:
             EditError: A type cannot be laid out, as a bool cannot, or an array has no length.
         """
-        block = self._block(contents, self._sized(contents, "push_constants"), layout, row_major, name)
+        block = self._block(
+            contents, self._sized(contents, "push_constants"), layout, row_major, name
+        )
         return self._global(block, StorageClass.PushConstant, name)
 
     @whole_call
@@ -251,9 +262,13 @@ class Resources(Aggregates):
             struct_name, original = module.name_of(given.id), module.definition(given.id)
             assert original is not None
             remove(module, original)
-            block = self._name(self._laid_out_struct(members, layout, row_major, original.result), struct_name)
+            block = self._name(
+                self._laid_out_struct(members, layout, row_major, original.result), struct_name
+            )
         else:
-            block = self._name(self._laid_out_struct(members, layout, row_major, None), name and f"{name}_block")
+            block = self._name(
+                self._laid_out_struct(members, layout, row_major, None), name and f"{name}_block"
+            )
         if not Lookups.of(module).annotations.has(block, DECORATION.Block):
             self.OpDecorate(block, Decoration.Block)
         return block

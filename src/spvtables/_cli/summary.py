@@ -3,15 +3,13 @@
 from collections import Counter
 from typing import Any
 
-from spvtables._analysis.bodies import Bodies
-from spvtables._analysis.entry_points import entry_points
 from spvtables._analysis.requirements import requirements
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import CAPABILITY, OP
+from spvtables._binary.known import OP
 from spvtables._binary.module import Module
 from spvtables._cli.plain import Plain
 from spvtables._disassembler.disassembler import generator_name
-from spvtables._generated.roles import BODY_ENDS
+from spvtables._reflect.cuts import sign_of_a_cut
 from spvtables._reflect.reflection import reflect
 from spvtables._reflect.types import Type
 
@@ -44,7 +42,7 @@ def summarise(module: Module) -> dict[str, Any]:
         "extensions": _declared(module, OP.Extension, OP.ConditionalExtensionINTEL),
         "imports": _declared(module, OP.ExtInstImport),
         "missing": [str(each) for each in requirements(module).missing],
-        "cut_short": _sign_of_a_cut(module),
+        "cut_short": sign_of_a_cut(module),
         **plain(reflect(module)),
     }
     types = {}
@@ -71,25 +69,3 @@ def _declared(module: Module, *opcodes: int) -> list[Any]:
     return [
         Plain()(value) for each in found for value in each.operands[each.opcode != opcodes[0] :][:1]
     ]
-
-
-def _sign_of_a_cut(module: Module) -> str | None:
-    """A module has no length field, so one that is cut between two instructions still decodes."""
-    snapshot = Snapshot.of(module)
-    bodies, entries = snapshot.derived(Bodies).all, snapshot.derived(entry_points)
-    if bodies and snapshot.words[bodies[-1].stop - 1][0] & 0xFFFF not in BODY_ENDS:
-        return "its last function has no end"
-    if any(entry.function not in snapshot.position for entry in entries):
-        return "an entry point has no function"
-    # An instruction that our grammar lacks may be the one that defines an id.
-    if all(not anatomy.problem for anatomy in snapshot.alike):
-        if undefined := set(snapshot.references[0]).difference(snapshot.position):
-            return f"%{min(undefined)} is used but never defined"
-        is_library = any(
-            words[1:] == (CAPABILITY.Linkage,) for words in snapshot.find(OP.Capability)
-        )
-        if not snapshot.indices(OP.MemoryModel) or not (
-            entries or is_library or snapshot.indices(*BODY_ENDS)
-        ):
-            return "it ends before its entry points"
-    return None

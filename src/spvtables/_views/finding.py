@@ -18,6 +18,7 @@ else:
     from typing import Any, TypeVar, overload
 
     SomeView = TypeVar("SomeView", bound=View)
+    Wanted = type[View] | int | Collection[type[View] | int]
 
 
 @overload
@@ -25,23 +26,24 @@ def find(module: Module, *wanted: type[SomeView]) -> list[SomeView]: ...
 
 
 @overload
-def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]: ...
+def find(module: Module, *wanted: Wanted) -> list[Any]: ...
 
 
-def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]:
+def find(module: Module, *wanted: Wanted) -> list[Any]:
     """Views of the module's instructions that are of one of these classes, in order.
 
     Only `Unknown` and `View` find instructions that have a `problem`.
 
     Args:
         module: The module to search.
-        wanted: Classes such as `ops.Load`, or groups of opcodes from `grammar.group`.
+        wanted: Classes such as `ops.Load`, opcodes, or collections of those, such as the groups
+            of `grammar.group`.
 
     Raises:
-        TypeError: An argument is neither a class of view nor a group.
+        TypeError: An argument is none of those.
     """
     checked_module(module)
-    classes = tuple(cls for each in wanted for cls in _classes_in(each))
+    classes = tuple(_class_for(item) for each in wanted for item in _items_of(each))
     if View in classes or Unknown in classes:
         candidates = list(module)
     else:
@@ -52,12 +54,16 @@ def find(module: Module, *wanted: type[View] | Collection[int]) -> list[Any]:
 find.__module__ = "spvtables.ops"
 
 
-def _classes_in(wanted: object) -> list[type[View]]:
+def _items_of(wanted: object) -> Collection[Any]:
+    return wanted if isinstance(wanted, (frozenset, set, tuple, list)) else (wanted,)
+
+
+def _class_for(wanted: Any) -> type[View]:
     if isinstance(wanted, type) and issubclass(wanted, View):
-        return [wanted]
-    if isinstance(wanted, (frozenset, set, tuple, list)) and all(map(_is_opcode, wanted)):
-        return [class_of("Op", opcode) for opcode in wanted]
-    raise TypeError(f"expected a class such as ops.Load, or a group of opcodes, not {wanted!r}")
+        return wanted
+    if _is_opcode(wanted):
+        return class_of("Op", wanted)
+    raise TypeError(f"expected a class such as ops.Load, an opcode or a group, not {wanted!r}")
 
 
 def _is_opcode(value: object) -> bool:

@@ -8,6 +8,7 @@ from spvtables._cli import spec_options, streams
 from spvtables._cli.block_tables import Block, MemberRows, blocks_of
 from spvtables._cli.sections import Section, as_sections, table
 from spvtables._core.errors import UnknownNameError, brief, printable, suggestion
+from spvtables._reflect.cuts import sign_of_a_cut
 from spvtables._reflect.host.errors import LayoutError
 from spvtables._reflect.host.layout import header_for, pointees
 from spvtables._reflect.host.shapes import Shape, Shapes, open_end
@@ -33,7 +34,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    face = reflect(streams.read_module(options.input, options), spec_constants=dict(options.spec))
+    module = streams.read_module(options.input, options)
+    face = reflect(module, spec_constants=dict(options.spec))
     blocks, file = _chosen(blocks_of(face), options.block), streams.display_name(options.input)
     shapes, laid_out = Shapes(), []
     for block in blocks:
@@ -42,7 +44,9 @@ def run(options: argparse.Namespace) -> int:
         except LayoutError as error:
             streams.say(f"{file}: error: {block.type}: {error}")
     is_whole = len(laid_out) == len(blocks)
-    if not blocks:
+    if sign := sign_of_a_cut(module):
+        streams.say(f"{file}: warning: the module seems cut short: {sign}")
+    elif not blocks:
         streams.say(f"{file}: warning: the module has no blocks")
     # A header that lacks a block must not replace one that has it.
     if is_whole or not options.output:

@@ -7,12 +7,14 @@ from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module, checked_module
 from spvtables._core.errors import SpirvError, brief
 from spvtables._reflect.choosing import EntryChoice
+from spvtables._reflect.cuts import sign_of_a_cut
 from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.pipeline import attributes, bindings, constants, linking
 from spvtables._reflect.pipeline.results import Pipeline
 from spvtables._reflect.pipeline.stages import Findings, Stage, check_stages, stages_of
 from spvtables._reflect.reflection import Reflection
 from spvtables._reflect.specialising import SpecValues, by_spec_id
+from spvtables._reflect.vulkan import stage_words
 
 Shader = Module | tuple[Module, EntryChoice]
 
@@ -54,6 +56,11 @@ def pipeline(
         ]
 
     findings = Findings()
+    for (module, _), reflection in zip(chosen, reflections, strict=True):
+        if sign := sign_of_a_cut(module):
+            flags = stages_of(reflection.interface.entry_points)
+            message = f"the module of the {stage_words(flags)} stage seems cut short: {sign}"
+            findings.warning("cut-short", flags, message)
     check_stages(stages, findings)
     linking.check_links(stages, findings, maintenance4=maintenance4)
     merged = bindings.merge(reflections, runtime_counts or {}, findings)
