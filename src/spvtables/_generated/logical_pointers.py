@@ -19,6 +19,7 @@ MAKE: frozenset[int] = frozenset(
         5119,  # OpBufferPointerEXT
         5126,  # OpUntypedImageTexelPointerEXT
         5398,  # OpRawAccessChainNV
+        5600,  # OpConstantFunctionPointerINTEL
     ]
 )
 TAKE: frozenset[int] = frozenset(

@@ -28,6 +28,7 @@ from spvtables._validate.instructions._faults import (
 from spvtables._validate.instructions._kinds import (
     LOGICAL_MODELS,
     is_logical_pointer,
+    is_runtime_array,
     is_typed_pointer,
     is_untyped_pointer,
     reaches,
@@ -136,8 +137,8 @@ def _check_shared(v: Context, words: Words, held: TypeInfo) -> None:
     storage_class = words[CLASS]
     if storage_class == STORAGE.TileImageEXT:
         image = held.without_arrays
-        if not image.is_image or image.dim != DIM.TileImageDataEXT:
-            reason = "this class is for images whose Dim is TileImageDataEXT"
+        if is_runtime_array(held) or not image.is_image or image.dim != DIM.TileImageDataEXT:
+            reason = "this class is for a fixed number of images whose Dim is TileImageDataEXT"
             raise cannot_hold(v, words, reason, "None-08724")
     if not reaches(v, held, _is_restricted):
         return

@@ -46,9 +46,11 @@ def block_variables(v: Validation) -> Iterator[LaidOut]:
         storage = words[3]
         if storage not in _BLOCK_STORAGE and not is_explicit_workgroup(v, storage):
             continue
-        struct, in_uniform = without_array(data_type(v, words[2])), storage == STORAGE.Uniform
+        held, in_uniform = data_type(v, words[2]), storage == STORAGE.Uniform
+        struct = without_array(held)
         if struct.is_struct and has(struct.id, DECORATION.Block):
-            yield LaidOut(struct, storage, in_uniform)
+            is_enforced = storage != STORAGE.Workgroup or not held.is_array
+            yield LaidOut(struct, storage, in_uniform, is_enforced)
         elif struct.is_struct and in_uniform and has(struct.id, DECORATION.BufferBlock):
             yield LaidOut(struct, storage, False)
 

@@ -78,7 +78,10 @@ def _check_block(v: Validation, words: Words) -> None:
         on = words if is_old_buffer and storage == STORAGE.StorageBuffer else struct.words
         # spirv-val is content with a Block on a struct inside this one.
         inner = (member.id for member in struct.members if member.is_struct)
-        is_inside = not is_old_buffer and any(is_block(v, id) for id in inner)
+        is_inside = not is_old_buffer and any(
+            is_block(v, id) if is_uniform else v.annotations.has(id, DECORATION.Block)
+            for id in inner
+        )
         say = v.warn if is_inside else v.report
         say(MISSING, message, on=on, vuid=vuid, related=(variable,))
 

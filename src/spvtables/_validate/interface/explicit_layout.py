@@ -49,7 +49,9 @@ _OWN_MEMORY_PLAIN_FROM = (1, 5)
 def _missing_layout(v: Validation) -> None:
     # spirv-val asks only for offsets in what lies inside an array, so the rest are warnings there.
     seen: set[tuple[int, bool]] = set()
-    for block in (each.type for each in block_variables(v)):
+    # What it checks comes first, since each struct is looked at once.
+    for laid_out in sorted(block_variables(v), key=lambda each: not each.is_enforced):
+        block = laid_out.type
         waiting = [(block, False)]
         while waiting:
             struct, is_in_array = waiting.pop()
@@ -58,7 +60,8 @@ def _missing_layout(v: Validation) -> None:
             seen.add((struct.id, is_in_array))
             for member, lacking in _lacking(v, struct):
                 message = f"{target_name(v, struct.id, member)} is in a buffer, but {lacking}"
-                say = v.warn if is_in_array and lacking != _LACKS_OFFSET else v.report
+                is_asked = laid_out.is_enforced and (not is_in_array or lacking == _LACKS_OFFSET)
+                say = v.report if is_asked else v.warn
                 say(MISSING, message, on=block.words, related=(struct.id,))
             for type in struct.members:
                 if type.is_struct or (type.is_array and type.without_arrays.is_struct):

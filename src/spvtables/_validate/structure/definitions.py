@@ -33,7 +33,7 @@ FORWARD_REFERENCE = Rule(
     is_always_a_cause=True,
 )
 
-_ANY_OPERAND = DECORATIONS | OP(
+_ANY_OPERAND = DECORATIONS - OP("GroupDecorate GroupMemberDecorate") | OP(
     "Name MemberName EntryPoint ConditionalEntryPointINTEL ExecutionMode ExecutionModeId "
     "SelectionMerge LoopMerge Branch ConditionalCapabilityINTEL "
     "ConditionalExtensionINTEL"
