@@ -82,7 +82,7 @@ class _Writer:
         self._leave([end], onward)
         self._add(onward)
         if self._random.random() < 0.3:
-            self._random.choice([self._early_exit, self._loop, self._selection])(0, [])
+            self._early_exit(depth, [])
         self._add(self._onward(header, end), end)
 
     def _onward(self, target, end):

@@ -37,7 +37,6 @@ def test_generated_control_flow_is_judged_by_its_structure():
 
     chance = random.Random(0)
     bodies = [control_flow.structured(chance, depth=2) for _ in range(200)]
-    # A default that is not listed may stand in the way of a fall-through.
-    assert set().union(*map(rules, bodies)) <= {"switch-case"}
+    assert [each for each in bodies if rules(each)] == []
     broken = set().union(*(rules(control_flow.disturbed(chance, each, 2)) for each in bodies))
     assert {"back-edge", "construct-exit", "merge-block", "unstructured-branch"} <= broken
