@@ -20,7 +20,6 @@ ACCESS_DECORATION = Rule(
 _STORAGE_IMAGE = 2
 _OWN_MEMORY = STORAGE("Private Function")
 _OWN_MEMORY_FROM = (1, 4)
-_IMAGE_STORAGE = STORAGE("UniformConstant TileAttachmentQCOM")
 _INTO_BUFFERS = OP("RawAccessChainNV BufferPointerEXT")
 
 
@@ -57,9 +56,11 @@ def _is_buffer(v: Validation, variable: int) -> bool:
 
 
 def _is_image_or_tensor(pointer: TypeInfo) -> bool:
+    if pointer.storage_class == STORAGE.TileAttachmentQCOM:
+        return True
     held = without_array(pointer.element)
     is_storage_image = held.is_image and held.sampled == _STORAGE_IMAGE
-    return pointer.storage_class in _IMAGE_STORAGE and (
+    return pointer.storage_class == STORAGE.UniformConstant and (
         is_storage_image or held.opcode == OP.TypeTensorARM
     )
 

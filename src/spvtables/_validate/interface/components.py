@@ -2,7 +2,7 @@
 
 from spvtables._analysis.locations import COMPONENTS_IN_LOCATION, components_of
 from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION
+from spvtables._binary.known import DECORATION, OP
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._variables import data_type
 from spvtables._validate.interface._wording import standalone, target_name
@@ -27,7 +27,8 @@ def _components(v: Validation) -> None:
             type = members[use.member]
         else:
             continue
-        if found := _fault(type.without_arrays, use.parameters[0]):
+        is_open = type.opcode == OP.TypeRuntimeArray
+        if found := _fault(type if is_open else type.without_arrays, use.parameters[0]):
             message = (
                 f"{target_name(v, use.target, use.member)} is {v.describe(type)} "
                 f"at component {use.parameters[0]}, but {found[0]}"

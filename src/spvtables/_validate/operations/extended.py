@@ -12,11 +12,13 @@ from spvtables._core.errors import brief
 from spvtables._generated.roles import EXTENDED
 from spvtables._validate.context import Context
 from spvtables._validate.operations.operation import RESULT, SET_AT, Operation
-from spvtables._validate.registry import By, Check, checks
+from spvtables._validate.registry import By, Check, checks, checks_in_module
 from spvtables._validate.rules import Broken, Rule
 
 if TYPE_CHECKING:
     from collections.abc import Callable
+
+    from spvtables._validate.validation import Validation
 
 _Function = TypeVar("_Function", bound="Callable[[Any, Words], None]")
 
@@ -75,8 +77,8 @@ def _version_in(name: str) -> int | None:
     return int(digits) if is_number else None
 
 
-@checks("ExtInstImport")
-def _import(v: Context, words: Words) -> None:
+@checks_in_module("ExtInstImport")
+def _import(v: Validation, words: Words) -> None:
     name = read_string(words[2:])
     prefix = next(filter(name.startswith, _VERSIONS), None)
     if prefix is None:
@@ -86,7 +88,10 @@ def _import(v: Context, words: Words) -> None:
     if version is None or version < first or version > (last or version):
         known = f"from {first} on" if last is None else f"from {first} to {last}"
         message = f"{brief(name)} must end in a version {known if first != last else first}"
-        raise Broken(SET_VERSION, message, at=2)
+        # spirv-val reads the version of clspv's set only at an instruction of the set.
+        if prefix != CLSPV_PREFIX or v.snapshot.users(words[1]):
+            raise Broken(SET_VERSION, message, at=2)
+        v.warn(SET_VERSION, message, at=2)
     if prefix == _GRAPH_PREFIX:
         v.require(brief(name), extensions=("SPV_ARM_graph",), at=2)
 
