@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 import spvtables as spv
-from benchmarks.measuring import Bench, Clock, Row, best_of, best_until_below, timed
+from benchmarks.measuring import Bench, Clock, Row, best_until_below, timed
 from spvtables import Decoration, Op, edit
 
 INSTRUCTIONS = 100_000
@@ -108,10 +108,9 @@ def _clock(loop: Callable[[spv.Module, int], None], count: int) -> Clock:
 def growth(bench: Bench) -> Iterator[Row]:
     """Linear work gives a ratio of 4, and quadratic work one of 16."""
     for title, loop in LOOPS.items():
-        clocks = {"more": _clock(loop, GROWTH * SITES), "fewer": _clock(loop, SITES)}
-        ms = best_of(min(bench.rounds, 2), clocks)
+        more, fewer = best_until_below(8.0, 1, _clock(loop, GROWTH * SITES), _clock(loop, SITES))
         work = f"{title} {GROWTH * SITES:,} places"
-        yield Row(work, f"{SITES:,} places", ms["more"], ms["fewer"], "ms", 8.0, 5.0)
+        yield Row(work, f"{SITES:,} places", more, fewer, "ms", 8.0, 5.0)
 
 
 GROUPS = (checked, growth)

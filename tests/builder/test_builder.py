@@ -368,3 +368,12 @@ def test_a_promised_id_must_be_defined_whoever_uses_it():
     spv.edit.replace_uses(module, 5, b.new_id("promised"))
     with pytest.raises(spv.EditError, match=r"'promised'.* never defined"):
         b.finish()
+
+
+def test_code_goes_on_after_an_anchor_that_was_replaced():
+    module = module_of(LOOP)
+    b, anchor = spv.Builder(module), module.definition(5)
+    with b.after(anchor):
+        module.replace(anchor, anchor.replace())
+        b.OpNop()
+    assert "Label Undef Nop Branch" in names(b.finish())

@@ -56,6 +56,7 @@ def test_layouts(b, helper, layout, row_major, offsets, array_stride, matrix_str
     face = spv.reflect(module)
     (found,) = face.resources or face.push_constants
     assert (found.name, [each.name for each in found.type.members]) == ("x", list("abcdef"))
+    assert module.name_of(found.type.id) == "x_block"
     assert [each.offset for each in found.type.members] == offsets
     assert module.name_of(found.type.members[4].type.id) == "Inner"
     assert decorations(module, found.type.members[2].type.id) == {

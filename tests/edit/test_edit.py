@@ -369,3 +369,10 @@ def test_damage_that_an_edit_meets_is_an_edit_error():
     module = module_of("OpUnknown(15, 6) 0 9 0 0 1 %1 = OpTypeVoid")
     with pytest.raises(spv.EditError, match="the module is damaged"):
         edit.remove(module, module[1])
+
+
+def test_compacting_sets_the_bound_where_no_id_changes():
+    module = module_of("%1 = OpTypeVoid %2 = OpTypeBool")
+    module.header = module.header.replace(bound=50)
+    edit.compact_ids(module)
+    assert module._header.bound == spv.read_header(spv.encode(module)).bound == 3

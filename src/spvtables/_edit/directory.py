@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import Generic, TypeVar
 
 from spvtables._analysis.annotations import GROUP_OPCODES
+from spvtables._analysis.definitions import opcode_of
 from spvtables._analysis.lookups import Lookups
 from spvtables._binary import index
 from spvtables._binary.analysis import Analysis
@@ -46,7 +47,9 @@ class Directory(Analysis, Generic[Key]):
     def _refresh(self, module: Module) -> None:
         lookups = Lookups.of(module)
         stale, self._stale = list(self._stale), {}
-        for group in [id for id in stale if _opcode(lookups, id) == OP.DecorationGroup]:
+        for group in [
+            id for id in stale if opcode_of(lookups.definitions[id]) == OP.DecorationGroup
+        ]:
             listings = (each for each in module.uses(group) if each._number in GROUP_OPCODES)
             stale += [id for each in listings for id in index.by_target(each)]
         for id in map(Id, stale):
@@ -54,11 +57,11 @@ class Directory(Analysis, Generic[Key]):
                 del self._ids[old][id]
                 if not self._ids[old]:
                     del self._ids[old]
-            key = self.key_of(lookups, id) if _opcode(lookups, id) in self.opcodes else None
+            key = (
+                self.key_of(lookups, id)
+                if opcode_of(lookups.definitions[id]) in self.opcodes
+                else None
+            )
             if key is not None:
                 self._keys[id] = key
                 self._ids.setdefault(key, {})[id] = None
-
-
-def _opcode(lookups: Lookups, id: int) -> int:
-    return lookups.definitions[id][0] & 0xFFFF
