@@ -17,7 +17,7 @@ class Body:
 
     __slots__ = ("id", "labels", "start", "stop")
 
-    def __init__(self, id: int, start: int, stop: int, labels: list[int]) -> None:
+    def __init__(self, id: int, start: int, stop: int, labels: tuple[int, ...]) -> None:
         self.id = id
         self.start = start
         self.stop = stop
@@ -29,7 +29,7 @@ class Bodies:
 
     def __init__(self, snapshot: Snapshot) -> None:
         words = self._words = snapshot.words
-        labels = [index for index in snapshot.indices(OP.Label) if lead_of(words[index][0])]
+        labels = tuple([index for index in snapshot.indices(OP.Label) if len(words[index]) > 1])
         marks = snapshot.indices(*BODY_STARTS, *BODY_ENDS)
         self.all: list[Body] = []
         for start, following in zip(marks, [*marks[1:], len(words)], strict=False):

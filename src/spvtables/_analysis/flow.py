@@ -36,13 +36,14 @@ class Flow:
             if self.start.setdefault(label, start) == start:
                 self._find_end(label, stop - 1)
         self.entry = next(iter(self.start), 0)
-        self.successors: dict[int, list[int]] = {label: [] for label in self.start}
+        # Tuples of ints are soon ignored by the collector, which spares libclc a full pass.
+        self.successors: dict[int, Words] = dict.fromkeys(self.start, ())
         for label, index in self.terminator.items():
             self.successors[label] = self._blocks_among(branch_targets(snapshot, words[index]))
 
     @cached_property
-    def predecessors(self) -> dict[int, list[int]]:
-        return reverse(self.successors)
+    def predecessors(self) -> dict[int, Words]:
+        return {label: tuple(sources) for label, sources in reverse(self.successors).items()}
 
     @cached_property
     def dominators(self) -> DominatorTree:
@@ -50,7 +51,7 @@ class Flow:
         return DominatorTree(self.successors, self.entry)
 
     @cached_property
-    def structural_successors(self) -> dict[int, list[int]]:
+    def structural_successors(self) -> dict[int, Words]:
         found = dict(self.successors)
         for label in self.merge:
             found[label] = self._blocks_among((*self.merge_targets(label), *found[label]))
@@ -93,8 +94,8 @@ class Flow:
             if self._words[at][0] & 0xFFFF in MERGES:
                 self.merge[label] = at
 
-    def _blocks_among(self, ids: Words) -> list[int]:
-        return [id for id in dict.fromkeys(ids) if id in self.start]
+    def _blocks_among(self, ids: Words) -> Words:
+        return tuple(filter(self.start.__contains__, dict.fromkeys(ids)))
 
 
 class Flows(dict[int, Flow]):

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import cached_property
 from itertools import compress
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from spvtables._binary.context import lead_of
+
 if TYPE_CHECKING:
-    from collections.abc import Container, Iterator, Mapping, Sequence
+    from collections.abc import Collection, Iterator, Mapping, Sequence
 
     from spvtables._binary.anatomy import Anatomy, Words
 
 Item = TypeVar("Item")
+
+# Ids count as dense up to this many times the number of instructions.
+_DENSE = 3
+_result_type = itemgetter(1)
 
 
 def gather(table: Sequence[Item] | Mapping[int, Item], keys: Sequence[int]) -> Sequence[Item]:
@@ -22,63 +29,92 @@ def gather(table: Sequence[Item] | Mapping[int, Item], keys: Sequence[int]) -> S
 
 
 class Uses:
-    """`ids[n]` is used by the instruction at index `users[n]`.
+    """The instruction at index `users[n]` has an operand that the one at `definers[n]` defines.
 
-    Operands come first, and from `types_from` on the result types. The operands of instructions
-    with one anatomy begin at `start_of[anatomy]`, and stand operand by operand.
+    For an undefined id that is one past the last index. The operands of instructions with one
+    anatomy begin at `start_of[anatomy]`, and stand operand by operand. Result types are a third of
+    all uses but few distinct ids, so they stand apart: `types_of` has the set for each anatomy.
     """
 
     def __init__(
         self, words: list[Words], alike: dict[Anatomy, list[int]], position: dict[int, int]
     ) -> None:
+        self._words = words
+        self._alike = alike
         self._position = position
-        self._undefined = len(words)
         self.start_of: dict[Anatomy, int] = {}
-        ids: list[int] = []
-        users: list[int] = []
-        types: list[int] = []
-        typed: list[int] = []
-        for anatomy, indices in alike.items():
-            self.start_of[anatomy] = len(ids)
+        self.types_of: dict[Anatomy, set[int]] = {}
+        self.users: list[int] = []
+        self.definers: list[int] = []
+        # A list is read twice as fast as a dict, but only ids that are dense fit in one.
+        table = [len(words)] * (_DENSE * len(words))
+        try:
+            for id, index in position.items():
+                table[id] = index
+            self._collect(table)
+        except IndexError:
+            self._collect(defaultdict(lambda: len(words), position))
+
+    def _collect(self, definer_of: Sequence[int] | Mapping[int, int]) -> None:
+        users, definers = self.users, self.definers = [], []
+        for anatomy, indices in self._alike.items():
+            self.start_of[anatomy] = len(users)
             if not anatomy.ids:
                 continue
-            places = anatomy.ids[anatomy.has_type :]
-            rows = gather(words, indices)
+            places, rows = anatomy.ids[anatomy.has_type :], gather(self._words, indices)
+            if anatomy.has_type:
+                self.types_of[anatomy] = set(map(_result_type, rows))
             if len(rows) == 1:
-                ids += map(rows[0].__getitem__, places)
+                definers += [definer_of[rows[0][place]] for place in places]
             else:
                 for place in places:
-                    ids += map(itemgetter(place), rows)
+                    definers += gather(definer_of, list(map(itemgetter(place), rows)))
             users += indices * len(places)
-            if anatomy.has_type:
-                types += map(_result_type, rows)
-                typed += indices
-        self.types_from = len(ids)
-        ids += types
-        users += typed
-        self.ids, self.users = ids, users
+
+    def id_at(self, number: int) -> int:
+        """The operand's id."""
+        if self.definers[number] == len(self._words):
+            return self._operands[number]
+        definition = self._words[self.definers[number]]
+        return definition[lead_of(definition[0])]
+
+    def as_result_type(self, ids: Collection[int]) -> Iterator[tuple[int, int]]:
+        """(id, index) for each instruction whose result type is one of `ids`."""
+        for anatomy, types in self.types_of.items():
+            if any(map(ids.__contains__, types)):
+                typed = ((self._words[index][1], index) for index in self._alike[anatomy])
+                yield from (use for use in typed if use[0] in ids)
+
+    def of_any(self, ids: Collection[int]) -> Iterator[tuple[int, int]]:
+        """(id, index) for each use of one of `ids`, which must be defined."""
+        id_of = {self._position.get(id): id for id in ids}
+        chosen = list(map(id_of.__contains__, self.definers))
+        found = map(id_of.__getitem__, compress(self.definers, chosen))
+        yield from zip(found, compress(self.users, chosen), strict=True)
+        yield from self.as_result_type(ids)
 
     @cached_property
-    def definers(self) -> Sequence[int]:
-        """The index that defines each of `ids`. For an undefined id it is one past the last."""
-        try:
-            return gather(self._position, self.ids)
-        except KeyError:
-            return [self._position.get(id, self._undefined) for id in self.ids]
-
-    def of_any(self, ids: Container[int]) -> Iterator[tuple[int, int]]:
-        chosen = list(map(ids.__contains__, self.ids))
-        return zip(compress(self.ids, chosen), compress(self.users, chosen), strict=True)
+    def every(self) -> tuple[list[int], list[int]]:
+        """The id of each use, result types included, and beside them the users."""
+        typed = [index for anatomy in self.types_of for index in self._alike[anatomy]]
+        types = map(_result_type, gather(self._words, typed))
+        return [*self._operands, *types], self.users + typed
 
     @cached_property
     def by_id(self) -> dict[int, list[int]]:
         found: dict[int, list[int]] = {}
-        for id, user in zip(self.ids, self.users, strict=True):
+        for id, user in zip(*self.every, strict=True):
             if id in found:
                 found[id].append(user)
             else:
                 found[id] = [user]
         return found
 
-
-_result_type = itemgetter(1)
+    @cached_property
+    def _operands(self) -> list[int]:
+        ids: list[int] = []
+        for anatomy, indices in self._alike.items():
+            rows = gather(self._words, indices)
+            for place in anatomy.ids[anatomy.has_type :]:
+                ids += map(itemgetter(place), rows)
+        return ids

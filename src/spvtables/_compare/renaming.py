@@ -62,7 +62,7 @@ def stated_header(snapshot: Snapshot) -> tuple[int, int]:
 
 def all_ids(snapshot: Snapshot) -> set[int]:
     """The ids that a module defines or uses."""
-    return {*snapshot.position, *snapshot.uses.ids}
+    return {*snapshot.position, *snapshot.references[0]}
 
 
 def _count_units(snapshot: Snapshot, rows: list[Words]) -> dict[tuple[Words, ...], int]:

@@ -77,20 +77,20 @@ class _Driver:
     def _run_on_samples(
         self, checks: Sequence[Check], anatomy: Anatomy, indices: list[int]
     ) -> None:
-        samples: dict[str, dict[Hashable, int]] = {}
-        for function, by, _ in checks:
-            if by is None:
-                self._run((function,), indices)
+        # The finer measure serves for both, and working out a second would cost more than it saves.
+        by = "operands" if any(check.by == "operands" for check in checks) else "types"
+        samples: dict[Hashable, int] = {}
+        for check in checks:
+            if check.by is None:
+                self._run((check.function,), indices)
                 continue
-            if by not in samples:
-                samples[by] = dict(zip(self._likeness.keys(by, anatomy), indices, strict=True))
-            chosen = samples[by].values()
+            samples = samples or dict(zip(self._likeness.keys(by, anatomy), indices, strict=True))
             # A sample that was passed over, or that drew a remark, vouches for no other.
-            remarked = self._run((function,), chosen)
-            if doubted := remarked | (self._passed_over.intersection(chosen)):
-                again = {key for key, index in samples[by].items() if index in doubted}
+            remarked = self._run((check.function,), samples.values())
+            if doubted := remarked | self._passed_over.intersection(samples.values()):
+                again = {key for key, index in samples.items() if index in doubted}
                 alike = compress(indices, map(again.__contains__, self._likeness.keys(by, anatomy)))
-                self._run((function,), [index for index in alike if index not in doubted])
+                self._run((check.function,), [index for index in alike if index not in doubted])
 
     def _run(self, functions: Sequence[Function], indices: Iterable[int]) -> set[int]:
         """Gives the indices of which a check had anything to say."""

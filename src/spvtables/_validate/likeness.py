@@ -10,7 +10,7 @@ from operator import itemgetter
 from spvtables._analysis.bodies import Bodies
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.uses import gather
-from spvtables._binary.anatomy import Anatomy
+from spvtables._binary.anatomy import Anatomy, Words
 
 
 class Likeness:
@@ -30,7 +30,8 @@ class Likeness:
             if by == "operands":
                 columns.append(gather(self._origin_at, definers))
         if places := (1,) * anatomy.has_type + anatomy.literals:
-            columns.append(map(itemgetter(*places), gather(self._snapshot.words, indices)))
+            rows = gather(self._snapshot.words, indices)
+            columns += [map(itemgetter(place), rows) for place in places]
         return (
             columns[0] if len(columns) == 1 else zip(*columns or [[0] * len(indices)], strict=True)
         )
@@ -39,12 +40,12 @@ class Likeness:
     def _type_at(self) -> Sequence[int]:
         """By the index of a definition, with one more place for what is undefined."""
         snapshot = self._snapshot
-        found = [words[1] if len(words) > 2 else 0 for words in snapshot.words]
+        rows: list[Words] = [*snapshot.words, (0, 0)]
         for anatomy, indices in snapshot.alike.items():
-            if anatomy.result and not anatomy.has_type:
+            if not anatomy.has_type and (anatomy.result or anatomy.understood == 1):
                 for index in indices:
-                    found[index] = ~index
-        return [*found, 0]
+                    rows[index] = (0, ~index)
+        return tuple(map(itemgetter(1), rows))
 
     @cached_property
     def _origin_at(self) -> Sequence[int]:

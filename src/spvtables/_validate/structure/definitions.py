@@ -1,5 +1,6 @@
 """Each id is defined once, below the bound, and before it is used unless that may come later."""
 
+from bisect import bisect_right
 from itertools import compress, count
 from operator import ge
 
@@ -87,13 +88,27 @@ def check_definitions(v: Validation) -> None:
         v.report(ID_BOUND, message, position[highest])
 
     uses, rows = snapshot.uses, snapshot.words
-    early = compress(count(), map(ge, uses.definers, uses.users))
+    # Each id must be defined before this index.
+    deadlines = uses.users.copy()
+    for anatomy, indices in snapshot.alike.items():
+        if anatomy.opcode in _ANY_OPERAND:
+            start, length = uses.start_of[anatomy], len(indices) * len(anatomy.ids)
+            deadlines[start : start + length] = [len(rows)] * length
+    early = compress(count(), map(ge, uses.definers, deadlines))
     doubtful = [
-        (uses.users[number], uses.ids[number])
+        (uses.users[number], uses.id_at(number))
         for number in early
         if uses.definers[number] == len(rows)
         or not _is_plainly_allowed(rows[uses.users[number]], rows[uses.definers[number]])
     ]
+    for anatomy, types in uses.types_of.items():
+        latest, indices = (
+            max(position.get(type, len(rows)) for type in types),
+            snapshot.alike[anatomy],
+        )
+        for index in indices[: bisect_right(indices, latest)]:
+            if position.get(rows[index][1], index) >= index:
+                doubtful.append((index, rows[index][1]))
     forward_pointers = {
         rows[index][1]: index for index in snapshot.indices(OP.TypeForwardPointer)[::-1]
     }
@@ -108,8 +123,7 @@ def check_definitions(v: Validation) -> None:
 
 def _is_plainly_allowed(user: Words, later: Words) -> bool:
     """The common cases. A label or a function in the wrong operand is left to other rules."""
-    opcode = user[0] & 0xFFFF
-    return opcode in _ANY_OPERAND or _USUAL_LATER.get(opcode) == later[0] & 0xFFFF
+    return _USUAL_LATER.get(user[0] & 0xFFFF) == later[0] & 0xFFFF
 
 
 def _undefined(v: Validation, index: int, id: int) -> None:

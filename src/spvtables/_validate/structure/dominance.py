@@ -22,14 +22,14 @@ def _definitions_dominate_uses(v: Validation) -> None:
         return
     uses, words = v.snapshot.uses, v.snapshot.words
     # Nearly every use lies between its definition and the end of what that plainly dominates.
-    users, definers = uses.users[: uses.types_from], uses.definers[: uses.types_from]
+    users, definers = uses.users, uses.definers
     block_at, passed = v.bodies.block_at, set()
     for number in compress(count(), map(ge, users, gather(_plain_reach(v), definers))):
         index = users[number]
         pair = block_at[definers[number]], block_at[index]
         if pair in passed or not pair[1] or words[index][0] & 0xFFFF == OP.Phi:
             continue
-        if _check_use(v, uses.ids[number], index) and pair[0]:
+        if _check_use(v, uses.id_at(number), index) and pair[0]:
             passed.add(pair)
 
 

@@ -2,6 +2,7 @@
 
 from itertools import compress
 
+from spvtables._analysis.definitions import opcode_of
 from spvtables._analysis.extended import is_debug_information, is_non_semantic
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.uses import gather
@@ -106,7 +107,7 @@ def doubtful_instructions(snapshot: Snapshot) -> set[int]:
             continue
         for index in indices:
             takers[index] = allowed
-    of_operands = gather(takers, uses.definers[: uses.types_from])
+    of_operands = gather(takers, uses.definers)
     found = {
         index
         for index, opcodes in zip(
@@ -114,12 +115,11 @@ def doubtful_instructions(snapshot: Snapshot) -> set[int]:
         )
         if words[index][0] & 0xFFFF not in opcodes
     }
-    types = uses.definers[uses.types_from :]
-    wrong = {
-        index
-        for index in set(types)
-        if takers[index] is not _TAKE_TYPES or words[index][0] & 0xFFFF == OP.TypeFunction
+    opcodes = {
+        id: opcode_of(snapshot.definitions[id]) for id in set().union(*uses.types_of.values())
     }
-    if wrong:
-        found.update(compress(uses.users[uses.types_from :], map(wrong.__contains__, types)))
+    if wrong := {
+        id for id in opcodes if opcodes[id] not in TYPES or opcodes[id] == OP.TypeFunction
+    }:
+        found.update(index for _, index in uses.as_result_type(wrong))
     return found
