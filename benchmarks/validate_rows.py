@@ -6,7 +6,7 @@ from itertools import cycle
 from pathlib import Path
 
 import spvtables as spv
-from benchmarks.measuring import Bench, Row, best_of, command, spvtables_command, timed
+from benchmarks.measuring import Bench, Row, best_until_below, command, spvtables_command, timed
 
 _FOLDER_SIZE = 1000
 
@@ -22,8 +22,8 @@ def large_module(bench: Bench) -> Iterator[Row]:
         "ours": timed(lambda: spv.validate(data).check()),
         "theirs": timed(command(bench.tools / "spirv-val", bench.module)),
     }
-    best = best_of(min(bench.rounds, 7), clocks)
-    yield Row("validate", "spirv-val", best["ours"], best["theirs"], must=1.0, aim=0.4)
+    best = best_until_below(1.0, min(bench.rounds, 7), *clocks.values())
+    yield Row("`validate`, libclc", "`spirv-val`", *best, "ms", 1.0, 0.4)
 
 
 def shaders(bench: Bench) -> Iterator[Row]:
@@ -34,8 +34,10 @@ def shaders(bench: Bench) -> Iterator[Row]:
         "ours": timed(lambda: [spv.validate(data) for data in binaries]),
         "theirs": timed(lambda: [run() for run in commands]),
     }
-    ours, theirs = (each / len(paths) for each in best_of(bench.rounds, clocks).values())
-    yield Row("validate, small shaders", "one spirv-val each", ours, theirs, must=0.5, aim=0.2)
+    best = best_until_below(0.5, bench.rounds, *clocks.values())
+    ours, theirs = (each / len(paths) for each in best)
+    title = f"`validate`, {len(paths)} shaders"
+    yield Row(title, "a `spirv-val` process each", ours, theirs, "ms", 0.5, 0.2)
 
 
 def folder(bench: Bench) -> Iterator[Row]:
@@ -47,9 +49,9 @@ def folder(bench: Bench) -> Iterator[Row]:
             "ours": timed(command(*spvtables_command("val", name))),
             "theirs": timed(command("sh", "-c", loop, bench.tools / "spirv-val", name)),
         }
-        best = best_of(min(bench.rounds, 2), clocks)
-    against = "a shell loop of spirv-val"
-    yield Row("val, folder of 1,000", against, best["ours"], best["theirs"], must=0.5, aim=0.2)
+        best = best_until_below(0.5, min(bench.rounds, 2), *clocks.values())
+    title = "`spvtables val` on 1,000 shaders, whole process"
+    yield Row(title, "a shell loop of `spirv-val`", *best, "ms", 0.5, 0.2)
 
 
 GROUPS = (large_module, shaders, folder)

@@ -93,8 +93,8 @@ def _first_uses(snapshot: Snapshot) -> Iterator[tuple[str, int, int]]:
     """(table, value, index) of the opcodes and enumerants that the grammar has, in order."""
     for anatomy, indices in sorted(snapshot.alike.items(), key=lambda item: item[1][0]):
         uses = [("Op", anatomy.opcode)]
-        if anatomy.ext_set and anatomy.understood > 4:
-            uses.append((anatomy.ext_set.table, snapshot.words[indices[0]][4]))
+        if anatomy.ext_set:
+            uses.append((anatomy.ext_set.table, anatomy.ext_number))
         for table, value in [*uses, *(each[:2] for each in anatomy.enumerants)]:
             if value in descriptors_of(table):
                 yield table, value, indices[0]

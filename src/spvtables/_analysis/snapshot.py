@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from spvtables._analysis.annotations import Annotations
+from spvtables._analysis.annotations import GROUP_OPCODES, Annotations
 from spvtables._analysis.definitions import Definitions
 from spvtables._analysis.types import Types
 from spvtables._analysis.uses import Uses
@@ -144,7 +144,7 @@ class Snapshot(Analysis):
         found: dict[int, list[tuple[Words, int]]] = {}
         for index in self.indices(*ANNOTATIONS):
             words = self.words[index]
-            for target in targets_of(words):
+            for target in targets_of(words) if words[0] & 0xFFFF in GROUP_OPCODES else words[1:2]:
                 about = found.setdefault(target, [])
                 if not about or about[-1][1] != index:
                     about.append((words, index))

@@ -6,9 +6,9 @@ from functools import cached_property
 
 from spvtables._analysis.definitions import NOTHING, Definitions
 from spvtables._binary.anatomy import Words
-from spvtables._binary.context import lead_of
 from spvtables._binary.known import OP
 from spvtables._core.slot import TYPE_AND_RESULT
+from spvtables._generated.opcodes import OPNAMES
 from spvtables._generated.roles import TYPES
 
 TYPE_CHECKING: bool = False
@@ -31,6 +31,7 @@ _WITH_ELEMENT = (
         "TypeMatrix TypeImage TypeSampledImage TypeTensorARM TypeNodePayloadArrayAMDX TypeFunction"
     )
 )
+_TYPED = frozenset(opcode for opcode, row in OPNAMES.items() if row[1] == TYPE_AND_RESULT)
 _IMAGE_FIELDS = ("dim", "depth", "arrayed", "multisampled", "sampled", "format", "access")
 
 
@@ -86,6 +87,8 @@ class TypeInfo:
             self.is_cooperative_matrix = opcode in _COOPERATIVE_MATRICES
             if opcode in _COUNTED_BY_ID:
                 self.count = types.fixed_integer(second)
+        if self.element_id in types:
+            self.element = types[self.element_id]
         if not self.is_scalar:
             self._find_scalar()
 
@@ -120,7 +123,7 @@ class TypeInfo:
     @property
     def without_arrays(self) -> TypeInfo:
         """What is left when every outer array is taken off."""
-        return self._types.without_arrays(self)
+        return self._types.without_arrays(self) if self.is_array else self
 
     def __repr__(self) -> str:
         return f"<TypeInfo %{self.id}>"
@@ -143,7 +146,7 @@ class Types(dict[int, TypeInfo]):
     def of_value(self, id: int) -> TypeInfo:
         """The result type of the instruction that defines `id`, or `UNKNOWN`."""
         words = self.definitions[id]
-        return self[words[1]] if lead_of(words[0]) == TYPE_AND_RESULT else UNKNOWN
+        return self[words[1]] if words[0] & 0xFFFF in _TYPED and len(words) > 2 else UNKNOWN
 
     def fixed_integer(self, id: int) -> int | None:
         """The value of an integer constant that cannot be specialised, signed as its type is."""
@@ -181,6 +184,10 @@ class Types(dict[int, TypeInfo]):
         The parts of the types in `stop_at` are left out.
         Answers are remembered for each `test`, so pass the same function each time.
         """
+        if type.is_scalar:
+            return bool(test(type))
+        if type.is_vector and type.scalar is not UNKNOWN:
+            return bool(test(type) or test(type.scalar))
         known = self._containing.setdefault((test, through_pointers, stop_at), {})
         if type.id in known:
             return known[type.id]

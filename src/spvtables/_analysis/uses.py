@@ -19,6 +19,7 @@ Item = TypeVar("Item")
 
 # Ids count as dense up to this many times the number of instructions.
 _DENSE = 3
+_WORTH_GATHERING = 16
 _result_type = itemgetter(1)
 
 
@@ -44,8 +45,6 @@ class Uses:
         self._position = position
         self.start_of: dict[Anatomy, int] = {}
         self.types_of: dict[Anatomy, set[int]] = {}
-        self.users: list[int] = []
-        self.definers: list[int] = []
         # A list is read twice as fast as a dict, but only ids that are dense fit in one.
         table = [len(words)] * (_DENSE * len(words))
         try:
@@ -56,20 +55,27 @@ class Uses:
             self._collect(defaultdict(lambda: len(words), position))
 
     def _collect(self, definer_of: Sequence[int] | Mapping[int, int]) -> None:
-        users, definers = self.users, self.definers = [], []
+        words = self._words
+        users: list[int] = []
+        definers: list[int] = []
         for anatomy, indices in self._alike.items():
             self.start_of[anatomy] = len(users)
-            if not anatomy.ids:
-                continue
-            places, rows = anatomy.ids[anatomy.has_type :], gather(self._words, indices)
-            if anatomy.has_type:
-                self.types_of[anatomy] = set(map(_result_type, rows))
-            if len(rows) == 1:
-                definers += [definer_of[rows[0][place]] for place in places]
-            else:
+            places = anatomy.ids[anatomy.has_type :]
+            if len(indices) < _WORTH_GATHERING:
                 for place in places:
+                    users += indices
+                    for index in indices:
+                        definers.append(definer_of[words[index][place]])
+                if anatomy.has_type:
+                    self.types_of[anatomy] = {words[index][1] for index in indices}
+            elif anatomy.ids:
+                rows = gather(words, indices)
+                for place in places:
+                    users += indices
                     definers += gather(definer_of, list(map(itemgetter(place), rows)))
-            users += indices * len(places)
+                if anatomy.has_type:
+                    self.types_of[anatomy] = set(map(_result_type, rows))
+        self.users, self.definers = users, definers
 
     def id_at(self, number: int) -> int:
         """The operand's id."""
@@ -80,10 +86,11 @@ class Uses:
 
     def as_result_type(self, ids: Collection[int]) -> Iterator[tuple[int, int]]:
         """(id, index) for each instruction whose result type is one of `ids`."""
+        wanted = set(ids)
         for anatomy, types in self.types_of.items():
-            if any(map(ids.__contains__, types)):
+            if not wanted.isdisjoint(types):
                 typed = ((self._words[index][1], index) for index in self._alike[anatomy])
-                yield from (use for use in typed if use[0] in ids)
+                yield from (use for use in typed if use[0] in wanted)
 
     def of_any(self, ids: Collection[int]) -> Iterator[tuple[int, int]]:
         """(id, index) for each use of one of `ids`, which must be defined."""

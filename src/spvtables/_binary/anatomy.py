@@ -15,6 +15,7 @@ from spvtables._generated.opcodes import OpExtInstImport
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from typing import Any
 
 Words = tuple[int, ...]
 
@@ -32,14 +33,18 @@ class Anatomy:
     `ids` holds the places of the ids that it uses, the result type first, and `literals` those of
     numbers and text. `enumerants` holds (kind, value, place), with a mask taken bit by bit.
     `understood` is the number of words that fit the grammar, and `problem` says why others do not.
+    `ext_set` and `ext_number` say which extended instruction it is. In `notes`, other layers keep
+    what they work out from the anatomy alone, so that it is freed with it.
     """
 
     __slots__ = (
         "enumerants",
+        "ext_number",
         "ext_set",
         "has_type",
         "ids",
         "literals",
+        "notes",
         "opcode",
         "problem",
         "result",
@@ -54,6 +59,8 @@ class Anatomy:
         self.spans, self.problem = walk(words, context)
         self.understood = self.spans[-1][2] if self.spans else 1 + self.result
         self.ext_set: ExtSet | None = find_set(context) if isinstance(context, str) else None
+        self.ext_number = words[4] if self.ext_set and self.understood > 4 else -1
+        self.notes: dict[object, Any] = {}
         ids, literals = [1] if self.has_type else [], list[int]()
         enumerants: list[tuple[str, int, int]] = []
         for slot, start, end in self.spans:
@@ -104,8 +111,12 @@ def sort_by_anatomy(
     """
     if head & 0xFFFF in ANCHORS:
         return indices
+    root = _ROOTS.get(head)
+    if isinstance(root, Anatomy):
+        found[root] = indices
+        return []
     unknown: list[int] = []
-    waiting = [(_ROOTS.get(head), indices)]
+    waiting: list[tuple[Anatomy | _Fork | None, list[int]]] = [(root, indices)]
     for node, part in waiting:
         if isinstance(node, Anatomy):
             found[node] = part

@@ -11,7 +11,7 @@ from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Environment, Options
 from spvtables._validate.registry import MODULE_CHECKS, Check, load_checks
 from spvtables._validate.rules import Broken
-from spvtables._validate.selection import checks_of
+from spvtables._validate.selection import selection_for
 from spvtables._validate.structure.blocks import check_blocks
 from spvtables._validate.structure.definitions import check_definitions
 from spvtables._validate.structure.grammar_fit import check_grammar_fit
@@ -50,15 +50,17 @@ class _Driver:
 
     def run(self) -> None:
         v = self._v
-        self._run((check_operand_kinds,), sorted(doubtful_instructions(v.snapshot)))
+        self._run(([check_operand_kinds], sorted(doubtful_instructions(v.snapshot))))
+        singly: list[tuple[Sequence[Function], Iterable[int]]] = []
         for anatomy, indices in v.snapshot.alike.items():
-            checks, unchecked = checks_of(anatomy, v.snapshot.words[indices[0]])
-            if unchecked:
-                v.unchecked.add(unchecked)
+            selection = selection_for(anatomy)
+            if selection.unchecked:
+                v.unchecked.add(selection.unchecked)
             if len(indices) >= _WORTH_SAMPLING:
-                self._run_on_samples(checks, anatomy, indices)
-            elif checks:
-                self._run([check.function for check in checks], indices)
+                self._run_on_samples(selection.checks, anatomy, indices)
+            elif selection.functions:
+                singly.append((selection.functions, indices))
+        self._run(*singly)
         # Where functions and blocks run into each other, these would only report consequences.
         for check in MODULE_CHECKS if v.is_well_nested else ():
             v.index, v.enough_at = NOWHERE, len(v.problems) + _MOST_FROM_ONE_CHECK
@@ -82,35 +84,34 @@ class _Driver:
         samples: dict[Hashable, int] = {}
         for check in checks:
             if check.by is None:
-                self._run((check.function,), indices)
+                self._run(([check.function], indices))
                 continue
             samples = samples or dict(zip(self._likeness.keys(by, anatomy), indices, strict=True))
             # A sample that was passed over, or that drew a remark, vouches for no other.
-            remarked = self._run((check.function,), samples.values())
+            remarked = self._run(([check.function], samples.values()))
             if doubted := remarked | self._passed_over.intersection(samples.values()):
                 again = {key for key, index in samples.items() if index in doubted}
                 alike = compress(indices, map(again.__contains__, self._likeness.keys(by, anatomy)))
-                self._run((check.function,), [index for index in alike if index not in doubted])
+                self._run(([check.function], filterfalse(doubted.__contains__, alike)))
 
-    def _run(self, functions: Sequence[Function], indices: Iterable[int]) -> set[int]:
-        """Gives the indices of which a check had anything to say."""
-        v, rows = self._v, self._v.snapshot.words
+    def _run(self, *jobs: tuple[Sequence[Function], Iterable[int]]) -> set[int]:
+        """A job is some checks and their instructions. Gives those of which anything was said."""
+        v, rows, passed_over = self._v, self._v.snapshot.words, self._passed_over
         remarked, effects = set(), v.effects
-        if self._passed_over:
-            indices = filterfalse(self._passed_over.__contains__, indices)
-        for index in indices:
-            v.index, words = index, rows[index]
-            try:
-                for function in functions:
-                    function(v, words)
-            except Broken as finding:
-                v.record(finding)
-                self._refuse(index)
-            except _MISSTEPS as error:
-                v.missteps.append((v.subject(words), error))
-            if v.effects != effects:
-                effects = v.effects
-                remarked.add(index)
+        for functions, indices in jobs:
+            for index in filterfalse(passed_over.__contains__, indices) if passed_over else indices:
+                v.index, words = index, rows[index]
+                try:
+                    for function in functions:
+                        function(v, words)
+                except Broken as finding:
+                    v.record(finding)
+                    self._refuse(index)
+                except _MISSTEPS as error:
+                    v.missteps.append((v.subject(words), error))
+                if v.effects != effects:
+                    effects = v.effects
+                    remarked.add(index)
         return remarked
 
     def _refuse(self, index: int) -> None:

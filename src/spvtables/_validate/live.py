@@ -14,7 +14,7 @@ from spvtables._validate.context import Context
 from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Options, environment
 from spvtables._validate.rules import Broken
-from spvtables._validate.selection import checks_of
+from spvtables._validate.selection import selection_for
 from spvtables._validate.structure.operand_kinds import check_operand_kinds
 
 
@@ -60,7 +60,7 @@ def check_instruction(module: Module, instruction: Instruction) -> str | None:
     try:
         if not has_passed:
             check_operand_kinds(v, words)
-        for check in checks_of(anatomy, words)[0]:
+        for check in selection_for(anatomy).checks:
             if not check.needs_module and not (has_passed and check.by == "types"):
                 check.function(v, words)
     except Broken as finding:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from functools import lru_cache
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
 from spvtables._analysis.places import Places
 from spvtables._binary.codec import decode
@@ -22,6 +24,8 @@ if TYPE_CHECKING:
 
     from spvtables._binary.framing import Binary
     from spvtables._validate.rules import Broken
+
+_OPTION_NAMES = tuple(Options.__dataclass_fields__)
 
 
 def validate(
@@ -68,12 +72,17 @@ def validate(
     >>> validate(assemble("OpCapability Shader OpCapability Linkage")).problems[0].message
     'the module has no OpMemoryModel'
     """
-    given = locals()
-    options = {name: given[name] for name in Options.__dataclass_fields__}
-    for name, value in options.items():
-        if not isinstance(value, int):
-            raise TypeError(f"{name} must be an int or a bool, not {brief(value)}")
-    return report_on(module, environment(target_env), Options(**options), max_size)
+    given = itemgetter(*_OPTION_NAMES)(locals())
+    if not {int, bool}.issuperset(map(type, given)):
+        for name, value in zip(_OPTION_NAMES, given, strict=True):
+            if not isinstance(value, int):
+                raise TypeError(f"{name} must be an int or a bool, not {brief(value)}")
+    return report_on(module, environment(target_env), _options(given), max_size)
+
+
+@lru_cache(maxsize=64)
+def _options(values: tuple[Any, ...]) -> Options:
+    return Options(**dict(zip(_OPTION_NAMES, values, strict=True)))
 
 
 def report_on(

@@ -1,6 +1,6 @@
 """From a decoration to everything in a module that has it."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from spvtables._analysis.annotations import says_nothing
 from spvtables._analysis.snapshot import Snapshot
@@ -15,7 +15,8 @@ GROUP_OPCODES = OP("DecorationGroup GroupDecorate GroupMemberDecorate")
 STATEMENTS = frozenset(DECORATIONS) - GROUP_OPCODES
 
 
-class Use(NamedTuple):
+@dataclass(slots=True)
+class Use:
     """A decoration on a `target` or its `member`. `statement` is the index of what says so."""
 
     kind: int
@@ -76,6 +77,6 @@ class Statements:
                     found.append(use)
                 for listing in waiting.pop(use.target, ()):
                     pairs = listed_by(self._snapshot.words[listing]) if listing > index else ()
-                    found += (use._replace(target=id, member=member) for id, member in pairs)
+                    found += (replace(use, target=id, member=member) for id, member in pairs)
             self._uses[kind] = [use for use in found if use.target in self._snapshot.position]
         return self._uses[kind]

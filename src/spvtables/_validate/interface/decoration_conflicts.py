@@ -1,7 +1,5 @@
 """Decorations that repeat, exclude each other, or do not suit the rest of the module."""
 
-from operator import itemgetter
-
 from spvtables._analysis.listed_variables import Mentions
 from spvtables._binary.known import DECORATION, MEMORY_MODEL, MODE, OP
 from spvtables._generated.decorations import DECORATIONS
@@ -42,8 +40,9 @@ def _repeats(v: Validation) -> None:
     words = v.snapshot.words
     for kind, indices in v.snapshot.derived(Statements).by_kind.items():
         is_repeatable = kind in DECORATIONS and DECORATIONS[kind].repeats
-        targets = map(itemgetter(1), map(words.__getitem__, indices))
-        if is_repeatable or len(set(targets)) == len(indices):
+        # After the target comes a member, or else the decoration itself.
+        targets = {words[index][1:3] for index in indices}
+        if is_repeatable or len(targets) == len(indices):
             continue
         seen: dict[tuple[int, int | None], bool] = {}
         for index in sorted(indices):

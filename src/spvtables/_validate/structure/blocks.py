@@ -95,7 +95,7 @@ def _check_end(v: Validation, start: int, end: int, stop: int) -> None:
 
 def _check_between_functions(v: Validation, index: int) -> None:
     words = v.snapshot.words[index]
-    first, last = sections_of(v, v.anatomy(words), index)
+    first, last = sections_of(v.anatomy(words))
     if first == CODE or (last == CODE and words[0] & 0xFFFF not in BETWEEN_BODIES):
         raise Broken(SECTION_ORDER, f"{v.subject(words)} cannot stand outside a function", on=index)
 

@@ -68,7 +68,7 @@ def _non_semantic_results(v: Validation) -> None:
     remarks = {
         index
         for anatomy, indices in snapshot.alike.items()
-        if is_non_semantic(anatomy.ext_set)
+        if anatomy.ext_set and is_non_semantic(anatomy.ext_set)
         for index in indices
     }
     results = {snapshot.words[index][2] for index in remarks}

@@ -1,7 +1,5 @@
 """Capabilities, extensions and versions: what the grammar demands, and what an API allows."""
 
-from functools import lru_cache
-
 from spvtables._analysis.grammar_needs import AMD_BALLOT, GrammarNeed, needs_of
 from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.descriptions import descriptors_of
@@ -44,8 +42,11 @@ covers("ConditionalCapabilityINTEL ConditionalExtensionINTEL")
 @checks_module
 def _needs_of_the_grammar(v: Validation) -> None:
     has_amd_ballot = AMD_BALLOT in v.extensions
+    key = "needs with ballot" if has_amd_ballot else "needs"
     for anatomy, indices in v.snapshot.alike.items():
-        for need, at in _needs(anatomy, has_amd_ballot):
+        if (needs := anatomy.notes.get(key)) is None:
+            needs = anatomy.notes[key] = _needs(anatomy, has_amd_ballot)
+        for need, at in needs:
             subject, capabilities, extensions, version, last_version = need
             if last_version is None:
                 if v.capabilities.isdisjoint(capabilities):
@@ -60,7 +61,6 @@ def _needs_of_the_grammar(v: Validation) -> None:
         v.report(VERSION, f"{subject} is reserved, and no version of SPIR-V allows it", index)
 
 
-@lru_cache(maxsize=4096)
 def _needs(anatomy: Anatomy, has_amd_ballot: bool) -> tuple[tuple[GrammarNeed, int], ...]:
     """An extended set's own kinds are left to the checks of that set."""
     uses = [("Op", anatomy.opcode, 0), *(each for each in anatomy.enumerants if "." not in each[0])]

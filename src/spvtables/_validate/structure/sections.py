@@ -39,7 +39,11 @@ def check_sections(v: Validation) -> bool:
     code_start = starts[0] if starts else len(words)
     section_at = [CODE] * code_start
     for anatomy, indices in v.snapshot.alike.items():
-        first, last = sections_of(v, anatomy, indices[0])
+        if (sections := anatomy.notes.get(sections_of)) is None:
+            sections = anatomy.notes[sections_of] = sections_of(anatomy)
+        first, last = sections
+        if last == CODE and indices[0] >= code_start:
+            continue
         split = bisect_left(indices, code_start)
         for index in indices[:split]:
             section_at[index] = first
@@ -54,11 +58,11 @@ def check_sections(v: Validation) -> bool:
     return True
 
 
-def sections_of(v: Validation, anatomy: Anatomy, index: int) -> tuple[int, int]:
+def sections_of(anatomy: Anatomy) -> tuple[int, int]:
     """The first and the last section that it may stand in."""
     opcode, ext_set = anatomy.opcode, anatomy.ext_set
     if opcode in EXTENDED and ext_set:
-        if is_local_debug_instruction(ext_set, v.snapshot.words[index][4]):
+        if is_local_debug_instruction(ext_set, anatomy.ext_number):
             return CODE, CODE
         if is_debug_information(ext_set) and "Graph" not in ext_set.pattern:
             return _GLOBALS, _GLOBALS
