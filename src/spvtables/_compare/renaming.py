@@ -7,7 +7,7 @@ from operator import itemgetter
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.anatomy import Words
 from spvtables._compare.id_places import Group, groups_of
-from spvtables._compare.units import Units
+from spvtables._compare.units import Units, part
 
 # No word is negative, so an instruction that holds this equals none of the new module.
 _NO_COUNTERPART = -1
@@ -66,4 +66,4 @@ def all_ids(snapshot: Snapshot) -> set[int]:
 
 
 def _count_units(snapshot: Snapshot, rows: list[Words]) -> dict[tuple[Words, ...], int]:
-    return dict(Counter(tuple(map(rows.__getitem__, unit)) for unit in snapshot.derived(Units).all))
+    return dict(Counter(part(rows, unit) for unit in snapshot.derived(Units).all))

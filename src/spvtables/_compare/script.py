@@ -13,7 +13,7 @@ from spvtables._compare.pairing import Pairing
 from spvtables._compare.renaming import Renaming
 from spvtables._compare.sequences import common_by_levels, gaps, uncrossed, unique_pairs
 from spvtables._compare.side import Code
-from spvtables._compare.units import LINES, Unit, Units
+from spvtables._compare.units import LINES, Unit, Units, part
 
 
 class Step(NamedTuple):
@@ -99,7 +99,7 @@ class _Script:
         self._old, self._new = renaming.rows, renaming.new.words
 
     def are_equal(self, old: Unit, new: Unit) -> bool:
-        return _rows(self._old, old) == _rows(self._new, new)
+        return part(self._old, old) == part(self._new, new)
 
     def declarations(self) -> list[Step]:
         old_units, new_units = self._renaming.old.derived(Units), self._renaming.new.derived(Units)
@@ -108,7 +108,7 @@ class _Script:
         if self.are_equal([*chain(*old)], [*chain(*new)]) and [*map(len, old)] == [*map(len, new)]:
             return loose
         partners: dict[int, int] = {}
-        _pair_by(partners, old, new, self._old, self._new, _rows)
+        _pair_by(partners, old, new, self._old, self._new, part)
         unchanged = set(partners)
         for key in _RELATED:
             _pair_by(partners, old, new, self._old, self._new, _of_main_row(key))
@@ -123,7 +123,7 @@ class _Script:
 
     def steps(self, old: Unit, new: Unit) -> list[Step]:
         old, moved = self._with_blocks_in_new_order(old, new)
-        old_rows, new_rows = _rows(self._old, old), _rows(self._new, new)
+        old_rows, new_rows = part(self._old, old), part(self._new, new)
         levels = [
             (old_rows, new_rows),
             *(
@@ -145,16 +145,12 @@ class _Script:
 
     def _with_blocks_in_new_order(self, old: Unit, new: Unit) -> tuple[Unit, set[int]]:
         """The old indices, and among them those of the labels that have moved."""
-        old_rows, new_rows = _rows(self._old, old), _rows(self._new, new)
+        old_rows, new_rows = part(self._old, old), part(self._new, new)
         old_places, new_places = label_places(old_rows), label_places(new_rows)
-        found = unique_pairs(_rows(old_rows, old_places), _rows(new_rows, new_places))
+        found = unique_pairs(part(old_rows, old_places), part(new_rows, new_places))
         labels = [(old_places[i], new_places[j]) for i, j in found]
         moved = {old[i] for i, _ in set(labels).difference(uncrossed(labels))}
         return [old[at] for at in in_new_order(old_rows, labels)], moved
-
-
-def _rows(rows: Sequence[Words], unit: Unit) -> tuple[Words, ...]:
-    return tuple(map(rows.__getitem__, unit))
 
 
 def _opcode(words: Words) -> Hashable:

@@ -9,7 +9,7 @@ from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import OP
 from spvtables._compare.id_places import groups_of
-from spvtables._compare.units import Unit, Units
+from spvtables._compare.units import Unit, Units, part
 from spvtables._generated.roles import BODY_STARTS, DEBUG
 
 _LISTS = OP("EntryPoint GroupDecorate GroupMemberDecorate")
@@ -34,13 +34,15 @@ class Side:
         for id, index in self.position.items():
             results[index] = id
         uses: list[Words] = [()] * len(self.words)
-        shapes = [0] * len(self.words)
+        # Most instructions hold nothing but ids, and their first word is their shape.
+        shapes = list(map(itemgetter(0), self.words))
         for group in snapshot.derived(groups_of):
             ids = {group.result, *group.used}
             literals = [place for place in range(1, len(group.rows[0])) if place not in ids]
-            group.store(group.columns(group.used), uses)
-            alike = [hash(group.rows[0][:1])] * len(group.rows)
-            group.store(map(hash, group.columns([0, *literals])) if literals else alike, shapes)
+            if group.used:
+                group.store(group.columns(group.used), uses)
+            if literals:
+                group.store(map(hash, group.columns([0, *literals])), shapes)
         for index in snapshot.redefinitions:
             words = self.words[index]
             uses[index] += (words[snapshot.anatomy(words).result],)
@@ -76,9 +78,12 @@ class Side:
     @cached_property
     def declared(self) -> list[int]:
         """The ids that no body defines, in order. Those that nothing defines come first."""
-        undefined = dict.fromkeys(
-            filterfalse(self.position.__contains__, chain.from_iterable(self.uses))
-        )
+        outside = chain.from_iterable(map(self.uses.__getitem__, self._outside_bodies()))
+        foreign = set(chain(outside, *(body.outer for body in self.bodies)))
+        # Only their order needs a pass over every use, and most modules have none.
+        missing = set(filterfalse(self.position.__contains__, foreign))
+        uses = chain.from_iterable(self.uses if missing else ())
+        undefined = dict.fromkeys(filter(missing.__contains__, uses))
         defined = (self.results[index] for index in sorted(self._outside_bodies()))
         return [*undefined, *(id for id in defined if id is not None)]
 
@@ -131,14 +136,14 @@ class Code:
 
     def __init__(self, side: Side, indices: Unit) -> None:
         self.indices = indices
-        defined = [id for id in map(side.results.__getitem__, indices) if id is not None]
+        defined = [id for id in part(side.results, indices) if id is not None]
         is_function = defined and side.opcode_of(defined[0]) in BODY_STARTS
         self.id = defined.pop(0) if is_function else None
         self.inner = tuple(defined)
         numbers = dict(zip(self.inner, range(1, len(self.inner) + 1), strict=True))
-        used = list(chain.from_iterable(map(side.uses.__getitem__, indices)))
+        used = list(chain.from_iterable(part(side.uses, indices)))
         self.outer = tuple(filterfalse(numbers.__contains__, used))
-        shapes = tuple(map(side.shapes.__getitem__, indices))
+        shapes = part(side.shapes, indices)
         self.wiring = hash((shapes, tuple(map(numbers.get, used, repeat(0))), len(self.inner)))
 
     @property

@@ -6,6 +6,7 @@ of an id is an edge. Nodes are split into cells until those in a cell have the s
 """
 
 from collections.abc import Hashable, Iterable
+from functools import cache
 
 from spvtables._compare.id_places import groups_of
 from spvtables._compare.side import Code, Side
@@ -15,13 +16,19 @@ _OLD, _NEW = 0, 1
 
 def exact_renaming(old: Side, new: Side) -> dict[int, int] | None:
     """None if the modules are found to differ. A result has still to be proved."""
-    if len(old.words) != len(new.words) or sorted(old.shapes) != sorted(new.shapes):
+    if len(old.words) != len(new.words) or sum(old.shapes) != sum(new.shapes):
         return None
-    units = [[*_declarations(side), *side.bodies] for side in (old, new)]
-    looks = [
-        [hash((unit.wiring, *map(side.shape_of, unit.outer))) for unit in own]
-        for side, own in zip((old, new), units, strict=True)
-    ]
+    # The bodies are at hand, and a "no" from them saves a sixth of the time for libclc.
+    if _wirings(old) != _wirings(new):
+        return None
+    body_looks = [_looks(side, side.bodies) for side in (old, new)]
+    if sorted(body_looks[_OLD]) != sorted(body_looks[_NEW]):
+        return None
+    units, looks = [], []
+    for side, of_bodies in zip((old, new), body_looks, strict=True):
+        declarations = _declarations(side)
+        units.append(declarations + side.bodies)
+        looks.append(_looks(side, declarations) + of_bodies)
     if sorted(looks[_OLD]) != sorted(looks[_NEW]):
         return None
     graph = _Graph()
@@ -31,6 +38,15 @@ def exact_renaming(old: Side, new: Side) -> dict[int, int] | None:
     if pairs is None:
         return None
     return {a: b for i, j in pairs for a, b in zip(graph.ids[i], graph.ids[j], strict=False)}
+
+
+def _wirings(side: Side) -> list[int]:
+    return sorted(body.wiring for body in side.bodies)
+
+
+def _looks(side: Side, units: list[Code]) -> list[int]:
+    shape_of = cache(side.shape_of)
+    return [hash((unit.wiring, *map(shape_of, unit.outer))) for unit in units]
 
 
 def _declarations(side: Side) -> list[Code]:

@@ -35,14 +35,22 @@ class Tokens(dict[int, int]):
         """Works out the tokens of these ids again, each after those of its operands."""
         side, waiting = self.side, set(unpaired)
         for first in unpaired:
+            is_plain = first in waiting and first not in self._cycle_breakers
+            if is_plain and waiting.isdisjoint(side.operands_of(first)):
+                waiting.remove(first)
+                self._work_out(first)
+                continue
             stack = [(first, False)]
             while stack:
                 id, is_ready = stack.pop()
                 if is_ready:
-                    self[id] = hash((self.of_definition(id), side.decorations.get(id, 0)))
+                    self._work_out(id)
                 elif id in waiting:
                     waiting.remove(id)
                     self[id] = side.shape_of(id)
                     if id not in self._cycle_breakers:
                         stack.append((id, True))
                         stack += [(used, False) for used in side.operands_of(id) if used in waiting]
+
+    def _work_out(self, id: int) -> None:
+        self[id] = hash((self.of_definition(id), self.side.decorations.get(id, 0)))

@@ -1,6 +1,7 @@
 """Cuts a module into units. The order inside a unit matters, and the order of units does not."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 from spvtables._analysis.bodies import Bodies
 from spvtables._analysis.snapshot import Snapshot
@@ -10,6 +11,7 @@ from spvtables._generated.roles import BODY_ENDS, EXTENDED, GLOBAL_OR_LOCAL, SEC
 
 # The indices of a unit's instructions.
 Unit = Sequence[int]
+_Value = TypeVar("_Value")
 
 LINES = OP("Line NoLine")
 _OPENING_CODE = OP("Label FunctionParameter")
@@ -17,6 +19,13 @@ _DECLARATIONS = {*SECTIONS, *GLOBAL_OR_LOCAL} - {OP.ModuleProcessed}
 _CONTINUATIONS = {opcode for opcode, row in INSTRUCTIONS.items() if "Continued" in row[0]}
 _MAY_CONTINUE = _CONTINUATIONS | EXTENDED
 _ONLY_GLOBAL = SECTIONS.keys() - GLOBAL_OR_LOCAL
+
+
+def part(values: Sequence[_Value], unit: Unit) -> tuple[_Value, ...]:
+    """Of a value for each instruction, those of a unit."""
+    if isinstance(unit, range):
+        return tuple(values[unit.start : unit.stop])
+    return tuple(map(values.__getitem__, unit))
 
 
 class Units:

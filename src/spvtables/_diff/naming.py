@@ -32,8 +32,11 @@ class OwnNames:
         """Whether an id is named after what it is, as `%float_2` is."""
         snapshot = Snapshot.of(self._module)
         opcode = snapshot.definitions[id][0] & 0xFFFF
-        is_named = None in snapshot.annotations.names(id)
-        return opcode in _NAMED_AFTER_CONTENT and not is_named and id in self._names
+        return (
+            opcode in _NAMED_AFTER_CONTENT
+            and None not in snapshot.annotations.names(id)
+            and id in self._names
+        )
 
     @cached_property
     def _names(self) -> Mapping[int, str]:
