@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from itertools import starmap
 from struct import Struct, pack, unpack
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterator, Sequence
 
 # By number of words. For a short string, packing takes 0.13 us with these and 0.41 without.
 _PACKERS = [Struct(f"<{count}I").pack for count in range(32)]
@@ -37,6 +38,11 @@ def whole_string(words: Sequence[int]) -> str:
     if len(padding) > 3 or not end:
         raise KeyError
     return raw.decode("utf-8", "surrogateescape")
+
+
+def padded_strings(words: Iterator[int], count: int) -> Iterator[bytes]:
+    """`string_bytes` for each `count` words that are taken, with no Python call."""
+    return starmap(Struct(f"<{count}I").pack, zip(*[words] * count, strict=False))
 
 
 def string_words(text: str) -> tuple[int, ...]:

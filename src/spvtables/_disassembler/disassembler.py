@@ -149,7 +149,7 @@ def _printer(outline: Outline, style: Style, names: Mapping[int, str] | None) ->
 def generator_name(generator: int) -> str:
     """A header's generator word, as "tool; version"."""
     tool, version = divmod(generator, 1 << 16)
-    return f"{GENERATORS.get(tool, f'Unknown({tool})')}; {version}"
+    return f"{GENERATORS.get(tool) or f'Unknown({tool})'}; {version}"
 
 
 def _bytes_of(data: Module | Binary, max_size: int) -> bytes:
@@ -165,9 +165,10 @@ def _bytes_of(data: Module | Binary, max_size: int) -> bytes:
 
 def _header_lines(words: Sequence[int]) -> list[str]:
     _, version, generator, bound, schema = words[: framing.HEADER_WORDS]
+    major, minor = version_of(version)
     return [
         "; SPIR-V",
-        "; Version: {}.{}".format(*version_of(version)),
+        f"; Version: {major}.{minor}",
         f"; Generator: {generator_name(generator)}",
         f"; Bound: {bound}",
         f"; Schema: {schema}",

@@ -27,10 +27,11 @@ if TYPE_CHECKING:
 
 
 class ExactPrinter(Printer):
+    # Strings, constants and sets are just what needs a closer look here.
+    has_fast_printers = False
+
     def __init__(self, outline: Outline, pen: Pen) -> None:
         super().__init__(outline, {}, pen, handle_unknown=True)
-        # Strings, constants and sets are just what needs a closer look here.
-        self.fast_printers = {}
         # Any other id that is not below the bound passes through general_line.
         self._highest_id = max(
             outline.definitions if isinstance(outline.definitions, dict) else (), default=-1

@@ -1,7 +1,8 @@
 """Specialised printers for the common instructions whose layout the first word does not fix.
 
 They work like the generated ones. Where one cannot tell what to print, it yields an empty line or
-raises LookupError, and the general path takes over.
+raises LookupError, and the general path takes over. They outlast a module, so they reach it through
+`ink` for each line, and carry nothing from one line to the next.
 """
 
 # ruff: noqa: B905
@@ -20,47 +21,54 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from spvtables._disassembler.ink import Ink
-    from spvtables._disassembler.outline import Outline
     from spvtables._generated.printers import Lines, Words
 
-    FastPrinter = Callable[[Words, int, str, Outline, Ink], Lines]
+    FastPrinter = Callable[[Words, int, str, Ink], Lines]
 
 
-def _only_string(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
-    for string in zip(*[words] * count):
-        yield f"{op} {ink.string(string)}"
+def _only_string(words: Words, count: int, op: str, ink: Ink) -> Lines:
+    for string in ink.strings(words, count):
+        yield f"{op} {string}"
 
 
-def _string(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
-    for result, *string in zip(*[words] * count):
-        yield f"{ink.start}{ink.results[result].rjust(ink.width)}{op} {ink.string(string)}"
+def _string(words: Words, count: int, op: str, ink: Ink) -> Lines:
+    for result, string in zip(words, ink.strings(words, count - 1)):
+        yield f"{ink.start}{ink.results[result].rjust(ink.width)}{op} {string}"
 
 
-def _import(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+def _source(words: Words, count: int, op: str, ink: Ink) -> Lines:
+    languages, texts = ink.enumerants("SourceLanguage:"), ink.strings(words, count - 3)
+    for language, version, file, text in zip(words, words, words, texts):
+        yield f"{op} {languages[language]} {ink.numbers[version]} {ink.ids[file]} {text}"
+
+
+def _import(words: Words, count: int, op: str, ink: Ink) -> Lines:
     for result, *name in zip(*[words] * count):
         line = f"{ink.start}{ink.results[result].rjust(ink.width)}{op} {ink.string(name)}"
         yield line if find_set(whole_string(name)) else ""
 
 
-def _entry_point(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+def _entry_point(words: Words, count: int, op: str, ink: Ink) -> Lines:
+    ids, models = ink.ids, ink.enumerants("ExecutionModel:")
     for operands in zip(*[words] * count):
-        model, function = ink.enumerants("ExecutionModel:")[operands[0]], ink.ids[operands[1]]
         end = string_end(operands, 2)
-        interface = [f"{ink.ids[id]}" for id in operands[end:]]
-        yield " ".join([f"{op} {model} {function} {ink.string(operands[2:end])}", *interface])
+        line = f"{op} {models[operands[0]]} {ids[operands[1]]} {ink.string(operands[2:end])}"
+        yield " ".join([line, *[f"{ids[id]}" for id in operands[end:]]])
 
 
-def _name(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
-    for operands in zip(*[words] * count):
-        yield f"{op} {ink.ids[operands[0]]} {ink.string(operands[1:])}"
+def _name(words: Words, count: int, op: str, ink: Ink) -> Lines:
+    ids = ink.ids
+    for target, name in zip(words, ink.strings(words, count - 1)):
+        yield f"{op} {ids[target]} {name}"
 
 
-def _member_name(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
-    for operands in zip(*[words] * count):
-        yield f"{op} {ink.ids[operands[0]]} {ink.numbers[operands[1]]} {ink.string(operands[2:])}"
+def _member_name(words: Words, count: int, op: str, ink: Ink) -> Lines:
+    ids, numbers = ink.ids, ink.numbers
+    for target, member, name in zip(words, words, ink.strings(words, count - 2)):
+        yield f"{op} {ids[target]} {numbers[member]} {name}"
 
 
-def _decorate(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+def _decorate(words: Words, count: int, op: str, ink: Ink) -> Lines:
     ids, numbers, decorations = ink.ids, ink.numbers, ink.enumerants("Decoration:n")
     for target, decoration, value in zip(words, words, words):
         if decoration == BUILT_IN:
@@ -69,7 +77,7 @@ def _decorate(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> 
             yield f"{op} {ids[target]} {decorations[decoration]} {numbers[value]}"
 
 
-def _member_decorate(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+def _member_decorate(words: Words, count: int, op: str, ink: Ink) -> Lines:
     ids, numbers, decorations = ink.ids, ink.numbers, ink.enumerants("Decoration:n")
     for target, member, decoration, value in zip(words, words, words, words):
         if decoration == BUILT_IN:
@@ -82,7 +90,7 @@ def _built_in(value: int, ink: Ink) -> str:
     return f"BuiltIn{ink.brushes['enum'][1]} {ink.enumerants('BuiltIn:')[value]}"
 
 
-def _linkage(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+def _linkage(words: Words, count: int, op: str, ink: Ink) -> Lines:
     decoration, kinds = f"LinkageAttributes{ink.brushes['enum'][1]}", ink.enumerants("LinkageType:")
     for operands in zip(*[words] * count):
         if operands[1] == LINKAGE_ATTRIBUTES:
@@ -92,36 +100,37 @@ def _linkage(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> L
             yield ""
 
 
-def _constant(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+def _constant(words: Words, count: int, op: str, ink: Ink) -> Lines:
     start, results, width, ids = ink.start, ink.results, ink.width, ink.ids
     before, after = ink.brushes["number"]
     for operands in zip(*[words] * count):
         result_type, result = operands[0], operands[1]
-        text = outline.literals.get(result)
+        text = ink.outline.literals.get(result)
         if text is None:
-            number_type = outline.context(outline.definitions[result])
+            number_type = ink.outline.context_of(result)
             if isinstance(number_type, tuple) and 0 < word_count(number_type) == count - 2:
                 text = number_text(operands[2:], number_type)
         line = f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {before}{text}{after}"
         yield line if text else ""
 
 
-def _extended(words: Words, count: int, op: str, outline: Outline, ink: Ink) -> Lines:
+def _extended(words: Words, count: int, op: str, ink: Ink) -> Lines:
     start, results, width, ids = ink.start, ink.results, ink.width, ink.ids
     before, after = ink.brushes["extended"]
-    # What a set and a number mean at one place, they mean at every later one.
-    calls: dict[tuple[int, ...], str] = {}
     for operands in zip(*[words] * count):
-        result_type, result, call = operands[0], operands[1], operands[2:4]
-        if call not in calls:
-            imported = outline.context(outline.definitions[result])
+        result_type, result, set_id, number = operands[:4]
+        # What a set and a number mean at one place, they mean at every later one.
+        call = ink.outline.calls.get((set_id, number, count))
+        if call is None:
+            imported = ink.outline.context_of(result)
             ext_set = find_set(imported) if isinstance(imported, str) else None
-            name = ext_set and ext_set.name_for_ids(call[1], count - 4)
+            name = ext_set and ext_set.name_for_ids(number, count - 4)
             if not (ext_set and name):
                 yield ""
                 continue
-            calls[call] = f"{ids[call[0]]} {before}{call[1] if ext_set.by_number else name}{after}"
-        line = f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {calls[call]}"
+            call = f"{ids[set_id]} {before}{number if ext_set.by_number else name}{after}"
+            ink.outline.calls[set_id, number, count] = call
+        line = f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {call}"
         yield " ".join([line, *[f"{ids[id]}" for id in operands[4:]]])
 
 
@@ -130,18 +139,20 @@ PREFERRED_PRINTERS: dict[int, FastPrinter] = {
     4 << 16 | opcodes.OpDecorate: _decorate,
     5 << 16 | opcodes.OpMemberDecorate: _member_decorate,
 }
-# By opcode, for the lengths that have no generated printer. They find an instruction by its result,
-# and so serve only modules that define no id twice.
-FAST_PRINTERS: dict[int, FastPrinter] = {
-    opcodes.OpExtension: _only_string,
-    opcodes.OpSourceExtension: _only_string,
-    opcodes.OpString: _string,
-    opcodes.OpExtInstImport: _import,
-    opcodes.OpEntryPoint: _entry_point,
-    opcodes.OpName: _name,
-    opcodes.OpMemberName: _member_name,
-    opcodes.OpDecorate: _linkage,
-    opcodes.OpConstant: _constant,
-    opcodes.OpSpecConstant: _constant,
-    opcodes.OpExtInst: _extended,
+# By opcode, for the lengths that have no generated printer, with the least `count` that each takes.
+# They find an instruction by its result, and so serve only modules that define no id twice.
+FAST_PRINTERS: dict[int, tuple[FastPrinter, int]] = {
+    opcodes.OpExtension: (_only_string, 1),
+    opcodes.OpSourceExtension: (_only_string, 1),
+    opcodes.OpModuleProcessed: (_only_string, 1),
+    opcodes.OpSource: (_source, 4),
+    opcodes.OpString: (_string, 2),
+    opcodes.OpExtInstImport: (_import, 2),
+    opcodes.OpEntryPoint: (_entry_point, 3),
+    opcodes.OpName: (_name, 2),
+    opcodes.OpMemberName: (_member_name, 3),
+    opcodes.OpDecorate: (_linkage, 4),
+    opcodes.OpConstant: (_constant, 3),
+    opcodes.OpSpecConstant: (_constant, 3),
+    opcodes.OpExtInst: (_extended, 4),
 }

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from spvtables._binary.strings import whole_string
+from spvtables._binary.strings import padded_strings, whole_string
 from spvtables._core.limits import MAX_WORD
 from spvtables._generated.choices import CHOICES
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
+    from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+    from spvtables._disassembler.outline import Definitions, Outline
 
     Table = list[str] | dict[int, str]
     # What stands before and after an operand's text.
@@ -39,7 +41,9 @@ _COLORED: dict[str, Brush] = {
 _PLAIN: dict[str, Brush] = {**dict.fromkeys(_COLORED, ("", "")), "string": ('"', '"')}
 _SMALL_NUMBERS = 4096
 _LAST_TWO_DIGITS = [tens + ones for tens in "0123456789" for ones in "0123456789"]
-_FIRST_HUNDRED: dict[Brush, list[str]] = {}
+# By brush, the texts of the first ids. They grow by hundreds, up to `_MOST_KEPT_IDS`.
+_FIRST_IDS: dict[Brush, list[str]] = {}
+_MOST_KEPT_IDS = 2000
 
 
 def escaped(string: str) -> str:
@@ -99,26 +103,43 @@ PENS = {
 
 
 class Ink:
-    """The text of each id and number of one module.
+    """The text of each id and number of the module that it is filled with.
 
     `ids` has an id as an operand, and `results` has it without colour, for padding. Both are lists
-    if `defined` is a bound, which saves 20 ms on libclc. An id that they lack, or that is
-    `withheld`, raises LookupError when it is printed.
+    if the ids are `dense`, which saves 20 ms on libclc. An id that they lack, or that is
+    `withheld`, raises LookupError when it is printed. Printers hold on to these tables, so they
+    change only in place.
     """
 
-    def __init__(
-        self,
-        pen: Pen,
-        defined: int | Iterable[int],
-        names: Mapping[int, str],
-        withheld: Iterable[int],
-    ) -> None:
+    outline: Outline
+
+    def __init__(self, pen: Pen, *, dense: bool) -> None:
         self.brushes, self.enumerants = pen.brushes, pen.enumerants
         self.start, self.width = pen.brushes["result"][0], pen.width
         self.numbers = pen.numbers
-        self.results = self.ids = _id_table(_PLAIN["id"], defined, names, withheld)
-        if pen.color:
-            self.ids = _id_table(pen.brushes["id"], defined, names, withheld)
+        self.results: Table = [] if dense else {}
+        self.ids = self.results.copy() if pen.color else self.results
+
+    def fill(self, outline: Outline, names: Mapping[int, str], withheld: Iterable[int]) -> None:
+        self.outline = outline
+        _fill(self.results, _PLAIN["id"], outline.definitions, names, withheld)
+        if self.ids is not self.results:
+            _fill(self.ids, self.brushes["id"], outline.definitions, names, withheld)
+
+    def empty(self) -> None:
+        del self.outline
+        self.results.clear()
+        self.ids.clear()
+
+    def strings(self, words: Iterator[int], count: int) -> Iterator[str]:
+        """`string` for each `count` words that are taken, without its three calls."""
+        before, after = self.brushes["string"]
+        for padded in padded_strings(words, count):
+            raw, end, padding = padded.partition(b"\0")
+            if len(padding) > 3 or not end:
+                raise KeyError
+            text = raw.decode("utf-8", "surrogateescape")
+            yield f"{before}{text if text.isidentifier() else escaped(text)}{after}"
 
     def string(self, words: Sequence[int]) -> str:
         """Raises KeyError unless a string just fills the words."""
@@ -140,32 +161,37 @@ class _Withheld(str):
 _WITHHELD = _Withheld()
 
 
-def _id_table(
-    brush: Brush, defined: int | Iterable[int], names: Mapping[int, str], withheld: Iterable[int]
-) -> Table:
+def _fill(
+    table: Table,
+    brush: Brush,
+    defined: Definitions,
+    names: Mapping[int, str],
+    withheld: Iterable[int],
+) -> None:
     before, after = f"{brush[0]}%", brush[1]
-    table: Table
-    if isinstance(defined, int):
-        table, size = _numbered(before, after, defined), defined
+    if isinstance(table, list):
+        size = len(defined)
+        table += _numbered(before, after, size)
     else:
-        table, size = {id: f"{before}{id}{after}" for id in defined}, 1 << 32
+        size = 1 << 32
+        table.update({id: f"{before}{id}{after}" for id in defined})
     for id, name in names.items():
         if id < size:
             table[id] = f"{before}{name}{after}"
     for id in withheld:
         if id < size:
             table[id] = _WITHHELD
-    return table
 
 
 def _numbered(before: str, after: str, count: int) -> list[str]:
     """Joining hundreds to their last digits takes 5 ms for libclc, and formatting each 12."""
-    if (before, after) not in _FIRST_HUNDRED:
-        _FIRST_HUNDRED[before, after] = [f"{before}{id}{after}" for id in range(100)]
-    texts = _FIRST_HUNDRED[before, after][:count]
-    if count > 100:
-        starts = [f"{before}{hundreds}" for hundreds in range(1, count // 100 + 1)]
+    texts = _FIRST_IDS.get((before, after)) or [f"{before}{id}{after}" for id in range(100)]
+    if count > len(texts):
+        starts = [f"{before}{hundreds}" for hundreds in range(len(texts) // 100, count // 100 + 1)]
         ends = [digits + after for digits in _LAST_TWO_DIGITS]
-        texts += [start + end for start in starts for end in ends]
+        texts = texts + [start + end for start in starts for end in ends]
+    if len(texts) > _MOST_KEPT_IDS:
         del texts[count:]
-    return texts
+        return texts
+    _FIRST_IDS[before, after] = texts
+    return texts[:count]

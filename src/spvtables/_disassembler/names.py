@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.context import anchor_of, lead_of
+from spvtables._binary.context import anchor_of, lead_of, number_type
 from spvtables._binary.numbers import NumberType, word_count
 from spvtables._binary.strings import string_bytes
 from spvtables._core.limits import MAX_FRIENDLY_NAME
@@ -26,11 +26,8 @@ _ID_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 # Each byte that an id cannot hold becomes "_", so a two-byte character becomes two.
 _SANITISED = bytes([byte if byte in _ID_BYTES else ord("_") for byte in range(256)])
 _INTEGERS = {8: "char", 16: "short", 32: "int", 64: "long"}
+_STORAGE_CLASSES = CHOICES["StorageClass:"]
 _FLOATS = {16: "half", 32: "float", 64: "double"}
-
-
-def _string(words: Sequence[int]) -> str:
-    return string_bytes(words).partition(b"\0")[0].translate(_SANITISED).decode()
 
 
 def _integer_type(width: int, signed: int) -> str:
@@ -42,7 +39,7 @@ def _integer_type(width: int, signed: int) -> str:
 def _float_type(width: int, *encoding: int) -> str:
     if encoding and encoding[0] in FLOAT_ENCODINGS:
         return FLOAT_ENCODINGS[encoding[0]][0]
-    return _FLOATS.get(width, f"fp{width}")
+    return _FLOATS.get(width) or f"fp{width}"
 
 
 def _enumerant(value: int, kind: str = "StorageClass") -> str:
@@ -54,9 +51,17 @@ def _enumerant(value: int, kind: str = "StorageClass") -> str:
     return ENUMERANTS[kind][value][0]
 
 
+def _pointer_type(words: Sequence[int], name_of: NameOf) -> str:
+    return f"_ptr_{_STORAGE_CLASSES.get(words[2]) or _enumerant(words[2])}_{name_of(words[3])}"
+
+
+def _string(words: Sequence[int]) -> str:
+    return string_bytes(words).partition(b"\0")[0].translate(_SANITISED).decode() or "_"
+
+
 # From an instruction's words, and a way to name other ids, to the name that it suggests.
 _RULES: dict[str, Callable[[Sequence[int], NameOf], str]] = {
-    "OpName": lambda w, name: _string(w[2:]) or "_",
+    "OpName": lambda w, name: _string(w[2:]),
     "OpDecorate": lambda w, name: BUILT_IN_NAMES[w[3]],
     "OpTypeVoid": lambda w, name: "void",
     "OpTypeBool": lambda w, name: "bool",
@@ -67,10 +72,10 @@ _RULES: dict[str, Callable[[Sequence[int], NameOf], str]] = {
     "OpTypeArray": lambda w, name: f"_arr_{name(w[2])}_{name(w[3])}",
     "OpTypeRuntimeArray": lambda w, name: f"_runtimearr_{name(w[2])}",
     "OpTypeNodePayloadArrayAMDX": lambda w, name: f"_payloadarr_{name(w[2])}",
-    "OpTypePointer": lambda w, name: f"_ptr_{_enumerant(w[2])}_{name(w[3])}",
+    "OpTypePointer": _pointer_type,
     "OpTypeUntypedPointerKHR": lambda w, name: f"_ptr_{_enumerant(w[2])}",
     "OpTypeStruct": lambda w, name: f"_struct_{w[1]}",
-    "OpTypeOpaque": lambda w, name: f"Opaque_{_string(w[2:]) or '_'}",
+    "OpTypeOpaque": lambda w, name: f"Opaque_{_string(w[2:])}",
     "OpTypePipe": lambda w, name: f"Pipe{_enumerant(w[2], 'AccessQualifier')}",
     "OpTypeEvent": lambda w, name: "Event",
     "OpTypeDeviceEvent": lambda w, name: "DeviceEvent",
@@ -154,30 +159,47 @@ class _Namer:
         self.names: dict[int, str] = {}
         self.met_number = False
         # By type: what it is, and the word count of its constants.
-        self._number_types: dict[int, tuple[NumberType, int]] = {}
+        self._number_types: dict[int, tuple[NumberType, int] | None] = {}
 
     def visit(self, starts: Iterable[int]) -> None:
         words, definition_of = self._outline.words, self._outline.definition_of
-        names, name_of = self.names, self._name_of
+        names, literals, number_types = self.names, self._outline.literals, self._number_types
         suffixes: dict[str, int] = {}
+
+        def name_of(id: int) -> str:
+            return names[id] if id in names else str(id)
+
         for at in starts:
             head = words[at]
             opcode = head & 0xFFFF
             try:
                 if opcode == OpDecorate and words[at + 2] != BUILT_IN:
                     continue
-                instruction = words[at : at + (head >> 16)]
+                end = at + (head >> 16)
                 if opcode in _TYPE_RULES:
+                    instruction = words[at:end]
                     id, name = instruction[1], _TYPE_RULES[opcode](instruction, name_of)
                 elif opcode in _ANNOTATIONS:
-                    id, name = instruction[1], _RULE_OF[opcode](instruction, name_of)
+                    if end == at + 1:
+                        continue
+                    id = words[at + 1]
+                    if opcode == OpName:
+                        name = _string(words[at + 2 : end])
+                    else:
+                        name = _RULE_OF[opcode](words[at:end], name_of)
                     if 0 < definition_of(id) < at and not self._yields(definition_of(id)):
                         continue  # Its definition has already named it, if only by its number.
                     if name.isdigit():
                         self.met_number = True
                 elif opcode == OpConstant:
-                    id, name = instruction[2], self._constant_name(instruction, at)
+                    type_id, id = words[at + 1], words[at + 2]
+                    known = number_types.get(type_id) or self._number_type(type_id, at)
+                    if known is None or end != at + known[1]:
+                        continue
+                    text = literals[id] = number_text(words[at + 3 : end], known[0])
+                    name = _constant_name(name_of(type_id), text)
                 elif lead := OPNAMES[opcode][1]:
+                    instruction = words[at:end]
                     id, rule = instruction[lead], _RULE_OF.get(opcode)
                     name = rule(instruction, name_of) if rule else str(id)
                 else:
@@ -191,22 +213,15 @@ class _Namer:
             suffixes[name] = 0
             names[id] = name
 
-    def _constant_name(self, words: Sequence[int], at: int) -> str:
-        if words[1] not in self._number_types:
-            # Only a type that stands earlier counts, and that then holds for every later constant.
-            context = self._outline.context(at)
-            if isinstance(context, tuple) and word_count(context):
-                self._number_types[words[1]] = context, 3 + word_count(context)
-        number_type, length = self._number_types[words[1]]
-        if len(words) != length:
-            raise LookupError
-        text = self._outline.literals[words[2]] = number_text(words[3:], number_type)
-        return _constant_name(self._name_of(words[1]), text)
+    def _number_type(self, id: int, at: int) -> tuple[NumberType, int] | None:
+        """Only a type that stands earlier counts, and that then holds for every later constant."""
+        if id not in self._number_types and 0 < (start := self._outline.definition_of(id)) < at:
+            declared = number_type(self._outline.words_at(start))
+            length = word_count(declared) if declared else 0
+            self._number_types[id] = (declared, 3 + length) if declared and length else None
+        return self._number_types.get(id)
 
     def _yields(self, at: int) -> bool:
         if self._skip_malformed and at not in self._yielding:
             self._yielding[at] = yields_to_annotations(self._outline.words_at(at))
         return self._yielding.get(at, False)
-
-    def _name_of(self, id: int) -> str:
-        return self.names.get(id) or str(id)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from struct import pack, unpack
+from struct import Struct
 
 from spvtables._binary.floats import (
     DOUBLE,
@@ -19,12 +19,16 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+_read_single, _read_double = Struct("<f").unpack, Struct("<d").unpack
+
 
 def number_text(words: Sequence[int], number_type: NumberType) -> str:
     """Empty where the reference has no notation. Like it, this goes by words, not by width."""
     kind, width, encoding = number_type
     if kind == "uint" and len(words) == 1:
         return str(words[0])
+    if kind == "int" and len(words) == 1:
+        return str(words[0] - (words[0] >> 31 << 32))
     if number_type == FLOAT32 and len(words) == 1:
         return _float_text(words[0], SINGLE)
     if len(words) > 2:
@@ -71,9 +75,9 @@ def _float_text(bits: int, layout: BinaryFloat) -> str:
     is_zero = not bits & layout.sign - 1
     if is_zero or 0 < exponent_field < layout.top_exponent:
         if layout is SINGLE:
-            return f"{unpack('<f', pack('<I', bits))[0]:.9g}"
+            return f"{_read_single(bits.to_bytes(4, 'little'))[0]:.9g}"
         if layout is DOUBLE:
-            return f"{unpack('<d', pack('<Q', bits))[0]:.17g}"
+            return f"{_read_double(bits.to_bytes(8, 'little'))[0]:.17g}"
     sign = "-" if bits & layout.sign else ""
     return sign + _hex_text(*layout.split(bits))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spvtables._binary import framing
-from spvtables._binary.context import Source, lead_of
+from spvtables._binary.context import Context, Source, lead_of
 from spvtables._binary.layouts import is_worth_remembering
 from spvtables._disassembler.names import NAMING_OPCODES
 
@@ -22,16 +22,18 @@ class Outline:
     """The places, in words, of a module's instructions.
 
     `starts` has them all, `naming` those that may suggest a name, and `redefinitions` those that
-    repeat a result. `heads` has the distinct first words.
+    repeat a result.
 
     `definitions` gives the start of an id's first definition. It is a list, with 0 for none,
     where all ids are below a bound that the module's length justifies. `literals` keeps, by
-    result, the constants that naming has already printed.
+    result, the constants that naming has already printed, and `calls` the text of an extended
+    instruction by its set, number and length.
     """
 
     def __init__(self, words: Sequence[int]) -> None:
         self.words = words
         self.literals: dict[int, str] = {}
+        self.calls: dict[tuple[int, int, int], str] = {}
         self.redefinitions: list[int] = []
         results = None
         if words[framing.BOUND_WORD] <= len(words):
@@ -53,20 +55,17 @@ class Outline:
         words = self.words
         starts: list[int] = []
         naming: list[int] = []
-        kinds: dict[int, Kind] = {}
+        kinds = _KINDS
         self.definitions, self.starts, self.naming = definitions, starts, naming
-        self.heads = kinds.keys()
         at, end, without_result = framing.HEADER_WORDS, len(words), 0
         try:
             while at < end:
-                head = words[at]
-                kind = kinds.get(head)
-                if kind is None:
-                    kind = _KINDS.get(head) or _kind_of(head)
-                    if kind is None:
+                try:
+                    count, lead, may_name = kinds[words[at]]
+                except KeyError:
+                    if not framing.can_start_instruction(words[at]):
                         break
-                    kinds[head] = kind
-                count, lead, may_name = kind
+                    count, lead, may_name = _kind_of(words[at])
                 starts.append(at)
                 if lead:
                     definitions[words[at + lead]] = at
@@ -83,6 +82,9 @@ class Outline:
     def words_at(self, at: int) -> list[int]:
         return [*self.words[at : at + (self.words[at] >> 16)]]
 
+    def context_of(self, result: int) -> Context:
+        return self.context(self.definitions[result])
+
     def _keep_first_definitions(self) -> None:
         first: dict[int, int] = {}
         self.definitions = first
@@ -92,9 +94,7 @@ class Outline:
                 self.redefinitions.append(at)
 
 
-def _kind_of(head: int) -> Kind | None:
-    if not framing.can_start_instruction(head):
-        return None
+def _kind_of(head: int) -> Kind:
     kind = head >> 16, lead_of(head), head & 0xFFFF in NAMING_OPCODES
     if is_worth_remembering(head):
         _KINDS[head] = kind

@@ -38,6 +38,7 @@ class Page:
 
     def __init__(self, printer: Printer, style: Style) -> None:
         self._printer, self._style, self._outline = printer, style, printer.outline
+        self._heads: list[int] | None = None
         self._bodies = self._find_bodies() if style.nested_indent or style.reorder_blocks else []
         self._headings = self._find_headings() if style.comment else {}
         self._commenter = Commenter(printer, style) if style.comment or style.offsets else None
@@ -108,10 +109,13 @@ class Page:
 
     def _find(self, wanted: Container[int]) -> Iterator[tuple[int, int]]:
         """The index and the first word of each instruction that has one of these opcodes."""
-        words, starts = self._outline.words, self._outline.starts
-        heads = {head for head in self._outline.heads if head & 0xFFFF in wanted}
-        found = compress(count(), map(heads.__contains__, map(words.__getitem__, starts)))
-        return ((index, words[starts[index]]) for index in found)
+        if self._heads is None:
+            self._heads = list(map(self._outline.words.__getitem__, self._outline.starts))
+        heads = self._heads
+        chosen = {head for head in set(heads) if head & 0xFFFF in wanted}
+        return (
+            (index, heads[index]) for index in compress(count(), map(chosen.__contains__, heads))
+        )
 
     def _find_bodies(self) -> list[list[range]]:
         """The blocks of each function. The last one runs up to OpFunctionEnd, or to the end."""
