@@ -31,6 +31,7 @@ class Chunks:
         self._homes: dict[int, Chunk] | None = None
         self._starts: list[int] | None = None
         self._ranks: dict[int, int] | None = None
+        self._last_index = 0
 
     @cached_property
     def _chunks(self) -> list[Chunk]:
@@ -51,10 +52,13 @@ class Chunks:
         return self._snapshot
 
     def holds(self, item: object) -> bool:
-        return id(item) in self._home_of()
+        return id(item) in (self._homes or self._home_of())
 
     def place_of(self, item: Instruction) -> Place:
-        chunk = self._home_of()[id(item)]
+        chunk, guess = self._home_of()[id(item)], self._last_index
+        # Code is mostly added after what was added last. The scan took 14% of a Builder's time.
+        if guess < len(chunk) and chunk[guess] is item:
+            return chunk, guess
         return chunk, indexOf(map(id, chunk), id(item))
 
     def place_at(self, position: int) -> Place:
@@ -104,6 +108,7 @@ class Chunks:
         chunk, index = place
         homes = self._home_of()
         chunk.insert(index, item)
+        self._last_index = index
         homes[id(item)] = chunk
         if len(chunk) >= 2 * _CHUNK_SIZE:
             upper = chunk[_CHUNK_SIZE:]

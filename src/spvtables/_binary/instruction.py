@@ -276,10 +276,15 @@ class Instruction:
         return f"<Instruction {printable(str(self), MAX_QUOTED)}>"
 
 
+# Shared by most new instructions, which leaves the collector an object less for each.
+_NOWHERE = Detached(None, None)
+
+
 def detached(words: tuple[int, ...], context: Context, offset: int | None = None) -> Instruction:
     """An instruction that holds its own words."""
     instruction = object.__new__(Instruction)
-    instruction._form = Form(words, words[0], Detached(context, offset))
+    source = _NOWHERE if context is None and offset is None else Detached(context, offset)
+    instruction._form = Form(words, words[0], source)
     instruction._at = 0
     return instruction
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from spvtables._binary import framing, index
+from spvtables._binary.anatomy import anatomy_of
 from spvtables._binary.bulk import all_bytes, all_instructions
 from spvtables._binary.chunks import Chunks
 from spvtables._binary.context import Context, Source, find_context
@@ -217,14 +218,18 @@ class Module(InstructionSequence):
             super()._changed(added, removed)
         if len(added) + len(removed) > 2:
             self._needed_bound = None
-        if self._needed_bound is not None and self._needed_bound <= self._bound_for(removed):
+        if (
+            removed
+            and self._needed_bound is not None
+            and self._needed_bound <= self._bound_for(removed)
+        ):
             self._needed_bound = None
         if self._needed_bound is not None or self._next_id is not None:
             needed = self._bound_for(added)
-            if self._needed_bound is not None:
-                self._needed_bound = max(self._needed_bound, needed)
-            if self._next_id is not None:
-                self._next_id = max(self._next_id, needed)
+            if self._needed_bound is not None and self._needed_bound < needed:
+                self._needed_bound = needed
+            if self._next_id is not None and self._next_id < needed:
+                self._next_id = needed
 
     def _bound(self) -> int:
         if self._needed_bound is None:
@@ -233,8 +238,19 @@ class Module(InstructionSequence):
 
     def _bound_for(self, instructions: Iterable[Instruction]) -> int:
         """The bound that those of them need that are new to the module; -1 if there are none."""
-        new = (each for each in instructions if each._form.source is not self._source)
-        return max(map(_bound_of, new), default=-1)
+        # Every edit runs this. With generators and `max` it took a tenth of a Builder's time.
+        highest = -2
+        for each in instructions:
+            form = each._form
+            if form.source is not self._source:
+                words = each.words
+                result = words[form.lead] if form.lead else 0
+                if result > highest:
+                    highest = result
+                for place in anatomy_of(words, form.source.context(each._at)).ids:
+                    if words[place] > highest:
+                        highest = words[place]
+        return highest + 1
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Module):
@@ -251,11 +267,6 @@ class Module(InstructionSequence):
     def __repr__(self) -> str:
         version = "{}.{}".format(*self._header.version)
         return f"<Module: SPIR-V {version}, {len(self)} instructions, bound {self._bound()}>"
-
-
-def _bound_of(instruction: Instruction) -> int:
-    used = map(instruction.words.__getitem__, instruction._anatomy.ids)
-    return max((instruction.result_id or 0, *used)) + 1
 
 
 def _checked_id(id: int) -> int:

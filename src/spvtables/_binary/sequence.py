@@ -31,6 +31,7 @@ class InstructionSequence(MutableSequence[Instruction]):
         self._items = Chunks(len(distinct), distinct.copy)
         self._analyses: dict[object, Analysis] = {}
         # During a transaction: for each change, the call that undoes it and its arguments.
+        # The commonest calls are plain functions, since a bound method is one more object to keep.
         self._journal: list[tuple[Any, ...]] | None = None
 
     def _changed(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> None:
@@ -96,6 +97,10 @@ class InstructionSequence(MutableSequence[Instruction]):
         position = as_index(index)
         position = max(position + len(self), 0) if position < 0 else min(position, len(self))
         self._insert(self._items.place_at(position), value)
+
+    def append(self, value: Instruction) -> None:
+        """Add the instruction `value` at the end."""
+        self._insert(self._items.place_at(len(self._items)), value)
 
     def clear(self) -> None:
         """Remove every instruction."""
@@ -196,9 +201,10 @@ class InstructionSequence(MutableSequence[Instruction]):
 
     def _place_at(self, position: int) -> Place:
         position = as_index(position)
-        if not -len(self) <= position < len(self):
+        length = len(self._items)
+        if not -length <= position < length:
             raise IndexError("module index out of range")
-        return self._items.place_at(position % len(self))
+        return self._items.place_at(position % length)
 
     def _place_of(self, instruction: Instruction) -> Place:
         if not self._items.holds(checked_instruction(instruction)):
@@ -219,7 +225,7 @@ class InstructionSequence(MutableSequence[Instruction]):
         new = self._fresh(new)
         self._items.insert(place, new)
         if self._journal is not None:
-            self._journal.append((self.remove, new))
+            self._journal.append((InstructionSequence.remove, self, new))
         self._changed((new,), ())
         return new
 

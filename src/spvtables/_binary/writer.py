@@ -57,6 +57,8 @@ def known_opcode(opcode: int) -> int:
 
 
 def id_word(value: object, opname: str, what: str) -> int:
+    if type(value) is Id and 0 < value <= MAX_WORD:
+        return int(value)
     try:
         return _plain_word(_ID, value, None)
     except Misfit as misfit:
@@ -90,8 +92,8 @@ def write(
     """Add `operands` to `words`, which holds the opcode, type and result, and finish the head.
 
     With `keep_unknown`, plain ints from the first one that the grammar does not explain are
-    taken as raw words. `convert` may change or refuse each value first, and `follow` says what
-    an enumerant brings.
+    taken as raw words. `convert` may change or refuse each value first, but for an `Id` where one
+    belongs. `follow` says what an enumerant brings.
     """
     if isinstance(operands, (str, bytes)):
         raise TypeError("operands is a tuple of values; a single string needs a trailing comma")
@@ -100,6 +102,10 @@ def write(
     context: Context = None
     for number, value in enumerate(values, 1):
         slot = take(pending) if pending else None
+        # Most operands are ids. Taking them here saves four calls each.
+        if type(value) is Id and slot and slot.role == "id" and 0 < value <= MAX_WORD:
+            words.append(int(value))
+            continue
         try:
             if slot is None:
                 raise _Unknown(f"expected no more than {number - 1}")

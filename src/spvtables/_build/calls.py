@@ -27,7 +27,7 @@ def assign(module: Module, owner: object, name: str, value: object) -> None:
 
 def append(module: Module, items: list[Result], item: Result) -> None:
     """The same for a list."""
-    module._on_undo(items.pop)
+    module._on_undo(list.pop, items)
     items.append(item)
 
 

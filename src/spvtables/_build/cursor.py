@@ -39,8 +39,31 @@ if TYPE_CHECKING:
 
 _OUTSIDE_BLOCKS = roles.BODY_ENDS | OP("Label FunctionParameter")
 _OUTSIDE_FUNCTIONS = {*roles.SECTIONS, *roles.BODY_ENDS, *roles.BETWEEN_BODIES}
+# Code that can stand only inside a block, anywhere in it, and leaves it open.
+_ORDINARY = frozenset(INSTRUCTIONS).difference(
+    _OUTSIDE_BLOCKS,
+    _OUTSIDE_FUNCTIONS,
+    BEFORE_A_LABEL,
+    BEFORE_BRANCH,
+    LEADING,
+    LINES,
+    roles.BODY_STARTS,
+    roles.EXTENDED,
+    roles.GLOBAL_OR_LOCAL,
+    roles.VARIABLES,
+    (OP.Phi,),
+)
 # What a failed call must put back. None of these is changed in place.
-_STATE = ("_anchor", "_after", "_opposite", "_last_added", "_passed_merge", "_is_inside", "variables", "_lines")
+_STATE = (
+    "_anchor",
+    "_after",
+    "_opposite",
+    "_last_added",
+    "_passed_merge",
+    "_is_inside",
+    "variables",
+    "_lines",
+)
 _state_of = attrgetter(*_STATE)
 
 
@@ -93,6 +116,11 @@ class Cursor:
             add_to_section(self._module, instruction, section)
             return False
         self._remember()
+        if opcode in _ORDINARY and (last := self._own_ordinary_previous()):
+            # All the questions below have known answers then. Asking them took a tenth of a call.
+            self._is_inside = (last, True)
+            self._insert(instruction)
+            return True
         inside = self.is_in_function()
         can_be_local = opcode in roles.GLOBAL_OR_LOCAL and opcode not in roles.VARIABLES
         if inside and can_be_local and not debug_name(instruction):
@@ -159,8 +187,13 @@ class Cursor:
             raise _no_function(action)
         return found
 
+    def _own_ordinary_previous(self) -> Instruction | None:
+        """What this cursor added last, if that is ordinary code and stands just before it."""
+        last = self._last_added
+        return last if last and last._number in _ORDINARY and self.previous() is last else None
+
     def _remember(self) -> None:
-        self._module._on_undo(self._restore, _state_of(self))
+        self._module._on_undo(Cursor._restore, self, _state_of(self))
 
     def _restore(self, state: tuple[Any, ...]) -> None:
         vars(self).update(zip(_STATE, state, strict=True))

@@ -35,7 +35,7 @@ class Side:
             results[index] = id
         uses: list[Words] = [()] * len(self.words)
         # Most instructions hold nothing but ids, and their first word is their shape.
-        shapes = list(map(itemgetter(0), self.words))
+        shapes: list[int] = list(map(itemgetter(0), self.words))
         for group in snapshot.derived(groups_of):
             ids = {group.result, *group.used}
             literals = [place for place in range(1, len(group.rows[0])) if place not in ids]
