@@ -3,22 +3,30 @@
 from __future__ import annotations
 
 from itertools import starmap
-from struct import Struct, pack, unpack
+from struct import Struct, unpack
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
 # By number of words. For a short string, packing takes 0.13 us with these and 0.41 without.
-_PACKERS = [Struct(f"<{count}I").pack for count in range(32)]
+_PACKERS: dict[int, Callable[..., bytes]] = {}
+_MOST_PACKERS = 64
+
+
+def _packer(count: int) -> Callable[..., bytes]:
+    packer = _PACKERS.get(count) or Struct(f"<{count}I").pack
+    if count < _MOST_PACKERS:
+        _PACKERS[count] = packer
+    return packer
 
 
 def string_bytes(words: Sequence[int]) -> bytes:
     """All the bytes of the words, the padding included."""
     try:
         return _PACKERS[len(words)](*words)
-    except IndexError:
-        return pack(f"<{len(words)}I", *words)
+    except KeyError:
+        return _packer(len(words))(*words)
 
 
 def string_end(words: Sequence[int], start: int) -> int:
@@ -42,7 +50,7 @@ def whole_string(words: Sequence[int]) -> str:
 
 def padded_strings(words: Iterator[int], count: int) -> Iterator[bytes]:
     """`string_bytes` for each `count` words that are taken, with no Python call."""
-    return starmap(Struct(f"<{count}I").pack, zip(*[words] * count, strict=False))
+    return starmap(_packer(count), zip(*[words] * count, strict=False))
 
 
 def string_words(text: str) -> tuple[int, ...]:

@@ -21,6 +21,8 @@ _FURTHEST_CARRIED_COLUMN = 256
 _ANNOTATIONS = (opcodes.OpName, opcodes.OpDecorate)
 _NOTHING: list[str] = []
 _ESCAPE = "\x1b"
+# What stands between a line and its comment, by its number of spaces.
+_GAPS = [" " * spaces + "; " for spaces in range(_FURTHEST_CARRIED_COLUMN + 1)]
 
 
 class Commenter:
@@ -29,7 +31,7 @@ class Commenter:
     def __init__(self, printer: Printer, style: Style) -> None:
         self._printer, self._style = printer, style
         self._carried_column = _FIRST_COLUMN
-        # By start: the annotations, and each definition whose decorations have been printed.
+        # By start: the annotations, raw lines, and each definition whose decorations have been printed.
         self._noted: dict[int, list[str]] = {}
         if style.comment:
             words, naming = printer.outline.words, printer.outline.naming
@@ -40,19 +42,21 @@ class Commenter:
         text = "".join(lines)
         lengths = map(len if text.isascii() and _ESCAPE not in text else _visible_length, lines)
         offsets = _offsets(starts, self._printer.pen.color) if self._style.offsets else repeat("")
+        if raw:
+            noted.update({at: [] for at in starts if at in raw})
         finished = []
         for line, at, length, comment in zip(lines, starts, lengths, offsets, strict=False):
-            if at in noted or at in raw:
+            if at in noted:
                 comment = self._full_comment(line, at, comment)
             if not comment:
                 carried = _FIRST_COLUMN
                 finished.append(line)
                 continue
-            column = carried
-            if length + 2 > column:
+            spaces = carried - length
+            if spaces < 2:
                 column = (length + 2 + 3) // 4 * 4
-                carried = min(column, _FURTHEST_CARRIED_COLUMN)
-            finished.append(f"{line}{' ' * (column - length)}; {comment}")
+                spaces, carried = column - length, min(column, _FURTHEST_CARRIED_COLUMN)
+            finished.append(f"{line}{_GAPS[spaces]}{comment}")
         self._carried_column = carried
         return finished
 
@@ -74,8 +78,10 @@ class Commenter:
 def _offsets(starts: list[int], color: bool) -> list[str]:
     """`bytes.hex` formats them all more quickly than an f-string for each."""
     before, after = (f"{GREY}0x", RESET) if color else ("0x", "")
-    digits = pack(f">{len(starts)}I", *[4 * at for at in starts]).hex(" ", 4)
-    return (before + digits.replace(" ", f"{after} {before}") + after).split()
+    # One shift turns all the word positions into byte positions.
+    in_bytes = int.from_bytes(pack(f">{len(starts)}I", *starts), "big") << 2
+    digits = in_bytes.to_bytes(4 * len(starts), "big").hex(" ", 4)
+    return (before + digits.replace(" ", f"{after} {before}") + after).split(" ")
 
 
 def _visible_length(line: str) -> int:

@@ -7,7 +7,7 @@ from spvtables._binary.context import lead_of
 from spvtables._binary.framing import version_of, version_word
 from spvtables._core.errors import DecodeError
 from spvtables._core.limits import MAX_INPUT_SIZE
-from spvtables._disassembler.ink import PENS
+from spvtables._disassembler.ink import pen_for
 from spvtables._disassembler.names import choose_names
 from spvtables._disassembler.outline import Outline
 from spvtables._disassembler.printer import Printer
@@ -133,7 +133,7 @@ def listing(
 
 
 def _printer(outline: Outline, style: Style, names: Mapping[int, str] | None) -> Printer:
-    pen = PENS[bool(style.color), bool(style.indent), bool(style.nested_indent)]
+    pen = pen_for(bool(style.color), bool(style.indent), bool(style.nested_indent))
     if style.exact:
         # Imported here to save start-up time.
         from spvtables._disassembler.exact_printer import ExactPrinter

@@ -7,7 +7,7 @@ from spvtables._binary.sets import find_set
 from spvtables._binary.strings import read_string
 from spvtables._binary.walker import OVERLOOKED, Span, set_bits, walk
 from spvtables._core.slot import TYPE_AND_RESULT
-from spvtables._disassembler.ink import PENS, escaped
+from spvtables._disassembler.ink import escaped, pen_for
 from spvtables._disassembler.number_text import immediates, number_text
 from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.instructions import INSTRUCTIONS
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
         def get(self, id: int, /) -> str | None: ...
 
 
-_BARE = PENS[False, False, False]  # No colour and no indent.
+_BARE = pen_for(color=False, indent=False, nested=False)
 
 
 def operand_texts(

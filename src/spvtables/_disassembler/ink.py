@@ -40,7 +40,7 @@ _COLORED: dict[str, Brush] = {
 }
 _PLAIN: dict[str, Brush] = {**dict.fromkeys(_COLORED, ("", "")), "string": ('"', '"')}
 _SMALL_NUMBERS = 4096
-_LAST_TWO_DIGITS = [tens + ones for tens in "0123456789" for ones in "0123456789"]
+_DIGITS = "0123456789"
 # By brush, the texts of the first ids. They grow by hundreds, up to `_MOST_KEPT_IDS`.
 _FIRST_IDS: dict[Brush, list[str]] = {}
 _MOST_KEPT_IDS = 2000
@@ -93,13 +93,13 @@ class Pen:
         return self._enumerants[choice]
 
 
-# By (color, indent, nested).
-PENS = {
-    (color, indent, nested): Pen(color=color, indent=indent, nested=nested)
-    for color in (False, True)
-    for indent in (False, True)
-    for nested in (False, True)
-}
+_PENS: dict[tuple[bool, bool, bool], Pen] = {}
+
+
+def pen_for(color: bool, indent: bool, nested: bool) -> Pen:
+    """Always the same pen for the same look, since idle printers are found by it."""
+    look = color, indent, nested
+    return _PENS.get(look) or _PENS.setdefault(look, Pen(color=color, indent=indent, nested=nested))
 
 
 class Ink:
@@ -188,7 +188,7 @@ def _numbered(before: str, after: str, count: int) -> list[str]:
     texts = _FIRST_IDS.get((before, after)) or [f"{before}{id}{after}" for id in range(100)]
     if count > len(texts):
         starts = [f"{before}{hundreds}" for hundreds in range(len(texts) // 100, count // 100 + 1)]
-        ends = [digits + after for digits in _LAST_TWO_DIGITS]
+        ends = [tens + ones + after for tens in _DIGITS for ones in _DIGITS]
         texts = texts + [start + end for start in starts for end in ends]
     if len(texts) > _MOST_KEPT_IDS:
         del texts[count:]

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 _ID_BYTES = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 # Each byte that an id cannot hold becomes "_", so a two-byte character becomes two.
-_SANITISED = bytes([byte if byte in _ID_BYTES else ord("_") for byte in range(256)])
+_OTHER_BYTES = bytes(range(256)).translate(None, _ID_BYTES)
+_SANITISED = bytes.maketrans(_OTHER_BYTES, b"_" * len(_OTHER_BYTES))
 _INTEGERS = {8: "char", 16: "short", 32: "int", 64: "long"}
 _STORAGE_CLASSES = CHOICES["StorageClass:"]
 _FLOATS = {16: "half", 32: "float", 64: "double"}
