@@ -22,7 +22,7 @@ _MOST_WRITTEN_OUT = 6
 _COMBINED_BITS = 4
 _CODES = {"id": ID, "integer": NUMBER}
 # The choices of the specialised printers that are not generated.
-_BESIDE_LAYOUTS = ("BuiltIn:", "ExecutionModel:", "LinkageType:")
+_BESIDE_LAYOUTS = ("BuiltIn:", "Decoration:i", "ExecutionModel:", "LinkageType:")
 _COMMENT_WIDTH = 98
 
 
@@ -69,6 +69,11 @@ class Layouts:
             for kind, variants in self._variants.items()
             for codes, texts in variants.items()
             if f"{kind}:{codes}" in used
+        }
+        self.choices["Decoration:s"] = {
+            entry.value: entry.name
+            for (entry,) in _spellings(grammar.tables["Decoration"])
+            if [(slot.role, slot.quantifier) for slot in self._slots(entry)] == [("string", "")]
         }
 
     def served_by(self, shape: Shape) -> list[str]:

@@ -7,6 +7,7 @@ import pytest
 
 import spvtables as spv
 from spvtables._disassembler import printer
+from tests.support.general_paths import assert_printers_agree
 
 TEMPLATE = """\
 %1 = OpExtInstImport "{set}"
@@ -68,3 +69,20 @@ def test_idle_printers_let_go_of_the_module():
         assert not (press._loaded or press._ink.ids or press._ink.results)
         assert not hasattr(press._ink, "outline")
         assert all(head >> 16 < 100 for head in press)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        'OpSource GLSL 450 %1 "a \\"b\\"\n"',
+        'OpModuleProcessed "step"',
+        'OpDecorateString %1 UserSemantic "uv"',
+        'OpDecorateString %1 UserTypeGOOGLE "structuredbuffer:<float>"',
+        "OpDecorateId %1 CounterBuffer %1",
+    ],
+)
+def test_lines_that_compilers_add_need_no_general_path(line, monkeypatch):
+    text = f'%1 = OpString "file"\n{line}\n'
+    assert_printers_agree(spv.assemble(text))
+    monkeypatch.setattr(printer.Printer, "general_line", lambda *_: "general")
+    assert round_trip(text) == text

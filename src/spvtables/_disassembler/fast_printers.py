@@ -70,24 +70,37 @@ def _member_name(words: Words, count: int, op: str, ink: Ink) -> Lines:
 
 def _decorate(words: Words, count: int, op: str, ink: Ink) -> Lines:
     ids, numbers, decorations = ink.ids, ink.numbers, ink.enumerants("Decoration:n")
+    built_in, built_ins = _built_in(ink), ink.enumerants("BuiltIn:")
     for target, decoration, value in zip(words, words, words):
         if decoration == BUILT_IN:
-            yield f"{op} {ids[target]} {_built_in(value, ink)}"
+            yield f"{op} {ids[target]} {built_in} {built_ins[value]}"
         else:
             yield f"{op} {ids[target]} {decorations[decoration]} {numbers[value]}"
 
 
 def _member_decorate(words: Words, count: int, op: str, ink: Ink) -> Lines:
     ids, numbers, decorations = ink.ids, ink.numbers, ink.enumerants("Decoration:n")
+    built_in, built_ins = _built_in(ink), ink.enumerants("BuiltIn:")
     for target, member, decoration, value in zip(words, words, words, words):
         if decoration == BUILT_IN:
-            yield f"{op} {ids[target]} {numbers[member]} {_built_in(value, ink)}"
+            yield f"{op} {ids[target]} {numbers[member]} {built_in} {built_ins[value]}"
         else:
             yield f"{op} {ids[target]} {numbers[member]} {decorations[decoration]} {numbers[value]}"
 
 
-def _built_in(value: int, ink: Ink) -> str:
-    return f"BuiltIn{ink.brushes['enum'][1]} {ink.enumerants('BuiltIn:')[value]}"
+def _decorate_id(words: Words, count: int, op: str, ink: Ink) -> Lines:
+    for target, decoration, id in zip(words, words, words):
+        yield f"{op} {ink.ids[target]} {ink.enumerants('Decoration:i')[decoration]} {ink.ids[id]}"
+
+
+def _decorate_string(words: Words, count: int, op: str, ink: Ink) -> Lines:
+    decorations = ink.enumerants("Decoration:s")
+    for target, decoration, text in zip(words, words, ink.strings(words, count - 2)):
+        yield f"{op} {ink.ids[target]} {decorations[decoration]} {text}"
+
+
+def _built_in(ink: Ink) -> str:
+    return f"BuiltIn{ink.brushes['enum'][1]}"
 
 
 def _linkage(words: Words, count: int, op: str, ink: Ink) -> Lines:
@@ -134,12 +147,13 @@ def _extended(words: Words, count: int, op: str, ink: Ink) -> Lines:
         yield " ".join([line, *[f"{ids[id]}" for id in operands[4:]]])
 
 
-# By first word. A generated printer covers only one kind of parameter, and these cover BuiltIn too.
+# By first word. A generated printer covers only parameters that are numbers.
 PREFERRED_PRINTERS: dict[int, FastPrinter] = {
     4 << 16 | opcodes.OpDecorate: _decorate,
     5 << 16 | opcodes.OpMemberDecorate: _member_decorate,
+    4 << 16 | opcodes.OpDecorateId: _decorate_id,
 }
-# By opcode, for the lengths that have no generated printer, with the least `count` that each takes.
+# By opcode, with the least `count` from which each takes over from the generated printers.
 # They find an instruction by its result, and so serve only modules that define no id twice.
 FAST_PRINTERS: dict[int, tuple[FastPrinter, int]] = {
     opcodes.OpExtension: (_only_string, 1),
@@ -152,6 +166,7 @@ FAST_PRINTERS: dict[int, tuple[FastPrinter, int]] = {
     opcodes.OpName: (_name, 2),
     opcodes.OpMemberName: (_member_name, 3),
     opcodes.OpDecorate: (_linkage, 4),
+    opcodes.OpDecorateString: (_decorate_string, 3),
     opcodes.OpConstant: (_constant, 3),
     opcodes.OpSpecConstant: (_constant, 3),
     opcodes.OpExtInst: (_extended, 4),

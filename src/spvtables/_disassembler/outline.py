@@ -57,9 +57,9 @@ class Outline:
         naming: list[int] = []
         kinds = _KINDS
         self.definitions, self.starts, self.naming = definitions, starts, naming
-        at, end, without_result = framing.HEADER_WORDS, len(words), 0
+        at, without_result = framing.HEADER_WORDS, 0
         try:
-            while at < end:
+            while True:  # Running off the end is quicker than a test for each instruction.
                 try:
                     count, lead, may_name = kinds[words[at]]
                 except KeyError:
@@ -75,7 +75,8 @@ class Outline:
                     naming.append(at)
                 at += count
         except IndexError:
-            return None
+            if at < len(words):
+                return None
         self.end = at
         return len(starts) - without_result
 

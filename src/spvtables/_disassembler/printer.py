@@ -184,14 +184,14 @@ class _Press(dict[int, "Lines"]):
         op = pen.opcode(opname, bool(lead_of(head)))
         if head in PREFERRED_PRINTERS:
             return PREFERRED_PRINTERS[head](self.words, count, op, self._ink)
-        if (layout := layout_of(opname, head >> 16)) and not (handle_unknown and _is_bare(head)):
-            shape, choices = layout
-            printer: generated.Printer = getattr(generated, shape)
-            return printer(self.words, count, op, tuple(map(pen.enumerants, choices)), self._ink)
         if has_fast_printers and head & 0xFFFF in FAST_PRINTERS:
             fast_printer, fewest = FAST_PRINTERS[head & 0xFFFF]
             if count >= fewest:
                 return fast_printer(self.words, count, op, self._ink)
+        if (layout := layout_of(opname, head >> 16)) and not (handle_unknown and _is_bare(head)):
+            shape, choices = layout
+            printer: generated.Printer = getattr(generated, shape)
+            return printer(self.words, count, op, tuple(map(pen.enumerants, choices)), self._ink)
         return _left_to_the_general_path(self.words, count)
 
 

@@ -9,7 +9,7 @@ BUILT_IN = 11
 LINKAGE_ATTRIBUTES = 41
 
 # "kind:parameters" -> the values that such parameters follow, with their text.
-# Among the parameters, `i` is an id and `n` a number.
+# Among the parameters, `i` is an id, `n` a number and `s` a string.
 CHOICES: dict[str, dict[int, str]] = {
     "ImageOperands:": {
         0: "None",
@@ -475,6 +475,22 @@ CHOICES: dict[str, dict[int, str]] = {
         6182: "MMHostInterfaceWaitRequestALTERA",
         6191: "ImplementInRegisterMapALTERA",
         7040: "IntrinsicSAMSUNG",
+    },
+    "Decoration:i": {
+        27: "UniformId",
+        46: "AlignmentId",
+        47: "MaxByteOffsetId",
+        5019: "NodeSharesPayloadLimitsWithAMDX",
+        5020: "NodeMaxPayloadsAMDX",
+        5091: "PayloadNodeNameAMDX",
+        5098: "PayloadNodeBaseIndexAMDX",
+        5100: "PayloadNodeArraySizeAMDX",
+        5124: "ArrayStrideIdEXT",
+        5125: "OffsetIdEXT",
+        5634: "CounterBuffer",
+        5914: "AliasScopeINTEL",
+        5915: "NoAliasINTEL",
+        6247: "ConditionalINTEL",
     },
     "Decoration:nn": {5909: "MathOpDSPModeALTERA"},
     "Decoration:nnn": {6173: "LatencyControlConstraintALTERA"},
@@ -1008,5 +1024,11 @@ CHOICES: dict[str, dict[int, str]] = {
     "TensorOperands:iii": {
         14: "OutOfBoundsValueARM|MakeElementAvailableARM|MakeElementVisibleARM",
         15: "NontemporalARM|OutOfBoundsValueARM|MakeElementAvailableARM|MakeElementVisibleARM",
+    },
+    "Decoration:s": {
+        5607: "ClobberINTEL",
+        5635: "UserSemantic",
+        5636: "UserTypeGOOGLE",
+        5826: "MemoryALTERA",
     },
 }
