@@ -236,3 +236,12 @@ def test_wrong_arguments():
         spv.diff("old.spv", "new.spv")
     with pytest.raises(ValueError, match="context"):
         spv.diff(binary(), binary(), context=-1)
+
+
+def test_changed_instructions_are_those_of_the_modules_whether_decoded_or_not():
+    old, new = (spv.assemble(TYPES.replace("%int 2", f"%int {value}")) for value in (-2, -3))
+    modules = spv.decode(old), spv.decode(new)
+    of_modules, of_bytes = spv.diff(*modules), spv.diff(old, new)
+    assert of_modules.removed[0] is modules[0][-1] and of_modules.added[0] is modules[1][-1]
+    found = [(each.operands, each.offset) for each in of_bytes.removed + of_bytes.added]
+    assert found == [((-2,), modules[0][-1].offset), ((-3,), modules[1][-1].offset)]

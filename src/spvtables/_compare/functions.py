@@ -1,6 +1,8 @@
 """Pairs what is inside two functions, once they are known to belong together."""
 
 from collections import Counter
+from itertools import compress
+from operator import not_
 
 from spvtables._compare.alignment import KNOWN_BY_USE, align
 from spvtables._compare.pairing import LINE, SAME_PLACE, Pairing
@@ -38,7 +40,8 @@ class Functions:
         if old.wiring == new.wiring and pairing.backward.keys().isdisjoint(new.inner):
             pairing.pair_all(old.inner, new.inner)
             uses = zip(old.outer, new.outer, strict=False)
-            votes = Counter(pair for pair in uses if pair[0] not in pairing.forward)
+            is_free = map(not_, map(pairing.forward.__contains__, old.outer))
+            votes = Counter(compress(uses, is_free))
             for (old_id, new_id), count in votes.items():
                 pairing.vote(old_id, new_id, count * LINE)
         else:

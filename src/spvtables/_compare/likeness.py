@@ -18,9 +18,7 @@ def keys_of(key: Key[Item], tokens: Tokens, items: Sequence[Item]) -> list[Hasha
 
 
 def whole_body(tokens: Tokens, body: Code) -> Hashable:
-    ids = body.defined
-    names, decorations = map(tokens.side.names.get, ids), map(tokens.side.decorations.get, ids)
-    return hash((tokens.of_body(body), *names, *decorations))
+    return hash((tokens.of_body(body), *map(tokens.side.all_notes.get, body.defined)))
 
 
 def wiring(_: Tokens, body: Code) -> Hashable:

@@ -112,6 +112,11 @@ class Side:
         """For each id that has any, a hash of its other notes."""
         return self._hash_notes(debug=True)
 
+    @cached_property
+    def all_notes(self) -> dict[int, int]:
+        """For each id that has any, a hash of both kinds."""
+        return {id: hash((self.names.get(id), self.decorations.get(id))) for id in self.notes}
+
     def _hash_notes(self, *, debug: bool) -> dict[int, int]:
         found: dict[int, int] = {}
         for id, notes in self.notes.items():
