@@ -4,8 +4,9 @@ from spvtables._analysis.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.source_files import string_of
 from spvtables._binary.anatomy import Words
-from spvtables._binary.known import STAGE, Known
+from spvtables._binary.known import STAGE
 from spvtables._core.errors import brief
+from spvtables._generated.extended_sets import VERSIONS
 from spvtables._validate.context import Context
 from spvtables._validate.operations.extended import checks_extended, require_version
 from spvtables._validate.operations.operation import (
@@ -25,14 +26,9 @@ REFLECTED_KERNEL = Rule(
 )
 
 _SET = "nonsemantic_clspvreflection"
-_CLSPV = Known(f"{_SET}.Op")
-# Each version added a run of instructions: its first, its last, and the version.
-_ADDED = (
-    ("SpecConstantSubgroupMaxSize", "SpecConstantSubgroupMaxSize", 2),
-    ("ArgumentPointerPushConstant", "ImageArgumentInfoChannelDataTypeUniform", 3),
-    ("ArgumentStorageTexelBuffer", "ArgumentUniformTexelBuffer", 4),
-    ("ConstantDataPointerPushConstant", "PrintfBufferPointerPushConstant", 5),
-)
+_ADDED = VERSIONS.get("NonSemantic.ClspvReflection.*", [])
+# spirv-val does not hold the later instructions to their versions.
+_LAST_ENFORCED = 5
 
 
 def _entries_by_function(snapshot: Snapshot) -> dict[int, tuple[set[int | None], set[str]]]:
@@ -47,9 +43,11 @@ def _entries_by_function(snapshot: Snapshot) -> dict[int, tuple[set[int | None],
 
 @checks_extended(_SET)
 def _version_and_import(v: Context, words: Words) -> None:
-    for first, last, version in _ADDED:
-        if 0 < _CLSPV[first] <= words[NUMBER_AT] <= _CLSPV[last]:
-            require_version(v, words, version, v.subject(words))
+    for number, fewest, version in _ADDED:
+        is_meant = words[NUMBER_AT] == number and len(words) - FIRST_ARGUMENT >= fewest
+        if is_meant and version <= _LAST_ENFORCED:
+            subject = f"a {v.subject(words)} with {fewest} operands or more" if fewest else None
+            require_version(v, words, version, subject or v.subject(words))
     op = Operation(v, words)
     for at in op.positions_from(FIRST_ARGUMENT):
         if op.defining_number(at) and v.definitions[words[at]][SET_AT] != words[SET_AT]:
@@ -67,5 +65,3 @@ def _kernel(v: Validation, words: Words) -> None:
     if name not in names:
         complaint = f"is {brief(name)}, but the entry point is called {brief(min(names))}"
         raise op.broken(REFLECTED_KERNEL, FIRST_ARGUMENT + 1, complaint)
-    if op.has(FIRST_ARGUMENT + 2):
-        require_version(v, words, 5, "a Kernel with more than two operands")

@@ -23,4 +23,9 @@ def check_grammar_fit(v: Validation) -> bool:
                 words = v.snapshot.words[index]
                 subject = v.subject(words) if anatomy.spans or anatomy.result else "an instruction"
                 v.report(GRAMMAR, f"{subject} does not fit the grammar: {anatomy.problem}", index)
+        elif anatomy.problem and anatomy.ext_set:
+            # spirv-val has no grammar for some sets, and so lets their operands be missing.
+            for index in indices:
+                v.warn(GRAMMAR, f"{v.subject(v.snapshot.words[index])} lacks an operand", on=index)
+            v.unsound.update(indices)
     return not v.problems
