@@ -1,8 +1,7 @@
 """One of the two modules, taken apart into what its ids do not affect and the ids themselves."""
 
-from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain, filterfalse, groupby, repeat
+from itertools import chain, filterfalse, repeat
 from operator import itemgetter
 
 from spvtables._analysis.snapshot import Snapshot
@@ -51,7 +50,7 @@ class Side:
 
     def opcode_of(self, id: int) -> int:
         """The opcode that defines an id, or that of OpNop."""
-        return self.snapshot.definitions[id][0] & 0xFFFF
+        return self.words[self.position[id]][0] & 0xFFFF if id in self.position else OP.Nop
 
     def shape_of(self, id: int) -> int:
         return self.shapes[self.position[id]] if id in self.position else 0
@@ -78,21 +77,23 @@ class Side:
     @cached_property
     def declared(self) -> list[int]:
         """The ids that no body defines, in order. Those that nothing defines come first."""
-        outside = chain.from_iterable(map(self.uses.__getitem__, self._outside_bodies()))
+        outside = chain.from_iterable(map(self.uses.__getitem__, self._outside_bodies))
         foreign = set(chain(outside, *(body.outer for body in self.bodies)))
         # Only their order needs a pass over every use, and most modules have none.
         missing = set(filterfalse(self.position.__contains__, foreign))
         uses = chain.from_iterable(self.uses if missing else ())
         undefined = dict.fromkeys(filter(missing.__contains__, uses))
-        defined = (self.results[index] for index in sorted(self._outside_bodies()))
+        defined = (self.results[index] for index in self._outside_bodies)
         return [*undefined, *(id for id in defined if id is not None)]
 
     @cached_property
     def notes(self) -> dict[int, tuple[int, ...]]:
-        outside = (index for index in self._outside_bodies() if self.results[index] is None)
-        found = sorted((self.uses[index][0], index) for index in outside if self.uses[index])
-        about = groupby(found, itemgetter(0))
-        return {id: tuple(map(itemgetter(1), notes)) for id, notes in about}
+        results, uses = self.results, self.uses
+        found: dict[int, list[int]] = {}
+        for index in self._outside_bodies:
+            if results[index] is None and uses[index]:
+                found.setdefault(uses[index][0], []).append(index)
+        return {id: tuple(found[id]) for id in sorted(found)}
 
     def gist(self, note: int) -> int:
         """A note's shape, but for the length of any list of ids at its end."""
@@ -125,8 +126,9 @@ class Side:
                     found[id] = found.get(id, 0) + self.gist(note)
         return found
 
-    def _outside_bodies(self) -> Iterable[int]:
-        return chain(chain.from_iterable(self.units.declarations), self.units.loose)
+    @cached_property
+    def _outside_bodies(self) -> list[int]:
+        return sorted(chain(chain.from_iterable(self.units.declarations), self.units.loose))
 
 
 class Code:

@@ -85,7 +85,8 @@ def _instructions(
     if is_callers or module._input is None or module._source is None:
         return [module[index] for index in chosen]
     # Indexing would make an object for every instruction, which costs libclc 9% more.
-    starts = list(accumulate(map(len, Snapshot.of(module).words), initial=HEADER_WORDS))
+    earlier = Snapshot.of(module).words[: max(chosen, default=0)]
+    starts = list(accumulate(map(len, earlier), initial=HEADER_WORDS))
     return [instruction_at(module._source, starts[index]) for index in chosen]
 
 
