@@ -53,3 +53,20 @@ def test_new_pickles_name_public_paths_only(stored):
     again = pickle.loads(pickle.dumps(stored))
     for key in ("module", "big-endian module", "header", "instructions", "functions", "fields"):
         assert again[key] == stored[key]
+
+
+@pytest.mark.parametrize("times_pickled_again", [0, 1])
+def test_a_stored_builder_goes_on(times_pickled_again):
+    stored = pickle.loads((DATA / "stored" / "format-1.builder.pkl").read_bytes())
+    for _ in range(times_pickled_again):
+        stored[0].OpName(stored[1], "real")
+        assert modules_named(stored) == {"spvtables"}
+        stored = pickle.loads(pickle.dumps(stored))
+    b, float_type, later = stored
+    assert b.OpTypeFloat(32) == float_type
+    with pytest.raises(spv.EditError, match="later"):
+        b.finish()
+    b.OpLabel(result_id=later)
+    b.OpReturn()
+    b.OpFunctionEnd()
+    assert len(b.finish().functions()[0].blocks) == 2

@@ -72,6 +72,17 @@ class Builder(Branches, Loops, StageVariables):
         # How many of the added instructions, and of the promised ids, `finish` has seen.
         self._finished = (0, 0)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the module and the promised ids. Its Builder goes on at the module's end."""
+        promised = {id: self._promised_names.get(id) for id in self._promised}
+        return {"_module": self._module, "_promised": promised, "_check": self._check}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of version 0.1.0 has the first two keys too."""
+        Builder.__init__(self, state["_module"], check=state.get("_check", False))
+        self._promised += state["_promised"]
+        self._promised_names.update({id: name for id, name in state["_promised"].items() if name})
+
     @whole_call
     def finish(
         self,
