@@ -171,7 +171,7 @@ def _fill(
     before, after = f"{brush[0]}%", brush[1]
     if isinstance(table, list):
         size = len(defined)
-        table += _numbered(before, after, size)
+        _add_numbered(table, before, after, size)
     else:
         size = 1 << 32
         table.update({id: f"{before}{id}{after}" for id in defined})
@@ -183,15 +183,15 @@ def _fill(
             table[id] = _WITHHELD
 
 
-def _numbered(before: str, after: str, count: int) -> list[str]:
+def _add_numbered(texts: list[str], before: str, after: str, count: int) -> None:
     """Joining hundreds to their last digits takes 5 ms for libclc, and formatting each 12."""
-    texts = _FIRST_IDS.get((before, after)) or [f"{before}{id}{after}" for id in range(100)]
+    if (before, after) not in _FIRST_IDS:
+        _FIRST_IDS[before, after] = [f"{before}{id}{after}" for id in range(100)]
+    texts += _FIRST_IDS[before, after][:count]
     if count > len(texts):
         starts = [f"{before}{hundreds}" for hundreds in range(len(texts) // 100, count // 100 + 1)]
         ends = [tens + ones + after for tens in _DIGITS for ones in _DIGITS]
-        texts = texts + [start + end for start in starts for end in ends]
-    if len(texts) > _MOST_KEPT_IDS:
+        for start in starts:
+            texts += [start + end for end in ends]
+        _FIRST_IDS[before, after] = texts[:_MOST_KEPT_IDS]
         del texts[count:]
-        return texts
-    _FIRST_IDS[before, after] = texts
-    return texts[:count]
