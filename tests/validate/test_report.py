@@ -90,6 +90,7 @@ def test_instructions_that_are_alike_are_each_reported_up_to_the_limit():
         (b"", "unreadable"),
         (CLEAN[:-6], "unreadable"),
         (CLEAN + CLEAN, "unreadable"),
+        (CLEAN + bytes(8), "unreadable"),
         (with_header_word(CLEAN, 1, 0x10700), "header"),
         (with_header_word(CLEAN, 1, 0x10001), "header"),
         (with_header_word(CLEAN, 3, 5), "id-bound"),

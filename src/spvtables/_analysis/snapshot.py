@@ -38,6 +38,7 @@ class Snapshot(Analysis):
 
     def __init__(self, module: Module) -> None:
         self.header = module.header
+        self.padding = module._padding
         self.words: list[Words] = []
         self._by_head: dict[int, list[int]] = {}
         binary = framing.as_words(module._bytes())[0]

@@ -8,6 +8,7 @@ from spvtables._generated.roles import SECTIONS
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_module, covers
 from spvtables._validate.rules import Broken, Rule
+from spvtables._validate.structure.grammar_fit import UNREADABLE
 from spvtables._validate.validation import Validation
 
 HEADER = Rule(
@@ -45,6 +46,13 @@ def _version(v: Validation) -> None:
         raise Broken(HEADER, f"the module is SPIR-V {stated}, but {v.env.name} ends at {newest}")
     if schema := v.snapshot.header.schema:
         v.warn(HEADER, f"the header's last word is reserved and must be 0, but it is {schema}")
+
+
+@checks_module
+def _padding(v: Validation) -> None:
+    if count := v.snapshot.padding:
+        message = f"{count} zero word{'s' * (count > 1)} after the last instruction must be cut off"
+        raise Broken(UNREADABLE, message)
 
 
 @checks_module
