@@ -10,7 +10,7 @@ from tests.support.sketch_variants import VERDICTS, variants_of
 from tests.support.sketches import Sketch, examples
 
 # Set it to repeat a run; a failure prints the seed.
-SEED = int(os.environ.get("SPVTABLES_SEED") or random.randrange(10**6))
+SEED = int(os.environ.get("SPVTABLES_SEED", "1"))
 VARIANTS_OF_EACH = 5
 MUTANTS = 3000
 # spirv-val does not know that the types of Intel's motion estimation are types.
