@@ -9,7 +9,6 @@ from tests.conformance import agreement
 from tests.support.sketch_variants import VERDICTS, variants_of
 from tests.support.sketches import Sketch, examples
 
-# Set it to repeat a run; a failure prints the seed.
 SEED = int(os.environ.get("SPVTABLES_SEED", "1"))
 VARIANTS_OF_EACH = 5
 MUTANTS = 3000
