@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from spvtables._analysis.annotations import GROUP_OPCODES, Annotations
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 Derived = TypeVar("Derived")
 
+_WORDS_AT_ONCE = 4096
+
 
 class Snapshot(Analysis):
     """A module as it is now. Any edit drops it, so a loop of edits should ask `Lookups`.
@@ -41,10 +44,7 @@ class Snapshot(Analysis):
         self.padding = module._padding
         self.words: list[Words] = []
         self._by_head: dict[int, list[int]] = {}
-        binary = framing.as_words(module._bytes())[0]
-        # Equal words share one object, which keeps libclc in the cache: validation is 7% quicker.
-        shared: dict[int, int] = {}
-        self._split(tuple(map(shared.setdefault, binary, binary)), len(module))
+        self._split(_shared_words(framing.as_words(module._bytes())[0]), len(module))
         self._heads_of: dict[int, list[int]] = {}
         for head in self._by_head:
             self._heads_of.setdefault(head & 0xFFFF, []).append(head)
@@ -180,3 +180,12 @@ class Snapshot(Analysis):
             if (lead := leads[words[0]]) and position.setdefault(words[lead], index) != index:
                 later.append(index)
         return position, later
+
+
+def _shared_words(binary: memoryview) -> Words:
+    """Equal words share one object, which keeps libclc in the cache: validation is 7% quicker."""
+    shared: dict[int, int] = {}
+    parts = (
+        binary[at : at + _WORDS_AT_ONCE].tolist() for at in range(0, len(binary), _WORDS_AT_ONCE)
+    )
+    return tuple(chain.from_iterable(map(shared.setdefault, part, part) for part in parts))
