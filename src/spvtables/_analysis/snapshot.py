@@ -23,6 +23,7 @@ from spvtables._binary.context import ANCHORS, Context, anchor_of, find_context,
 from spvtables._binary.index import ANNOTATIONS, targets_of
 
 if TYPE_CHECKING:
+    from array import array
     from collections.abc import Callable, Collection, Iterable, Iterator
 
     from spvtables._binary.module import Module
@@ -182,7 +183,7 @@ class Snapshot(Analysis):
         return position, later
 
 
-def _shared_words(binary: memoryview) -> Words:
+def _shared_words(binary: memoryview | array[int]) -> Words:
     """Equal words share one object, which keeps libclc in the cache: validation is 7% quicker."""
     shared: dict[int, int] = {}
     parts = (

@@ -22,8 +22,8 @@ Words = tuple[int, ...]
 _CHOICES = ("enum", "mask", "operation", "extended")
 _LITERALS = ("integer", "float", "number", "string")
 # Bounds on what hostile modules can make us remember.
-_MOST_REMEMBERED = 20_000
-LONGEST_REMEMBERED = 64
+_MOST_WORDS_REMEMBERED = 200_000
+LONGEST_REMEMBERED = 1024
 
 
 class Anatomy:
@@ -87,7 +87,7 @@ class _Fork:
 
 
 _ROOTS: dict[object, Anatomy | _Fork] = {}
-_remembered: list[Anatomy] = []
+_words_remembered = 0
 
 
 def anatomy_of(words: Words, context: Context = None) -> Anatomy:
@@ -141,13 +141,14 @@ def _deciding_part(context: Context) -> object:
 
 
 def _learn(root: object, words: Words, context: Context) -> Anatomy:
+    global _words_remembered
     anatomy = Anatomy(words, context)
     # The problem of an import lies in the text of its string.
     if anatomy.problem or anatomy.opcode == OpExtInstImport or len(words) > LONGEST_REMEMBERED:
         return anatomy
-    if len(_remembered) > _MOST_REMEMBERED:
+    if _words_remembered > _MOST_WORDS_REMEMBERED:
         _ROOTS.clear()
-        _remembered.clear()
+        _words_remembered = 0
     ways, key = _ROOTS, root
     for slot, start, end in anatomy.spans:
         if slot.role == "string" or slot.role in _CHOICES:
@@ -155,5 +156,5 @@ def _learn(root: object, words: Words, context: Context) -> Anatomy:
             assert isinstance(fork, _Fork)
             ways, key = fork.ways, end if fork.is_string else words[start]
     ways[key] = anatomy
-    _remembered.append(anatomy)
+    _words_remembered += len(words)
     return anatomy

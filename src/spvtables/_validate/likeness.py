@@ -12,6 +12,9 @@ from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.uses import gather
 from spvtables._binary.anatomy import Anatomy, Words
 
+# Stands in for an instruction whose second word, if it has one, is no result type.
+_UNTYPED: Words = (0, 0)
+
 
 class Likeness:
     """An operand stands in a key as its type's id; one that counts as itself, as a negative."""
@@ -40,12 +43,19 @@ class Likeness:
     def _type_at(self) -> Sequence[int]:
         """By the index of a definition, with one more place for what is undefined."""
         snapshot = self._snapshot
-        rows: list[Words] = [*snapshot.words, (0, 0)]
-        for anatomy, indices in snapshot.alike.items():
-            if not anatomy.has_type and (anatomy.result or anatomy.understood == 1):
-                for index in indices:
-                    rows[index] = (0, ~index)
-        return tuple(map(itemgetter(1), rows))
+        others = [
+            index
+            for anatomy, indices in snapshot.alike.items()
+            if not anatomy.has_type and (anatomy.result or anatomy.understood == 1)
+            for index in indices
+        ]
+        rows = [*snapshot.words, _UNTYPED]
+        for index in others:
+            rows[index] = _UNTYPED
+        found = list(map(itemgetter(1), rows))
+        for index in others:
+            found[index] = ~index
+        return found
 
     @cached_property
     def _origin_at(self) -> Sequence[int]:
