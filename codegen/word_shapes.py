@@ -69,6 +69,13 @@ class Shape:
         return [*_OPENINGS[self.lead].words, *self.operands]
 
     @property
+    def tokens(self) -> list[str]:
+        """The name of each token of a line, without the repeated operands; "_" for no word."""
+        names = {word.token: word.name for word in self.words}
+        count = _OPENINGS[self.lead].tokens + len(self.codes)
+        return [names.get(token, "_") for token in range(count)]
+
+    @property
     def has_result(self) -> bool:
         return self.lead > 0
 

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import spvtables as spv
@@ -111,3 +113,33 @@ def test_a_selector_keeps_its_first_type_across_batches(first_mention, lines_bet
     )
     assert [len(each.words) for each in spv.decode(spv.assemble(text))[-2:]] == [6, 5]
     assert_encoders_agree(text)
+
+
+@pytest.mark.parametrize("width", [32, 64])
+def test_both_paths_round_a_decimal_alike(width):
+    generator = random.Random(width)
+    literals = ["0", "-0.0", "+.5", "1e-45", "1e-320", "3.4028235e38", "0x1.8p+1"]
+    for _ in range(200):
+        literals.append(f"{generator.uniform(-9, 9):.12f}e{generator.randint(-46, 37)}")
+        # A little above a tie of two singles, and so near that its double is the tie itself.
+        tie = 1 + (2 * generator.randrange(1 << 23) + 1) / (1 << 24)
+        literals.append(f"{tie:.30f}1")
+    lines = [f"%{at} = OpConstant %t {each}\n" for at, each in enumerate(literals)]
+    text = f"%t = OpTypeFloat {width}\n{''.join(lines)}"
+    assert len(spv.decode(spv.assemble(text))) == 1 + len(literals)
+    assert_encoders_agree(text)
+
+
+@pytest.mark.parametrize("literal", ["1e309", "-1e309", "inf", "nan", "1_0.0", "1e"])
+@pytest.mark.parametrize("width", [32, 64])
+def test_what_only_python_reads_as_a_float_is_refused(width, literal):
+    with pytest.raises(spv.AssemblyError, match=literal):
+        spv.assemble(f"%t = OpTypeFloat {width}\n%c = OpConstant %t {literal}\n")
+
+
+@pytest.mark.parametrize("name", ["x", "%", "%a%b", "%a-b", "a%"])
+def test_a_bad_id_is_refused_in_any_batch(name):
+    filler = "OpNop\n" * 8000
+    with pytest.raises(spv.AssemblyError) as raised:
+        spv.assemble(f"OpBranch %a\n{filler}OpBranch {name}\n{filler}OpBranch %b\n")
+    assert raised.value.line == 8002

@@ -144,7 +144,7 @@ class Assembly:
         if tag != TAG or not fast.encode_text(self._text):
             self._encoder = Encoder(_id_table(fixed, first_free), version, tag)
             self._encoder.encode(tokenize(self._text))
-        return max(self._encoder.ids.values(), default=-1)
+        return self._encoder.highest_id()
 
     def _bound_above(self, highest: int) -> int:
         if highest >= MAX_WORD:

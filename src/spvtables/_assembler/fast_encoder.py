@@ -4,43 +4,42 @@ It only ever succeeds or gives up. On anything unusual, errors included, the gen
 the whole text again, and so decides what it means.
 """
 
-import re
 from array import array
-from collections.abc import Callable
 from functools import cache
+from itertools import islice
 
 from spvtables._assembler.bare_text import plain_batches
 from spvtables._assembler.general_encoder import Encoder
 from spvtables._assembler.lexer import Refusal, line_end
 from spvtables._assembler.literal_encoders import LITERAL_ENCODERS, Literals
-from spvtables._binary.layouts import is_worth_remembering, layout_of
+from spvtables._assembler.operand_encoder import ID
+from spvtables._binary.layouts import layout_of
 from spvtables._binary.spellings import meanings
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated import encoders, roles
 from spvtables._generated.choices import CHOICES
-from spvtables._generated.encoders import Enums, Line, Table, Words
+from spvtables._generated.encoders import Line, Table
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.spellings import VERSION_LIMITS
 
-# An encoder, and the first word and the tables of enumerants that it is given.
-_Plan = tuple[Callable[[Line, int, Table, Literals, Enums], Words], int, Enums]
-# opname -> number of tokens -> plan. They are filled as lines are met.
-_WITHOUT_RESULT: dict[str, dict[int, _Plan]] = {}
-_WITH_RESULT: dict[str, dict[int, _Plan]] = {}
-# Types stand apart, since the general path must see that each is defined only once.
-_TYPES: dict[str, dict[int, _Plan]] = {}
+# opname -> number of tokens -> encoder. They are filled as lines are met.
+_Encoders = dict[str, dict[int, encoders.Encoder]]
 
 # str.split() takes these for white space, and the reference does not.
 _ODD_SPACES = "\v\f\x1c\x1d\x1e\x1f"
 _LONGEST_BATCH = 1 << 20
-_ID_CHARACTERS = re.compile(r"[%A-Za-z0-9_ ]*")
+_ID_CHARACTERS = bytes(filter(lambda code: ID.fullmatch(f"%{code:c}"), range(128)))
 
 
 class FastEncoder(Encoder):
     def __init__(self, ids: dict[str, int], version: tuple[int, int] | None, tag: str) -> None:
         super().__init__(ids, version, tag)
         self._literals = Literals(self.types, self.sets)
+        self._without_result: _Encoders = {}
+        self._with_result: _Encoders = {}
+        # Types stand apart, since the general path must see that each is defined only once.
+        self._of_types: _Encoders = {}
         self._all_values = _ValueTypes(first_id=0, at=0)
         self._recent_values: _ValueTypes | None = None
 
@@ -50,48 +49,72 @@ class FastEncoder(Encoder):
             self._encode_lines(text)
         except Refusal:
             return False
-        return not self.warnings and _all_are_ids(self.ids)
+        return not self.warnings
 
     def _encode_lines(self, text: str) -> None:
-        words, ids, literals = self.words, self.ids, self._literals
+        words, ids = self.words, self.ids
+        with_result, without_result = self._with_result, self._without_result
         end = line_end(text)
-        ids_rise = not ids  # With no id fixed beforehand, each new one is the highest.
-        for batch in plain_batches(text, literals.strings):
+        for batch in plain_batches(text, self._literals.strings):
             if not batch.isascii() or any(map(batch.__contains__, _ODD_SPACES)):
                 raise Refusal("str.split would find other tokens than the lexer")
             if len(batch) > _LONGEST_BATCH:
                 raise Refusal("a line this long would only be split twice")
             written = len(self.packed())  # Packs the last batch while it is still in the cache.
-            if ids_rise:
-                self._recent_values = _ValueTypes(next(reversed(ids.values()), 0) + 1, written)
+            known = len(ids)
+            if self._ids_rise:
+                self._recent_values = _ValueTypes(max(self.highest_id(), 0) + 1, written)
             for line in map(str.split, batch.split(end)):
                 length = len(line)
                 try:
                     if length > 2 and line[1] == "=":
-                        encoder, head, enums = _WITH_RESULT[line[2]][length]
+                        words += with_result[line[2]][length](line)
                     elif length:
-                        encoder, head, enums = _WITHOUT_RESULT[line[0]][length]
-                    else:
-                        continue
-                    words += encoder(line, head, ids, literals, enums)
+                        words += without_result[line[0]][length](line)
                 except KeyError:
                     self._other_line(line)
+            if not _all_are_ids([*islice(reversed(ids), len(ids) - known)]):
+                raise Refusal("the general path says which token is no id")
 
     def _other_line(self, line: Line) -> None:
         """A type, the first line of its kind, or one that its encoder has turned down."""
         has_result = len(line) > 2 and line[1] == "="
         opname = line[2] if has_result else line[0]
         try:
-            plan = _TYPES[opname].get(len(line)) if has_result and opname in _TYPES else None
-            encoder, head, enums = plan or _plan(opname, has_result, len(line))
-            words = encoder(line, head, self.ids, self._literals, enums)
+            words = self._encoder_for(opname, has_result, len(line))(line)
         except KeyError:
             self.encode([self._literals.strings.get(token, token) for token in line])
             return
-        if has_result and head & 0xFFFF in roles.REFERENCE_TYPES:
+        if has_result and opname in self._of_types:
             self._tokens = line
             self._declare_type(opname, list(words), 0)
         self.words += words
+
+    def _encoder_for(self, opname: str, has_result: bool, length: int) -> encoders.Encoder:
+        """For a line of `length` tokens. Raises KeyError if it is left to the general path."""
+        opcode, lead, _ = meanings("Op")[opname]
+        word_count = length - has_result  # "=" makes no word.
+        is_ordinary = opcode not in VERSION_LIMITS and word_count <= MAX_INSTRUCTION_WORDS
+        if has_result != bool(lead) or not is_ordinary:
+            raise KeyError
+        if not has_result:
+            known = self._without_result
+        else:
+            known = self._of_types if opcode in roles.REFERENCE_TYPES else self._with_result
+        by_length = known.setdefault(opname, {})
+        if length not in by_length:
+            by_length[length] = self._new_encoder(opcode, word_count, length)
+        return by_length[length]
+
+    def _new_encoder(self, opcode: int, word_count: int, length: int) -> encoders.Encoder:
+        if make_for_literals := LITERAL_ENCODERS.get((opcode, length)):
+            return make_for_literals(opcode, self.ids, self._literals)
+        if layout := layout_of(INSTRUCTIONS[opcode][0], word_count):
+            shape, choices = layout
+            make: encoders.Maker = getattr(encoders, shape)
+            enums = tuple(map(_values, choices))
+            return make(word_count << 16 | opcode, self.ids, self._literals, enums)
+        raise KeyError
 
     def _raw_words(self) -> None:
         raise Refusal("an immediate may belong to the line before")
@@ -135,38 +158,14 @@ class _ValueTypes:
         return (types[id - first_id] if id - first_id < len(types) else 0) or None
 
 
-def _plan(opname: str, has_result: bool, length: int) -> _Plan:
-    """For a line of `length` tokens. Raises KeyError if it is left to the general path."""
-    opcode, lead, _ = meanings("Op")[opname]
-    word_count = length - has_result  # "=" makes no word.
-    if has_result != bool(lead) or opcode in VERSION_LIMITS or word_count > MAX_INSTRUCTION_WORDS:
-        raise KeyError
-    head = word_count << 16 | opcode
-    plan: _Plan
-    if literal_encoder := LITERAL_ENCODERS.get((opcode, length)):
-        plan = literal_encoder, opcode, ()
-    elif layout := layout_of(INSTRUCTIONS[opcode][0], word_count):
-        shape, choices = layout
-        plan = getattr(encoders, shape), head, tuple(map(_values, choices))
-    else:
-        raise KeyError
-    if is_worth_remembering(head):
-        is_type = opcode in roles.REFERENCE_TYPES
-        plans = (_TYPES if is_type else _WITH_RESULT) if has_result else _WITHOUT_RESULT
-        plans.setdefault(opname, {})[length] = plan
-    return plan
-
-
 @cache
 def _values(choice: str) -> Table:
     return {text: value for value, text in CHOICES[choice].items()}
 
 
-def _all_are_ids(names: dict[str, int]) -> bool:
-    """One check of all names together: 3 ms for libclc, against 25 ms one by one."""
-    joined = f" {' '.join(names)} "
-    return (
-        joined.count("%") == joined.count(" %") == len(names)
-        and "% " not in joined
-        and _ID_CHARACTERS.fullmatch(joined) is not None
-    )
+def _all_are_ids(names: list[str]) -> bool:
+    """A batch's new names together, still in the cache: 2 ms for libclc, against 25 one by one."""
+    joined = " ".join(["", *names, ""])
+    if joined.encode().translate(None, _ID_CHARACTERS) != b" %" * len(names) + b" ":
+        return False
+    return joined.count(" %") == len(names) and "% " not in joined

@@ -1,11 +1,11 @@
 """Floats as the reference reads them, with the defects that docs/differences.md lists."""
 
 import re
-from struct import pack, unpack
+from struct import Struct, pack, unpack
 
 from spvtables._assembler.lexer import Refusal
 from spvtables._binary.floats import DOUBLE, SINGLE, BinaryFloat, FixedPoint, FloatFormat
-from spvtables._binary.numbers import FLOAT_FORMATS, NumberType, describe
+from spvtables._binary.numbers import FLOAT32, FLOAT64, FLOAT_FORMATS, NumberType, describe
 from spvtables._core.errors import brief
 
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
@@ -16,6 +16,29 @@ _BYTE_BITS = 8
 _NORMAL_SINGLES = SINGLE.to_float(1 << SINGLE.fraction_bits), SINGLE.to_float(SINGLE.largest)
 # The low bits of a double that lies halfway between two normal singles.
 _TIE = 1 << DOUBLE.fraction_bits - SINGLE.fraction_bits - 1
+_LARGEST_DOUBLE = DOUBLE.to_float(DOUBLE.largest)
+_pack_single, _pack_double = Struct("<f").pack, Struct("<d").pack
+_one_word, _two_words = Struct("<I").unpack, Struct("<2I").unpack
+
+
+def _ordinary_single(token: str) -> tuple[int, ...]:
+    """Away from ties and from the ends of the range, rounding to a double first is harmless."""
+    if _DECIMAL.fullmatch(token):
+        value = float(token)
+        is_tie = _two_words(_pack_double(value))[0] % (2 * _TIE) == _TIE
+        if _NORMAL_SINGLES[0] < abs(value) < _NORMAL_SINGLES[1] and not is_tie:
+            return _one_word(_pack_single(value))
+    return ()
+
+
+def _ordinary_double(token: str) -> tuple[int, ...]:
+    if _DECIMAL.fullmatch(token) and abs(value := float(token)) <= _LARGEST_DOUBLE:
+        return _two_words(_pack_double(value))
+    return ()
+
+
+# Each gives the words of a literal, or none where `float_bits` must decide.
+ORDINARY_DECIMALS = {FLOAT32: _ordinary_single, FLOAT64: _ordinary_double}
 
 
 def float_bits(token: str, number_type: NumberType) -> int:
@@ -121,10 +144,6 @@ def _nearest_single(token: str) -> int:
     """The magnitude, rounded once: a double that lands on a tie must not be rounded again."""
     double = abs(float(token))
     bits = unpack("<Q", pack("<d", double))[0]
-    # Away from ties and from the ends of the range, rounding twice is harmless, and 4 times as quick.
-    if _NORMAL_SINGLES[0] < double < _NORMAL_SINGLES[1] and bits % (2 * _TIE) != _TIE:
-        single: int = unpack("<I", pack("<f", double))[0]
-        return single
     mantissa, exponent = DOUBLE.split(bits)
     below, above = (
         SINGLE.join(2 * mantissa + step, exponent - 1, nearest=True) for step in (-1, 1)

@@ -37,6 +37,7 @@ class Encoder(OperandEncoder):
         self._packed = array("I")
         self._version = version
         self._tokens: list[str] = []
+        self._ids_rise = not ids  # With no id fixed beforehand, each new one is the highest.
 
     def encode(self, tokens: list[str]) -> None:
         self._tokens, self._at = tokens, 0
@@ -59,6 +60,11 @@ class Encoder(OperandEncoder):
         self._packed.fromlist(self.words)
         self.words.clear()
         return self._packed
+
+    def highest_id(self) -> int:
+        """-1 if there is none."""
+        numbers = self.ids.values()
+        return next(reversed(numbers), -1) if self._ids_rise else max(numbers)
 
     def _found(self) -> str:
         at = self._at

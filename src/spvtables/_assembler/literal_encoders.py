@@ -1,12 +1,12 @@
 """Specialised encoders for the common lines that hold a string, a typed number or a set's name.
 
-They work like the generated ones, but are given the opcode for `head`, and add the word count.
-Each raises KeyError for what it leaves to the general path.
+They are made like the generated ones, but from the opcode, to which they add the word count. Each
+raises KeyError for what it leaves to the general path.
 """
 
 from collections.abc import Callable, Sequence
 
-from spvtables._assembler.literals import number_words
+from spvtables._assembler.literals import number_reader, number_words
 from spvtables._assembler.operand_encoder import string_token_words
 from spvtables._binary.numbers import UINT32, NumberType
 from spvtables._binary.sets import ExtSet
@@ -14,7 +14,7 @@ from spvtables._binary.spellings import meanings
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._generated import opcodes
 from spvtables._generated.choices import LINKAGE_ATTRIBUTES
-from spvtables._generated.encoders import Enums, Line, Table, Words
+from spvtables._generated.encoders import Encoder, Line, Table, Words
 
 _MOST_EXTENDED_OPERANDS = 16
 
@@ -34,55 +34,88 @@ class Literals(dict[str, int]):
         (self[token],) = number_words(token, UINT32)
         return self[token]
 
-    def string(self, stand_in: str) -> tuple[int, ...]:
-        return string_token_words(self.strings[stand_in])
+    def string(self, stand_in: str, other_words: int) -> tuple[int, Words]:
+        """The word count, shifted to its place, of an instruction with a string; and the string."""
+        words = string_token_words(self.strings[stand_in])
+        count = other_words + len(words)
+        if count > MAX_INSTRUCTION_WORDS:
+            raise KeyError
+        return count << 16, words
 
 
-def _counted(opcode: int, operands: Sequence[int]) -> Words:
-    if len(operands) >= MAX_INSTRUCTION_WORDS:
-        raise KeyError
-    return (len(operands) + 1 << 16 | opcode, *operands)
+def _name(opcode: int, ids: Table, literals: Literals) -> Encoder:
+    def encode(line: Line) -> Words:
+        _opname, target, name = line
+        count, words = literals.string(name, 2)
+        return (count | opcode, ids[target]) + words
+
+    return encode
 
 
-def _name(line: Line, opcode: int, ids: Table, literals: Literals, _: Enums) -> Words:
-    _opname, target, name = line
-    return _counted(opcode, (ids[target], *literals.string(name)))
+def _member_name(opcode: int, ids: Table, literals: Literals) -> Encoder:
+    def encode(line: Line) -> Words:
+        _opname, target, member, name = line
+        count, words = literals.string(name, 3)
+        return (count | opcode, ids[target], literals[member]) + words
+
+    return encode
 
 
-def _member_name(line: Line, opcode: int, ids: Table, literals: Literals, _: Enums) -> Words:
-    _opname, target, member, name = line
-    return _counted(opcode, (ids[target], literals[member], *literals.string(name)))
+def _linkage(opcode: int, ids: Table, literals: Literals) -> Encoder:
+    kinds = meanings("LinkageType")
+
+    def encode(line: Line) -> Words:
+        _opname, target, decoration, name, kind = line
+        if decoration != "LinkageAttributes":
+            raise KeyError
+        count, words = literals.string(name, 4)
+        return (count | opcode, ids[target], LINKAGE_ATTRIBUTES, *words, kinds[kind][0])
+
+    return encode
 
 
-def _linkage(line: Line, opcode: int, ids: Table, literals: Literals, _: Enums) -> Words:
-    _opname, target, decoration, name, kind = line
-    if decoration != "LinkageAttributes":
-        raise KeyError
-    kind_word = meanings("LinkageType")[kind][0]
-    return _counted(opcode, (ids[target], LINKAGE_ATTRIBUTES, *literals.string(name), kind_word))
+def _constant(opcode: int, ids: Table, literals: Literals) -> Encoder:
+    # By the type's name, which can be defined only once.
+    readers: dict[str, Callable[[str], Sequence[int]]] = {}
+
+    def encode(line: Line) -> Words:
+        result, _equals, _opname, result_type, number = line
+        if result_type not in readers:
+            number_type = literals.types[ids[result_type]]
+            # Only the general path knows the warnings that an encoding may draw.
+            if not number_type or number_type[2] is not None:
+                raise KeyError
+            readers[result_type] = number_reader(number_type)
+        if number[0] == "!":
+            raise KeyError
+        words = readers[result_type](number)
+        return (len(words) + 3 << 16 | opcode, ids[result_type], ids[result], *words)
+
+    return encode
 
 
-def _constant(line: Line, opcode: int, ids: Table, literals: Literals, _: Enums) -> Words:
-    result, _equals, _opname, result_type, number = line
-    number_type = literals.types[ids[result_type]]
-    # Only the general path knows the warnings that an encoding may draw.
-    if not number_type or number_type[2] is not None or number[0] == "!":
-        raise KeyError
-    return _counted(opcode, (ids[result_type], ids[result], *number_words(number, number_type)))
+def _extended(opcode: int, ids: Table, literals: Literals) -> Encoder:
+    # Each length of line has its own encoder, and a set's id can be defined only once.
+    known: dict[tuple[str, str], int] = {}
+    look_up = ids.__getitem__
 
+    def encode(line: Line) -> Words:
+        result, _equals, _opname, result_type, imported, name, *operands = line
+        opening = len(line) - 1 << 16 | opcode, ids[result_type], ids[result], ids[imported]
+        number = known.get((imported, name))
+        if number is None:
+            ext_set = literals.sets[ids[imported]]
+            number = meanings(ext_set.table)[name][0]
+            if ext_set.name_for_ids(number, len(operands)) != name:
+                raise KeyError
+            known[imported, name] = number
+        return (*opening, number, *map(look_up, operands))
 
-def _extended(line: Line, opcode: int, ids: Table, literals: Literals, _: Enums) -> Words:
-    result, _equals, _opname, result_type, imported, name, *operands = line
-    opening = ids[result_type], ids[result], ids[imported]
-    ext_set = literals.sets[ids[imported]]
-    number = meanings(ext_set.table)[name][0]
-    if ext_set.name_for_ids(number, len(operands)) != name:
-        raise KeyError
-    return (len(line) - 1 << 16 | opcode, *opening, number, *map(ids.__getitem__, operands))
+    return encode
 
 
 # By opcode and number of tokens.
-LITERAL_ENCODERS: dict[tuple[int, int], Callable[[Line, int, Table, Literals, Enums], Words]] = {
+LITERAL_ENCODERS: dict[tuple[int, int], Callable[[int, Table, Literals], Encoder]] = {
     (opcodes.OpName, 3): _name,
     (opcodes.OpMemberName, 4): _member_name,
     (opcodes.OpDecorate, 5): _linkage,

@@ -16,11 +16,12 @@ NumberType = tuple[str, int, int | None]
 UINT32: NumberType = ("uint", 32, None)
 INT32: NumberType = ("int", 32, None)
 FLOAT32: NumberType = ("float", 32, None)
+FLOAT64: NumberType = ("float", 64, None)
 
 FLOAT_FORMATS: dict[NumberType, FloatFormat] = {
     ("float", 16, None): HALF,
     FLOAT32: SINGLE,
-    ("float", 64, None): DOUBLE,
+    FLOAT64: DOUBLE,
     **{
         ("float", width, encoding): format_of(width, *layout)
         for encoding, (_, width, layout) in FLOAT_ENCODINGS.items()

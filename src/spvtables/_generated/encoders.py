@@ -2,10 +2,12 @@
 # Template: codegen/templates/encoders.py.jinja
 # Input: grammar/*
 
-"""The words for the tokens of a line, for each shape.
+"""For each shape, what makes the encoder that gives the words for the tokens of a line.
 
 layouts.py explains the names. `head` is the first word. `ids`, `numbers` and each of `enums` give
 a token's word, or raise KeyError. Ids are looked up in the binary's order, which numbers them.
+
+An encoder holds its tables, because passing them with each line takes about 3% more time.
 """
 
 from collections.abc import Callable
@@ -14,7 +16,8 @@ Line = list[str]
 Table = dict[str, int]
 Enums = tuple[Table, ...]
 Words = tuple[int, ...]
-Encoder = Callable[[Line, int, Table, Table, Enums], Words]
+Encoder = Callable[[Line], Words]
+Maker = Callable[[int, Table, Table, Enums], Encoder]
 
 
 # OpNop, OpFunctionEnd, OpEmitVertex, OpEndPrimitive, OpKill, OpReturn, OpUnreachable, OpNoLine,
@@ -23,41 +26,80 @@ Encoder = Callable[[Line, int, Table, Table, Enums], Words]
 # OpEndInvocationInterlockEXT, OpDemoteToHelperInvocation, OpLoopControlINTEL,
 # OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
 # OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL
-def plain(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head,)
+def plain(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        return (head,)
+
+    return encode
 
 
 # OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
 # OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL
-def plain_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[1:])
-    return (head, *more)
+def plain_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        _, *more = line
+        return (head, *map(look_up, more))
+
+    return encode
 
 
 # OpLoopControlINTEL
-def plain_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(numbers.__getitem__, line[1:])
-    return (head, *more)
+def plain_more_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = numbers.__getitem__
+
+    def encode(line: Line) -> Words:
+        _, *more = line
+        return (head, *map(look_up, more))
+
+    return encode
 
 
 # OpCapability
-def plain_e(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, enums[0][line[1]])
+def plain_e(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, enumerant1 = line
+        return (head, enums0[enumerant1])
+
+    return encode
 
 
 # OpMemoryModel
-def plain_ee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, enums[0][line[1]], enums[1][line[2]])
+def plain_ee(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+    enums1 = enums[1]
+
+    def encode(line: Line) -> Words:
+        _, enumerant1, enumerant2 = line
+        return (head, enums0[enumerant1], enums1[enumerant2])
+
+    return encode
 
 
 # OpSource
-def plain_en(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, enums[0][line[1]], numbers[line[2]])
+def plain_en(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, enumerant1, number2 = line
+        return (head, enums0[enumerant1], numbers[number2])
+
+    return encode
 
 
 # OpSource
-def plain_eni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, enums[0][line[1]], numbers[line[2]], ids[line[3]])
+def plain_eni(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, enumerant1, number2, id3 = line
+        return (head, enums0[enumerant1], numbers[number2], ids[id3])
+
+    return encode
 
 
 # OpGroupDecorate, OpGroupMemberDecorate, OpEmitStreamVertex, OpEndStreamPrimitive, OpBranch,
@@ -67,47 +109,87 @@ def plain_eni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -
 # OpAssumeTrueKHR, OpRestoreMemoryINTEL, OpTypeStructContinuedINTEL,
 # OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
 # OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA, OpTaskSequenceReleaseALTERA
-def plain_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]])
+def plain_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1 = line
+        return (head, ids[id1])
+
+    return encode
 
 
 # OpGroupDecorate, OpTaskSequenceAsyncALTERA
-def plain_i_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[2:])
-    return (head, ids[line[1]], *more)
+def plain_i_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        _, id1, *more = line
+        return (head, ids[id1], *map(look_up, more))
+
+    return encode
 
 
 # OpExecutionMode, OpTypeForwardPointer, OpDecorate, OpSelectionMerge, OpExecutionModeId,
 # OpDecorateId, OpDecorateString, OpConditionalCapabilityINTEL
-def plain_ie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], enums[0][line[2]])
+def plain_ie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, enumerant2 = line
+        return (head, ids[id1], enums0[enumerant2])
+
+    return encode
 
 
 # OpExecutionMode, OpExecutionModeId
-def plain_ieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], enums[0][line[2]], ids[line[3]], ids[line[4]])
+def plain_ieii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, enumerant2, id3, id4 = line
+        return (head, ids[id1], enums0[enumerant2], ids[id3], ids[id4])
+
+    return encode
 
 
 # OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
-def plain_ien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], enums[0][line[2]], numbers[line[3]])
+def plain_ien(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, enumerant2, number3 = line
+        return (head, ids[id1], enums0[enumerant2], numbers[number3])
+
+    return encode
 
 
 # OpDecorate, OpDecorateId, OpDecorateString
-def plain_ienn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], enums[0][line[2]], numbers[line[3]], numbers[line[4]])
+def plain_ienn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, enumerant2, number3, number4 = line
+        return (head, ids[id1], enums0[enumerant2], numbers[number3], numbers[number4])
+
+    return encode
 
 
 # OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
-def plain_iennn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        enums[0][line[2]],
-        numbers[line[3]],
-        numbers[line[4]],
-        numbers[line[5]],
-    )
+def plain_iennn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, enumerant2, number3, number4, number5 = line
+        return (
+            head,
+            ids[id1],
+            enums0[enumerant2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+        )
+
+    return encode
 
 
 # OpStore, OpCopyMemory, OpGroupDecorate, OpMemoryBarrier, OpSwitch, OpSetUserEventStatus,
@@ -121,29 +203,57 @@ def plain_iennn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums)
 # OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
 # OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
 # OpTaskSequenceAsyncALTERA, OpSubgroupBlockPrefetchINTEL
-def plain_ii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]])
+def plain_ii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2 = line
+        return (head, ids[id1], ids[id2])
+
+    return encode
 
 
 # OpGraphSetOutputARM
-def plain_ii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[3:])
-    return (head, ids[line[1]], ids[line[2]], *more)
+def plain_ii_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, *more = line
+        return (head, ids[id1], ids[id2], *map(look_up, more))
+
+    return encode
 
 
 # OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
-def plain_iie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], enums[0][line[3]])
+def plain_iie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, enumerant3 = line
+        return (head, ids[id1], ids[id2], enums0[enumerant3])
+
+    return encode
 
 
 # OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
-def plain_iien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], enums[0][line[3]], numbers[line[4]])
+def plain_iien(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, enumerant3, number4 = line
+        return (head, ids[id1], ids[id2], enums0[enumerant3], numbers[number4])
+
+    return encode
 
 
 # OpStore, OpCopyMemory, OpSubgroupBlockPrefetchINTEL
-def plain_iieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], enums[0][line[3]], numbers[line[4]], ids[line[5]])
+def plain_iieni(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, enumerant3, number4, id5 = line
+        return (head, ids[id1], ids[id2], enums0[enumerant3], numbers[number4], ids[id5])
+
+    return encode
 
 
 # OpCopyMemorySized, OpGroupDecorate, OpImageWrite, OpControlBarrier, OpBranchConditional,
@@ -155,90 +265,133 @@ def plain_iieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums)
 # OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
 # OpControlBarrierArriveEXT, OpControlBarrierWaitEXT, OpTaskSequenceAsyncALTERA,
 # OpPredicatedStoreINTEL
-def plain_iii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]])
+def plain_iii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3 = line
+        return (head, ids[id1], ids[id2], ids[id3])
+
+    return encode
 
 
 # OpBranchConditional
-def plain_iii_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(numbers.__getitem__, line[4:])
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], *more)
+def plain_iii_more_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = numbers.__getitem__
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, *more = line
+        return (head, ids[id1], ids[id2], ids[id3], *map(look_up, more))
+
+    return encode
 
 
 # OpCopyMemorySized, OpImageWrite, OpTensorWriteARM, OpCooperativeVectorStoreNV,
 # OpPredicatedStoreINTEL
-def plain_iiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], enums[0][line[4]])
+def plain_iiie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, enumerant4 = line
+        return (head, ids[id1], ids[id2], ids[id3], enums0[enumerant4])
+
+    return encode
 
 
 # OpCooperativeMatrixStoreTensorNV
-def plain_iiiee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], enums[0][line[4]], enums[1][line[5]])
+def plain_iiiee(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+    enums1 = enums[1]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, enumerant4, enumerant5 = line
+        return (head, ids[id1], ids[id2], ids[id3], enums0[enumerant4], enums1[enumerant5])
+
+    return encode
 
 
 # OpImageWrite, OpTensorWriteARM
-def plain_iiiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], enums[0][line[4]], ids[line[5]])
+def plain_iiiei(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, enumerant4, id5 = line
+        return (head, ids[id1], ids[id2], ids[id3], enums0[enumerant4], ids[id5])
+
+    return encode
 
 
 # OpImageWrite, OpTensorWriteARM
-def plain_iiieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        enums[0][line[4]],
-        ids[line[5]],
-        ids[line[6]],
-    )
+def plain_iiieii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, enumerant4, id5, id6 = line
+        return (head, ids[id1], ids[id2], ids[id3], enums0[enumerant4], ids[id5], ids[id6])
+
+    return encode
 
 
 # OpImageWrite, OpTensorWriteARM
-def plain_iiieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        enums[0][line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-    )
+def plain_iiieiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, enumerant4, id5, id6, id7 = line
+        return (
+            head,
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+        )
+
+    return encode
 
 
 # OpImageWrite
-def plain_iiieiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        enums[0][line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-    )
+def plain_iiieiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, enumerant4, id5, id6, id7, id8 = line
+        return (
+            head,
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+            ids[id8],
+        )
+
+    return encode
 
 
 # OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
-def plain_iiien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], enums[0][line[4]], numbers[line[5]])
+def plain_iiien(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, enumerant4, number5 = line
+        return (head, ids[id1], ids[id2], ids[id3], enums0[enumerant4], numbers[number5])
+
+    return encode
 
 
 # OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
-def plain_iiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        enums[0][line[4]],
-        numbers[line[5]],
-        ids[line[6]],
-    )
+def plain_iiieni(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, enumerant4, number5, id6 = line
+        return (head, ids[id1], ids[id2], ids[id3], enums0[enumerant4], numbers[number5], ids[id6])
+
+    return encode
 
 
 # OpGroupDecorate, OpAtomicStore, OpCommitReadPipe, OpCommitWritePipe, OpGraphSetOutputARM,
@@ -247,40 +400,55 @@ def plain_iiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums
 # OpReadPipeBlockingALTERA, OpWritePipeBlockingALTERA, OpTypeStructContinuedINTEL,
 # OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
 # OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
-def plain_iiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], ids[line[4]])
+def plain_iiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, id4 = line
+        return (head, ids[id1], ids[id2], ids[id3], ids[id4])
+
+    return encode
 
 
 # OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
-def plain_iiiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], ids[line[4]], enums[0][line[5]])
+def plain_iiiie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, id4, enumerant5 = line
+        return (head, ids[id1], ids[id2], ids[id3], ids[id4], enums0[enumerant5])
+
+    return encode
 
 
 # OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
-def plain_iiiien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        ids[line[4]],
-        enums[0][line[5]],
-        numbers[line[6]],
-    )
+def plain_iiiien(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, id4, enumerant5, number6 = line
+        return (head, ids[id1], ids[id2], ids[id3], ids[id4], enums0[enumerant5], numbers[number6])
+
+    return encode
 
 
 # OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
-def plain_iiiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        ids[line[4]],
-        enums[0][line[5]],
-        numbers[line[6]],
-        ids[line[7]],
-    )
+def plain_iiiieni(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, id4, enumerant5, number6, id7 = line
+        return (
+            head,
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            enums0[enumerant5],
+            numbers[number6],
+            ids[id7],
+        )
+
+    return encode
 
 
 # OpGroupDecorate, OpGroupCommitReadPipe, OpGroupCommitWritePipe, OpGraphSetOutputARM,
@@ -288,182 +456,279 @@ def plain_iiiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enum
 # OpTypeStructContinuedINTEL, OpConstantCompositeContinuedINTEL,
 # OpSpecConstantCompositeContinuedINTEL, OpCompositeConstructContinuedINTEL,
 # OpTaskSequenceAsyncALTERA
-def plain_iiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], ids[line[4]], ids[line[5]])
+def plain_iiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, id4, id5 = line
+        return (head, ids[id1], ids[id2], ids[id3], ids[id4], ids[id5])
+
+    return encode
 
 
 # OpGroupDecorate, OpGraphSetOutputARM, OpHitObjectRecordMissNV,
 # OpCooperativeVectorOuterProductAccumulateNV, OpTypeStructContinuedINTEL,
 # OpConstantCompositeContinuedINTEL, OpSpecConstantCompositeContinuedINTEL,
 # OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
-def plain_iiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-    )
+def plain_iiiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, id4, id5, id6 = line
+        return (head, ids[id1], ids[id2], ids[id3], ids[id4], ids[id5], ids[id6])
+
+    return encode
 
 
 # OpHitObjectRecordMissMotionNV, OpCooperativeVectorOuterProductAccumulateNV,
 # OpHitObjectRecordMissEXT
-def plain_iiiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-    )
+def plain_iiiiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, id4, id5, id6, id7 = line
+        return (head, ids[id1], ids[id2], ids[id3], ids[id4], ids[id5], ids[id6], ids[id7])
+
+    return encode
 
 
 # OpRayQueryInitializeKHR, OpHitObjectRecordMissMotionEXT
-def plain_iiiiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-    )
+def plain_iiiiiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, id4, id5, id6, id7, id8 = line
+        return (
+            head,
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+            ids[id8],
+        )
+
+    return encode
 
 
 # OpBranchConditional
-def plain_iiin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], numbers[line[4]])
+def plain_iiin(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, number4 = line
+        return (head, ids[id1], ids[id2], ids[id3], numbers[number4])
+
+    return encode
 
 
 # OpBranchConditional
-def plain_iiinn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], ids[line[3]], numbers[line[4]], numbers[line[5]])
+def plain_iiinn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, number4, number5 = line
+        return (head, ids[id1], ids[id2], ids[id3], numbers[number4], numbers[number5])
+
+    return encode
 
 
 # OpBranchConditional
-def plain_iiinnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        ids[line[2]],
-        ids[line[3]],
-        numbers[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-    )
+def plain_iiinnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, id3, number4, number5, number6 = line
+        return (
+            head,
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+        )
+
+    return encode
 
 
 # OpGroupMemberDecorate
-def plain_iin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], numbers[line[3]])
+def plain_iin(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, number3 = line
+        return (head, ids[id1], ids[id2], numbers[number3])
+
+    return encode
 
 
 # OpMaskedScatterINTEL
-def plain_iini(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], numbers[line[3]], ids[line[4]])
+def plain_iini(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, number3, id4 = line
+        return (head, ids[id1], ids[id2], numbers[number3], ids[id4])
+
+    return encode
 
 
 # OpGroupMemberDecorate
-def plain_iinin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], ids[line[2]], numbers[line[3]], ids[line[4]], numbers[line[5]])
+def plain_iinin(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, id2, number3, id4, number5 = line
+        return (head, ids[id1], ids[id2], numbers[number3], ids[id4], numbers[number5])
+
+    return encode
 
 
 # OpLifetimeStart, OpLifetimeStop
-def plain_in(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], numbers[line[2]])
+def plain_in(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, number2 = line
+        return (head, ids[id1], numbers[number2])
+
+    return encode
 
 
 # OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
-def plain_ine(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], numbers[line[2]], enums[0][line[3]])
+def plain_ine(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, number2, enumerant3 = line
+        return (head, ids[id1], numbers[number2], enums0[enumerant3])
+
+    return encode
 
 
 # OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
-def plain_inen(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], numbers[line[2]], enums[0][line[3]], numbers[line[4]])
+def plain_inen(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, number2, enumerant3, number4 = line
+        return (head, ids[id1], numbers[number2], enums0[enumerant3], numbers[number4])
+
+    return encode
 
 
 # OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
-def plain_inenn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        numbers[line[2]],
-        enums[0][line[3]],
-        numbers[line[4]],
-        numbers[line[5]],
-    )
+def plain_inenn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, number2, enumerant3, number4, number5 = line
+        return (
+            head,
+            ids[id1],
+            numbers[number2],
+            enums0[enumerant3],
+            numbers[number4],
+            numbers[number5],
+        )
+
+    return encode
 
 
 # OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
-def plain_inennn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[1]],
-        numbers[line[2]],
-        enums[0][line[3]],
-        numbers[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-    )
+def plain_inennn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        _, id1, number2, enumerant3, number4, number5, number6 = line
+        return (
+            head,
+            ids[id1],
+            numbers[number2],
+            enums0[enumerant3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+        )
+
+    return encode
 
 
 # OpLine
-def plain_inn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[1]], numbers[line[2]], numbers[line[3]])
+def plain_inn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, id1, number2, number3 = line
+        return (head, ids[id1], numbers[number2], numbers[number3])
+
+    return encode
 
 
 # OpSamplerImageAddressingModeNV, OpLoopControlINTEL
-def plain_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, numbers[line[1]])
+def plain_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, number1 = line
+        return (head, numbers[number1])
+
+    return encode
 
 
 # OpLoopControlINTEL
-def plain_nn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, numbers[line[1]], numbers[line[2]])
+def plain_nn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, number1, number2 = line
+        return (head, numbers[number1], numbers[number2])
+
+    return encode
 
 
 # OpLoopControlINTEL
-def plain_nnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, numbers[line[1]], numbers[line[2]], numbers[line[3]])
+def plain_nnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, number1, number2, number3 = line
+        return (head, numbers[number1], numbers[number2], numbers[number3])
+
+    return encode
 
 
 # OpLoopControlINTEL
-def plain_nnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, numbers[line[1]], numbers[line[2]], numbers[line[3]], numbers[line[4]])
+def plain_nnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, number1, number2, number3, number4 = line
+        return (head, numbers[number1], numbers[number2], numbers[number3], numbers[number4])
+
+    return encode
 
 
 # OpLoopControlINTEL
-def plain_nnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        numbers[line[1]],
-        numbers[line[2]],
-        numbers[line[3]],
-        numbers[line[4]],
-        numbers[line[5]],
-    )
+def plain_nnnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, number1, number2, number3, number4, number5 = line
+        return (
+            head,
+            numbers[number1],
+            numbers[number2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+        )
+
+    return encode
 
 
 # OpLoopControlINTEL
-def plain_nnnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        numbers[line[1]],
-        numbers[line[2]],
-        numbers[line[3]],
-        numbers[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-    )
+def plain_nnnnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        _, number1, number2, number3, number4, number5, number6 = line
+        return (
+            head,
+            numbers[number1],
+            numbers[number2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+        )
+
+    return encode
 
 
 # OpTypeVoid, OpTypeBool, OpTypeSampler, OpTypeStruct, OpTypeEvent, OpTypeDeviceEvent,
@@ -475,187 +740,302 @@ def plain_nnnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums
 # OpTypeAvcImeSingleReferenceStreaminINTEL, OpTypeAvcImeDualReferenceStreaminINTEL,
 # OpTypeAvcRefResultINTEL, OpTypeAvcSicResultINTEL, OpAliasDomainDeclINTEL,
 # OpAliasScopeListDeclINTEL, OpTypeTaskSequenceALTERA
-def result(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]])
+def result(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _ = line
+        return (head, ids[result])
+
+    return encode
 
 
 # OpTypeStruct, OpAliasScopeListDeclINTEL
-def result_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[3:])
-    return (head, ids[line[0]], *more)
+def result_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, *more = line
+        return (head, ids[result], *map(look_up, more))
+
+    return encode
 
 
 # OpTypePipe, OpTypeUntypedPointerKHR, OpTypeBufferEXT, OpTypeBufferSurfaceINTEL
-def result_e(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], enums[0][line[3]])
+def result_e(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, enumerant1 = line
+        return (head, ids[result], enums0[enumerant1])
+
+    return encode
 
 
 # OpTypePointer
-def result_ei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], enums[0][line[3]], ids[line[4]])
+def result_ei(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, enumerant1, id2 = line
+        return (head, ids[result], enums0[enumerant1], ids[id2])
+
+    return encode
 
 
 # OpTypeSampledImage, OpTypeRuntimeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM,
 # OpTypeNodePayloadArrayAMDX, OpTypeVmeImageINTEL, OpAliasDomainDeclINTEL, OpAliasScopeDeclINTEL,
 # OpAliasScopeListDeclINTEL
-def result_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], ids[line[3]])
+def result_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1 = line
+        return (head, ids[result], ids[id1])
+
+    return encode
 
 
 # OpTypeFunction
-def result_i_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[4:])
-    return (head, ids[line[0]], ids[line[3]], *more)
+def result_i_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, *more = line
+        return (head, ids[result], ids[id1], *map(look_up, more))
+
+    return encode
 
 
 # OpTypeImage
-def result_iennnne(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[0]],
-        ids[line[3]],
-        enums[0][line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-        enums[1][line[9]],
-    )
+def result_iennnne(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+    enums1 = enums[1]
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, enumerant2, number3, number4, number5, number6, enumerant7 = line
+        return (
+            head,
+            ids[result],
+            ids[id1],
+            enums0[enumerant2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+            enums1[enumerant7],
+        )
+
+    return encode
 
 
 # OpTypeImage
-def result_iennnnee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[0]],
-        ids[line[3]],
-        enums[0][line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-        enums[1][line[9]],
-        enums[2][line[10]],
-    )
+def result_iennnnee(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+    enums1 = enums[1]
+    enums2 = enums[2]
+
+    def encode(line: Line) -> Words:
+        (
+            result,
+            _,
+            _,
+            id1,
+            enumerant2,
+            number3,
+            number4,
+            number5,
+            number6,
+            enumerant7,
+            enumerant8,
+        ) = line
+        return (
+            head,
+            ids[result],
+            ids[id1],
+            enums0[enumerant2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+            enums1[enumerant7],
+            enums2[enumerant8],
+        )
+
+    return encode
 
 
 # OpTypeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeVectorIdEXT,
 # OpTypeTensorLayoutNV, OpTypeTensorViewNV, OpAliasScopeDeclINTEL, OpAliasScopeListDeclINTEL
-def result_ii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], ids[line[3]], ids[line[4]])
+def result_ii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, id2 = line
+        return (head, ids[result], ids[id1], ids[id2])
+
+    return encode
 
 
 # OpTypeTensorViewNV
-def result_ii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[5:])
-    return (head, ids[line[0]], ids[line[3]], ids[line[4]], *more)
+def result_ii_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, id2, *more = line
+        return (head, ids[result], ids[id1], ids[id2], *map(look_up, more))
+
+    return encode
 
 
 # OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
-def result_iii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], ids[line[3]], ids[line[4]], ids[line[5]])
+def result_iii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, id2, id3 = line
+        return (head, ids[result], ids[id1], ids[id2], ids[id3])
+
+    return encode
 
 
 # OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixNV, OpTypeTensorViewNV,
 # OpAliasScopeListDeclINTEL
-def result_iiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], ids[line[3]], ids[line[4]], ids[line[5]], ids[line[6]])
+def result_iiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, id2, id3, id4 = line
+        return (head, ids[result], ids[id1], ids[id2], ids[id3], ids[id4])
+
+    return encode
 
 
 # OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixKHR, OpTypeTensorViewNV,
 # OpAliasScopeListDeclINTEL
-def result_iiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[0]],
-        ids[line[3]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-    )
+def result_iiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, id2, id3, id4, id5 = line
+        return (head, ids[result], ids[id1], ids[id2], ids[id3], ids[id4], ids[id5])
+
+    return encode
 
 
 # OpTypeStruct, OpTypeFunction, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
-def result_iiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[0]],
-        ids[line[3]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-    )
+def result_iiiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, id2, id3, id4, id5, id6 = line
+        return (head, ids[result], ids[id1], ids[id2], ids[id3], ids[id4], ids[id5], ids[id6])
+
+    return encode
 
 
 # OpTypeVector, OpTypeMatrix
-def result_in(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], ids[line[3]], numbers[line[4]])
+def result_in(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, id1, number2 = line
+        return (head, ids[result], ids[id1], numbers[number2])
+
+    return encode
 
 
 # OpTypeFloat, OpTypeGraphARM
-def result_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], numbers[line[3]])
+def result_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1 = line
+        return (head, ids[result], numbers[number1])
+
+    return encode
 
 
 # OpTypeGraphARM
-def result_n_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[4:])
-    return (head, ids[line[0]], numbers[line[3]], *more)
+def result_n_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1, *more = line
+        return (head, ids[result], numbers[number1], *map(look_up, more))
+
+    return encode
 
 
 # OpTypeFloat
-def result_ne(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], numbers[line[3]], enums[0][line[4]])
+def result_ne(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1, enumerant2 = line
+        return (head, ids[result], numbers[number1], enums0[enumerant2])
+
+    return encode
 
 
 # OpTypeGraphARM
-def result_ni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], numbers[line[3]], ids[line[4]])
+def result_ni(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1, id2 = line
+        return (head, ids[result], numbers[number1], ids[id2])
+
+    return encode
 
 
 # OpTypeGraphARM
-def result_nii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], numbers[line[3]], ids[line[4]], ids[line[5]])
+def result_nii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1, id2, id3 = line
+        return (head, ids[result], numbers[number1], ids[id2], ids[id3])
+
+    return encode
 
 
 # OpTypeGraphARM
-def result_niii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], numbers[line[3]], ids[line[4]], ids[line[5]], ids[line[6]])
+def result_niii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1, id2, id3, id4 = line
+        return (head, ids[result], numbers[number1], ids[id2], ids[id3], ids[id4])
+
+    return encode
 
 
 # OpTypeGraphARM
-def result_niiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[0]],
-        numbers[line[3]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-    )
+def result_niiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1, id2, id3, id4, id5 = line
+        return (head, ids[result], numbers[number1], ids[id2], ids[id3], ids[id4], ids[id5])
+
+    return encode
 
 
 # OpTypeGraphARM
-def result_niiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[0]],
-        numbers[line[3]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-    )
+def result_niiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1, id2, id3, id4, id5, id6 = line
+        return (
+            head,
+            ids[result],
+            numbers[number1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+        )
+
+    return encode
 
 
 # OpTypeInt
-def result_nn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[0]], numbers[line[3]], numbers[line[4]])
+def result_nn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, number1, number2 = line
+        return (head, ids[result], numbers[number1], numbers[number2])
+
+    return encode
 
 
 # OpUndef, OpConstantTrue, OpConstantFalse, OpConstantComposite, OpConstantNull, OpSpecConstantTrue,
@@ -669,48 +1049,88 @@ def result_nn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -
 # OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL,
 # OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL, OpSaveMemoryINTEL,
 # OpSpecConstantCapabilitiesINTEL, OpConditionalCopyObjectINTEL
-def typed(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]])
+def typed(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type = line
+        return (head, ids[result_type], ids[result])
+
+    return encode
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpCompositeConstruct, OpPhi,
 # OpFunctionPointerCallINTEL, OpConditionalCopyObjectINTEL
-def typed_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[4:])
-    return (head, ids[line[3]], ids[line[0]], *more)
+def typed_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, *more = line
+        return (head, ids[result_type], ids[result], *map(look_up, more))
+
+    return encode
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR
-def typed_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(numbers.__getitem__, line[4:])
-    return (head, ids[line[3]], ids[line[0]], *more)
+def typed_more_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = numbers.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, *more = line
+        return (head, ids[result_type], ids[result], *map(look_up, more))
+
+    return encode
 
 
 # OpVariable, OpUntypedVariableKHR
-def typed_e(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], enums[0][line[4]])
+def typed_e(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, enumerant1 = line
+        return (head, ids[result_type], ids[result], enums0[enumerant1])
+
+    return encode
 
 
 # OpFunction, OpVariable, OpUntypedVariableKHR
-def typed_ei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], enums[0][line[4]], ids[line[5]])
+def typed_ei(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, enumerant1, id2 = line
+        return (head, ids[result_type], ids[result], enums0[enumerant1], ids[id2])
+
+    return encode
 
 
 # OpUntypedVariableKHR
-def typed_eii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], enums[0][line[4]], ids[line[5]], ids[line[6]])
+def typed_eii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, enumerant1, id2, id3 = line
+        return (head, ids[result_type], ids[result], enums0[enumerant1], ids[id2], ids[id3])
+
+    return encode
 
 
 # OpConstantSampler
-def typed_ene(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        enums[0][line[4]],
-        numbers[line[5]],
-        enums[1][line[6]],
-    )
+def typed_ene(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+    enums1 = enums[1]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, enumerant1, number2, enumerant3 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            enums0[enumerant1],
+            numbers[number2],
+            enums1[enumerant3],
+        )
+
+    return encode
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpLoad, OpAccessChain,
@@ -787,27 +1207,48 @@ def typed_ene(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -
 # OpRayQueryGetWorldRayOriginKHR, OpConvertFToBF16INTEL, OpConvertBF16ToFINTEL,
 # OpArithmeticFenceEXT, OpTaskSequenceGetALTERA, OpConditionalCopyObjectINTEL, OpRoundFToTF32INTEL,
 # OpConvertHandleToImageINTEL, OpConvertHandleToSamplerINTEL, OpConvertHandleToSampledImageINTEL
-def typed_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]])
+def typed_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1 = line
+        return (head, ids[result_type], ids[result], ids[id1])
+
+    return encode
 
 
 # OpFunctionCall, OpAccessChain, OpInBoundsAccessChain, OpGraphInputARM,
 # OpTensorLayoutSetDimensionNV, OpTensorLayoutSetStrideNV, OpTensorLayoutSliceNV,
 # OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV, OpAsmCallINTEL
-def typed_i_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[5:])
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], *more)
+def typed_i_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, *more = line
+        return (head, ids[result_type], ids[result], ids[id1], *map(look_up, more))
+
+    return encode
 
 
 # OpCompositeExtract
-def typed_i_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(numbers.__getitem__, line[5:])
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], *more)
+def typed_i_more_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = numbers.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, *more = line
+        return (head, ids[result_type], ids[result], ids[id1], *map(look_up, more))
+
+    return encode
 
 
 # OpLoad, OpGenericCastToPtrExplicit
-def typed_ie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], enums[0][line[5]])
+def typed_ie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, enumerant2 = line
+        return (head, ids[result_type], ids[result], ids[id1], enums0[enumerant2])
+
+    return encode
 
 
 # OpGroupIAdd, OpGroupFAdd, OpGroupFMin, OpGroupUMin, OpGroupSMin, OpGroupFMax, OpGroupUMax,
@@ -821,8 +1262,14 @@ def typed_ie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) ->
 # OpGroupUMaxNonUniformAMD, OpGroupSMaxNonUniformAMD, OpCooperativeMatrixReduceNV, OpGroupIMulKHR,
 # OpGroupFMulKHR, OpGroupBitwiseAndKHR, OpGroupBitwiseOrKHR, OpGroupBitwiseXorKHR,
 # OpGroupLogicalAndKHR, OpGroupLogicalOrKHR, OpGroupLogicalXorKHR
-def typed_iei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], enums[0][line[5]], ids[line[6]])
+def typed_iei(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, enumerant2, id3 = line
+        return (head, ids[result_type], ids[result], ids[id1], enums0[enumerant2], ids[id3])
+
+    return encode
 
 
 # OpGroupNonUniformIAdd, OpGroupNonUniformFAdd, OpGroupNonUniformIMul, OpGroupNonUniformFMul,
@@ -830,34 +1277,52 @@ def typed_iei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -
 # OpGroupNonUniformUMax, OpGroupNonUniformFMax, OpGroupNonUniformBitwiseAnd,
 # OpGroupNonUniformBitwiseOr, OpGroupNonUniformBitwiseXor, OpGroupNonUniformLogicalAnd,
 # OpGroupNonUniformLogicalOr, OpGroupNonUniformLogicalXor
-def typed_ieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        enums[0][line[5]],
-        ids[line[6]],
-        ids[line[7]],
-    )
+def typed_ieii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, enumerant2, id3, id4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            enums0[enumerant2],
+            ids[id3],
+            ids[id4],
+        )
+
+    return encode
 
 
 # OpLoad
-def typed_ien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], enums[0][line[5]], numbers[line[6]])
+def typed_ien(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, enumerant2, number3 = line
+        return (head, ids[result_type], ids[result], ids[id1], enums0[enumerant2], numbers[number3])
+
+    return encode
 
 
 # OpLoad
-def typed_ieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        enums[0][line[5]],
-        numbers[line[6]],
-        ids[line[7]],
-    )
+def typed_ieni(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, enumerant2, number3, id4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            enums0[enumerant2],
+            numbers[number3],
+            ids[id4],
+        )
+
+    return encode
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
@@ -921,21 +1386,36 @@ def typed_ieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) 
 # OpRayQueryGetIntersectionObjectRayDirectionKHR, OpRayQueryGetIntersectionObjectRayOriginKHR,
 # OpRayQueryGetIntersectionObjectToWorldKHR, OpRayQueryGetIntersectionWorldToObjectKHR,
 # OpUntypedVariableLengthArrayINTEL, OpConditionalCopyObjectINTEL
-def typed_ii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]])
+def typed_ii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2 = line
+        return (head, ids[result_type], ids[result], ids[id1], ids[id2])
+
+    return encode
 
 
 # OpPtrAccessChain, OpInBoundsPtrAccessChain, OpUntypedAccessChainKHR,
 # OpUntypedInBoundsAccessChainKHR, OpCooperativeMatrixPerElementOpNV
-def typed_ii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[6:])
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], *more)
+def typed_ii_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, *more = line
+        return (head, ids[result_type], ids[result], ids[id1], ids[id2], *map(look_up, more))
+
+    return encode
 
 
 # OpVectorShuffle, OpCompositeInsert
-def typed_ii_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(numbers.__getitem__, line[6:])
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], *more)
+def typed_ii_more_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = numbers.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, *more = line
+        return (head, ids[result_type], ids[result], ids[id1], ids[id2], *map(look_up, more))
+
+    return encode
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
@@ -943,125 +1423,173 @@ def typed_ii_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: En
 # OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
 # OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM,
 # OpSDot, OpUDot, OpSUDot, OpCooperativeVectorLoadNV
-def typed_iie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], enums[0][line[6]])
+def typed_iie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, enumerant3 = line
+        return (head, ids[result_type], ids[result], ids[id1], ids[id2], enums0[enumerant3])
+
+    return encode
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
 # OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
 # OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
 # OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
-def typed_iiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        enums[0][line[6]],
-        ids[line[7]],
-    )
+def typed_iiei(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, enumerant3, id4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            enums0[enumerant3],
+            ids[id4],
+        )
+
+    return encode
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
 # OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
 # OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
 # OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
-def typed_iieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        enums[0][line[6]],
-        ids[line[7]],
-        ids[line[8]],
-    )
+def typed_iieii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, enumerant3, id4, id5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            enums0[enumerant3],
+            ids[id4],
+            ids[id5],
+        )
+
+    return encode
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
 # OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
 # OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
 # OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead, OpTensorReadARM
-def typed_iieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        enums[0][line[6]],
-        ids[line[7]],
-        ids[line[8]],
-        ids[line[9]],
-    )
+def typed_iieiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, enumerant3, id4, id5, id6 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            enums0[enumerant3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+        )
+
+    return encode
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
 # OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
 # OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
 # OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead
-def typed_iieiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        enums[0][line[6]],
-        ids[line[7]],
-        ids[line[8]],
-        ids[line[9]],
-        ids[line[10]],
-    )
+def typed_iieiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, enumerant3, id4, id5, id6, id7 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            enums0[enumerant3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+        )
+
+    return encode
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
 # OpImageSampleProjExplicitLod, OpImageFetch, OpImageRead, OpImageSparseSampleImplicitLod,
 # OpImageSparseSampleExplicitLod, OpImageSparseSampleProjImplicitLod,
 # OpImageSparseSampleProjExplicitLod, OpImageSparseFetch, OpImageSparseRead
-def typed_iieiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        enums[0][line[6]],
-        ids[line[7]],
-        ids[line[8]],
-        ids[line[9]],
-        ids[line[10]],
-        ids[line[11]],
-    )
+def typed_iieiiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, enumerant3, id4, id5, id6, id7, id8 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            enums0[enumerant3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+            ids[id8],
+        )
+
+    return encode
 
 
 # OpCooperativeVectorLoadNV
-def typed_iien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        enums[0][line[6]],
-        numbers[line[7]],
-    )
+def typed_iien(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, enumerant3, number4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            enums0[enumerant3],
+            numbers[number4],
+        )
+
+    return encode
 
 
 # OpCooperativeVectorLoadNV
-def typed_iieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        enums[0][line[6]],
-        numbers[line[7]],
-        ids[line[8]],
-    )
+def typed_iieni(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, enumerant3, number4, id5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            enums0[enumerant3],
+            numbers[number4],
+            ids[id5],
+        )
+
+    return encode
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpImageTexelPointer, OpAccessChain,
@@ -1094,14 +1622,32 @@ def typed_iieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums)
 # OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL, OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL,
 # OpConditionalCopyObjectINTEL, OpPredicatedLoadINTEL, OpFDot2MixAcc32VALVE, OpFDot2MixAcc16VALVE,
 # OpFDot4MixAcc32VALVE
-def typed_iii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], ids[line[6]])
+def typed_iii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3 = line
+        return (head, ids[result_type], ids[result], ids[id1], ids[id2], ids[id3])
+
+    return encode
 
 
 # OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR
-def typed_iii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(ids.__getitem__, line[7:])
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], ids[line[6]], *more)
+def typed_iii_more_i(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = ids.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, *more = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            *map(look_up, more),
+        )
+
+    return encode
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1111,30 +1657,43 @@ def typed_iii_more_i(line: Line, head: int, ids: Table, numbers: Table, enums: E
 # OpImageSparseGather, OpImageSparseDrefGather, OpSDotAccSat, OpUDotAccSat, OpSUDotAccSat,
 # OpCooperativeMatrixLoadKHR, OpCooperativeMatrixMulAddKHR, OpCooperativeMatrixLoadNV,
 # OpPredicatedLoadINTEL
-def typed_iiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        enums[0][line[7]],
-    )
+def typed_iiie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, enumerant4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+        )
+
+    return encode
 
 
 # OpCooperativeMatrixLoadTensorNV
-def typed_iiiee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        enums[0][line[7]],
-        enums[1][line[8]],
-    )
+def typed_iiiee(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+    enums1 = enums[1]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, enumerant4, enumerant5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            enums1[enumerant5],
+        )
+
+    return encode
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1142,17 +1701,23 @@ def typed_iiiee(line: Line, head: int, ids: Table, numbers: Table, enums: Enums)
 # OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
 # OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
 # OpImageSparseGather, OpImageSparseDrefGather
-def typed_iiiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        enums[0][line[7]],
-        ids[line[8]],
-    )
+def typed_iiiei(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, enumerant4, id5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            ids[id5],
+        )
+
+    return encode
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1160,18 +1725,24 @@ def typed_iiiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums)
 # OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
 # OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
 # OpImageSparseGather, OpImageSparseDrefGather
-def typed_iiieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        enums[0][line[7]],
-        ids[line[8]],
-        ids[line[9]],
-    )
+def typed_iiieii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, enumerant4, id5, id6 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            ids[id5],
+            ids[id6],
+        )
+
+    return encode
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1179,19 +1750,25 @@ def typed_iiieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums
 # OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
 # OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
 # OpImageSparseGather, OpImageSparseDrefGather
-def typed_iiieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        enums[0][line[7]],
-        ids[line[8]],
-        ids[line[9]],
-        ids[line[10]],
-    )
+def typed_iiieiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, enumerant4, id5, id6, id7 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+        )
+
+    return encode
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1199,49 +1776,67 @@ def typed_iiieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enum
 # OpImageSparseSampleDrefImplicitLod, OpImageSparseSampleDrefExplicitLod,
 # OpImageSparseSampleProjDrefImplicitLod, OpImageSparseSampleProjDrefExplicitLod,
 # OpImageSparseGather, OpImageSparseDrefGather
-def typed_iiieiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        enums[0][line[7]],
-        ids[line[8]],
-        ids[line[9]],
-        ids[line[10]],
-        ids[line[11]],
-    )
+def typed_iiieiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, enumerant4, id5, id6, id7, id8 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+            ids[id8],
+        )
+
+    return encode
 
 
 # OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
-def typed_iiien(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        enums[0][line[7]],
-        numbers[line[8]],
-    )
+def typed_iiien(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, enumerant4, number5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            numbers[number5],
+        )
+
+    return encode
 
 
 # OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
-def typed_iiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        enums[0][line[7]],
-        numbers[line[8]],
-        ids[line[9]],
-    )
+def typed_iiieni(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, enumerant4, number5, id6 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            enums0[enumerant4],
+            numbers[number5],
+            ids[id6],
+        )
+
+    return encode
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
@@ -1267,79 +1862,100 @@ def typed_iiieni(line: Line, head: int, ids: Table, numbers: Table, enums: Enums
 # OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL, OpSubgroupAvcSicEvaluateWithDualReferenceINTEL,
 # OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL, OpAtomicFAddEXT,
 # OpSubgroupMatrixMultiplyAccumulateINTEL, OpBitwiseFunctionINTEL, OpConditionalCopyObjectINTEL
-def typed_iiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-    )
+def typed_iiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4 = line
+        return (head, ids[result_type], ids[result], ids[id1], ids[id2], ids[id3], ids[id4])
+
+    return encode
 
 
 # OpImageGatherQCOM, OpImageSampleFootprintNV, OpRawAccessChainNV,
 # OpSubgroupMatrixMultiplyAccumulateINTEL
-def typed_iiiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        enums[0][line[8]],
-    )
+def typed_iiiie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, enumerant5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            enums0[enumerant5],
+        )
+
+    return encode
 
 
 # OpImageGatherQCOM, OpImageSampleFootprintNV
-def typed_iiiiei(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        enums[0][line[8]],
-        ids[line[9]],
-    )
+def typed_iiiiei(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, enumerant5, id6 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            enums0[enumerant5],
+            ids[id6],
+        )
+
+    return encode
 
 
 # OpImageGatherQCOM, OpImageSampleFootprintNV
-def typed_iiiieii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        enums[0][line[8]],
-        ids[line[9]],
-        ids[line[10]],
-    )
+def typed_iiiieii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, enumerant5, id6, id7 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            enums0[enumerant5],
+            ids[id6],
+            ids[id7],
+        )
+
+    return encode
 
 
 # OpImageGatherQCOM, OpImageSampleFootprintNV
-def typed_iiiieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        enums[0][line[8]],
-        ids[line[9]],
-        ids[line[10]],
-        ids[line[11]],
-    )
+def typed_iiiieiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, enumerant5, id6, id7, id8 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            enums0[enumerant5],
+            ids[id6],
+            ids[id7],
+            ids[id8],
+        )
+
+    return encode
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
@@ -1356,17 +1972,22 @@ def typed_iiiieiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enu
 # OpTensorLayoutSetBlockSizeNV, OpFunctionPointerCallINTEL, OpAsmCallINTEL,
 # OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL,
 # OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL, OpConditionalCopyObjectINTEL
-def typed_iiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-    )
+def typed_iiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, id5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            ids[id5],
+        )
+
+    return encode
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
@@ -1378,198 +1999,279 @@ def typed_iiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums)
 # OpTensorViewSetDimensionNV, OpTensorViewSetStrideNV, OpTensorLayoutSetBlockSizeNV,
 # OpFunctionPointerCallINTEL, OpAsmCallINTEL, OpSubgroupAvcSicConfigureSkcINTEL,
 # OpConditionalCopyObjectINTEL
-def typed_iiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-        ids[line[9]],
-    )
+def typed_iiiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, id5, id6 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+        )
+
+    return encode
 
 
 # OpUntypedGroupAsyncCopyKHR, OpSubgroupAvcFmeInitializeINTEL
-def typed_iiiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-        ids[line[9]],
-        ids[line[10]],
-    )
+def typed_iiiiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, id5, id6, id7 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+        )
+
+    return encode
 
 
 # OpUntypedGroupAsyncCopyKHR
-def typed_iiiiiiie(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-        ids[line[9]],
-        ids[line[10]],
-        enums[0][line[11]],
-    )
+def typed_iiiiiiie(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    enums0 = enums[0]
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, id5, id6, id7, enumerant8 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+            enums0[enumerant8],
+        )
+
+    return encode
 
 
 # OpSubgroupAvcBmeInitializeINTEL, OpSubgroupAvcSicConfigureIpeLumaINTEL
-def typed_iiiiiiii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-        ids[line[8]],
-        ids[line[9]],
-        ids[line[10]],
-        ids[line[11]],
-    )
+def typed_iiiiiiii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, id3, id4, id5, id6, id7, id8 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            ids[id3],
+            ids[id4],
+            ids[id5],
+            ids[id6],
+            ids[id7],
+            ids[id8],
+        )
+
+    return encode
 
 
 # OpVectorShuffle, OpCompositeInsert, OpUntypedArrayLengthKHR
-def typed_iin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], ids[line[5]], numbers[line[6]])
+def typed_iin(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, number3 = line
+        return (head, ids[result_type], ids[result], ids[id1], ids[id2], numbers[number3])
+
+    return encode
 
 
 # OpVectorShuffle, OpCompositeInsert
-def typed_iinn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-    )
+def typed_iinn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, number3, number4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            numbers[number3],
+            numbers[number4],
+        )
+
+    return encode
 
 
 # OpVectorShuffle, OpCompositeInsert
-def typed_iinnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-    )
+def typed_iinnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, number3, number4, number5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+        )
+
+    return encode
 
 
 # OpVectorShuffle, OpCompositeInsert
-def typed_iinnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        ids[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-        numbers[line[9]],
-    )
+def typed_iinnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, id2, number3, number4, number5, number6 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            ids[id2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+        )
+
+    return encode
 
 
 # OpArrayLength, OpCompositeExtract
-def typed_in(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], numbers[line[5]])
+def typed_in(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, number2 = line
+        return (head, ids[result_type], ids[result], ids[id1], numbers[number2])
+
+    return encode
 
 
 # OpMaskedGatherINTEL
-def typed_inii(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        numbers[line[5]],
-        ids[line[6]],
-        ids[line[7]],
-    )
+def typed_inii(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, number2, id3, id4 = line
+        return (head, ids[result_type], ids[result], ids[id1], numbers[number2], ids[id3], ids[id4])
+
+    return encode
 
 
 # OpArbitraryFloatGTALTERA, OpArbitraryFloatGEALTERA, OpArbitraryFloatLTALTERA,
 # OpArbitraryFloatLEALTERA, OpArbitraryFloatEQALTERA
-def typed_inin(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        numbers[line[5]],
-        ids[line[6]],
-        numbers[line[7]],
-    )
+def typed_inin(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, number2, id3, number4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            numbers[number2],
+            ids[id3],
+            numbers[number4],
+        )
+
+    return encode
 
 
 # OpArbitraryFloatAddALTERA, OpArbitraryFloatSubALTERA, OpArbitraryFloatMulALTERA,
 # OpArbitraryFloatDivALTERA, OpArbitraryFloatHypotALTERA, OpArbitraryFloatATan2INTEL,
 # OpArbitraryFloatPowINTEL, OpArbitraryFloatPowRINTEL, OpArbitraryFloatPowNINTEL
-def typed_ininnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        numbers[line[5]],
-        ids[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-        numbers[line[9]],
-        numbers[line[10]],
-        numbers[line[11]],
-    )
+def typed_ininnnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        (
+            result,
+            _,
+            _,
+            result_type,
+            id1,
+            number2,
+            id3,
+            number4,
+            number5,
+            number6,
+            number7,
+            number8,
+        ) = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            numbers[number2],
+            ids[id3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+            numbers[number7],
+            numbers[number8],
+        )
+
+    return encode
 
 
 # OpCompositeExtract
-def typed_inn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], ids[line[4]], numbers[line[5]], numbers[line[6]])
+def typed_inn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, number2, number3 = line
+        return (head, ids[result_type], ids[result], ids[id1], numbers[number2], numbers[number3])
+
+    return encode
 
 
 # OpCompositeExtract
-def typed_innn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-    )
+def typed_innn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, number2, number3, number4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            numbers[number2],
+            numbers[number3],
+            numbers[number4],
+        )
+
+    return encode
 
 
 # OpCompositeExtract, OpTaskSequenceCreateALTERA
-def typed_innnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-    )
+def typed_innnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, number2, number3, number4, number5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            numbers[number2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+        )
+
+    return encode
 
 
 # OpCompositeExtract, OpArbitraryFloatSinCosPiALTERA, OpArbitraryFloatCastALTERA,
@@ -1584,79 +2286,126 @@ def typed_innnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums)
 # OpArbitraryFloatATanPiINTEL, OpFixedSqrtALTERA, OpFixedRecipALTERA, OpFixedRsqrtALTERA,
 # OpFixedSinALTERA, OpFixedCosALTERA, OpFixedSinCosALTERA, OpFixedSinPiALTERA, OpFixedCosPiALTERA,
 # OpFixedSinCosPiALTERA, OpFixedLogALTERA, OpFixedExpALTERA
-def typed_innnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        ids[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-        numbers[line[9]],
-    )
+def typed_innnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, id1, number2, number3, number4, number5, number6 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            ids[id1],
+            numbers[number2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+        )
+
+    return encode
 
 
 # OpGraphConstantARM, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
-def typed_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], numbers[line[4]])
+def typed_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, number1 = line
+        return (head, ids[result_type], ids[result], numbers[number1])
+
+    return encode
 
 
 # OpSpecConstantTargetINTEL
-def typed_n_more_n(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    more = map(numbers.__getitem__, line[5:])
-    return (head, ids[line[3]], ids[line[0]], numbers[line[4]], *more)
+def typed_n_more_n(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+    look_up = numbers.__getitem__
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, number1, *more = line
+        return (head, ids[result_type], ids[result], numbers[number1], *map(look_up, more))
+
+    return encode
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
-def typed_nn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], numbers[line[4]], numbers[line[5]])
+def typed_nn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, number1, number2 = line
+        return (head, ids[result_type], ids[result], numbers[number1], numbers[number2])
+
+    return encode
 
 
 # OpConstantPipeStorage, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
-def typed_nnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (head, ids[line[3]], ids[line[0]], numbers[line[4]], numbers[line[5]], numbers[line[6]])
+def typed_nnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, number1, number2, number3 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            numbers[number1],
+            numbers[number2],
+            numbers[number3],
+        )
+
+    return encode
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL,
 # OpSpecConstantArchitectureINTEL
-def typed_nnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        numbers[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-    )
+def typed_nnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, number1, number2, number3, number4 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            numbers[number1],
+            numbers[number2],
+            numbers[number3],
+            numbers[number4],
+        )
+
+    return encode
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
-def typed_nnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        numbers[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-    )
+def typed_nnnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, number1, number2, number3, number4, number5 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            numbers[number1],
+            numbers[number2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+        )
+
+    return encode
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
-def typed_nnnnnn(line: Line, head: int, ids: Table, numbers: Table, enums: Enums) -> Words:
-    return (
-        head,
-        ids[line[3]],
-        ids[line[0]],
-        numbers[line[4]],
-        numbers[line[5]],
-        numbers[line[6]],
-        numbers[line[7]],
-        numbers[line[8]],
-        numbers[line[9]],
-    )
+def typed_nnnnnn(head: int, ids: Table, numbers: Table, enums: Enums) -> Encoder:
+
+    def encode(line: Line) -> Words:
+        result, _, _, result_type, number1, number2, number3, number4, number5, number6 = line
+        return (
+            head,
+            ids[result_type],
+            ids[result],
+            numbers[number1],
+            numbers[number2],
+            numbers[number3],
+            numbers[number4],
+            numbers[number5],
+            numbers[number6],
+        )
+
+    return encode
