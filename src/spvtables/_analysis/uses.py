@@ -1,7 +1,8 @@
-"""Every use of an id in a snapshot, in flat lists, so that a question about all of them runs in C."""
+"""Every use of an id in a snapshot, in flat arrays, so that a question about all of them runs in C."""
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
 from functools import cached_property
 from itertools import compress
@@ -35,6 +36,9 @@ class Uses:
     For an undefined id that is one past the last index. The operands of instructions with one
     anatomy begin at `start_of[anatomy]`, and stand operand by operand. Result types are a third of
     all uses but few distinct ids, so they stand apart: `types_of` has the set for each anatomy.
+
+    `users` and `definers` are arrays. With lists, validating libclc takes 7% longer, because each
+    pass, and the collector, must fetch int objects from all over the memory.
     """
 
     def __init__(
@@ -45,8 +49,8 @@ class Uses:
         self._position = position
         self.start_of: dict[Anatomy, int] = {}
         self.types_of: dict[Anatomy, set[int]] = {}
-        # A list is read twice as fast as a dict, but only ids that are dense fit in one.
-        table = [len(words)] * (_DENSE * len(words))
+        # An array is quicker than a dict, but only ids that are dense fit in one.
+        table = array("I", [len(words)]) * (_DENSE * len(words))
         try:
             for id, index in position.items():
                 table[id] = index
@@ -55,24 +59,22 @@ class Uses:
             self._collect(defaultdict(lambda: len(words), position))
 
     def _collect(self, definer_of: Sequence[int] | Mapping[int, int]) -> None:
-        words = self._words
-        users: list[int] = []
-        definers: list[int] = []
+        words, users, definers = self._words, array("I"), array("I")
         for anatomy, indices in self._alike.items():
             self.start_of[anatomy] = len(users)
             places = anatomy.ids[anatomy.has_type :]
             if len(indices) < _WORTH_GATHERING:
                 for place in places:
-                    users += indices
+                    users.fromlist(indices)
                     for index in indices:
                         definers.append(definer_of[words[index][place]])
                 if anatomy.has_type:
                     self.types_of[anatomy] = {words[index][1] for index in indices}
             elif anatomy.ids:
                 rows = gather(words, indices)
+                users += array("I", indices) * len(places)
                 for place in places:
-                    users += indices
-                    definers += gather(definer_of, list(map(itemgetter(place), rows)))
+                    definers.fromlist([definer_of[row[place]] for row in rows])
                 if anatomy.has_type:
                     self.types_of[anatomy] = set(map(_result_type, rows))
         self.users, self.definers = users, definers
@@ -105,7 +107,7 @@ class Uses:
         """The id of each use, result types included, and beside them the users."""
         typed = [index for anatomy in self.types_of for index in self._alike[anatomy]]
         types = map(_result_type, gather(self._words, typed))
-        return [*self._operands, *types], self.users + typed
+        return [*self._operands, *types], [*self.users, *typed]
 
     @cached_property
     def by_id(self) -> dict[int, list[int]]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from operator import itemgetter
-
 from spvtables._binary.context import ANCHORS, Context, lead_of
 from spvtables._binary.numbers import word_count
 from spvtables._binary.sets import ExtSet, find_set
@@ -14,7 +12,7 @@ from spvtables._generated.opcodes import OpExtInstImport
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Hashable, Sequence
     from typing import Any
 
 Words = tuple[int, ...]
@@ -24,6 +22,8 @@ _LITERALS = ("integer", "float", "number", "string")
 # Bounds on what hostile modules can make us remember.
 _MOST_WORDS_REMEMBERED = 200_000
 LONGEST_REMEMBERED = 1024
+# Fewer instructions with one first word are quicker to sort one by one.
+_WORTH_PARTING = 5
 
 
 class Anatomy:
@@ -92,7 +92,7 @@ _words_remembered = 0
 
 def anatomy_of(words: Words, context: Context = None) -> Anatomy:
     """`context` is needed for the opcodes in `ANCHORS`."""
-    root = words[0] if context is None else (words[0], _deciding_part(context))
+    root = _root_of(words[0], context)
     found = _ROOTS.get(root)
     while found.__class__ is _Fork:
         fork: _Fork = found
@@ -103,41 +103,59 @@ def anatomy_of(words: Words, context: Context = None) -> Anatomy:
 
 
 def sort_by_anatomy(
-    head: int, indices: list[int], rows: list[Words], found: dict[Anatomy, list[int]]
-) -> list[int]:
-    """Puts the instructions with one first word into `found`, as far as their anatomy is known.
+    by_head: dict[int, list[int]], rows: list[Words], context_of: Callable[[Words], Context]
+) -> tuple[dict[Anatomy, list[int]], list[int]]:
+    """Sorts the indices of instructions as far as that is quick, and gives the others in order.
 
-    Gives the indices of the others, in order. They share no anatomy with those that were sorted.
+    The others share no anatomy with those that were sorted.
     """
-    if head & 0xFFFF in ANCHORS:
-        return indices
-    root = _ROOTS.get(head)
-    if isinstance(root, Anatomy):
-        found[root] = indices
-        return []
-    unknown: list[int] = []
-    waiting: list[tuple[Anatomy | _Fork | None, list[int]]] = [(root, indices)]
+    found: dict[Anatomy, list[int]] = {}
+    rest: list[int] = []
+    waiting: list[tuple[Anatomy | _Fork | None, list[int]]] = []
+    for head, indices in by_head.items():
+        place = ANCHORS.get(head & 0xFFFF)
+        root = None if place else _ROOTS.get(head)
+        if isinstance(root, Anatomy):
+            found[root] = indices
+        elif len(indices) < _WORTH_PARTING:
+            rest += indices
+        elif place and place < head >> 16:
+            anchors = [rows[index][place] for index in indices]
+            examples = dict(zip(anchors, indices, strict=True))
+            roots = {id: _root_of(head, context_of(rows[at])) for id, at in examples.items()}
+            parts = _partition(list(map(roots.__getitem__, anchors)), indices)
+            waiting += [(_ROOTS.get(key), part) for key, part in parts.items()]
+        else:
+            waiting.append((root, indices))
     for node, part in waiting:
         if isinstance(node, Anatomy):
             found[node] = part
-        elif node is None or node.is_string:
-            unknown += part
-        elif len(part) == 1:
-            waiting.append((node.ways.get(rows[part[0]][node.place]), part))
+        elif node is None:
+            rest += part
         else:
-            parts: dict[int, list[int]] = {}
-            choices = list(map(itemgetter(node.place), itemgetter(*part)(rows)))
-            if choices.count(choices[0]) == len(choices):
-                parts[choices[0]] = part
+            place = node.place
+            if node.is_string:
+                choices = [string_end(rows[index], place) for index in part]
             else:
-                for choice, index in zip(choices, part, strict=True):
-                    parts.setdefault(choice, []).append(index)
-            waiting += [(node.ways.get(choice), each) for choice, each in parts.items()]
-    return sorted(unknown)
+                choices = [rows[index][place] for index in part]
+            for choice, each in _partition(choices, part).items():
+                waiting.append((node.ways.get(choice), each))
+    return found, sorted(rest)
 
 
-def _deciding_part(context: Context) -> object:
-    return word_count(context) if isinstance(context, tuple) else find_set(str(context))
+def _partition(keys: Sequence[Hashable], indices: list[int]) -> dict[Hashable, list[int]]:
+    if keys.count(keys[0]) == len(keys):
+        return {keys[0]: indices}
+    parts: dict[Hashable, list[int]] = {key: [] for key in dict.fromkeys(keys)}
+    for key, index in zip(keys, indices, strict=True):
+        parts[key].append(index)
+    return parts
+
+
+def _root_of(head: int, context: Context) -> Hashable:
+    if context is None:
+        return head
+    return head, word_count(context) if isinstance(context, tuple) else find_set(context)
 
 
 def _learn(root: object, words: Words, context: Context) -> Anatomy:

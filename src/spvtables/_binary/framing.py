@@ -150,20 +150,17 @@ def can_start_instruction(head: int) -> bool:
 
 def measure(words: Sequence[int]) -> tuple[int, int]:
     """Checks the framing. Gives the number of instructions, and the word at which they end."""
-    counts: dict[int, int] = {}
-    instructions, last, at, end = 0, 0, HEADER_WORDS, len(words)
+    instructions, count, at, end = 0, 0, HEADER_WORDS, len(words)
     while at < end:
-        try:
-            count = counts[words[at]]
-        except KeyError:
-            if not can_start_instruction(words[at]):
-                break
-            count = counts[words[at]] = words[at] >> 16
-        last = at
+        head = words[at]
+        count = head >> 16
+        # `can_start_instruction`, written out, since a call would double the time.
+        if not count or head in MAGIC_WORDS:
+            break
         at += count
         instructions += 1
     if at > end:
-        raise overrun(words, last)
+        raise overrun(words, at - count)
     check_padding(words, at)
     return instructions, at
 

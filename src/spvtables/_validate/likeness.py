@@ -29,12 +29,15 @@ class Likeness:
         start = uses.start_of[anatomy]
         for _ in anatomy.ids[anatomy.has_type :]:
             definers = uses.definers[start : (start := start + len(indices))]
-            columns.append(gather(self._type_at, definers))
+            columns.append(map(self._type_at.__getitem__, definers))
             if by == "operands":
-                columns.append(gather(self._origin_at, definers))
-        if places := (1,) * anatomy.has_type + anatomy.literals:
-            rows = gather(self._snapshot.words, indices)
-            columns += [map(itemgetter(place), rows) for place in places]
+                columns.append(map(self._origin_at.__getitem__, definers))
+        if anatomy.has_type:
+            columns.append(map(self._type_at.__getitem__, indices))
+        if anatomy.literals:
+            columns.append(
+                map(itemgetter(*anatomy.literals), gather(self._snapshot.words, indices))
+            )
         return (
             columns[0] if len(columns) == 1 else zip(*columns or [[0] * len(indices)], strict=True)
         )

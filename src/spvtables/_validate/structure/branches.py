@@ -46,17 +46,18 @@ _LABELS_AT = {
 
 @checks_in_module("Branch BranchConditional Switch SelectionMerge LoopMerge")
 def _targets(v: Validation, words: Words) -> None:
-    position, function_at = v.snapshot.position, v.bodies.function_at
+    position, rows, function_at = v.snapshot.position, v.snapshot.words, v.bodies.function_at
     function = function_at[v.index]
     for at in _LABELS_AT.get(words[0] & 0xFFFF) or v.anatomy(words).ids[1:]:
         target = words[at]
-        if v.definitions[target][0] & 0xFFFF != OP.Label:
+        label = position[target]
+        if rows[label][0] & 0xFFFF != OP.Label:
             fault = f"is an {name_of('Op', v.opcode_of(target))} and not an OpLabel"
         elif not v.is_well_nested:
             continue
-        elif function_at[position[target]] != function:
+        elif function_at[label] != function:
             fault = "is a block of another function"
-        elif position[target] == v.bodies.by_id[function].labels[0]:
+        elif label == v.bodies.by_id[function].labels[0]:
             fault = "is the function's first block, which nothing may lead to"
         else:
             continue

@@ -1,5 +1,6 @@
 """Each id is defined once, below the bound, and before it is used unless that may come later."""
 
+from array import array
 from bisect import bisect_right
 from itertools import compress, count
 from operator import ge
@@ -89,11 +90,11 @@ def check_definitions(v: Validation) -> None:
 
     uses, rows = snapshot.uses, snapshot.words
     # Each id must be defined before this index.
-    deadlines = uses.users.copy()
+    deadlines = uses.users[:]
     for anatomy, indices in snapshot.alike.items():
         if anatomy.opcode in _ANY_OPERAND:
             start, length = uses.start_of[anatomy], len(indices) * len(anatomy.ids)
-            deadlines[start : start + length] = [len(rows)] * length
+            deadlines[start : start + length] = array("I", [len(rows)]) * length
     early = compress(count(), map(ge, uses.definers, deadlines))
     doubtful = [
         (uses.users[number], uses.id_at(number))

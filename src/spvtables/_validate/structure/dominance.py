@@ -3,7 +3,6 @@
 from itertools import compress, count, pairwise
 from operator import ge
 
-from spvtables._analysis.uses import gather
 from spvtables._binary.known import OP
 from spvtables._validate.registry import checks_module
 from spvtables._validate.rules import Rule
@@ -24,7 +23,7 @@ def _definitions_dominate_uses(v: Validation) -> None:
     # Nearly every use lies between its definition and the end of what that plainly dominates.
     users, definers = uses.users, uses.definers
     block_at, passed = v.bodies.block_at, set()
-    for number in compress(count(), map(ge, users, gather(_plain_reach(v), definers))):
+    for number in compress(count(), map(ge, users, map(_plain_reach(v).__getitem__, definers))):
         index = users[number]
         pair = block_at[definers[number]], block_at[index]
         if pair in passed or not pair[1] or words[index][0] & 0xFFFF == OP.Phi:

@@ -5,7 +5,6 @@ from itertools import compress
 from spvtables._analysis.definitions import opcode_of
 from spvtables._analysis.extended import is_debug_information, is_non_semantic
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.uses import gather
 from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.context import lead_of
 from spvtables._binary.known import OP
@@ -107,7 +106,7 @@ def doubtful_instructions(snapshot: Snapshot) -> set[int]:
             continue
         for index in indices:
             takers[index] = allowed
-    of_operands = gather(takers, uses.definers)
+    of_operands = list(map(takers.__getitem__, uses.definers))
     found = {
         index
         for index, opcodes in zip(
