@@ -10,6 +10,7 @@ from spvtables._generated import opcodes
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
 
     from spvtables._disassembler.disassembler import Style
     from spvtables._disassembler.printer import Printer
@@ -37,7 +38,7 @@ class Commenter:
             words, naming = printer.outline.words, printer.outline.naming
             self._noted = {at: _NOTHING for at in naming if words[at] & 0xFFFF in _ANNOTATIONS}
 
-    def add_to(self, lines: list[str], starts: list[int]) -> list[str]:
+    def add_to(self, lines: list[str], starts: Sequence[int]) -> list[str]:
         noted, raw, carried = self._noted, self._printer.raw, self._carried_column
         text = "".join(lines)
         lengths = map(len if text.isascii() and _ESCAPE not in text else _visible_length, lines)
@@ -75,7 +76,7 @@ class Commenter:
         return ", ".join([offset, *remarks] if offset else remarks)
 
 
-def _offsets(starts: list[int], color: bool) -> list[str]:
+def _offsets(starts: Sequence[int], color: bool) -> list[str]:
     """`bytes.hex` formats them all more quickly than an f-string for each."""
     before, after = (f"{GREY}0x", RESET) if color else ("0x", "")
     # One shift turns all the word positions into byte positions.

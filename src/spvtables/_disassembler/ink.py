@@ -184,14 +184,14 @@ def _fill(
 
 
 def _add_numbered(texts: list[str], before: str, after: str, count: int) -> None:
-    """Joining hundreds to their last digits takes 5 ms for libclc, and formatting each 12."""
+    """Splitting a hundred at a time takes 4 ms for libclc, and formatting each 12."""
     if (before, after) not in _FIRST_IDS:
         _FIRST_IDS[before, after] = [f"{before}{id}{after}" for id in range(100)]
     texts += _FIRST_IDS[before, after][:count]
     if count > len(texts):
-        starts = [f"{before}{hundreds}" for hundreds in range(len(texts) // 100, count // 100 + 1)]
-        ends = [tens + ones + after for tens in _DIGITS for ones in _DIGITS]
-        for start in starts:
-            texts += [start + end for end in ends]
+        ends = [f"{tens}{ones}{after}" for tens in _DIGITS for ones in _DIGITS]
+        for hundreds in range(len(texts) // 100, count // 100 + 1):
+            start = f"{before}{hundreds}"
+            texts += (start + f" {start}".join(ends)).split(" ")
         _FIRST_IDS[before, after] = texts[:_MOST_KEPT_IDS]
         del texts[count:]

@@ -20,6 +20,9 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _read_single, _read_double = Struct("<f").unpack, Struct("<d").unpack
+_pack_word, _pack_words = Struct("<I").pack, Struct("<2I").pack
+# As they lie in the last word.
+_SINGLE_EXPONENT, _DOUBLE_EXPONENT = SINGLE.top_exponent, DOUBLE.top_exponent >> 32
 
 
 def number_text(words: Sequence[int], number_type: NumberType) -> str:
@@ -29,8 +32,12 @@ def number_text(words: Sequence[int], number_type: NumberType) -> str:
         return str(words[0])
     if kind == "int" and len(words) == 1:
         return str(words[0] - (words[0] >> 31 << 32))
+    # A normal single or double is by far the most common float, and takes half the time this way.
     if number_type == FLOAT32 and len(words) == 1:
-        return _float_text(words[0], SINGLE)
+        if 0 < words[0] & _SINGLE_EXPONENT < _SINGLE_EXPONENT:
+            return f"{_read_single(_pack_word(words[0]))[0]:.9g}"
+    elif kind == "float" and len(words) == 2 and 0 < words[1] & _DOUBLE_EXPONENT < _DOUBLE_EXPONENT:
+        return f"{_read_double(_pack_words(words[0], words[1]))[0]:.17g}"
     if len(words) > 2:
         return ""
     bits = join_words(words)

@@ -9,9 +9,11 @@ from spvtables._disassembler.names import NAMING_OPCODES
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
+    from array import array
     from collections.abc import Callable, Sequence
 
-    Definitions = list[int] | dict[int, int]
+    Places = list[int] | array[int]
+    Definitions = Places | dict[int, int]
     # The word count, the lead, and whether the instruction may suggest a name.
     Kind = tuple[int, int, bool]
 
@@ -24,7 +26,7 @@ class Outline:
     `starts` has them all, `naming` those that may suggest a name, and `redefinitions` those that
     repeat a result.
 
-    `definitions` gives the start of an id's first definition. It is a list, with 0 for none,
+    `definitions` gives the start of an id's first definition. It is a sequence, with 0 for none,
     where all ids are below a bound that the module's length justifies. `literals` keeps, by
     result, the constants that naming has already printed, and `calls` the text of an extended
     instruction by its set, number and length.
@@ -37,23 +39,23 @@ class Outline:
         self.redefinitions: list[int] = []
         results = None
         if words[framing.BOUND_WORD] <= len(words):
-            results = self._survey([0] * words[framing.BOUND_WORD])
+            results = self._survey(_places(words, words[framing.BOUND_WORD]))
         if results is None:
             results = self._survey({})
         if results is None or self.end > len(words):
             raise framing.overrun(words, self.starts[-1])
         framing.check_padding(words, self.end)
         self.padding = len(words) - self.end
-        unused = self.definitions.count(0) if isinstance(self.definitions, list) else 0
-        if len(self.definitions) - unused < results:
+        found = self.definitions
+        if len(found) - (0 if isinstance(found, dict) else found.count(0)) < results:
             self._keep_first_definitions()
         self.definition_of = _look_up_in(self.definitions)
         self.context = Source(words, self.definition_of).context
 
     def _survey(self, definitions: Definitions) -> int | None:
-        """The number of results; None if one lies outside the list, or past the end."""
+        """The number of results; None if one lies outside the sequence, or past the end."""
         words = self.words
-        starts: list[int] = []
+        starts = _places(words, 0)
         naming: list[int] = []
         kinds = _KINDS
         self.definitions, self.starts, self.naming = definitions, starts, naming
@@ -93,6 +95,16 @@ class Outline:
             lead = lead_of(self.words[at])
             if lead and first.setdefault(self.words[at + lead], at) != at:
                 self.redefinitions.append(at)
+
+
+def _places(words: Sequence[int], count: int) -> Places:
+    """Zeros. For a large module, whose words are no list, an array saves a tenth of the time."""
+    if isinstance(words, list):
+        return [0] * count
+    # Imported here to save start-up time.
+    from array import array
+
+    return array("I", [0]) * count
 
 
 def _kind_of(head: int) -> Kind:

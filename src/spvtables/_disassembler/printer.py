@@ -140,7 +140,7 @@ class _Press(dict[int, "Lines"]):
         cls, setting: Setting, outline: Outline, names: Mapping[int, str], withheld: Iterable[int]
     ) -> _Press:
         """A press whose `words` stand at the module's first instruction."""
-        dense = isinstance(outline.definitions, list)
+        dense = not isinstance(outline.definitions, dict)
         if dense and isinstance(outline.words, list):
             press = cls._reusable(setting)
             assert press._loaded is not None
