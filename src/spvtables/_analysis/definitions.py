@@ -8,6 +8,8 @@ from spvtables._binary.known import OP
 
 # What an undefined id gives, so that callers can compare opcodes without asking first.
 NOTHING: Words = (OP.Nop,)
+# A small module is asked for most of its ids, and filling them all in at once is then quicker.
+_FEW_INSTRUCTIONS = 512
 
 
 def opcode_of(words: Words) -> int:
@@ -22,6 +24,10 @@ class Definitions(dict[int, Words]):
     ) -> None:
         self._words = words
         self._position = position or {}
+        if len(words) <= _FEW_INSTRUCTIONS:
+            self.update(
+                zip(self._position, map(words.__getitem__, self._position.values()), strict=True)
+            )
 
     def __missing__(self, id: int) -> Words:
         index = self._position.get(id)

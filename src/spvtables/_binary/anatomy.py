@@ -5,7 +5,7 @@ from __future__ import annotations
 from spvtables._binary.context import ANCHORS, Context, lead_of
 from spvtables._binary.numbers import word_count
 from spvtables._binary.sets import ExtSet, find_set
-from spvtables._binary.strings import string_end
+from spvtables._binary.strings import read_string, string_end
 from spvtables._binary.walker import set_bits, walk
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated.opcodes import OpExtInstImport
@@ -92,7 +92,11 @@ _words_remembered = 0
 
 def anatomy_of(words: Words, context: Context = None) -> Anatomy:
     """`context` is needed for the opcodes in `ANCHORS`."""
-    root = _root_of(words[0], context)
+    root: Hashable = words[0]
+    if context is not None:
+        root = _root_of(words[0], context)
+    elif words[0] & 0xFFFF == OpExtInstImport:
+        root = root, find_set(read_string(words[2:]))  # An unknown set is a problem.
     found = _ROOTS.get(root)
     while found.__class__ is _Fork:
         fork: _Fork = found
@@ -161,8 +165,7 @@ def _root_of(head: int, context: Context) -> Hashable:
 def _learn(root: object, words: Words, context: Context) -> Anatomy:
     global _words_remembered
     anatomy = Anatomy(words, context)
-    # The problem of an import lies in the text of its string.
-    if anatomy.problem or anatomy.opcode == OpExtInstImport or len(words) > LONGEST_REMEMBERED:
+    if anatomy.problem or len(words) > LONGEST_REMEMBERED:
         return anatomy
     if _words_remembered > _MOST_WORDS_REMEMBERED:
         _ROOTS.clear()

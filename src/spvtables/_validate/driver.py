@@ -11,7 +11,7 @@ from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Environment, Options
 from spvtables._validate.registry import MODULE_CHECKS, Check, load_checks
 from spvtables._validate.rules import Broken
-from spvtables._validate.selection import selection_for
+from spvtables._validate.selection import Selection, selection_for
 from spvtables._validate.structure.blocks import check_blocks
 from spvtables._validate.structure.definitions import check_definitions
 from spvtables._validate.structure.grammar_fit import check_grammar_fit
@@ -53,7 +53,7 @@ class _Driver:
         self._run(([check_operand_kinds], sorted(doubtful_instructions(v.snapshot))))
         singly: list[tuple[Sequence[Function], Iterable[int]]] = []
         for anatomy, indices in v.snapshot.alike.items():
-            selection = selection_for(anatomy)
+            selection = anatomy.notes.get(Selection) or selection_for(anatomy)
             if selection.unchecked:
                 v.unchecked.add(selection.unchecked)
             if len(indices) >= _WORTH_SAMPLING:

@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_right
-from itertools import compress, count
+from itertools import compress, count, repeat
 from operator import ge
 
 from spvtables._analysis.extended import is_debug_information
@@ -102,12 +102,12 @@ def check_definitions(v: Validation) -> None:
         if uses.definers[number] == len(rows)
         or not _is_plainly_allowed(rows[uses.users[number]], rows[uses.definers[number]])
     ]
-    for anatomy, types in uses.types_of.items():
-        latest, indices = (
-            max(position.get(type, len(rows)) for type in types),
-            snapshot.alike[anatomy],
-        )
-        for index in indices[: bisect_right(indices, latest)]:
+    latest = max(
+        map(position.get, set().union(*uses.types_of.values()), repeat(len(rows))), default=0
+    )
+    for anatomy in uses.types_of:
+        indices = snapshot.alike[anatomy]
+        for index in indices[: bisect_right(indices, latest)] if indices[0] <= latest else ():
             if position.get(rows[index][1], index) >= index:
                 doubtful.append((index, rows[index][1]))
     forward_pointers = {
