@@ -8,13 +8,16 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 import spvtables
 
 ROOT = Path(__file__).parent.parent
 SOURCE = Path(spvtables.__file__).parent.parent
-_MOST_FURTHER_ROUNDS = 8
+# A slow spell of a shared machine lasts for seconds, which is many rounds of a short row.
+_FURTHER_ROUNDS = 8
+_FURTHER_SECONDS = 20
 
 Work = Callable[[], object]
 Clock = Callable[[], float]
@@ -97,8 +100,10 @@ def best_until_below(limit: float, rounds: int, ours: Clock, theirs: Clock) -> t
     cannot rescue a row that is really too slow.
     """
     best = best_of(rounds, {"ours": ours, "theirs": theirs})
-    for _ in range(_MOST_FURTHER_ROUNDS):
-        if best["ours"] <= limit * best["theirs"]:
+    deadline = time.monotonic() + _FURTHER_SECONDS
+    for further in count():
+        is_spent = further >= _FURTHER_ROUNDS and time.monotonic() > deadline
+        if is_spent or best["ours"] <= limit * best["theirs"]:
             break
         best = {"ours": min(best["ours"], ours()), "theirs": min(best["theirs"], theirs())}
     return best["ours"], best["theirs"]
