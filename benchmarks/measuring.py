@@ -96,8 +96,7 @@ def best_of(rounds: int, clocks: dict[str, Clock]) -> dict[str, float]:
 def best_until_below(limit: float, rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
     """The best of each, with further rounds while their ratio is above `limit`.
 
-    Noise only ever adds time, so further rounds bring both closer to their true values. They
-    cannot rescue a row that is really too slow.
+    Noise only ever adds time, so further rounds bring both closer to their true values.
     """
     best = best_of(rounds, {"ours": ours, "theirs": theirs})
     deadline = time.monotonic() + _FURTHER_SECONDS
