@@ -84,6 +84,23 @@ def test_type_names(definition, name):
     assert type_name(snapshot.types[100], snapshot.annotations) == name
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_what_a_type_contains_does_not_depend_on_earlier_questions(seed):
+    chance, ids = random.Random(seed), range(100, 116)
+    parts = {id: chance.sample(ids, chance.randrange(3)) for id in ids}
+    lines = [f"%{id} = OpTypeStruct {' '.join(f'%{each}' for each in parts[id])}" for id in ids]
+    types, wanted = snapshot_of(*lines).types, set(chance.sample(ids, 2))
+
+    def is_wanted(type):
+        return type.id in wanted
+
+    for id in chance.sample(ids, len(ids)):
+        reached = {id}
+        for _ in ids:
+            reached = reached.union(*map(parts.get, reached))
+        assert types.contains(types[id], is_wanted) == bool(reached & wanted)
+
+
 def test_parts_of_types_through_cycles():
     types = snapshot_of(
         "%100 = OpTypeStruct %101 %arr_half_2",

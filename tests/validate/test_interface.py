@@ -77,3 +77,15 @@ def test_the_widest_matrix_stride_counts_at_any_depth_of_arrays(widest, rules):
             lines.append(f"OpMemberDecorate %S {member} {decoration}")
     lines.append("%v = OpVariable %ptr_PushConstant_S PushConstant")
     assert [problem.rule for problem in report_on(lines).problems] == rules
+
+
+def test_a_member_gets_the_advice_for_its_decoration():
+    report = report_on(
+        [
+            "OpCapability Float8EXT",
+            'OpExtension "SPV_EXT_float8"',
+            "OpMemberDecorate %s 0 SaturatedToLargestFloat8NormalConversionEXT",
+            "%s = OpTypeStruct %float",
+        ]
+    )
+    assert [each.rule for each in report.warnings] == ["decoration-target"]

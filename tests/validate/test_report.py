@@ -1,9 +1,11 @@
+import gc
 import pickle
 import struct
 
 import pytest
 
 import spvtables as spv
+from spvtables._analysis.snapshot import Snapshot
 from spvtables._validate import registry
 from tests.support import CLEAN
 from tests.support.short_form import completed
@@ -153,3 +155,24 @@ def test_text_from_the_module_cannot_drive_a_terminal():
     )
     assert "\\x1b[2J" in text and "\\x1b[0m" in text
     assert all(line.isprintable() for line in text.splitlines())
+
+
+def test_a_module_keeps_its_analyses_after_it_is_validated():
+    shader = module(*MIXED)
+    first = rules(shader)
+    assert first
+    assert rules(shader) == first
+
+
+def test_validating_a_binary_leaves_the_collector_no_snapshot():
+    def snapshots():
+        return sum(type(each) is Snapshot for each in gc.get_objects())
+
+    data = spv.encode(module())
+    gc.disable()
+    try:
+        before = snapshots()
+        assert spv.validate(data).ok
+        assert snapshots() == before
+    finally:
+        gc.enable()

@@ -83,7 +83,7 @@ class Access:
         mentions = self._mentions(functions) if self._roots else {}
         while self._waiting:
             node = self._waiting.pop()
-            for index in mentions.get(node[0], ()):
+            for index in dict.fromkeys(mentions.get(node[0], ())):
                 if self._is_used_at(node[0], index):
                     self._follow(node, snapshot.words[index], self._bodies.function_at[index])
         self._effects = dict.fromkeys(self._sources, 0)
@@ -110,7 +110,7 @@ class Access:
                 for index, words in enumerate(
                     self._snapshot.words[body.start : body.stop], body.start
                 ):
-                    for word in {*words[1:]}:
+                    for word in words[1:]:
                         found[word].append(index)
         return found
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from spvtables._binary.anatomy import Anatomy, Words, anatomy_of
 from spvtables._binary.known import OP
-from spvtables._binary.strings import read_string, string_end
+from spvtables._binary.strings import whole_string
+from spvtables._generated.opcodes import OpDecorate, OpMemberDecorate, OpName
 from spvtables._generated.roles import MEMBER_DECORATIONS
 
 if TYPE_CHECKING:
@@ -114,8 +115,12 @@ class Annotations(Generic[Origin]):
         """
         found: Firsts = {}
         for words, origin in about:
-            if (opcode := words[0] & 0xFFFF) == OP.Decorate and len(words) > 2:
+            if (opcode := words[0] & 0xFFFF) in NAME_OPCODES:
+                continue
+            if opcode == OpDecorate and len(words) > 2:
                 found.setdefault((None, words[2]), words[3:])
+            elif opcode == OpMemberDecorate and len(words) > 3:
+                found.setdefault((words[2], words[3]), words[4:])
             elif opcode not in GROUP_OPCODES:
                 for each in _stated_by(words, origin, None):
                     found.setdefault((each.member, each.kind), each.parameters)
@@ -144,10 +149,12 @@ def name_in(words: Words) -> tuple[int | None, str] | None:
     """The member, or None for the id itself, and the name that an instruction gives it."""
     if words[0] & 0xFFFF not in NAME_OPCODES:
         return None
-    start = 2 if words[0] & 0xFFFF == OP.Name else 3
-    if not start < len(words) == string_end(words, start):
+    start = 2 if words[0] & 0xFFFF == OpName else 3
+    try:
+        name = whole_string(words[start:])
+    except KeyError:
         return None
-    return None if start == 2 else words[2], read_string(words[start:])
+    return None if start == 2 else words[2], name
 
 
 def says_nothing(anatomy: Anatomy) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -21,6 +22,7 @@ from spvtables._binary.anatomy import (
 from spvtables._binary.context import ANCHORS, Context, anchor_of, find_context, lead_of
 from spvtables._binary.cutting import cut
 from spvtables._binary.index import ANNOTATIONS, targets_of
+from spvtables._binary.layouts import is_worth_remembering
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable, Iterator
@@ -28,6 +30,9 @@ if TYPE_CHECKING:
     from spvtables._binary.module import Module
 
 Derived = TypeVar("Derived")
+
+# `lead_of` without a call, for the first words that have been seen.
+_LEADS: dict[int, int] = {}
 
 
 class Snapshot(Analysis):
@@ -41,7 +46,7 @@ class Snapshot(Analysis):
         self.header = module.header
         self.padding = module._padding
         self.words: list[Words] = []
-        self._by_head: dict[int, list[int]] = {}
+        self._by_head: dict[int, list[int]] = defaultdict(list)
         self._heads_of: dict[int, list[int]] = {}
         self.position: dict[int, int] = {}
         self.redefinitions: list[int] = []
@@ -59,6 +64,15 @@ class Snapshot(Analysis):
         if make not in self._derived:
             self._derived[make] = make(self)
         return self._derived[make]  # type: ignore[return-value]
+
+    def discard(self) -> None:
+        """For the only owner of the module, who is done with both.
+
+        A snapshot's parts refer to each other, so they would otherwise wait for the collector,
+        which makes validating a small shader about 3% slower.
+        """
+        for part in (self.types, self.definitions, self.words, vars(self)):
+            part.clear()
 
     @property
     def opcodes(self) -> Iterable[int]:
@@ -136,13 +150,14 @@ class Snapshot(Analysis):
 
     @cached_property
     def _statements(self) -> dict[int, list[tuple[Words, int]]]:
-        found: dict[int, list[tuple[Words, int]]] = {}
+        found: dict[int, list[tuple[Words, int]]] = defaultdict(list)
         for index in self.indices(*ANNOTATIONS):
             words = self.words[index]
-            for target in targets_of(words) if words[0] & 0xFFFF in GROUP_OPCODES else words[1:2]:
-                about = found.setdefault(target, [])
-                if not about or about[-1][1] != index:
-                    about.append((words, index))
+            if words[0] & 0xFFFF in GROUP_OPCODES:
+                for target in set(targets_of(words)):
+                    found[target].append((words, index))
+            elif len(words) > 1:
+                found[words[1]].append((words, index))
         return found
 
     def _about(self, id: int) -> Iterable[tuple[Words, int]]:
@@ -151,14 +166,22 @@ class Snapshot(Analysis):
     def _sort(self, rows: Iterable[Words], count: int) -> None:
         """Notes each instruction's first word and result while it is still in the cache."""
         words, position, by_head = self.words, self.position, self._by_head
-        kinds: dict[int, tuple[list[int], int]] = {}
         # Indices that are made first lie side by side in memory, which saves libclc 6%.
         for index, row in zip(list(range(count)), rows, strict=True):
-            if (head := row[0]) not in kinds:
-                kinds[head] = by_head.setdefault(head, []), lead_of(head)
-                self._heads_of.setdefault(head & 0xFFFF, []).append(head)
-            indices, lead = kinds[head]
             words.append(row)
-            indices.append(index)
+            by_head[head := row[0]].append(index)
+            try:
+                lead = _LEADS[head]
+            except KeyError:
+                lead = _remember_lead(head)
             if lead and position.setdefault(row[lead], index) != index:
                 self.redefinitions.append(index)
+        for head in by_head:
+            self._heads_of.setdefault(head & 0xFFFF, []).append(head)
+
+
+def _remember_lead(head: int) -> int:
+    lead = lead_of(head)
+    if is_worth_remembering(head):
+        _LEADS[head] = lead
+    return lead

@@ -8,7 +8,7 @@ from spvtables._analysis.definitions import NOTHING, Definitions
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import OP
 from spvtables._core.slot import TYPE_AND_RESULT
-from spvtables._generated.opcodes import OPNAMES
+from spvtables._generated.opcodes import OPNAMES, OpTypeInt
 from spvtables._generated.roles import TYPES
 
 TYPE_CHECKING: bool = False
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 _SCALARS = OP("TypeInt TypeFloat TypeBool")
+_FIXED_SCALARS = OP("Constant ConstantNull")
 _POINTERS = OP("TypePointer TypeUntypedPointerKHR")
 _ARRAYS = OP("TypeArray TypeRuntimeArray")
 _COUNTED_BY_LITERAL = OP("TypeVector TypeMatrix")
@@ -23,6 +24,7 @@ _VECTORS_BY_ID = OP("TypeVectorIdEXT")
 _COUNTED_BY_ID = OP("TypeArray") | _VECTORS_BY_ID
 _COOPERATIVE_MATRICES = OP("TypeCooperativeMatrixKHR TypeCooperativeMatrixNV")
 _OF_SCALARS = OP("TypeVector") | _VECTORS_BY_ID | _COOPERATIVE_MATRICES
+_WITH_SCALAR = _OF_SCALARS | OP("TypeMatrix")
 # The types whose first operand is what they are made of. A function type's is its return type.
 _WITH_ELEMENT = (
     _OF_SCALARS
@@ -46,14 +48,13 @@ class TypeInfo:
     Two types are the same only if they are one object.
     """
 
-    is_int = is_float = is_bool = is_scalar = is_vector = is_matrix = is_array = False
-    is_struct = is_pointer = is_void = is_image = is_cooperative_matrix = signed = False
-    width = 0
-    count: int | None = None
-    encoding: int | None = None
-    storage_class: int | None = None
-    element_id = 0
-    member_ids: Words = ()
+    # Slots are read quicker than defaults on the class. The dict serves what is rare or lazy.
+    __slots__ = (
+        *("__dict__", "_types", "id", "words", "opcode", "scalar", "width", "signed", "count"),
+        *("encoding", "storage_class", "element_id", "member_ids", "part_ids"),
+        *("is_int", "is_float", "is_bool", "is_scalar", "is_vector", "is_matrix", "is_array"),
+        *("is_struct", "is_pointer", "is_void", "is_image", "is_cooperative_matrix"),
+    )
     dim = depth = arrayed = multisampled = sampled = format = 0
     access: int | None = None
     scalar: TypeInfo
@@ -63,12 +64,22 @@ class TypeInfo:
         self.id = id
         self.words = words
         self.opcode = opcode = words[0] & 0xFFFF
-        first, second = (*words[2:4], 0, 0)[:2]
-        if opcode in _WITH_ELEMENT:
-            self.element_id = first
+        self.is_int = self.is_float = self.is_bool = self.is_scalar = self.signed = False
+        self.is_vector = self.is_matrix = self.is_array = self.is_struct = self.is_pointer = False
+        self.is_void = self.is_image = self.is_cooperative_matrix = False
+        self.width = self.element_id = 0
+        self.count: int | None = None
+        self.encoding: int | None = None
+        self.storage_class: int | None = None
+        self.member_ids: Words = ()
+        self.part_ids: Words = ()
         if opcode in _SCALARS:
             self._read_scalar()
-        elif opcode in _POINTERS:
+            return
+        first, second = words[2:4] if len(words) > 3 else (*words[2:], 0, 0)[:2]
+        if opcode in _WITH_ELEMENT:
+            self.element_id = first
+        if opcode in _POINTERS:
             self.is_pointer, self.storage_class, self.element_id = True, first, second
         elif opcode in _COUNTED_BY_LITERAL:
             self.is_matrix = opcode == OP.TypeMatrix
@@ -89,7 +100,9 @@ class TypeInfo:
                 self.count = types.fixed_integer(second)
         if self.element_id in types:
             self.element = types[self.element_id]
-        if not self.is_scalar:
+        self.part_ids = (self.element_id, *self.member_ids) if self.element_id else self.member_ids
+        self.scalar = UNKNOWN if id else self
+        if opcode in _WITH_SCALAR:
             self._find_scalar()
 
     def _read_scalar(self) -> None:
@@ -102,13 +115,11 @@ class TypeInfo:
             self.is_float, self.encoding = True, detail
 
     def _find_scalar(self) -> None:
-        self.scalar = UNKNOWN if self.id else self
-        if self.is_matrix or self.opcode in _OF_SCALARS:
-            # Only towards scalars, so that a vector of itself ends here.
-            part = self._types.definitions[self.element_id][0] & 0xFFFF
-            if part in _SCALARS or (self.is_matrix and part == OP.TypeVector):
-                self.scalar = self.element.scalar
-                self.width, self.signed = self.scalar.width, self.scalar.signed
+        # Only towards scalars, so that a vector of itself ends here.
+        part = self._types.definitions[self.element_id][0] & 0xFFFF
+        if part in _SCALARS or (self.is_matrix and part == OP.TypeVector):
+            self.scalar = scalar = self.element.scalar
+            self.width, self.signed = scalar.width, scalar.signed
 
     # Parts are looked up on first use, since they may be nested without limit.
 
@@ -152,10 +163,10 @@ class Types(dict[int, TypeInfo]):
         """The value of an integer constant that cannot be specialised, signed as its type is."""
         words = self.definitions[id]
         opcode = words[0] & 0xFFFF
-        if opcode != OP.Constant and opcode != OP.ConstantNull:
+        if opcode not in _FIXED_SCALARS:
             return None
         declared = self.definitions[words[1]]
-        if declared[0] & 0xFFFF != OP.TypeInt or len(declared) != 4 or not 0 < declared[2] <= 64:
+        if declared[0] & 0xFFFF != OpTypeInt or len(declared) != 4 or not 0 < declared[2] <= 64:
             return None
         low, high = (*words[3:5], 0, 0)[:2]
         width = declared[2]
@@ -191,29 +202,37 @@ class Types(dict[int, TypeInfo]):
         known = self._containing.setdefault((test, through_pointers, stop_at), {})
         if type.id in known:
             return known[type.id]
-        # First find the new parts and what holds each; then pass every match up to its holders.
-        holders: dict[int, list[int]] = {type.id: []}
-        waiting, matches = [type], []
-        while waiting:
-            whole = waiting.pop()
-            if known[whole.id] if whole.id in known else test(whole):
-                matches.append(whole.id)
-            elif whole.id in known or whole.id in stop_at:
-                continue
-            elif through_pointers or not whole.is_pointer:
-                for part in map(
-                    self.__getitem__, filter(None, (whole.element_id, *whole.member_ids))
-                ):
-                    if part is not UNKNOWN:
-                        if part.id not in holders:
-                            waiting.append(part)
-                        holders.setdefault(part.id, []).append(whole.id)
-        known.update(dict.fromkeys(holders, False))
-        while matches:
-            id = matches.pop()
-            known[id] = True
-            matches += holders.pop(id, ())
+        # First find the new parts; then pass every match up to what holds it.
+        found = {type.id: False}
+        waiting, opened, matches = [type], [], []
+        for whole in waiting:
+            if (id := whole.id) in known:
+                if known[id]:
+                    matches.append(id)
+            elif test(whole):
+                matches.append(id)
+            elif (
+                whole.part_ids and id not in stop_at and (through_pointers or not whole.is_pointer)
+            ):
+                opened.append(whole)
+                for id in whole.part_ids:
+                    if id not in found and (part := self[id]) is not UNKNOWN:
+                        found[id] = False
+                        waiting.append(part)
+        known |= found
+        if matches:
+            known |= dict.fromkeys(_with_holders(matches, opened), True)
         return known[type.id]
+
+
+def _with_holders(ids: list[int], wholes: list[TypeInfo]) -> list[int]:
+    holders: dict[int, list[int]] = {}
+    for whole in wholes:
+        for part in whole.part_ids:
+            holders.setdefault(part, []).append(whole.id)
+    for id in ids:
+        ids += holders.pop(id, ())
+    return ids
 
 
 UNKNOWN = TypeInfo(Types(Definitions()), 0, NOTHING)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections import defaultdict
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -62,8 +62,15 @@ class Uses:
         words, users, definers = self._words, array("I"), array("I")
         for anatomy, indices in self._alike.items():
             self.start_of[anatomy] = len(users)
-            places = anatomy.ids[anatomy.has_type :]
-            if len(indices) < _WORTH_GATHERING:
+            places = anatomy.operands
+            if len(indices) == 1:
+                row = words[index := indices[0]]
+                for place in places:
+                    users.append(index)
+                    definers.append(definer_of[row[place]])
+                if anatomy.has_type:
+                    self.types_of[anatomy] = {row[1]}
+            elif len(indices) < _WORTH_GATHERING:
                 for place in places:
                     users.fromlist(indices)
                     for index in indices:
@@ -86,21 +93,24 @@ class Uses:
         definition = self._words[self.definers[number]]
         return definition[lead_of(definition[0])]
 
-    def as_result_type(self, ids: Collection[int]) -> Iterator[tuple[int, int]]:
+    def as_result_type(self, ids: Collection[int]) -> list[tuple[int, int]]:
         """(id, index) for each instruction whose result type is one of `ids`."""
-        wanted = set(ids)
-        for anatomy, types in self.types_of.items():
-            if not wanted.isdisjoint(types):
-                typed = ((self._words[index][1], index) for index in self._alike[anatomy])
-                yield from (use for use in typed if use[0] in wanted)
+        wanted, words = set(ids), self._words
+        return [
+            (id, index)
+            for anatomy, types in self.types_of.items()
+            if not wanted.isdisjoint(types)
+            for index in self._alike[anatomy]
+            if (id := words[index][1]) in wanted
+        ]
 
     def of_any(self, ids: Collection[int]) -> Iterator[tuple[int, int]]:
         """(id, index) for each use of one of `ids`, which must be defined."""
         id_of = {self._position.get(id): id for id in ids}
         chosen = list(map(id_of.__contains__, self.definers))
         found = map(id_of.__getitem__, compress(self.definers, chosen))
-        yield from zip(found, compress(self.users, chosen), strict=True)
-        yield from self.as_result_type(ids)
+        as_operand = zip(found, compress(self.users, chosen), strict=True)
+        return chain(as_operand, self.as_result_type(ids))
 
     @cached_property
     def every(self) -> tuple[list[int], list[int]]:
@@ -124,6 +134,6 @@ class Uses:
         ids: list[int] = []
         for anatomy, indices in self._alike.items():
             rows = gather(self._words, indices)
-            for place in anatomy.ids[anatomy.has_type :]:
+            for place in anatomy.operands:
                 ids += map(itemgetter(place), rows)
         return ids

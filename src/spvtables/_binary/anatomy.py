@@ -30,8 +30,9 @@ class Anatomy:
     """What instructions share that have one opcode, one length and the same enumerants.
 
     Places are indices into the instruction's words. `result` is the place of the result id, or 0.
-    `ids` holds the places of the ids that it uses, the result type first, and `literals` those of
-    numbers and text. `enumerants` holds (kind, value, place), with a mask taken bit by bit.
+    `ids` holds the places of the ids that it uses, the result type first, and `operands` the same
+    without that type. `literals` holds those of numbers and text.
+    `enumerants` holds (kind, value, place), with a mask taken bit by bit.
     `understood` is the number of words that fit the grammar, and `problem` says why others do not.
     `ext_set` and `ext_number` say which extended instruction it is. In `notes`, other layers keep
     what they work out from the anatomy alone, so that it is freed with it.
@@ -46,6 +47,7 @@ class Anatomy:
         "literals",
         "notes",
         "opcode",
+        "operands",
         "problem",
         "result",
         "spans",
@@ -73,6 +75,7 @@ class Anatomy:
             elif slot.role == "enum":
                 enumerants.append((slot.kind, words[start], start))
         self.ids, self.literals, self.enumerants = tuple(ids), tuple(literals), tuple(enumerants)
+        self.operands = self.ids[self.has_type :]
 
 
 class _Fork:

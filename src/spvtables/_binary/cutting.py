@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _FEW_WORDS = 1 << 12
 
 
-def cut(words: Sequence[int]) -> Iterator[Words]:
+def cut(words: Sequence[int]) -> Iterable[Words]:
     """`words` has no header and no padding."""
     if len(words) < _FEW_WORDS:
         return _slices(tuple(words))
@@ -25,10 +25,11 @@ def cut(words: Sequence[int]) -> Iterator[Words]:
     return map(next, map(_Cutters(stream).__getitem__, stream))
 
 
-def _slices(words: Words) -> Iterator[Words]:
-    at, end = 0, len(words)
+def _slices(words: Words) -> list[Words]:
+    rows, at, end = [], 0, len(words)
     while at < end:
-        yield words[at : (at := at + (words[at] >> 16))]
+        rows.append(words[at : (at := at + (words[at] >> 16))])
+    return rows
 
 
 class _Cutters(dict[int, "Iterator[Words]"]):

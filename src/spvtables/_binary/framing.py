@@ -150,17 +150,15 @@ def can_start_instruction(head: int) -> bool:
 
 def measure(words: Sequence[int]) -> tuple[int, int]:
     """Checks the framing. Gives the number of instructions, and the word at which they end."""
-    instructions, count, at, end = 0, 0, HEADER_WORDS, len(words)
-    while at < end:
-        head = words[at]
-        count = head >> 16
+    instructions, head, at = 0, 0, HEADER_WORDS
+    try:
         # `can_start_instruction`, written out, since a call would double the time.
-        if not count or head in MAGIC_WORDS:
-            break
-        at += count
-        instructions += 1
-    if at > end:
-        raise overrun(words, at - count)
+        while (head := words[at]) > 0xFFFF and head not in MAGIC_WORDS:
+            at += head >> 16
+            instructions += 1
+    except IndexError:
+        if at > len(words):
+            raise overrun(words, at - (head >> 16)) from None
     check_padding(words, at)
     return instructions, at
 

@@ -50,7 +50,8 @@ class _Driver:
 
     def run(self) -> None:
         v = self._v
-        self._run(([check_operand_kinds], sorted(doubtful_instructions(v.snapshot))))
+        if doubtful := doubtful_instructions(v.snapshot):
+            self._run(([check_operand_kinds], sorted(doubtful)))
         singly: list[tuple[Sequence[Function], Iterable[int]]] = []
         for anatomy, indices in v.snapshot.alike.items():
             selection = anatomy.notes.get(Selection) or selection_for(anatomy)

@@ -27,7 +27,7 @@ class Likeness:
         uses, indices = self._snapshot.uses, self._snapshot.alike[anatomy]
         columns: list[Iterable[Hashable]] = []
         start = uses.start_of[anatomy]
-        for _ in anatomy.ids[anatomy.has_type :]:
+        for _ in anatomy.operands:
             definers = uses.definers[start : (start := start + len(indices))]
             columns.append(map(self._type_at.__getitem__, definers))
             if by == "operands":

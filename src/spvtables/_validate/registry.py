@@ -8,7 +8,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from spvtables._binary.anatomy import Words
+from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.known import OP
 
 if TYPE_CHECKING:
@@ -20,6 +20,7 @@ Opcodes = str | Iterable[int]
 # "types": the type of each operand. "operands": also which global each operand is, and which
 # opcode made each local one. None: anything.
 By = Literal["types", "operands"] | None
+Only = Callable[[Anatomy], bool] | None
 
 _InAnyContext = TypeVar("_InAnyContext", bound="Callable[[Context, Words], None]")
 _InModule = TypeVar("_InModule", bound="Callable[[Validation, Words], None]")
@@ -29,11 +30,15 @@ _FOLDERS = ("structure", "instructions", "interface", "operations")
 
 
 class Check(NamedTuple):
-    """Of the instructions that are alike `by` its measure, only one is checked if that passes."""
+    """Of the instructions that are alike `by` its measure, only one is checked if that passes.
+
+    `only` picks the anatomies that it could find fault with. It is asked once for each.
+    """
 
     function: Callable[[Any, Words], None]
     by: By = None
     needs_module: bool = False
+    only: Only = None
 
 
 INSTRUCTION_CHECKS: dict[int, list[Check]] = {}
@@ -41,9 +46,11 @@ MODULE_CHECKS: list[Callable[[Validation], None]] = []
 COVERED: set[int] = set()
 
 
-def checks(opcodes: Opcodes, *, by: By = None) -> Callable[[_InAnyContext], _InAnyContext]:
+def checks(
+    opcodes: Opcodes, *, by: By = None, only: Only = None
+) -> Callable[[_InAnyContext], _InAnyContext]:
     """Registers a check of one instruction that asks only about single ids."""
-    return lambda function: _register(opcodes, function, Check(function, by))
+    return lambda function: _register(opcodes, function, Check(function, by, only=only))
 
 
 def checks_in_module(opcodes: Opcodes, *, by: By = None) -> Callable[[_InModule], _InModule]:

@@ -23,6 +23,7 @@ class Selection:
             self.unchecked = None if own else name_of(ext_set.table, anatomy.ext_number)
         elif ext_set:
             self.unchecked = None
+        self.checks = tuple(each for each in self.checks if not each.only or each.only(anatomy))
         self.functions = tuple(check.function for check in self.checks)
 
 

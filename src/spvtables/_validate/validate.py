@@ -96,7 +96,12 @@ def report_on(
     """`names` and `listing_of` let the messages quote the text that a module was made from."""
     try:
         module = data if isinstance(data, Module) else decode(data, max_size=max_size)
-        return _report(module, run_checks(module, env, options, names), listing_of)
+        v = run_checks(module, env, options, names)
+        report = _report(module, v, listing_of)
+        # A caller that gave a module, or a listing, may still read the snapshot through it.
+        if module is not data and listing_of is Listing:
+            v.snapshot.discard()
+        return report
     except DecodeError as error:
         return ValidationReport([ValidationProblem(UNREADABLE.name, error.message, error.index)])
     except EncodeError as error:

@@ -3,6 +3,7 @@
 from spvtables._binary.anatomy import Words
 from spvtables._binary.known import OP
 from spvtables._generated.logical_pointers import MAKE, MAKE_VARIABLE, TAKE, TAKE_VARIABLE
+from spvtables._generated.opcodes import OpFunction
 from spvtables._generated.roles import TYPES
 from spvtables._generated.storage_classes import VARIABLE_POINTERS
 from spvtables._validate.instructions._faults import class_name, one_of
@@ -29,12 +30,8 @@ def _logical_pointers(v: Validation) -> None:
     declared = v.find(OP.TypePointer, OP.TypeUntypedPointerKHR)
     types = {words[1] for words in declared if is_logical_pointer(v.types[words[1]])}
     rows = v.snapshot.words
-    pointers: dict[int, Words] = {}
-    for anatomy, indices in v.snapshot.alike.items():
-        if anatomy.has_type and anatomy.opcode != OP.Function:
-            for index in indices:
-                if (words := rows[index])[1] in types:
-                    pointers[words[2]] = words
+    typed = [rows[index] for _, index in v.snapshot.uses.as_result_type(types)]
+    pointers = {words[2]: words for words in typed if words[0] & 0xFFFF != OpFunction}
     for id, index in v.snapshot.uses_of(pointers):
         opcode = rows[index][0] & 0xFFFF
         if opcode not in TAKE and opcode not in TYPES and index not in v.unsound:

@@ -2,7 +2,7 @@
 
 from spvtables._analysis.annotations import says_nothing
 from spvtables._analysis.types import TypeInfo
-from spvtables._binary.anatomy import Words
+from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.known import DECORATION, OP, KnownBits
 from spvtables._validate.context import Context
 from spvtables._validate.instructions.scopes import check_execution_scope
@@ -37,6 +37,7 @@ FAST_MATH_FLAGS = Rule(
 )
 
 FAST_MATH = KnownBits("FPFastMathMode")
+_FOR_IDS = OP("DecorateId MemberDecorateIdEXT")
 _DESCRIPTORS = OP(
     "TypeImage TypeSampler TypeSampledImage TypeBufferEXT TypeAccelerationStructureKHR "
     "TypeTensorARM"
@@ -72,7 +73,12 @@ def _member_of_string(v: Context, words: Words) -> None:
         v.warn(MEMBER, fault, at=1)
 
 
-@checks("Decorate DecorateId MemberDecorate MemberDecorateIdEXT", by="operands")
+def _has_ids_or_flags(anatomy: Anatomy) -> bool:
+    has_flags = any(kind == "FPFastMathMode" for kind, _, _ in anatomy.enumerants)
+    return has_flags or len(anatomy.ids) > 1 or anatomy.opcode in _FOR_IDS
+
+
+@checks(_FOR_IDS | OP("Decorate MemberDecorate"), by="operands", only=_has_ids_or_flags)
 def _form(v: Context, words: Words) -> None:
     opcode, use = words[0] & 0xFFFF, read_statement(words)
     takes_ids = len(v.anatomy(words).ids) > 1
@@ -110,7 +116,7 @@ def _uniform_scope(v: Context, words: Words) -> None:
         check_execution_scope(v, words, 3)
 
 
-@checks_in_module("DecorateId MemberDecorateIdEXT")
+@checks_in_module(_FOR_IDS)
 def _operand_order(v: Validation, words: Words) -> None:
     position = v.snapshot.position
     for at in v.anatomy(words).ids[1:]:
@@ -129,7 +135,7 @@ def _is_descriptor(type: TypeInfo) -> bool:
     return type.opcode in _DESCRIPTORS
 
 
-@checks("DecorateId MemberDecorateIdEXT")
+@checks(_FOR_IDS)
 def _descriptor_layout(v: Context, words: Words) -> None:
     use = read_statement(words)
     if use.kind not in (DECORATION.ArrayStrideIdEXT, DECORATION.OffsetIdEXT):

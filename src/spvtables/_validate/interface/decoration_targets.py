@@ -1,6 +1,6 @@
 """What each decoration may stand on. The facts are in grammar/decorations.toml."""
 
-from spvtables._binary.anatomy import Words
+from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.context import lead_of
 from spvtables._binary.known import BUILT_IN, CAPABILITY, DECORATION, OP
 from spvtables._binary.spellings import name_of
@@ -48,7 +48,16 @@ _KIND_WORDS = {
 }
 
 
-@checks("Decorate DecorateId MemberDecorate", by="operands")
+def _may_be_misplaced(anatomy: Anatomy) -> bool:
+    """Every member is as good as any other for a decoration that members may have."""
+    if anatomy.opcode != OP.MemberDecorate or not anatomy.enumerants:
+        return True
+    facts = DECORATIONS.get(anatomy.enumerants[0][1], _ANYWHERE)
+    targets = (facts.on, facts.advised or facts.on)
+    return not (facts.vulkan and all("member" in each.kinds for each in targets))
+
+
+@checks("Decorate DecorateId MemberDecorate", by="operands", only=_may_be_misplaced)
 def _target(v: Context, words: Words) -> None:
     use = read_statement(words)
     facts = DECORATIONS.get(use.kind, _ANYWHERE)

@@ -18,12 +18,14 @@ GRAMMAR = Rule(
 
 def check_grammar_fit(v: Validation) -> bool:
     for anatomy, indices in v.snapshot.alike.items():
-        if anatomy.problem not in (None, OVERLOOKED):
+        if anatomy.problem is None:
+            continue
+        if anatomy.problem != OVERLOOKED:
             for index in indices:
                 words = v.snapshot.words[index]
                 subject = v.subject(words) if anatomy.spans or anatomy.result else "an instruction"
                 v.report(GRAMMAR, f"{subject} does not fit the grammar: {anatomy.problem}", index)
-        elif anatomy.problem and anatomy.ext_set:
+        elif anatomy.ext_set:
             # spirv-val has no grammar for some sets, and so lets their operands be missing.
             for index in indices:
                 v.warn(GRAMMAR, f"{v.subject(v.snapshot.words[index])} lacks an operand", on=index)

@@ -2,7 +2,6 @@
 
 from itertools import compress
 
-from spvtables._analysis.definitions import opcode_of
 from spvtables._analysis.extended import is_debug_information, is_non_semantic
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.anatomy import Anatomy, Words
@@ -10,6 +9,7 @@ from spvtables._binary.context import lead_of
 from spvtables._binary.known import OP
 from spvtables._binary.spellings import name_of
 from spvtables._core.slot import TYPE_AND_RESULT
+from spvtables._generated.opcodes import OpFunction
 from spvtables._generated.roles import DEBUG, DECORATIONS, EXTENDED, TYPES
 from spvtables._validate.context import Context
 from spvtables._validate.rules import Broken, Rule
@@ -33,6 +33,7 @@ _MAY_NAME_FUNCTIONS = DECORATIONS | OP(
     "CooperativeMatrixPerElementOpNV CooperativeMatrixReduceNV CooperativeMatrixLoadTensorNV "
     "ConstantFunctionPointerINTEL"
 )
+_TYPES_OF_VALUES = TYPES - OP("TypeFunction")
 _ABOUT_ANYTHING = TYPES | DEBUG | DECORATIONS | OP("TypeForwardPointer TypeStructContinuedINTEL")
 _TAKE_TYPES = _ABOUT_ANYTHING | OP(
     "Function SizeOf CooperativeMatrixLengthNV CooperativeMatrixLengthKHR UntypedArrayLengthKHR "
@@ -98,9 +99,11 @@ def doubtful_instructions(snapshot: Snapshot) -> set[int]:
     # By the index of a definition: None for a value, or else the opcodes that may always use it.
     takers: list[frozenset[int] | None] = [None] * (len(words) + 1)
     for anatomy, indices in snapshot.alike.items():
-        if anatomy.opcode == OP.Function:
+        if not anatomy.result:
+            continue
+        if anatomy.opcode == OpFunction:
             allowed = _MAY_NAME_FUNCTIONS
-        elif anatomy.result and not anatomy.has_type:
+        elif not anatomy.has_type:
             allowed = _TAKE_TYPES if anatomy.opcode in TYPES else _TAKE_OTHER_IDS
         else:
             continue
@@ -114,11 +117,7 @@ def doubtful_instructions(snapshot: Snapshot) -> set[int]:
         )
         if words[index][0] & 0xFFFF not in opcodes
     }
-    opcodes = {
-        id: opcode_of(snapshot.definitions[id]) for id in set().union(*uses.types_of.values())
-    }
-    if wrong := {
-        id for id in opcodes if opcodes[id] not in TYPES or opcodes[id] == OP.TypeFunction
-    }:
+    result_types, definitions = set().union(*uses.types_of.values()), snapshot.definitions
+    if wrong := {id for id in result_types if definitions[id][0] & 0xFFFF not in _TYPES_OF_VALUES}:
         found.update(index for _, index in uses.as_result_type(wrong))
     return found

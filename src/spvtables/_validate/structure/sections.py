@@ -37,12 +37,14 @@ def check_sections(v: Validation) -> bool:
     words = v.snapshot.words
     starts = v.snapshot.indices(*BODY_STARTS, OP.GraphEntryPointARM)
     code_start = starts[0] if starts else len(words)
-    section_at = [CODE] * code_start
+    section_at = [_GLOBALS] * code_start
     for anatomy, indices in v.snapshot.alike.items():
         if (sections := anatomy.notes.get(sections_of)) is None:
             sections = anatomy.notes[sections_of] = sections_of(anatomy)
         first, last = sections
         if last == CODE and indices[0] >= code_start:
+            continue
+        if first == _GLOBALS and indices[-1] < code_start:
             continue
         split = bisect_left(indices, code_start)
         for index in indices[:split]:
