@@ -70,22 +70,24 @@ def _member_name(words: Words, count: int, op: str, ink: Ink) -> Lines:
 
 def _decorate(words: Words, count: int, op: str, ink: Ink) -> Lines:
     ids, numbers, decorations = ink.ids, ink.numbers, ink.enumerants("Decoration:n")
-    built_in, built_ins = _built_in(ink), ink.enumerants("BuiltIn:")
+    built_in, built_ins, known = _built_in(ink), ink.enumerants("BuiltIn:"), numbers.get
     for target, decoration, value in zip(words, words, words):
         if decoration == BUILT_IN:
             yield f"{op} {ids[target]} {built_in} {built_ins[value]}"
         else:
-            yield f"{op} {ids[target]} {decorations[decoration]} {numbers[value]}"
+            yield f"{op} {ids[target]} {decorations[decoration]} {known(value) or numbers[value]}"
 
 
 def _member_decorate(words: Words, count: int, op: str, ink: Ink) -> Lines:
     ids, numbers, decorations = ink.ids, ink.numbers, ink.enumerants("Decoration:n")
-    built_in, built_ins = _built_in(ink), ink.enumerants("BuiltIn:")
+    built_in, built_ins, known = _built_in(ink), ink.enumerants("BuiltIn:"), numbers.get
     for target, member, decoration, value in zip(words, words, words, words):
+        place = known(member) or numbers[member]
         if decoration == BUILT_IN:
-            yield f"{op} {ids[target]} {numbers[member]} {built_in} {built_ins[value]}"
+            yield f"{op} {ids[target]} {place} {built_in} {built_ins[value]}"
         else:
-            yield f"{op} {ids[target]} {numbers[member]} {decorations[decoration]} {numbers[value]}"
+            number = known(value) or numbers[value]
+            yield f"{op} {ids[target]} {place} {decorations[decoration]} {number}"
 
 
 def _decorate_id(words: Words, count: int, op: str, ink: Ink) -> Lines:
@@ -130,8 +132,7 @@ def _constant(words: Words, count: int, op: str, ink: Ink) -> Lines:
 def _extended(words: Words, count: int, op: str, ink: Ink) -> Lines:
     start, results, width, ids = ink.start, ink.results, ink.width, ink.ids
     before, after = ink.brushes["extended"]
-    for operands in zip(*[words] * count):
-        result_type, result, set_id, number = operands[:4]
+    for result_type, result, set_id, number, *arguments in zip(*[words] * count):
         # What a set and a number mean at one place, they mean at every later one.
         call = ink.outline.calls.get((set_id, number, count))
         if call is None:
@@ -144,7 +145,7 @@ def _extended(words: Words, count: int, op: str, ink: Ink) -> Lines:
             call = f"{ids[set_id]} {before}{number if ext_set.by_number else name}{after}"
             ink.outline.calls[set_id, number, count] = call
         line = f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {call}"
-        yield " ".join([line, *[f"{ids[id]}" for id in operands[4:]]])
+        yield " ".join([line, *[f"{ids[id]}" for id in arguments]])
 
 
 # By first word. A generated printer covers only parameters that are numbers.

@@ -10,7 +10,7 @@ call and no index: the lines of libclc take two thirds of the time that a functi
 
 `op` is the opcode with the space around it, and `count` the number of words after the first.
 The tables in `ink` and `enums` decide about colour. They raise LookupError for a word that is
-left to the general path.
+left to the general path. `numbers` is a subclass of dict, so `get` is some 50 ns quicker than `[]`.
 """
 
 # ruff: noqa: B905
@@ -51,43 +51,52 @@ def plain(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
 def plain_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
     for (*more,) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
+        rest = " ".join([f"{ids[id1]}" for id1 in more])
         yield f"{op} {rest}"
 
 
 # OpLoopControlINTEL
 def plain_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
     for (*more,) in zip(*[words] * count):
-        rest = " ".join([f"{numbers[each]}" for each in more])
+        rest = " ".join([f"{known(number1) or numbers[number1]}" for number1 in more])
         yield f"{op} {rest}"
 
 
 # OpCapability
 def plain_e(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    enums0 = enums[0]
+    op += " "
     for enumerant1 in words:
-        yield f"{op} {enums[0][enumerant1]}"
+        yield f"{op}{enums0[enumerant1]}"
 
 
 # OpMemoryModel
 def plain_ee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
+    enums0 = enums[0]
+    enums1 = enums[1]
+    op += " "
     for enumerant1, enumerant2 in zip(words, words):
-        yield f"{op} {enums[0][enumerant1]} {enums[1][enumerant2]}"
+        yield f"{op}{enums0[enumerant1]} {enums1[enumerant2]}"
 
 
 # OpSource
 def plain_en(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for enumerant1, number2 in zip(words, words):
-        yield f"{op} {enums[0][enumerant1]} {numbers[number2]}"
+        yield f"{op}{enums0[enumerant1]} {known(number2) or numbers[number2]}"
 
 
 # OpSource
 def plain_eni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for enumerant1, number2, id3 in zip(words, words, words):
-        yield f"{op} {enums[0][enumerant1]} {numbers[number2]} {ids[id3]}"
+        yield f"{op}{enums0[enumerant1]} {known(number2) or numbers[number2]} {ids[id3]}"
 
 
 # OpGroupDecorate, OpGroupMemberDecorate, OpEmitStreamVertex, OpEndStreamPrimitive, OpBranch,
@@ -99,55 +108,67 @@ def plain_eni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Line
 # OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA, OpTaskSequenceReleaseALTERA
 def plain_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for id1 in words:
-        yield f"{op} {ids[id1]}"
+        yield f"{op}{ids[id1]}"
 
 
 # OpGroupDecorate, OpTaskSequenceAsyncALTERA
 def plain_i_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for (id1, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{op} {ids[id1]} {rest}"
+        rest = " ".join([f"{ids[id2]}" for id2 in more])
+        yield f"{op}{ids[id1]} {rest}"
 
 
 # OpExecutionMode, OpTypeForwardPointer, OpDecorate, OpSelectionMerge, OpExecutionModeId,
 # OpDecorateId, OpDecorateString, OpConditionalCapabilityINTEL
 def plain_ie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, enumerant2 in zip(words, words):
-        yield f"{op} {ids[id1]} {enums[0][enumerant2]}"
+        yield f"{op}{ids[id1]} {enums0[enumerant2]}"
 
 
 # OpExecutionMode, OpExecutionModeId
 def plain_ieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, enumerant2, id3, id4 in zip(words, words, words, words):
-        yield f"{op} {ids[id1]} {enums[0][enumerant2]} {ids[id3]} {ids[id4]}"
+        yield f"{op}{ids[id1]} {enums0[enumerant2]} {ids[id3]} {ids[id4]}"
 
 
 # OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
 def plain_ien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, enumerant2, number3 in zip(words, words, words):
-        yield f"{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]}"
+        yield f"{op}{ids[id1]} {enums0[enumerant2]} {known(number3) or numbers[number3]}"
 
 
 # OpDecorate, OpDecorateId, OpDecorateString
 def plain_ienn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, enumerant2, number3, number4 in zip(words, words, words, words):
-        yield f"{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {numbers[number4]}"
+        yield f"{op}{ids[id1]} {enums0[enumerant2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]}"
 
 
 # OpExecutionMode, OpDecorate, OpExecutionModeId, OpDecorateId, OpDecorateString
 def plain_iennn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, enumerant2, number3, number4, number5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+        yield f"{op}{ids[id1]} {enums0[enumerant2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]}"
 
 
 # OpStore, OpCopyMemory, OpGroupDecorate, OpMemoryBarrier, OpSwitch, OpSetUserEventStatus,
@@ -163,39 +184,47 @@ def plain_iennn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 # OpTaskSequenceAsyncALTERA, OpSubgroupBlockPrefetchINTEL
 def plain_ii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for id1, id2 in zip(words, words):
-        yield f"{op} {ids[id1]} {ids[id2]}"
+        yield f"{op}{ids[id1]} {ids[id2]}"
 
 
 # OpGraphSetOutputARM
 def plain_ii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for (id1, id2, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{op} {ids[id1]} {ids[id2]} {rest}"
+        rest = " ".join([f"{ids[id3]}" for id3 in more])
+        yield f"{op}{ids[id1]} {ids[id2]} {rest}"
 
 
 # OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
 def plain_iie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, id2, enumerant3 in zip(words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {enums[0][enumerant3]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {enums0[enumerant3]}"
 
 
 # OpStore, OpCopyMemory, OpLoopMerge, OpSubgroupBlockPrefetchINTEL
 def plain_iien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, id2, enumerant3, number4 in zip(words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {numbers[number4]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {enums0[enumerant3]} {known(number4) or numbers[number4]}"
 
 
 # OpStore, OpCopyMemory, OpSubgroupBlockPrefetchINTEL
 def plain_iieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, id2, enumerant3, number4, id5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {numbers[number4]} {ids[id5]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {enums0[enumerant3]} {known(number4) or numbers[number4]} {ids[id5]}"
 
 
 # OpCopyMemorySized, OpGroupDecorate, OpImageWrite, OpControlBarrier, OpBranchConditional,
@@ -209,80 +238,99 @@ def plain_iieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 # OpPredicatedStoreINTEL
 def plain_iii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for id1, id2, id3 in zip(words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]}"
 
 
 # OpBranchConditional
 def plain_iii_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for (id1, id2, id3, *more) in zip(*[words] * count):
-        rest = " ".join([f"{numbers[each]}" for each in more])
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {rest}"
+        rest = " ".join([f"{known(number4) or numbers[number4]}" for number4 in more])
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {rest}"
 
 
 # OpCopyMemorySized, OpImageWrite, OpTensorWriteARM, OpCooperativeVectorStoreNV,
 # OpPredicatedStoreINTEL
 def plain_iiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, enumerant4 in zip(words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]}"
 
 
 # OpCooperativeMatrixStoreTensorNV
 def plain_iiiee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    enums1 = enums[1]
+    op += " "
     for id1, id2, id3, enumerant4, enumerant5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {enums[1][enumerant5]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {enums1[enumerant5]}"
 
 
 # OpImageWrite, OpTensorWriteARM
 def plain_iiiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, enumerant4, id5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {ids[id5]}"
 
 
 # OpImageWrite, OpTensorWriteARM
 def plain_iiieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, enumerant4, id5, id6 in zip(words, words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {ids[id5]} {ids[id6]}"
 
 
 # OpImageWrite, OpTensorWriteARM
 def plain_iiieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, enumerant4, id5, id6, id7 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]}"
 
 
 # OpImageWrite
 def plain_iiieiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, enumerant4, id5, id6, id7, id8 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
 
 
 # OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
 def plain_iiien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, enumerant4, number5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {numbers[number5]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {known(number5) or numbers[number5]}"
 
 
 # OpCopyMemorySized, OpCooperativeVectorStoreNV, OpPredicatedStoreINTEL
 def plain_iiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, enumerant4, number5, id6 in zip(words, words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {numbers[number5]} {ids[id6]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {known(number5) or numbers[number5]} {ids[id6]}"
 
 
 # OpGroupDecorate, OpAtomicStore, OpCommitReadPipe, OpCommitWritePipe, OpGraphSetOutputARM,
@@ -293,33 +341,40 @@ def plain_iiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> L
 # OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
 def plain_iiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for id1, id2, id3, id4 in zip(words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
 
 
 # OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
 def plain_iiiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, id4, enumerant5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums0[enumerant5]}"
 
 
 # OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
 def plain_iiiien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, id4, enumerant5, number6 in zip(words, words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {numbers[number6]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums0[enumerant5]} {known(number6) or numbers[number6]}"
 
 
 # OpCooperativeMatrixStoreKHR, OpCooperativeMatrixStoreNV
 def plain_iiiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, id2, id3, id4, enumerant5, number6, id7 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {numbers[number6]} {ids[id7]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums0[enumerant5]} {known(number6) or numbers[number6]} {ids[id7]}"
 
 
 # OpGroupDecorate, OpGroupCommitReadPipe, OpGroupCommitWritePipe, OpGraphSetOutputARM,
@@ -329,8 +384,9 @@ def plain_iiiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> 
 # OpTaskSequenceAsyncALTERA
 def plain_iiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for id1, id2, id3, id4, id5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
 
 
 # OpGroupDecorate, OpGraphSetOutputARM, OpHitObjectRecordMissNV,
@@ -339,167 +395,192 @@ def plain_iiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 # OpCompositeConstructContinuedINTEL, OpTaskSequenceAsyncALTERA
 def plain_iiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for id1, id2, id3, id4, id5, id6 in zip(words, words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
 
 
 # OpHitObjectRecordMissMotionNV, OpCooperativeVectorOuterProductAccumulateNV,
 # OpHitObjectRecordMissEXT
 def plain_iiiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for id1, id2, id3, id4, id5, id6, id7 in zip(words, words, words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
 
 
 # OpRayQueryInitializeKHR, OpHitObjectRecordMissMotionEXT
 def plain_iiiiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
+    op += " "
     for id1, id2, id3, id4, id5, id6, id7, id8 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
 
 
 # OpBranchConditional
 def plain_iiin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for id1, id2, id3, number4 in zip(words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {numbers[number4]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {known(number4) or numbers[number4]}"
 
 
 # OpBranchConditional
 def plain_iiinn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for id1, id2, id3, number4, number5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {numbers[number4]} {numbers[number5]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]}"
 
 
 # OpBranchConditional
 def plain_iiinnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for id1, id2, id3, number4, number5, number6 in zip(words, words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {ids[id3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {ids[id3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]}"
 
 
 # OpGroupMemberDecorate
 def plain_iin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for id1, id2, number3 in zip(words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {numbers[number3]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {known(number3) or numbers[number3]}"
 
 
 # OpMaskedScatterINTEL
 def plain_iini(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for id1, id2, number3, id4 in zip(words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {numbers[number3]} {ids[id4]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {known(number3) or numbers[number3]} {ids[id4]}"
 
 
 # OpGroupMemberDecorate
 def plain_iinin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for id1, id2, number3, id4, number5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {ids[id2]} {numbers[number3]} {ids[id4]} {numbers[number5]}"
+        yield f"{op}{ids[id1]} {ids[id2]} {known(number3) or numbers[number3]} {ids[id4]} {known(number5) or numbers[number5]}"
 
 
 # OpLifetimeStart, OpLifetimeStop
 def plain_in(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for id1, number2 in zip(words, words):
-        yield f"{op} {ids[id1]} {numbers[number2]}"
+        yield f"{op}{ids[id1]} {known(number2) or numbers[number2]}"
 
 
 # OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
 def plain_ine(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, number2, enumerant3 in zip(words, words, words):
-        yield f"{op} {ids[id1]} {numbers[number2]} {enums[0][enumerant3]}"
+        yield f"{op}{ids[id1]} {known(number2) or numbers[number2]} {enums0[enumerant3]}"
 
 
 # OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
 def plain_inen(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, number2, enumerant3, number4 in zip(words, words, words, words):
-        yield f"{op} {ids[id1]} {numbers[number2]} {enums[0][enumerant3]} {numbers[number4]}"
+        yield f"{op}{ids[id1]} {known(number2) or numbers[number2]} {enums0[enumerant3]} {known(number4) or numbers[number4]}"
 
 
 # OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
 def plain_inenn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, number2, enumerant3, number4, number5 in zip(words, words, words, words, words):
-        yield f"{op} {ids[id1]} {numbers[number2]} {enums[0][enumerant3]} {numbers[number4]} {numbers[number5]}"
+        yield f"{op}{ids[id1]} {known(number2) or numbers[number2]} {enums0[enumerant3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]}"
 
 
 # OpMemberDecorate, OpMemberDecorateIdEXT, OpMemberDecorateString
 def plain_inennn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for id1, number2, enumerant3, number4, number5, number6 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{op} {ids[id1]} {numbers[number2]} {enums[0][enumerant3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+        yield f"{op}{ids[id1]} {known(number2) or numbers[number2]} {enums0[enumerant3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]}"
 
 
 # OpLine
 def plain_inn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for id1, number2, number3 in zip(words, words, words):
-        yield f"{op} {ids[id1]} {numbers[number2]} {numbers[number3]}"
+        yield f"{op}{ids[id1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]}"
 
 
 # OpSamplerImageAddressingModeNV, OpLoopControlINTEL
 def plain_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for number1 in words:
-        yield f"{op} {numbers[number1]}"
+        yield f"{op}{known(number1) or numbers[number1]}"
 
 
 # OpLoopControlINTEL
 def plain_nn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for number1, number2 in zip(words, words):
-        yield f"{op} {numbers[number1]} {numbers[number2]}"
+        yield f"{op}{known(number1) or numbers[number1]} {known(number2) or numbers[number2]}"
 
 
 # OpLoopControlINTEL
 def plain_nnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for number1, number2, number3 in zip(words, words, words):
-        yield f"{op} {numbers[number1]} {numbers[number2]} {numbers[number3]}"
+        yield f"{op}{known(number1) or numbers[number1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]}"
 
 
 # OpLoopControlINTEL
 def plain_nnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for number1, number2, number3, number4 in zip(words, words, words, words):
-        yield f"{op} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]}"
+        yield f"{op}{known(number1) or numbers[number1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]}"
 
 
 # OpLoopControlINTEL
 def plain_nnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for number1, number2, number3, number4, number5 in zip(words, words, words, words, words):
-        yield f"{op} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+        yield f"{op}{known(number1) or numbers[number1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]}"
 
 
 # OpLoopControlINTEL
 def plain_nnnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for number1, number2, number3, number4, number5, number6 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{op} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+        yield f"{op}{known(number1) or numbers[number1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]}"
 
 
 # OpTypeVoid, OpTypeBool, OpTypeSampler, OpTypeStruct, OpTypeEvent, OpTypeDeviceEvent,
@@ -522,23 +603,27 @@ def result_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> 
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
     for (result, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
+        rest = " ".join([f"{ids[id1]}" for id1 in more])
         yield f"{start}{results[result].rjust(width)}{op} {rest}"
 
 
 # OpTypePipe, OpTypeUntypedPointerKHR, OpTypeBufferEXT, OpTypeBufferSurfaceINTEL
 def result_e(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
+    enums0 = enums[0]
+    op += " "
     for result, enumerant1 in zip(words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {enums[0][enumerant1]}"
+        yield f"{start}{results[result].rjust(width)}{op}{enums0[enumerant1]}"
 
 
 # OpTypePointer
 def result_ei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result, enumerant1, id2 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {enums[0][enumerant1]} {ids[id2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{enums0[enumerant1]} {ids[id2]}"
 
 
 # OpTypeSampledImage, OpTypeRuntimeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM,
@@ -547,39 +632,48 @@ def result_ei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Line
 def result_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result, id1 in zip(words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]}"
 
 
 # OpTypeFunction
 def result_i_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for (result, id1, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {rest}"
+        rest = " ".join([f"{ids[id2]}" for id2 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {rest}"
 
 
 # OpTypeImage
 def result_iennnne(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    enums1 = enums[1]
+    op += " "
     for result, id1, enumerant2, number3, number4, number5, number6, enumerant7 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]} {enums[1][enumerant7]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {enums0[enumerant2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]} {enums1[enumerant7]}"
 
 
 # OpTypeImage
 def result_iennnnee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    enums1 = enums[1]
+    enums2 = enums[2]
+    op += " "
     for result, id1, enumerant2, number3, number4, number5, number6, enumerant7, enumerant8 in zip(
         words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]} {enums[1][enumerant7]} {enums[2][enumerant8]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {enums0[enumerant2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]} {enums1[enumerant7]} {enums2[enumerant8]}"
 
 
 # OpTypeArray, OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeVectorIdEXT,
@@ -587,25 +681,28 @@ def result_iennnnee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -
 def result_ii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result, id1, id2 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {ids[id2]}"
 
 
 # OpTypeTensorViewNV
 def result_ii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for (result, id1, id2, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {rest}"
+        rest = " ".join([f"{ids[id3]}" for id3 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {ids[id2]} {rest}"
 
 
 # OpTypeStruct, OpTypeFunction, OpTypeTensorARM, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
 def result_iii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result, id1, id2, id3 in zip(words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {ids[id3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {ids[id2]} {ids[id3]}"
 
 
 # OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixNV, OpTypeTensorViewNV,
@@ -613,8 +710,9 @@ def result_iii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lin
 def result_iiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result, id1, id2, id3, id4 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
 
 
 # OpTypeStruct, OpTypeFunction, OpTypeCooperativeMatrixKHR, OpTypeTensorViewNV,
@@ -622,108 +720,121 @@ def result_iiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 def result_iiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result, id1, id2, id3, id4, id5 in zip(words, words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
 
 
 # OpTypeStruct, OpTypeFunction, OpTypeTensorViewNV, OpAliasScopeListDeclINTEL
 def result_iiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result, id1, id2, id3, id4, id5, id6 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
 
 
 # OpTypeVector, OpTypeMatrix
 def result_in(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result, id1, number2 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[id1]} {numbers[number2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[id1]} {known(number2) or numbers[number2]}"
 
 
 # OpTypeFloat, OpTypeGraphARM
 def result_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result, number1 in zip(words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]}"
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]}"
 
 
 # OpTypeGraphARM
 def result_n_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for (result, number1, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {rest}"
+        rest = " ".join([f"{ids[id2]}" for id2 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]} {rest}"
 
 
 # OpTypeFloat
 def result_ne(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for result, number1, enumerant2 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {enums[0][enumerant2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]} {enums0[enumerant2]}"
 
 
 # OpTypeGraphARM
 def result_ni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result, number1, id2 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]} {ids[id2]}"
 
 
 # OpTypeGraphARM
 def result_nii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result, number1, id2, id3 in zip(words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]} {ids[id3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]} {ids[id2]} {ids[id3]}"
 
 
 # OpTypeGraphARM
 def result_niii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result, number1, id2, id3, id4 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]}"
 
 
 # OpTypeGraphARM
 def result_niiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result, number1, id2, id3, id4, id5 in zip(words, words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
 
 
 # OpTypeGraphARM
 def result_niiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result, number1, id2, id3, id4, id5, id6 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
 
 
 # OpTypeInt
 def result_nn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result, number1, number2 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {numbers[number1]} {numbers[number2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{known(number1) or numbers[number1]} {known(number2) or numbers[number2]}"
 
 
 # OpUndef, OpConstantTrue, OpConstantFalse, OpConstantComposite, OpConstantNull, OpSpecConstantTrue,
@@ -740,8 +851,9 @@ def result_nn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Line
 def typed(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result in zip(words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]}"
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpCompositeConstruct, OpPhi,
@@ -749,54 +861,65 @@ def typed(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
 def typed_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for (result_type, result, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {rest}"
+        rest = " ".join([f"{ids[id1]}" for id1 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {rest}"
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR
 def typed_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for (result_type, result, *more) in zip(*[words] * count):
-        rest = " ".join([f"{numbers[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {rest}"
+        rest = " ".join([f"{known(number1) or numbers[number1]}" for number1 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {rest}"
 
 
 # OpVariable, OpUntypedVariableKHR
 def typed_e(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, enumerant1 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {enums[0][enumerant1]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {enums0[enumerant1]}"
 
 
 # OpFunction, OpVariable, OpUntypedVariableKHR
 def typed_ei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, enumerant1, id2 in zip(words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {enums[0][enumerant1]} {ids[id2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {enums0[enumerant1]} {ids[id2]}"
 
 
 # OpUntypedVariableKHR
 def typed_eii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, enumerant1, id2, id3 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {enums[0][enumerant1]} {ids[id2]} {ids[id3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {enums0[enumerant1]} {ids[id2]} {ids[id3]}"
 
 
 # OpConstantSampler
 def typed_ene(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    enums1 = enums[1]
+    op += " "
     for result_type, result, enumerant1, number2, enumerant3 in zip(
         words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {enums[0][enumerant1]} {numbers[number2]} {enums[1][enumerant3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {enums0[enumerant1]} {known(number2) or numbers[number2]} {enums1[enumerant3]}"
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpLoad, OpAccessChain,
@@ -876,8 +999,9 @@ def typed_ene(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Line
 def typed_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result, id1 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]}"
 
 
 # OpFunctionCall, OpAccessChain, OpInBoundsAccessChain, OpGraphInputARM,
@@ -886,27 +1010,31 @@ def typed_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
 def typed_i_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for (result_type, result, id1, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {rest}"
+        rest = " ".join([f"{ids[id2]}" for id2 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {rest}"
 
 
 # OpCompositeExtract
 def typed_i_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for (result_type, result, id1, *more) in zip(*[words] * count):
-        rest = " ".join([f"{numbers[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {rest}"
+        rest = " ".join([f"{known(number2) or numbers[number2]}" for number2 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {rest}"
 
 
 # OpLoad, OpGenericCastToPtrExplicit
 def typed_ie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, enumerant2 in zip(words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {enums0[enumerant2]}"
 
 
 # OpGroupIAdd, OpGroupFAdd, OpGroupFMin, OpGroupUMin, OpGroupSMin, OpGroupFMax, OpGroupUMax,
@@ -923,8 +1051,10 @@ def typed_ie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines
 def typed_iei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, enumerant2, id3 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]} {ids[id3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {enums0[enumerant2]} {ids[id3]}"
 
 
 # OpGroupNonUniformIAdd, OpGroupNonUniformFAdd, OpGroupNonUniformIMul, OpGroupNonUniformFMul,
@@ -935,30 +1065,36 @@ def typed_iei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Line
 def typed_ieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, enumerant2, id3, id4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]} {ids[id3]} {ids[id4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {enums0[enumerant2]} {ids[id3]} {ids[id4]}"
 
 
 # OpLoad
 def typed_ien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, enumerant2, number3 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {enums0[enumerant2]} {known(number3) or numbers[number3]}"
 
 
 # OpLoad
 def typed_ieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, enumerant2, number3, id4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {enums[0][enumerant2]} {numbers[number3]} {ids[id4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {enums0[enumerant2]} {known(number3) or numbers[number3]} {ids[id4]}"
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
@@ -1025,8 +1161,9 @@ def typed_ieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lin
 def typed_ii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result, id1, id2 in zip(words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]}"
 
 
 # OpPtrAccessChain, OpInBoundsPtrAccessChain, OpUntypedAccessChainKHR,
@@ -1034,19 +1171,21 @@ def typed_ii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines
 def typed_ii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for (result_type, result, id1, id2, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {rest}"
+        rest = " ".join([f"{ids[id3]}" for id3 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {rest}"
 
 
 # OpVectorShuffle, OpCompositeInsert
 def typed_ii_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for (result_type, result, id1, id2, *more) in zip(*[words] * count):
-        rest = " ".join([f"{numbers[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {rest}"
+        rest = " ".join([f"{known(number3) or numbers[number3]}" for number3 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {rest}"
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
@@ -1057,8 +1196,10 @@ def typed_ii_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -
 def typed_iie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, enumerant3 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {enums0[enumerant3]}"
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
@@ -1068,10 +1209,12 @@ def typed_iie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Line
 def typed_iiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, enumerant3, id4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {enums0[enumerant3]} {ids[id4]}"
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
@@ -1081,10 +1224,12 @@ def typed_iiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lin
 def typed_iieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, enumerant3, id4, id5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]} {ids[id5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {enums0[enumerant3]} {ids[id4]} {ids[id5]}"
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
@@ -1094,10 +1239,12 @@ def typed_iieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 def typed_iieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, enumerant3, id4, id5, id6 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {enums0[enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]}"
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
@@ -1107,10 +1254,12 @@ def typed_iieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> L
 def typed_iieiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, enumerant3, id4, id5, id6, id7 in zip(
         words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {enums0[enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
 
 
 # OpImageSampleImplicitLod, OpImageSampleExplicitLod, OpImageSampleProjImplicitLod,
@@ -1120,32 +1269,38 @@ def typed_iieiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> 
 def typed_iieiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, enumerant3, id4, id5, id6, id7, id8 in zip(
         words, words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {enums0[enumerant3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
 
 
 # OpCooperativeVectorLoadNV
 def typed_iien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, enumerant3, number4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {numbers[number4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {enums0[enumerant3]} {known(number4) or numbers[number4]}"
 
 
 # OpCooperativeVectorLoadNV
 def typed_iieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, enumerant3, number4, id5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {enums[0][enumerant3]} {numbers[number4]} {ids[id5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {enums0[enumerant3]} {known(number4) or numbers[number4]} {ids[id5]}"
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpImageTexelPointer, OpAccessChain,
@@ -1181,17 +1336,19 @@ def typed_iieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 def typed_iii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result, id1, id2, id3 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]}"
 
 
 # OpUntypedPtrAccessChainKHR, OpUntypedInBoundsPtrAccessChainKHR
 def typed_iii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for (result_type, result, id1, id2, id3, *more) in zip(*[words] * count):
-        rest = " ".join([f"{ids[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {rest}"
+        rest = " ".join([f"{ids[id4]}" for id4 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {rest}"
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1204,20 +1361,25 @@ def typed_iii_more_i(words: Words, count: int, op: str, enums: Enums, ink: Ink) 
 def typed_iiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, enumerant4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]}"
 
 
 # OpCooperativeMatrixLoadTensorNV
 def typed_iiiee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    enums1 = enums[1]
+    op += " "
     for result_type, result, id1, id2, id3, enumerant4, enumerant5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {enums[1][enumerant5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {enums1[enumerant5]}"
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1228,10 +1390,12 @@ def typed_iiiee(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 def typed_iiiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, enumerant4, id5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {ids[id5]}"
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1242,10 +1406,12 @@ def typed_iiiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 def typed_iiieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, enumerant4, id5, id6 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {ids[id5]} {ids[id6]}"
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1256,10 +1422,12 @@ def typed_iiieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> L
 def typed_iiieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, enumerant4, id5, id6, id7 in zip(
         words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]}"
 
 
 # OpImageSampleDrefImplicitLod, OpImageSampleDrefExplicitLod, OpImageSampleProjDrefImplicitLod,
@@ -1270,32 +1438,38 @@ def typed_iiieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> 
 def typed_iiieiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, enumerant4, id5, id6, id7, id8 in zip(
         words, words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
 
 
 # OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
 def typed_iiien(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, enumerant4, number5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {numbers[number5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {known(number5) or numbers[number5]}"
 
 
 # OpCooperativeMatrixLoadKHR, OpCooperativeMatrixLoadNV, OpPredicatedLoadINTEL
 def typed_iiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, enumerant4, number5, id6 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums[0][enumerant4]} {numbers[number5]} {ids[id6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {enums0[enumerant4]} {known(number5) or numbers[number5]} {ids[id6]}"
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
@@ -1324,8 +1498,9 @@ def typed_iiieni(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> L
 def typed_iiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result, id1, id2, id3, id4 in zip(words, words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]}"
 
 
 # OpImageGatherQCOM, OpImageSampleFootprintNV, OpRawAccessChainNV,
@@ -1333,40 +1508,48 @@ def typed_iiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lin
 def typed_iiiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, id4, enumerant5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums0[enumerant5]}"
 
 
 # OpImageGatherQCOM, OpImageSampleFootprintNV
 def typed_iiiiei(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, id4, enumerant5, id6 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {ids[id6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums0[enumerant5]} {ids[id6]}"
 
 
 # OpImageGatherQCOM, OpImageSampleFootprintNV
 def typed_iiiieii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, id4, enumerant5, id6, id7 in zip(
         words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {ids[id6]} {ids[id7]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums0[enumerant5]} {ids[id6]} {ids[id7]}"
 
 
 # OpImageGatherQCOM, OpImageSampleFootprintNV
 def typed_iiiieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, id4, enumerant5, id6, id7, id8 in zip(
         words, words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums[0][enumerant5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {enums0[enumerant5]} {ids[id6]} {ids[id7]} {ids[id8]}"
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
@@ -1386,10 +1569,11 @@ def typed_iiiieiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) ->
 def typed_iiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result, id1, id2, id3, id4, id5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]}"
 
 
 # OpConstantComposite, OpSpecConstantComposite, OpFunctionCall, OpAccessChain,
@@ -1404,102 +1588,113 @@ def typed_iiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 def typed_iiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result, id1, id2, id3, id4, id5, id6 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]}"
 
 
 # OpUntypedGroupAsyncCopyKHR, OpSubgroupAvcFmeInitializeINTEL
 def typed_iiiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result, id1, id2, id3, id4, id5, id6, id7 in zip(
         words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]}"
 
 
 # OpUntypedGroupAsyncCopyKHR
 def typed_iiiiiiie(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    enums0 = enums[0]
+    op += " "
     for result_type, result, id1, id2, id3, id4, id5, id6, id7, enumerant8 in zip(
         words, words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {enums[0][enumerant8]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {enums0[enumerant8]}"
 
 
 # OpSubgroupAvcBmeInitializeINTEL, OpSubgroupAvcSicConfigureIpeLumaINTEL
 def typed_iiiiiiii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
+    op += " "
     for result_type, result, id1, id2, id3, id4, id5, id6, id7, id8 in zip(
         words, words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {ids[id3]} {ids[id4]} {ids[id5]} {ids[id6]} {ids[id7]} {ids[id8]}"
 
 
 # OpVectorShuffle, OpCompositeInsert, OpUntypedArrayLengthKHR
 def typed_iin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, id2, number3 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {numbers[number3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {known(number3) or numbers[number3]}"
 
 
 # OpVectorShuffle, OpCompositeInsert
 def typed_iinn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, id2, number3, number4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {numbers[number3]} {numbers[number4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]}"
 
 
 # OpVectorShuffle, OpCompositeInsert
 def typed_iinnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, id2, number3, number4, number5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]}"
 
 
 # OpVectorShuffle, OpCompositeInsert
 def typed_iinnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, id2, number3, number4, number5, number6 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {ids[id2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {ids[id2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]}"
 
 
 # OpArrayLength, OpCompositeExtract
 def typed_in(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, number2 in zip(words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {known(number2) or numbers[number2]}"
 
 
 # OpMaskedGatherINTEL
 def typed_inii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, number2, id3, id4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {ids[id3]} {ids[id4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {known(number2) or numbers[number2]} {ids[id3]} {ids[id4]}"
 
 
 # OpArbitraryFloatGTALTERA, OpArbitraryFloatGEALTERA, OpArbitraryFloatLTALTERA,
@@ -1507,11 +1702,12 @@ def typed_inii(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lin
 def typed_inin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, number2, id3, number4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {ids[id3]} {numbers[number4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {known(number2) or numbers[number2]} {ids[id3]} {known(number4) or numbers[number4]}"
 
 
 # OpArbitraryFloatAddALTERA, OpArbitraryFloatSubALTERA, OpArbitraryFloatMulALTERA,
@@ -1520,42 +1716,46 @@ def typed_inin(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lin
 def typed_ininnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, number2, id3, number4, number5, number6, number7, number8 in zip(
         words, words, words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {ids[id3]} {numbers[number4]} {numbers[number5]} {numbers[number6]} {numbers[number7]} {numbers[number8]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {known(number2) or numbers[number2]} {ids[id3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]} {known(number7) or numbers[number7]} {known(number8) or numbers[number8]}"
 
 
 # OpCompositeExtract
 def typed_inn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, number2, number3 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {numbers[number3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]}"
 
 
 # OpCompositeExtract
 def typed_innn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, number2, number3, number4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {numbers[number3]} {numbers[number4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]}"
 
 
 # OpCompositeExtract, OpTaskSequenceCreateALTERA
 def typed_innnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, number2, number3, number4, number5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]}"
 
 
 # OpCompositeExtract, OpArbitraryFloatSinCosPiALTERA, OpArbitraryFloatCastALTERA,
@@ -1573,48 +1773,53 @@ def typed_innnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Li
 def typed_innnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, id1, number2, number3, number4, number5, number6 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {ids[id1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {ids[id1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]}"
 
 
 # OpGraphConstantARM, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
 def typed_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, number1 in zip(words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {known(number1) or numbers[number1]}"
 
 
 # OpSpecConstantTargetINTEL
 def typed_n_more_n(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for (result_type, result, number1, *more) in zip(*[words] * count):
-        rest = " ".join([f"{numbers[each]}" for each in more])
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {rest}"
+        rest = " ".join([f"{known(number2) or numbers[number2]}" for number2 in more])
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {known(number1) or numbers[number1]} {rest}"
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
 def typed_nn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, number1, number2 in zip(words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {known(number1) or numbers[number1]} {known(number2) or numbers[number2]}"
 
 
 # OpConstantPipeStorage, OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
 def typed_nnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, number1, number2, number3 in zip(words, words, words, words, words):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]} {numbers[number3]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {known(number1) or numbers[number1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]}"
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL,
@@ -1622,30 +1827,33 @@ def typed_nnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Line
 def typed_nnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, number1, number2, number3, number4 in zip(
         words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {known(number1) or numbers[number1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]}"
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
 def typed_nnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, number1, number2, number3, number4, number5 in zip(
         words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {known(number1) or numbers[number1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]}"
 
 
 # OpConstantDataKHR, OpSpecConstantDataKHR, OpSpecConstantTargetINTEL
 def typed_nnnnnn(words: Words, count: int, op: str, enums: Enums, ink: Ink) -> Lines:
     start, results, width = ink.start, ink.results, ink.width
     ids = ink.ids
-    numbers = ink.numbers
+    numbers, known = ink.numbers, ink.numbers.get
+    op += " "
     for result_type, result, number1, number2, number3, number4, number5, number6 in zip(
         words, words, words, words, words, words, words, words
     ):
-        yield f"{start}{results[result].rjust(width)}{op} {ids[result_type]} {numbers[number1]} {numbers[number2]} {numbers[number3]} {numbers[number4]} {numbers[number5]} {numbers[number6]}"
+        yield f"{start}{results[result].rjust(width)}{op}{ids[result_type]} {known(number1) or numbers[number1]} {known(number2) or numbers[number2]} {known(number3) or numbers[number3]} {known(number4) or numbers[number4]} {known(number5) or numbers[number5]} {known(number6) or numbers[number6]}"
