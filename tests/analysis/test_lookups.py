@@ -7,7 +7,7 @@ from spvtables import Decoration, Instruction, Op
 from spvtables._analysis.calls import Calls
 from spvtables._analysis.lookups import Lookups
 from spvtables._analysis.places import Places
-from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.snapshot import _LEADS, Snapshot
 from spvtables._analysis.type_match import match_logically
 from spvtables._analysis.type_names import type_name
 from spvtables._analysis.types import UNKNOWN
@@ -41,6 +41,18 @@ def test_lookups_that_followed_edits_equal_a_fresh_snapshot(seed):
         else:
             taken.append(module.pop(chance.randrange(len(module) // 2)))
         assert Lookups.of(module) is live and Snapshot.of(module) is not fresh
+
+
+def test_a_struct_that_a_group_lists_twice_has_the_statement_once():
+    # Each copy would walk all the listed members again, which is quadratic.
+    module = module_of("%1 = OpDecorationGroup OpGroupMemberDecorate %1 %2 0 %2 1")
+    assert [index for _, index in Snapshot.of(module)._about(2)] == [1]
+
+
+def test_the_first_word_of_a_long_instruction_is_not_remembered():
+    snapshot = Snapshot.of(module_of(f"%1 = OpTypeVoid %2 = OpTypeStruct{' %1' * 1000}"))
+    assert snapshot.position == {1: 0, 2: 1}
+    assert [words[0] in _LEADS for words in snapshot.words] == [True, False]
 
 
 def test_a_group_s_new_decoration_reaches_its_targets():
