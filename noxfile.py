@@ -13,7 +13,16 @@ nox.options.reuse_venv = "yes"
 ROOT = Path(__file__).parent
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
 # The variable that names a prefix, and the conda-forge packages that it must hold.
-TOOLS = {"SPIRV_TOOLS": ["spirv-tools=2026.3"]}
+TOOLS = {
+    "SPIRV_TOOLS": ["spirv-tools=2026.3"],
+    "GLSLANG": ["glslang=16.6"],
+    "VULKAN": [
+        "mesa-lavapipe=26.2",
+        "libvulkan-loader=1.4.341",
+        "vulkan-tools=1.4.341",
+        "vulkan-validation-layers=1.4.341",
+    ],
+}
 
 
 def install(session: nox.Session, group: str) -> None:
@@ -37,7 +46,7 @@ def provide_tools(session: nox.Session, *variables: str) -> None:
         prefix = ROOT / ".tools" / TOOLS[variable][0].replace("=", "-")
         if variable in os.environ:
             continue
-        if not (prefix / "bin" / "spirv-dis").exists() and shutil.which("micromamba"):
+        if not (prefix / "bin").exists() and shutil.which("micromamba"):
             command = ["micromamba", "create", "--quiet", "--yes", "--prefix", str(prefix)]
             session.run(*command, "--channel", "conda-forge", *TOOLS[variable], external=True)
         if prefix.exists():
@@ -75,7 +84,7 @@ def tests(session: nox.Session) -> None:
 
 @nox.session
 def api(session: nox.Session) -> None:
-    """Write docs/api.md and the list of public names anew."""
+    """Write docs/api.md anew."""
     session.env["PYTHONPATH"] = str(ROOT / "src")
     session.run("python", "-m", "tests.support.api_reference")
 

@@ -6,8 +6,8 @@ import pytest
 
 import spvtables as spv
 from spvtables import Decoration, ImageOperands, Op, grammar
-from spvtables._binary.descriptions import descriptors_of
-from spvtables._binary.spellings import meanings
+from spvtables._binary.tables.descriptions import descriptors_of
+from spvtables._binary.tables.spellings import meanings
 from spvtables._generated.descriptors import MODULES
 from spvtables.ext import debuginfo, glsl_std_450, opencl_debuginfo_100
 from tests.support.drawing import PAIRS

@@ -7,8 +7,8 @@ from importlib import import_module
 
 import pytest
 
-from spvtables._binary.known import Known
-from spvtables._binary.spellings import current_numbers
+from spvtables._binary.tables.known import Known
+from spvtables._binary.tables.spellings import current_numbers
 from tests.support import ROOT
 
 SOURCE = ROOT / "src" / "spvtables"
@@ -22,8 +22,9 @@ ROWS = [
     "__init__ __main__ _exports _former_paths",
     "_cli",
     "_build _diff edit grammar",
-    "_edit",
-    "_validate _reflect _compare _graphs",
+    "_edit _link",
+    "_run _optimize _device",
+    "_validate _reflect _compare _graphs _ir",
     "_analysis",
     "_files _disassembler _assembler",
     "ops _views",
@@ -35,12 +36,12 @@ ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders.
 # Methods and options, which load the layer that answers them when they are called.
 DELEGATIONS = {
     ("_binary.instruction", "_disassembler.general_printer"),
-    ("_binary.module", "_analysis.applied"),
-    ("_binary.module", "_analysis.functions"),
+    ("_binary.module", "_analysis.ids.applied_decorations"),
+    ("_binary.module", "_analysis.control.functions"),
     ("_binary.module", "_analysis.lookups"),
     ("_binary.module", "_disassembler.module_names"),
     ("_binary.module", "_disassembler.notebook"),
-    ("_disassembler.disassembler", "_analysis.extracts"),
+    ("_disassembler.disassembler", "_analysis.source.listing_excerpts"),
     ("_disassembler.disassembler", "_compare.stable.names"),
 }
 

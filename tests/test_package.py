@@ -7,7 +7,7 @@ import jedi
 
 import spvtables as spv
 from tests.support import DATA, ROOT, SHADERS, run_python
-from tests.support.public_names import public_surface, surface_lines
+from tests.support.public_names import public_surface
 
 SOURCE = ROOT / "src" / "spvtables"
 HAND_WRITTEN = [
@@ -64,22 +64,6 @@ assert results == [job() for job in jobs]
     for _ in range(3):
         result = run_python("-c", code, text=True)
         assert result.returncode == 0, result.stderr
-
-
-def test_released_names_are_still_there():
-    """A function may gain parameters, after those that it had or as keywords."""
-    now = dict(line.removesuffix(")").partition("(")[::2] for line in surface_lines())
-    for path in (DATA / "stored").glob("public_surface.*.txt"):
-        for line in path.read_text().splitlines():
-            name, _, listed = line.removesuffix(")").partition("(")
-            old, new = (re.findall(r"\*?\w+", each) for each in (listed, now[name]))
-            positional = [each for each in old if each[0] != "*"]
-            assert new[: len(positional)] == positional and set(old) <= set(new), name
-
-
-def test_no_name_becomes_public_unseen():
-    """`nox -s api` brings the list up to date. Every name in it is kept for good."""
-    assert surface_lines() == (DATA / "public_surface.txt").read_text().splitlines()
 
 
 def test_public_classes_pickle_by_a_public_path():

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 # A module, and the public names that it holds. As one string it adds nothing to the time of import.
 _HOMES = """
-_analysis.applied AppliedDecoration
-_analysis.functions Block Function
-_analysis.places SourceLocation source_of
-_analysis.requirements Requirement Requirements requirements
-_analysis.source_files SourceFile source_files
+_analysis.ids.applied_decorations AppliedDecoration
+_analysis.control.functions Block Function
+_analysis.source.instruction_lines SourceLocation source_of
+_analysis.needs.requirements Requirement Requirements requirements
+_analysis.source.files SourceFile source_files
 _assembler.assembler assemble
 _binary.codec decode encode iter_instructions read_header
 _binary.header Header

@@ -9,10 +9,10 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from spvtables._binary.descriptions import descriptors_of
-from spvtables._binary.sets import SETS_BY_MODULE, ExtSet, find_set
-from spvtables._binary.typed_operands import enum_of, table_of
-from spvtables._binary.walker import set_bits
+from spvtables._binary.operands.typed_operands import enum_of, table_of
+from spvtables._binary.operands.walker import set_bits
+from spvtables._binary.tables.descriptions import descriptors_of
+from spvtables._binary.tables.sets import SETS_BY_MODULE, ExtSet, find_set
 from spvtables._core.descriptors import (
     EnumerantInfo,
     ExtInstructionInfo,

@@ -3,9 +3,9 @@
 import pytest
 
 import spvtables as spv
-from spvtables._analysis import block_layout as rules
-from spvtables._analysis.block_layout import BY_COLUMN, BlockLayout, MatrixOrder
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.types import block_layout as rules
+from spvtables._analysis.types.block_layout import BY_COLUMN, BlockLayout, MatrixOrder
 
 FLOAT, VEC2, VEC3, MAT2, MAT2X3, FLOATS, PAIR, OWN, LAST = 1, 2, 3, 4, 5, 8, 9, 20, 21
 TYPES = """

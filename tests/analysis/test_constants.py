@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from spvtables._analysis.composites import Composite
-from spvtables._analysis.constants import Constants
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.values.composites import Composite
+from spvtables._analysis.values.constants import Constants
 from tests.support import module_of
 
 PRELUDE = """

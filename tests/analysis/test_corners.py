@@ -5,12 +5,12 @@ import math
 import pytest
 
 import spvtables as spv
-from spvtables._analysis.block_layout import STD430, BlockLayout, straddles
-from spvtables._analysis.bodies import Bodies
-from spvtables._analysis.constants import Constants
-from spvtables._analysis.entry_points import entry_points
-from spvtables._analysis.flow import Flows
+from spvtables._analysis.control.bodies import Bodies
+from spvtables._analysis.control.flow import Flows
+from spvtables._analysis.interface.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.types.block_layout import STD430, BlockLayout, straddles
+from spvtables._analysis.values.constants import Constants
 from tests.support import module_of
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from spvtables._analysis.graphs import DominatorTree, components
+from spvtables._analysis.control.graphs import DominatorTree, components
 
 
 def random_graph(seed):

@@ -5,10 +5,10 @@ from itertools import islice
 import pytest
 
 import spvtables as spv
-from spvtables._analysis.listed_variables import variables_to_list
-from spvtables._analysis.locations import Locations
+from spvtables._analysis.interface.listed_variables import variables_to_list
+from spvtables._analysis.interface.locations import Locations
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import STAGE
+from spvtables._binary.tables.known import STAGE
 
 FLOAT, DVEC3, VEC2, VARIABLE = 1, 3, 4, 99
 TYPES = """

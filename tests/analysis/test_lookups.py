@@ -4,13 +4,13 @@ import pytest
 
 import spvtables as spv
 from spvtables import Decoration, Instruction, Op
-from spvtables._analysis.calls import Calls
+from spvtables._analysis.control.calls import Calls
 from spvtables._analysis.lookups import Lookups
-from spvtables._analysis.places import Places
 from spvtables._analysis.snapshot import _LEADS, Snapshot
-from spvtables._analysis.type_match import match_logically
-from spvtables._analysis.type_names import type_name
-from spvtables._analysis.types import UNKNOWN
+from spvtables._analysis.source.instruction_lines import Places
+from spvtables._analysis.types.matching import match_logically
+from spvtables._analysis.types.names import type_name
+from spvtables._analysis.types.table import UNKNOWN
 from tests.support import SHADERS, module_of
 from tests.support.short_form import completed
 

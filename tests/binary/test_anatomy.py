@@ -4,8 +4,8 @@ import pytest
 
 import spvtables as spv
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Anatomy, anatomy_of
-from spvtables._binary.strings import string_words
+from spvtables._binary.operands.anatomy import Anatomy, anatomy_of
+from spvtables._binary.words.strings import string_words
 
 
 def import_of(name):

@@ -4,7 +4,7 @@ import pytest
 
 import spvtables as spv
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.cutting import cut
+from spvtables._binary.words.cutting import cut
 
 
 def random_rows(count):

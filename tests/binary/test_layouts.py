@@ -7,7 +7,7 @@ import pytest
 
 import spvtables as spv
 from spvtables import Op
-from spvtables._binary.layouts import layout_of
+from spvtables._binary.operands.layouts import layout_of
 from spvtables._generated.choices import CHOICES
 from spvtables._generated.layouts import LAYOUTS
 from tests.support import binary, general_paths

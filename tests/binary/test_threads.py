@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import spvtables as spv
-from spvtables._binary import framing
+from spvtables._binary.words import framing
 from tests.support import CLEAN, DATA
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 import spvtables as spv
-from spvtables._binary.spellings import name_of
+from spvtables._binary.tables.spellings import name_of
 from spvtables._generated.built_ins import BUILT_INS
 from spvtables.enums import Decoration, ExecutionMode
 from tests.conformance import agreement

@@ -1,14 +1,13 @@
-"""Makes docs/api.md from the docstrings, and lists the public names. `nox -s api` runs it."""
+"""Makes docs/api.md from the docstrings. `nox -s api` runs it."""
 
 import enum
 import inspect
 import re
 
-from tests.support import DATA, ROOT
-from tests.support.public_names import HOMES, members_of, names_in, surface_lines
+from tests.support import ROOT
+from tests.support.public_names import HOMES, members_of, names_in
 
 PAGE = ROOT / "docs" / "api.md"
-SURFACE = DATA / "public_surface.txt"
 _INTRODUCTION = """\
 # API reference
 
@@ -113,4 +112,3 @@ def _markdown(docstring):
 
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8")
-    SURFACE.write_text("\n".join(surface_lines()) + "\n")

@@ -6,7 +6,7 @@ from collections import defaultdict
 import spvtables as spv
 from spvtables import grammar
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.walker import following
+from spvtables._binary.operands.walker import following
 from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.masks import MASKS

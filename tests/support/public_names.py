@@ -31,15 +31,3 @@ def public_surface():
             if inspect.isclass(value):
                 for key, member in members_of(value):
                     yield f"{home.__name__}.{name}.{key}", member
-
-
-def surface_lines():
-    """Each name, with a function's parameters. A star marks one that is keyword-only."""
-    lines = set()
-    for name, value in public_surface():
-        if inspect.isfunction(value):
-            parameters = inspect.signature(value).parameters.values()
-            marked = ("*" * (each.kind == each.KEYWORD_ONLY) + each.name for each in parameters)
-            name += f"({', '.join(marked)})"
-        lines.add(name)
-    return sorted(lines)

@@ -3,7 +3,7 @@
 import pytest
 
 import spvtables as spv
-from spvtables._binary.spellings import name_of
+from spvtables._binary.tables.spellings import name_of
 from spvtables._validate.needs import unmet_needs
 from tests.support.interfaces import entry_point
 from tests.support.short_form import completed

@@ -3,8 +3,8 @@
 import pytest
 
 import spvtables as spv
-from spvtables._binary.sets import SETS_BY_MODULE, find_set
-from spvtables._binary.spellings import name_of
+from spvtables._binary.tables.sets import SETS_BY_MODULE, find_set
+from spvtables._binary.tables.spellings import name_of
 from spvtables._generated.signatures import TABLES
 from tests.support import EXAMPLE_SHADERS, run_python
 from tests.support.rule_cases import options_of

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spvtables._analysis.annotations import GROUP_OPCODES, NAME_OPCODES, Annotations, name_in
-from spvtables._analysis.definitions import LiveDefinitions
-from spvtables._analysis.types import Types
-from spvtables._binary import index
-from spvtables._binary.analysis import Analysis
+from spvtables._analysis.ids.annotations import GROUP_OPCODES, NAME_OPCODES, Annotations, name_in
+from spvtables._analysis.ids.definitions import LiveDefinitions
+from spvtables._analysis.types.table import Types
+from spvtables._binary.container import index
+from spvtables._binary.container.analysis import Analysis
 from spvtables._generated.roles import SECTIONS
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from spvtables._binary.anatomy import Words
     from spvtables._binary.instruction import Instruction
     from spvtables._binary.module import Module
+    from spvtables._binary.operands.anatomy import Words
 
 
 class Lookups(Analysis):

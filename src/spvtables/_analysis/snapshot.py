@@ -6,23 +6,23 @@ from collections import defaultdict
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from spvtables._analysis.annotations import GROUP_OPCODES, Annotations
-from spvtables._analysis.definitions import Definitions
-from spvtables._analysis.types import Types
-from spvtables._analysis.uses import Uses
-from spvtables._binary import framing
-from spvtables._binary.analysis import Analysis
-from spvtables._binary.anatomy import (
+from spvtables._analysis.ids.annotations import GROUP_OPCODES, Annotations
+from spvtables._analysis.ids.definitions import Definitions
+from spvtables._analysis.ids.uses import Uses
+from spvtables._analysis.types.table import Types
+from spvtables._binary.container.analysis import Analysis
+from spvtables._binary.container.index import ANNOTATIONS, targets_of
+from spvtables._binary.operands.anatomy import (
     LONGEST_REMEMBERED,
     Anatomy,
     Words,
     anatomy_of,
     sort_by_anatomy,
 )
-from spvtables._binary.context import ANCHORS, Context, anchor_of, find_context, lead_of
-from spvtables._binary.cutting import cut
-from spvtables._binary.index import ANNOTATIONS, targets_of
-from spvtables._binary.layouts import is_worth_remembering
+from spvtables._binary.operands.context import ANCHORS, Context, anchor_of, find_context, lead_of
+from spvtables._binary.operands.layouts import is_worth_remembering
+from spvtables._binary.words import framing
+from spvtables._binary.words.cutting import cut
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable, Iterator

@@ -12,8 +12,8 @@ from spvtables._assembler.general_encoder import Encoder
 from spvtables._assembler.lexer import Refusal, leading_comments, locate, token_matches, tokenize
 from spvtables._assembler.literals import parse_unsigned
 from spvtables._assembler.targets import stated_version, target_version
-from spvtables._binary.framing import MAGIC_BYTES, swap_bytes, version_word
-from spvtables._binary.spellings import KNOWN_TAGS
+from spvtables._binary.tables.spellings import KNOWN_TAGS
+from spvtables._binary.words.framing import MAGIC_BYTES, swap_bytes, version_word
 from spvtables._core.errors import AssemblyError, brief, too_large
 from spvtables._core.limits import MAX_INPUT_SIZE, MAX_WORD
 from spvtables._core.text import as_text

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from spvtables._assembler.lexer import Refusal
-from spvtables._binary.framing import RESERVED_VERSION_BYTES, version_word
+from spvtables._binary.words.framing import RESERVED_VERSION_BYTES, version_word
 from spvtables._core.errors import brief
 from spvtables._core.limits import MAX_WORD
 from spvtables._core.text import EXACT_FORMAT
@@ -18,7 +18,7 @@ from spvtables._core.text import EXACT_FORMAT
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from spvtables._binary.framing import ByteOrder
+    from spvtables._binary.words.framing import ByteOrder
 
 _COMMENT = re.compile(r";\s*(Exact|Version|Bound|Schema):(.*)", re.DOTALL)
 _NUMBER = r"0x[0-9a-fA-F]{1,8}|0|[1-9][0-9]{0,9}"

@@ -13,8 +13,8 @@ from spvtables._assembler.general_encoder import Encoder
 from spvtables._assembler.lexer import Refusal, line_end
 from spvtables._assembler.literal_encoders import LITERAL_ENCODERS, Literals
 from spvtables._assembler.operand_encoder import ID
-from spvtables._binary.layouts import layout_of
-from spvtables._binary.spellings import meanings
+from spvtables._binary.operands.layouts import layout_of
+from spvtables._binary.tables.spellings import meanings
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated import encoders, roles

@@ -4,8 +4,8 @@ import re
 from struct import Struct, pack, unpack
 
 from spvtables._assembler.lexer import Refusal
-from spvtables._binary.floats import DOUBLE, SINGLE, BinaryFloat, FixedPoint, FloatFormat
-from spvtables._binary.numbers import FLOAT32, FLOAT64, FLOAT_FORMATS, NumberType, describe
+from spvtables._binary.words.floats import DOUBLE, SINGLE, BinaryFloat, FixedPoint, FloatFormat
+from spvtables._binary.words.numbers import FLOAT32, FLOAT64, FLOAT_FORMATS, NumberType, describe
 from spvtables._core.errors import brief
 
 _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")

@@ -5,8 +5,8 @@ from array import array
 from spvtables._assembler.lexer import Refusal
 from spvtables._assembler.literals import parse_unsigned
 from spvtables._assembler.operand_encoder import ID, OperandEncoder, not_an_id
-from spvtables._binary.context import number_type
-from spvtables._binary.spellings import meanings
+from spvtables._binary.operands.context import number_type
+from spvtables._binary.tables.spellings import meanings
 from spvtables._core.errors import brief, suggestion
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._core.slot import TYPE_AND_RESULT, Slot, take

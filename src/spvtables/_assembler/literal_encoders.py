@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 
 from spvtables._assembler.literals import number_reader, number_words
 from spvtables._assembler.operand_encoder import string_token_words
-from spvtables._binary.numbers import UINT32, NumberType
-from spvtables._binary.sets import ExtSet
-from spvtables._binary.spellings import meanings
+from spvtables._binary.tables.sets import ExtSet
+from spvtables._binary.tables.spellings import meanings
+from spvtables._binary.words.numbers import UINT32, NumberType
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS
 from spvtables._generated import opcodes
 from spvtables._generated.choices import LINKAGE_ATTRIBUTES

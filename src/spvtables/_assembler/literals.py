@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from spvtables._assembler.float_literals import ORDINARY_DECIMALS, float_bits
 from spvtables._assembler.lexer import Refusal
-from spvtables._binary.numbers import FLOAT_FORMATS, NumberType, describe, fits, split_words
+from spvtables._binary.words.numbers import FLOAT_FORMATS, NumberType, describe, fits, split_words
 from spvtables._core.errors import brief
 
 _INTEGER = re.compile(r"([+-]?)(?:0[xX]([0-9a-fA-F]+)|(0[0-7]*)|([1-9][0-9]*))")

@@ -5,12 +5,12 @@ import re
 from spvtables._assembler.float_literals import misreading
 from spvtables._assembler.lexer import Refusal, unquote
 from spvtables._assembler.literals import number_words, parse_unsigned
-from spvtables._binary.context import SET_WORD
-from spvtables._binary.numbers import FLOAT32, INT32, UINT32, NumberType
-from spvtables._binary.sets import SETS_BY_MODULE, ExtSet, find_set
-from spvtables._binary.spellings import meanings
-from spvtables._binary.strings import string_words
-from spvtables._binary.walker import expect
+from spvtables._binary.operands.context import SET_WORD
+from spvtables._binary.operands.walker import expect
+from spvtables._binary.tables.sets import SETS_BY_MODULE, ExtSet, find_set
+from spvtables._binary.tables.spellings import meanings
+from spvtables._binary.words.numbers import FLOAT32, INT32, UINT32, NumberType
+from spvtables._binary.words.strings import string_words
 from spvtables._core.errors import brief, suggestion
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS, MAX_WORD
 from spvtables._core.slot import Slot, Slots

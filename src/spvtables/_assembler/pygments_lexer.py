@@ -8,8 +8,8 @@ from pygments import token
 from pygments.lexer import Lexer
 
 from spvtables._assembler.lexer import STRING
-from spvtables._binary.sets import SETS_BY_MODULE
-from spvtables._binary.spellings import meanings
+from spvtables._binary.tables.sets import SETS_BY_MODULE
+from spvtables._binary.tables.spellings import meanings
 from spvtables._generated import groups
 from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.masks import MASKS

@@ -5,20 +5,20 @@ from __future__ import annotations
 import sys
 from struct import unpack_from
 
-from spvtables._binary import framing
-from spvtables._binary.context import Source
-from spvtables._binary.form import Form
-from spvtables._binary.framing import HEADER_WORDS
 from spvtables._binary.header import Header, header_from_words
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
+from spvtables._binary.operands.context import Source
+from spvtables._binary.operands.form import Form
+from spvtables._binary.words import framing
+from spvtables._binary.words.framing import HEADER_WORDS
 from spvtables._core.limits import MAX_INPUT_SIZE
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from spvtables._binary.framing import Binary
+    from spvtables._binary.words.framing import Binary
 
 
 def decode(data: Binary, *, max_size: int = MAX_INPUT_SIZE) -> Module:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.framing import version_of, version_word
+from spvtables._binary.words.framing import version_of, version_word
 from spvtables._core.errors import EncodeError, brief
 from spvtables._core.limits import MAX_WORD
 from spvtables._core.pickling import public
@@ -12,7 +12,7 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from spvtables._binary.framing import ByteOrder
+    from spvtables._binary.words.framing import ByteOrder
 
 
 @public

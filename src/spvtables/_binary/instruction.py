@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from spvtables._binary import writer
-from spvtables._binary.anatomy import Anatomy, anatomy_of
-from spvtables._binary.context import Context, Detached, anchor_of
-from spvtables._binary.form import Form
-from spvtables._binary.sets import find_set
-from spvtables._binary.typed_operands import read_values
-from spvtables._binary.walker import Span, walk
+from spvtables._binary.operands import writer
+from spvtables._binary.operands.anatomy import Anatomy, anatomy_of
+from spvtables._binary.operands.context import Context, Detached, anchor_of
+from spvtables._binary.operands.form import Form
+from spvtables._binary.operands.typed_operands import read_values
+from spvtables._binary.operands.walker import Span, walk
+from spvtables._binary.tables.sets import find_set
 from spvtables._core.errors import SpirvError, printable
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_QUOTED
@@ -85,7 +85,7 @@ class Instruction:
     @property
     def info(self) -> InstructionInfo | None:
         """The opcode's descriptor, or None when the grammar lacks it."""
-        from spvtables._binary.descriptions import descriptors_of  # Saves start-up time.
+        from spvtables._binary.tables.descriptions import descriptors_of  # Saves start-up time.
 
         return descriptors_of("Op").get(self._form.number)
 
@@ -96,7 +96,7 @@ class Instruction:
         ext_set = find_set(context) if isinstance(context, str) else None
         if ext_set is None or self._form.count < 5:
             return None
-        from spvtables._binary.descriptions import descriptors_of  # Saves start-up time.
+        from spvtables._binary.tables.descriptions import descriptors_of  # Saves start-up time.
 
         return descriptors_of(ext_set.table).get(self._form.words[self._at + 4])
 

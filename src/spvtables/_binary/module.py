@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from functools import partial
 
-from spvtables._binary import framing, index
-from spvtables._binary.anatomy import anatomy_of
-from spvtables._binary.bulk import all_bytes, all_instructions
-from spvtables._binary.chunks import Chunks
-from spvtables._binary.context import Context, Source, find_context
+from spvtables._binary.container import index
+from spvtables._binary.container.bulk import all_bytes, all_instructions
+from spvtables._binary.container.chunks import Chunks
+from spvtables._binary.container.sequence import InstructionSequence, checked_instruction, distinct
 from spvtables._binary.header import Header, header_from_words
 from spvtables._binary.instruction import Instruction, construct
-from spvtables._binary.sequence import InstructionSequence, checked_instruction, distinct
-from spvtables._binary.typed_operands import table_of
+from spvtables._binary.operands.anatomy import anatomy_of
+from spvtables._binary.operands.context import Context, Source, find_context
+from spvtables._binary.operands.typed_operands import table_of
+from spvtables._binary.words import framing
 from spvtables._core.errors import EditError, EncodeError, UnknownNameError
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_WORD
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from typing import Any
 
-    from spvtables._analysis.applied import AppliedDecoration
-    from spvtables._analysis.functions import Function
+    from spvtables._analysis.control.functions import Function
+    from spvtables._analysis.ids.applied_decorations import AppliedDecoration
     from spvtables.enums import Op
 
 
@@ -155,13 +156,13 @@ class Module(InstructionSequence):
 
     def decorations(self, id: int) -> list[AppliedDecoration]:
         """The decorations of `id` and of its members, those that come through a group included."""
-        from spvtables._analysis.applied import decorations_of
+        from spvtables._analysis.ids.applied_decorations import decorations_of
 
         return decorations_of(self, _checked_id(id))
 
     def functions(self) -> list[Function]:
         """The functions with their blocks, as they are now."""
-        from spvtables._analysis.functions import functions_of
+        from spvtables._analysis.control.functions import functions_of
 
         return functions_of(self)
 

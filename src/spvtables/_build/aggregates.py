@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from spvtables._analysis.block_layout import (
+from spvtables._analysis.lookups import Lookups
+from spvtables._analysis.types.block_layout import (
     BY_COLUMN,
     SCALAR,
     STD140,
@@ -10,12 +11,11 @@ from spvtables._analysis.block_layout import (
     BlockLayout,
     MatrixOrder,
 )
-from spvtables._analysis.constants import Constants
-from spvtables._analysis.lookups import Lookups
-from spvtables._analysis.type_walk import bottom_up
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, OP, STORAGE
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._analysis.types.walk import bottom_up
+from spvtables._analysis.values.constants import Constants
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import DECORATION, OP, STORAGE
 from spvtables._build.calls import whole_call
 from spvtables._build.remembered import Remembered
 from spvtables._build.values import Values
@@ -138,14 +138,21 @@ class Aggregates(Values):
         return copy
 
     def _with_offsets(
-        self, members: Named, rules: BlockLayout, order: MatrixOrder, copies: Remembered[int], id: Id | None = None
+        self,
+        members: Named,
+        rules: BlockLayout,
+        order: MatrixOrder,
+        copies: Remembered[int],
+        id: Id | None = None,
     ) -> Id:
         members = [(name, self._types[copies.get(type.id, type.id)]) for name, type in members]
         if any(type.opcode == OP.TypeRuntimeArray for _, type in members[:-1]):
             raise EditError("an array without a length must be the last member; move it there")
         struct = self._new_struct(members, id)
         orders = [order if type.without_arrays.is_matrix else BY_COLUMN for _, type in members]
-        offsets = rules.offsets((type, each) for (_, type), each in zip(members, orders, strict=True))
+        offsets = rules.offsets(
+            (type, each) for (_, type), each in zip(members, orders, strict=True)
+        )
         for number, (_, type) in enumerate(members):
             self.OpMemberDecorate(struct, number, Decoration.Offset, offsets[number])
             if (matrix := type.without_arrays).is_matrix:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from spvtables import ops
-from spvtables._analysis.surroundings import merge_of, terminator_of
+from spvtables._analysis.control.enclosing_block import merge_of, terminator_of
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
+from spvtables._binary.tables.known import OP
 from spvtables._build.calls import append, assign, put, whole_block
 from spvtables._build.constructs import Edge, Selection, Switch
 from spvtables._build.flow import Flow

@@ -2,9 +2,9 @@
 
 from spvtables._analysis.lookups import Lookups
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
-from spvtables._binary.spellings import current_numbers
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.spellings import current_numbers
 from spvtables._build.cursor import Cursor
 from spvtables._build.remembered import Remembered
 from spvtables._core.errors import EditError

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from spvtables._analysis.constants import Constants
 from spvtables._analysis.lookups import Lookups
+from spvtables._analysis.values.constants import Constants
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._core.ids import Id
 from spvtables._edit.spec_constants import is_truth_value, plain_value

@@ -6,19 +6,19 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from spvtables._analysis.lookups import Lookups
-from spvtables._analysis.type_names import type_name
-from spvtables._analysis.types import UNKNOWN, TypeInfo, Types
-from spvtables._binary import writer
-from spvtables._binary.context import Context
-from spvtables._binary.descriptions import descriptors_of
+from spvtables._analysis.types.names import type_name
+from spvtables._analysis.types.table import UNKNOWN, TypeInfo, Types
 from spvtables._binary.instruction import Instruction, detached, with_lead
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
-from spvtables._binary.retired import following_or_retired, retired_call
-from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, SETS_BY_MODULE, ExtSet
-from spvtables._binary.spellings import meanings
-from spvtables._binary.typed_operands import table_of
-from spvtables._binary.walker import Misfit
+from spvtables._binary.operands import writer
+from spvtables._binary.operands.context import Context
+from spvtables._binary.operands.typed_operands import table_of
+from spvtables._binary.operands.walker import Misfit
+from spvtables._binary.tables.descriptions import descriptors_of
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.retired import following_or_retired, retired_call
+from spvtables._binary.tables.sets import NON_SEMANTIC_EXTENSION, SETS_BY_MODULE, ExtSet
+from spvtables._binary.tables.spellings import meanings
 from spvtables._build.calls import Block, append, assign, put, whole_call
 from spvtables._build.checking import check_placed, check_writable
 from spvtables._build.composites import build_constant

@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from spvtables._analysis.surroundings import (
+from spvtables._analysis.control.enclosing_block import (
     BEFORE_BRANCH,
     LEADING,
     LINES,
@@ -19,8 +19,8 @@ from spvtables._analysis.surroundings import (
     leading_after,
 )
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._build.leading import BEFORE_A_LABEL, hoist_phi, place_variable
 from spvtables._core.errors import EditError
 from spvtables._edit.sections import (

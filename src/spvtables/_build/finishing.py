@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from spvtables._analysis.surroundings import (
+from spvtables._analysis.control.enclosing_block import (
     BEFORE_BRANCH,
     body_of,
     first_unmarked,
@@ -11,10 +11,10 @@ from spvtables._analysis.surroundings import (
     label_of,
     onwards,
 )
-from spvtables._binary import index
+from spvtables._binary.container import index
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._build.core import Added
 from spvtables._build.origins import Origin, place_of
 from spvtables._core.errors import EditError

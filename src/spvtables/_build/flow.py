@@ -2,15 +2,15 @@
 
 from typing import Any, TypeVar
 
-from spvtables._analysis.surroundings import (
+from spvtables._analysis.control.enclosing_block import (
     BOUNDARIES,
     first_unmarked,
     label_of,
     merge_of,
 )
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._build.calls import append, assign, put, whole_call
 from spvtables._build.constructs import Carried, Construct, Edge, Loop
 from spvtables._build.remembered import Remembered
@@ -70,7 +70,9 @@ class Flow(Values):
         if old is None or old._number != OP.Phi or old.problem:
             raise EditError(f"extend_phi: {self._describe(phi)} is not the result of an OpPhi")
         if self._id(block, "extend_phi", "the block") in old.operands[1::2]:
-            raise EditError(f"{self._describe(phi)} already has a value from {self._describe(block)}")
+            raise EditError(
+                f"{self._describe(phi)} already has a value from {self._describe(block)}"
+            )
         if not isinstance(value, Id) or self._module.definition(value):
             value = self._value(self._types[old.type], value, "extend_phi")
         self._replace(old, make(self._module, OP.Phi, (*old.operands, value, block), old.type, phi))

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from spvtables._analysis.surroundings import LINES
-from spvtables._binary.known import OP, STAGE
+from spvtables._analysis.control.enclosing_block import LINES
 from spvtables._binary.module import Module
-from spvtables._binary.typed_operands import table_of
+from spvtables._binary.operands.typed_operands import table_of
+from spvtables._binary.tables.known import OP, STAGE
 from spvtables._build.calls import assign, whole_block, whole_call
 from spvtables._build.cursor import Cursor
 from spvtables._build.flow import Flow
@@ -153,7 +153,9 @@ class Functions(Flow):
     def _set_local_size(self, function: Id, size: int | Sequence[int]) -> None:
         sizes = list(size) if isinstance(size, Sequence) else [size]
         if not 0 < len(sizes) <= 3 or any(not isinstance(e, Id) and e < 1 for e in sizes):
-            raise EditOperandError(f"give local_size one to three positive sizes, not {brief(size)}")
+            raise EditOperandError(
+                f"give local_size one to three positive sizes, not {brief(size)}"
+            )
         sizes += [1] * (3 - len(sizes))
         if ids := [each for each in sizes if isinstance(each, Id)]:
             type = self._type_of(ids[0], "entry_point", "a size")

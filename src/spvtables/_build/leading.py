@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from spvtables._analysis.surroundings import (
+from spvtables._analysis.control.enclosing_block import (
     BOUNDARIES,
     backwards,
     first_unmarked,
     label_of,
     leading_after,
 )
-from spvtables._binary.analysis import Analysis
+from spvtables._binary.container.analysis import Analysis
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._generated import roles
 
 # No block is open after one of these.

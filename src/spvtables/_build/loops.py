@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from spvtables._analysis.bodies import Bodies
-from spvtables._analysis.flow import Flows
+from spvtables._analysis.control.bodies import Bodies
+from spvtables._analysis.control.enclosing_block import phis_of
+from spvtables._analysis.control.flow import Flows
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.surroundings import phis_of
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import OP
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import OP
 from spvtables._build.calls import whole_block, whole_call
 from spvtables._build.checking import check_return
 from spvtables._build.constructs import Loop, Switch

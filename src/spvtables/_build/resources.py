@@ -1,10 +1,10 @@
 """The Builder's buffers, push constants, images and samplers."""
 
-from spvtables._analysis.features import Features
 from spvtables._analysis.lookups import Lookups
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import CAPABILITY, DECORATION, DIM, OP
+from spvtables._analysis.needs.declared import Features
+from spvtables._analysis.types.table import TypeInfo
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import CAPABILITY, DECORATION, DIM, OP
 from spvtables._build.aggregates import Aggregates, Members, Named
 from spvtables._build.calls import assign, whole_call
 from spvtables._core.errors import EditError

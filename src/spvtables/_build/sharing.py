@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from spvtables._analysis.lookups import Lookups
-from spvtables._binary.context import lead_of
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
-from spvtables._binary.sets import ExtSet, find_set
-from spvtables._binary.strings import read_string
+from spvtables._binary.operands.context import lead_of
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.sets import ExtSet, find_set
+from spvtables._binary.words.strings import read_string
 from spvtables._edit.safety import make
 from spvtables._generated import roles
 from spvtables._generated.extended_sets import VERSIONS
@@ -35,7 +35,9 @@ def equal_declaration(
     return None
 
 
-def existing_import(module: Module, ext_set: ExtSet, number: int | str, operands: int) -> int | None:
+def existing_import(
+    module: Module, ext_set: ExtSet, number: int | str, operands: int
+) -> int | None:
     """The id of a set. Its version is raised if it lacks this instruction, since sets only grow."""
     needed = max(
         (

@@ -1,6 +1,6 @@
 """Mends a function after the user has split one of its blocks with a label of their own."""
 
-from spvtables._analysis.surroundings import (
+from spvtables._analysis.control.enclosing_block import (
     BOUNDARIES,
     first_unmarked,
     label_of,
@@ -9,8 +9,8 @@ from spvtables._analysis.surroundings import (
     terminator_of,
 )
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._build.calls import append, assign
 from spvtables._edit.blocks import (
     back_edge_of,
@@ -59,6 +59,10 @@ class Splits:
         merge = merge_of(module, moved)
         if merge and merge._number == OP.LoopMerge and not back_edge_of(module, piece):
             # The loop's merge instruction needs a plain branch to stand before.
-            branch = first if first._number == OP.Branch else module.previous(split_before(module, first))
+            branch = (
+                first
+                if first._number == OP.Branch
+                else module.previous(split_before(module, first))
+            )
             assert branch is not None
             restore_header(module, original, merge, branch)

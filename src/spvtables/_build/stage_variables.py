@@ -1,12 +1,12 @@
 """The Builder's inputs, outputs and built-ins."""
 
-from spvtables._analysis.entry_points import entry_points
+from spvtables._analysis.interface.entry_points import entry_points
 from spvtables._analysis.lookups import Lookups
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, STAGE, STORAGE
+from spvtables._analysis.types.table import TypeInfo
 from spvtables._binary.module import Module
-from spvtables._binary.typed_operands import table_of
+from spvtables._binary.operands.typed_operands import table_of
+from spvtables._binary.tables.known import DECORATION, STAGE, STORAGE
 from spvtables._build.calls import whole_call
 from spvtables._build.functions import Functions
 from spvtables._build.remembered import Remembered
@@ -117,7 +117,12 @@ class StageVariables(Resources, Functions):
         return variable
 
     def _located(
-        self, type: Id, storage: StorageClass, location: int, component: int | None, name: str | None
+        self,
+        type: Id,
+        storage: StorageClass,
+        location: int,
+        component: int | None,
+        name: str | None,
     ) -> Id:
         if self._types.contains(self._type(type, storage.name.lower()), _is_bool):
             raise EditError("a bool cannot pass between stages; use a 32-bit integer")

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from spvtables._analysis.lookups import Lookups
-from spvtables._analysis.type_walk import parts_of
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import OP, STORAGE
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._analysis.types.walk import parts_of
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._build.calls import whole_call
 from spvtables._build.core import BuilderCore
 from spvtables._build.remembered import Remembered

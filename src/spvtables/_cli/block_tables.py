@@ -3,7 +3,7 @@
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from spvtables._binary.known import STORAGE
+from spvtables._binary.tables.known import STORAGE
 from spvtables._core.limits import MAX_NESTED_ROWS, MAX_QUOTED
 from spvtables._reflect.host.shapes import Array, Shape, Struct, open_end
 from spvtables._reflect.interface import Interface

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import spvtables as spv
-from spvtables._binary.typed_operands import enum_of
+from spvtables._binary.operands.typed_operands import enum_of
 from spvtables._core.errors import EditError, brief, suggestion
 from spvtables._disassembler.module_names import friendly_name
 from spvtables._generated.enumerants import ENUMERANTS

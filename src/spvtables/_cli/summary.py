@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import Any
 
-from spvtables._analysis.requirements import requirements
+from spvtables._analysis.needs.requirements import requirements
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._cli.plain import Plain
 from spvtables._disassembler.disassembler import generator_name
 from spvtables._reflect.cuts import sign_of_a_cut

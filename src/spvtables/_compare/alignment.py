@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from spvtables._binary.known import OP
+from spvtables._binary.tables.known import OP
 from spvtables._compare.blocks import end_of_blocks, in_new_order, label_places
 from spvtables._compare.sequences import Pairs, common_by_levels, equal_start, gaps, unique_pairs
 from spvtables._compare.tokens import Tokens

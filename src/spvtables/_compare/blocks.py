@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP
 from spvtables._compare.sequences import Pairs
 from spvtables._generated.roles import BODY_ENDS
 

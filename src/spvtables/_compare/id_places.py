@@ -6,8 +6,8 @@ from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP
 from spvtables._generated.roles import EXTENDED
 
 _Value = TypeVar("_Value")

@@ -5,7 +5,7 @@ from functools import cache
 from heapq import heappop, heappush
 from itertools import filterfalse
 
-from spvtables._binary.anatomy import Words
+from spvtables._binary.operands.anatomy import Words
 from spvtables._compare.sequences import common, gaps
 from spvtables._compare.side import Code, Side
 from spvtables._compare.tokens import Tokens

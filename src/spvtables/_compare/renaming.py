@@ -6,7 +6,7 @@ from itertools import compress
 from operator import eq, itemgetter
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Words
+from spvtables._binary.operands.anatomy import Words
 from spvtables._compare.id_places import Group, groups_of
 from spvtables._compare.units import Units, part
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from spvtables._binary.anatomy import Words
-from spvtables._binary.context import lead_of
-from spvtables._binary.index import ANNOTATIONS
+from spvtables._binary.container.index import ANNOTATIONS
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.operands.context import lead_of
 from spvtables._compare.blocks import in_new_order, label_places
 from spvtables._compare.pairing import Pairing
 from spvtables._compare.renaming import Renaming

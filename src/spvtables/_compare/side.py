@@ -5,8 +5,8 @@ from itertools import chain, filterfalse, repeat
 from operator import itemgetter
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP
 from spvtables._compare.id_places import groups_of
 from spvtables._compare.units import Unit, Units, part
 from spvtables._generated.roles import BODY_STARTS, DEBUG

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import repeat
 
-from spvtables._binary.known import OP
+from spvtables._binary.tables.known import OP
 from spvtables._compare.side import Code, Side
 
 

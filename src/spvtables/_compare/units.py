@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TypeVar
 
-from spvtables._analysis.bodies import Bodies
+from spvtables._analysis.control.bodies import Bodies
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import OP
+from spvtables._binary.tables.known import OP
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.roles import BODY_ENDS, EXTENDED, GLOBAL_OR_LOCAL, SECTIONS
 

@@ -7,11 +7,11 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.bulk import instruction_at
 from spvtables._binary.codec import decode
-from spvtables._binary.framing import HEADER_WORDS
-from spvtables._binary.known import OP
+from spvtables._binary.container.bulk import instruction_at
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
+from spvtables._binary.words.framing import HEADER_WORDS
 from spvtables._compare.comparison import compare
 from spvtables._compare.script import Section
 from spvtables._core.errors import EditError, SpirvError, brief
@@ -25,8 +25,8 @@ from spvtables._reflect.changes import layout_changes
 from spvtables._reflect.reflection import reflect
 
 if TYPE_CHECKING:
-    from spvtables._binary.framing import Binary
     from spvtables._binary.instruction import Instruction
+    from spvtables._binary.words.framing import Binary
 
 
 def diff(

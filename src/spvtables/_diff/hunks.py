@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.framing import RESERVED_VERSION_BYTES, version_of
+from spvtables._binary.words.framing import RESERVED_VERSION_BYTES, version_of
 from spvtables._compare.renaming import stated_header
 from spvtables._compare.script import Section, Step
 from spvtables._diff.lines import Lines, marked

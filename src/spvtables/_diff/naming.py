@@ -5,9 +5,9 @@ from functools import cached_property
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.codec import encode
-from spvtables._binary.framing import as_words
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
+from spvtables._binary.words.framing import as_words
 from spvtables._compare.renaming import all_ids
 from spvtables._disassembler.names import choose_names
 from spvtables._disassembler.outline import Outline

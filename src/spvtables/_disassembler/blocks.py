@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.walker import walk
+from spvtables._binary.operands.walker import walk
 from spvtables._generated import opcodes
 
 TYPE_CHECKING: bool = False

@@ -11,9 +11,9 @@ from bisect import bisect_left, insort
 from collections import defaultdict
 from functools import partial
 
-from spvtables._binary.context import anchor_of, find_context
-from spvtables._binary.index import by_result
-from spvtables._binary.walker import names_nothing
+from spvtables._binary.container.index import by_result
+from spvtables._binary.operands.context import anchor_of, find_context
+from spvtables._binary.operands.walker import names_nothing
 from spvtables._disassembler import names
 from spvtables._generated import opcodes
 from spvtables._generated.choices import BUILT_IN
@@ -23,9 +23,9 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from spvtables._binary.context import Context
     from spvtables._binary.instruction import Instruction
     from spvtables._binary.module import Module
+    from spvtables._binary.operands.context import Context
 
 
 def by_named_id(instruction: Instruction) -> Sequence[int]:

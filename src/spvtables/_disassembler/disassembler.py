@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from spvtables._binary import framing
-from spvtables._binary.context import lead_of
-from spvtables._binary.framing import version_of, version_word
+from spvtables._binary.operands.context import lead_of
+from spvtables._binary.words import framing
+from spvtables._binary.words.framing import version_of, version_word
 from spvtables._core.errors import DecodeError
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._disassembler.ink import pen_for
@@ -17,8 +17,8 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Container, Mapping, Sequence
 
-    from spvtables._binary.framing import Binary
     from spvtables._binary.module import Module
+    from spvtables._binary.words.framing import Binary
 
 # A list is quicker to read, by a tenth on a small shader, but not worth allocating for libclc.
 _FEW_WORDS = 1 << 16
@@ -97,7 +97,7 @@ def disassemble(
 
         names = names_of(binary)
     if source or function is not None:
-        from spvtables._analysis.extracts import notes_and_choice
+        from spvtables._analysis.source.listing_excerpts import notes_and_choice
 
         notes, only = notes_and_choice(binary, source, function)
     return listing(binary, style, names=names, notes=notes, only=only)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from spvtables._binary.context import Context, anchor_of, lead_of, number_type
-from spvtables._binary.framing import HEADER_WORDS, RESERVED_VERSION_BYTES
-from spvtables._binary.numbers import FLOAT_FORMATS, join_words, read_number, split_words
-from spvtables._binary.strings import read_string, string_words
-from spvtables._binary.walker import walk
+from spvtables._binary.operands.context import Context, anchor_of, lead_of, number_type
+from spvtables._binary.operands.walker import walk
+from spvtables._binary.words.framing import HEADER_WORDS, RESERVED_VERSION_BYTES
+from spvtables._binary.words.numbers import FLOAT_FORMATS, join_words, read_number, split_words
+from spvtables._binary.words.strings import read_string, string_words
 from spvtables._core.errors import printable
 from spvtables._core.slot import Slot
 from spvtables._core.text import EXACT_FORMAT

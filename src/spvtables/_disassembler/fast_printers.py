@@ -9,9 +9,9 @@ raises LookupError, and the general path takes over. They outlast a module, so t
 
 from __future__ import annotations
 
-from spvtables._binary.numbers import word_count
-from spvtables._binary.sets import find_set
-from spvtables._binary.strings import string_end, whole_string
+from spvtables._binary.tables.sets import find_set
+from spvtables._binary.words.numbers import word_count
+from spvtables._binary.words.strings import string_end, whole_string
 from spvtables._disassembler.number_text import number_text
 from spvtables._generated import opcodes
 from spvtables._generated.choices import BUILT_IN, LINKAGE_ATTRIBUTES

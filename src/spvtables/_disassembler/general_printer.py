@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from spvtables._binary.numbers import FLOAT32
-from spvtables._binary.sets import find_set
-from spvtables._binary.strings import read_string
-from spvtables._binary.walker import OVERLOOKED, Span, set_bits, walk
+from spvtables._binary.operands.walker import OVERLOOKED, Span, set_bits, walk
+from spvtables._binary.tables.sets import find_set
+from spvtables._binary.words.numbers import FLOAT32
+from spvtables._binary.words.strings import read_string
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._disassembler.ink import escaped, pen_for
 from spvtables._disassembler.number_text import immediates, number_text
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Protocol
 
-    from spvtables._binary.context import Context
+    from spvtables._binary.operands.context import Context
     from spvtables._disassembler.ink import Pen
 
     class Names(Protocol):

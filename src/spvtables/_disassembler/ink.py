@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.strings import padded_strings, whole_string
+from spvtables._binary.words.strings import padded_strings, whole_string
 from spvtables._core.limits import MAX_WORD
 from spvtables._generated.choices import CHOICES
 

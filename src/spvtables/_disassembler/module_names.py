@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from threading import Lock
 
-from spvtables._binary import framing
-from spvtables._binary.analysis import Analysis
 from spvtables._binary.codec import encode
-from spvtables._binary.index import by_result
+from spvtables._binary.container.analysis import Analysis
+from spvtables._binary.container.index import by_result
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
+from spvtables._binary.words import framing
 from spvtables._disassembler.claims import Claims, by_named_id
 from spvtables._disassembler.general_printer import format_any
 from spvtables._disassembler.names import choose_names

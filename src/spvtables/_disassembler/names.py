@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from spvtables._binary.context import anchor_of, lead_of, number_type
-from spvtables._binary.numbers import NumberType, word_count
-from spvtables._binary.strings import string_bytes
+from spvtables._binary.operands.context import anchor_of, lead_of, number_type
+from spvtables._binary.words.numbers import NumberType, word_count
+from spvtables._binary.words.strings import string_bytes
 from spvtables._core.limits import MAX_FRIENDLY_NAME
 from spvtables._core.slot import RESULT_ONLY
 from spvtables._disassembler.number_text import number_text
@@ -17,7 +17,7 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Sequence
 
-    from spvtables._binary.context import Context
+    from spvtables._binary.operands.context import Context
     from spvtables._disassembler.outline import Outline
 
     NameOf = Callable[[int], str]
@@ -117,7 +117,7 @@ def suggestion(words: Sequence[int], context: Context, name_of: NameOf) -> str |
 def yields_to_annotations(words: Sequence[int]) -> bool:
     """Whether a definition leaves its result for a later OpName, as an unknown enumerant makes it."""
     # Imported here to save start-up time: only `handle_unknown_opcodes` and modules ask.
-    from spvtables._binary.walker import names_nothing
+    from spvtables._binary.operands.walker import names_nothing
 
     return anchor_of(words) is None and names_nothing(words, None)
 
@@ -147,7 +147,7 @@ def _constant_name(type_name: str, text: str) -> str:
 
 def _well_formed(outline: Outline, starts: Iterable[int]) -> Iterable[int]:
     # Imported here to save start-up time: only `handle_unknown_opcodes` and modules ask.
-    from spvtables._binary.walker import names_nothing
+    from spvtables._binary.operands.walker import names_nothing
 
     return (at for at in starts if not names_nothing(outline.words_at(at), outline.context(at)))
 

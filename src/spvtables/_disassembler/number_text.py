@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from struct import Struct
 
-from spvtables._binary.floats import (
+from spvtables._binary.words.floats import (
     DOUBLE,
     SINGLE,
     BinaryFloat,
@@ -12,7 +12,7 @@ from spvtables._binary.floats import (
     FloatFormat,
     PowerOfTwo,
 )
-from spvtables._binary.numbers import FLOAT32, FLOAT_FORMATS, NumberType, join_words
+from spvtables._binary.words.numbers import FLOAT32, FLOAT_FORMATS, NumberType, join_words
 from spvtables._generated.roles import FLOAT_ENCODINGS
 
 TYPE_CHECKING: bool = False

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from spvtables._binary import framing
-from spvtables._binary.context import Context, Source, lead_of
-from spvtables._binary.layouts import is_worth_remembering
+from spvtables._binary.operands.context import Context, Source, lead_of
+from spvtables._binary.operands.layouts import is_worth_remembering
+from spvtables._binary.words import framing
 from spvtables._disassembler.names import NAMING_OPCODES
 
 TYPE_CHECKING: bool = False

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import compress, count, pairwise, repeat
 
-from spvtables._binary.context import lead_of
+from spvtables._binary.operands.context import lead_of
 from spvtables._core.limits import INDENT_LEVEL_WHEN_TOO_DEEP, MAX_INDENT_LEVEL
 from spvtables._disassembler.blocks import arrange
 from spvtables._disassembler.comments import Commenter

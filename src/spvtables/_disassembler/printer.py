@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from itertools import islice, repeat
 
-from spvtables._binary.context import lead_of
-from spvtables._binary.framing import HEADER_WORDS, fault_at, opname_of
-from spvtables._binary.layouts import is_worth_remembering, layout_of
+from spvtables._binary.operands.context import lead_of
+from spvtables._binary.operands.layouts import is_worth_remembering, layout_of
+from spvtables._binary.words.framing import HEADER_WORDS, fault_at, opname_of
 from spvtables._disassembler.fast_printers import FAST_PRINTERS, PREFERRED_PRINTERS
 from spvtables._disassembler.ink import Ink
 from spvtables._generated import printers as generated
@@ -16,7 +16,7 @@ TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
-    from spvtables._binary.walker import Span
+    from spvtables._binary.operands.walker import Span
     from spvtables._disassembler.ink import Pen
     from spvtables._disassembler.outline import Outline
     from spvtables._generated.printers import Lines, Words
@@ -73,7 +73,7 @@ class Printer:
     def general_line(self, at: int) -> str:
         # Imported here to save start-up time: most shaders have no line for the general path,
         # whose tables would add half to their first disassembly.
-        from spvtables._binary.walker import OVERLOOKED, walk
+        from spvtables._binary.operands.walker import OVERLOOKED, walk
         from spvtables._disassembler.general_printer import join_line, operand_texts
 
         words, context = self.outline.words_at(at), self.outline.context(at)

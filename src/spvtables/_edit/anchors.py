@@ -5,7 +5,7 @@ A pass usually lists its places first. Its work at one must not spoil the others
 
 from collections.abc import Sequence
 
-from spvtables._binary.analysis import Analysis
+from spvtables._binary.container.analysis import Analysis
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 

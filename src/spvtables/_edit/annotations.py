@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Iterable, Sequence
 
-from spvtables._analysis.annotations import GROUP_OPCODES
+from spvtables._analysis.ids.annotations import GROUP_OPCODES
 from spvtables._analysis.lookups import Lookups
-from spvtables._binary.index import ANNOTATIONS
+from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._edit.sections import add_instruction
 
 # What a decoration is about: an id, or an id and one of its members.

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from spvtables._analysis.lookups import Lookups
-from spvtables._binary.known import DECORATION
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import DECORATION
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._core.ids import Id
 from spvtables._edit.decorate import set_decoration

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from spvtables import ops
-from spvtables._analysis.surroundings import (
+from spvtables._analysis.control.enclosing_block import (
     BOUNDARIES,
     LEADING,
     LINES,
@@ -19,10 +19,10 @@ from spvtables._analysis.surroundings import (
     targets_of,
     terminator_of,
 )
+from spvtables._binary.container.landmarks import Landmarks
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
-from spvtables._binary.landmarks import Landmarks
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
 from spvtables._edit.anchors import current, rewrite

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from spvtables._analysis.entry_points import entry_points
-from spvtables._analysis.features import Features, with_implied
-from spvtables._analysis.listed_variables import variables_to_list
+from spvtables._analysis.interface.entry_points import entry_points
+from spvtables._analysis.interface.listed_variables import variables_to_list
+from spvtables._analysis.needs.declared import Features, with_implied
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.descriptions import descriptors_of
-from spvtables._binary.known import ADDRESSING, CAPABILITY, MEMORY_MODEL, OP, STAGE, STORAGE
 from spvtables._binary.module import Module
+from spvtables._binary.tables.descriptions import descriptors_of
+from spvtables._binary.tables.known import ADDRESSING, CAPABILITY, MEMORY_MODEL, OP, STAGE, STORAGE
 from spvtables._core.errors import EditError
 from spvtables._edit.safety import make, may_hide_ids, not_understood, whole_edit
 from spvtables._edit.sections import add_instruction

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from spvtables._analysis.annotations import GROUP_OPCODES
+from spvtables._analysis.ids.annotations import GROUP_OPCODES
 from spvtables._analysis.lookups import Lookups
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._core.errors import EditError, brief
 from spvtables._edit.annotations import Subject, leave_groups
 from spvtables._edit.safety import make, whole_edit

@@ -3,14 +3,14 @@
 from collections.abc import Hashable, Sequence
 from typing import Generic, TypeVar
 
-from spvtables._analysis.annotations import GROUP_OPCODES
-from spvtables._analysis.definitions import opcode_of
+from spvtables._analysis.ids.annotations import GROUP_OPCODES
+from spvtables._analysis.ids.definitions import opcode_of
 from spvtables._analysis.lookups import Lookups
-from spvtables._binary import index
-from spvtables._binary.analysis import Analysis
+from spvtables._binary.container import index
+from spvtables._binary.container.analysis import Analysis
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._core.ids import Id
 
 Key = TypeVar("Key", bound=Hashable)

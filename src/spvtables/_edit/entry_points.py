@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from spvtables import ops
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP, STAGE
 from spvtables._binary.module import Module
-from spvtables._binary.typed_operands import table_of
+from spvtables._binary.operands.typed_operands import table_of
+from spvtables._binary.tables.known import OP, STAGE
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._edit.safety import make, whole_edit
 from spvtables._edit.sections import add_instruction

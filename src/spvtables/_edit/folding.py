@@ -1,13 +1,13 @@
 """Turns specialisation constants, and the operations on them, into ordinary constants."""
 
-from spvtables._analysis.composites import Composite, Value, part_type
-from spvtables._analysis.constants import Constants
-from spvtables._analysis.entry_points import entry_points
+from spvtables._analysis.interface.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.types import TypeInfo
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._analysis.values.composites import Composite, Value, part_type
+from spvtables._analysis.values.constants import Constants
 from spvtables._binary.instruction import Instruction, detached
-from spvtables._binary.known import BUILT_IN, DECORATION, MODE, OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import BUILT_IN, DECORATION, MODE, OP
 from spvtables._core.errors import EditError
 from spvtables._edit.safety import make, named
 from spvtables._generated import groups

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from spvtables import ops
-from spvtables._analysis.annotations import GROUP_OPCODES
-from spvtables._analysis.lookups import Lookups
-from spvtables._analysis.surroundings import (
+from spvtables._analysis.control.enclosing_block import (
     BEFORE_BRANCH,
     BOUNDARIES,
     body_of,
@@ -14,11 +12,13 @@ from spvtables._analysis.surroundings import (
     follows_a_block,
     is_local_debug,
 )
-from spvtables._binary.index import ANNOTATIONS
+from spvtables._analysis.ids.annotations import GROUP_OPCODES
+from spvtables._analysis.lookups import Lookups
+from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import DECORATION, OP
 from spvtables._binary.module import Module
-from spvtables._binary.sets import find_set
+from spvtables._binary.tables.known import DECORATION, OP
+from spvtables._binary.tables.sets import find_set
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
 from spvtables._edit.anchors import current

@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from spvtables import ops
-from spvtables._analysis.annotations import GROUP_OPCODES
+from spvtables._analysis.ids.annotations import GROUP_OPCODES
 from spvtables._analysis.lookups import Lookups
-from spvtables._binary.context import anchor_of
-from spvtables._binary.index import ANNOTATIONS
+from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction, detached
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
-from spvtables._binary.writer import id_word
+from spvtables._binary.operands.context import anchor_of
+from spvtables._binary.operands.writer import id_word
+from spvtables._binary.tables.known import OP
 from spvtables._core.errors import EditError, EditOperandError, EncodeError
 from spvtables._core.ids import Id
 from spvtables._edit.safety import known_uses, make, not_understood, whole_edit

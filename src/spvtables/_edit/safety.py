@@ -4,10 +4,10 @@ from collections.abc import Callable, Container, Iterable
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
-from spvtables._binary.index import ANNOTATIONS
+from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module, checked_module
+from spvtables._binary.tables.known import OP
 from spvtables._core.errors import (
     EditError,
     EditOperandError,

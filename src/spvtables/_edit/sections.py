@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from spvtables._analysis.surroundings import LINES, is_local_debug, is_no_code
-from spvtables._binary.analysis import Analysis
-from spvtables._binary.context import anchor_of
+from spvtables._analysis.control.enclosing_block import LINES, is_local_debug, is_no_code
+from spvtables._binary.container.analysis import Analysis
+from spvtables._binary.container.sequence import checked_instruction
 from spvtables._binary.instruction import Instruction, detached
-from spvtables._binary.known import OP, STORAGE
 from spvtables._binary.module import Module
-from spvtables._binary.sequence import checked_instruction
+from spvtables._binary.operands.context import anchor_of
+from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._core.errors import EditError
 from spvtables._edit.safety import whole_edit
 from spvtables._generated import roles

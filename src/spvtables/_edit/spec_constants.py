@@ -5,8 +5,8 @@ from typing import Any
 
 from spvtables._analysis.lookups import Lookups
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import DECORATION, OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import DECORATION, OP
 from spvtables._core.errors import EditError, EditOperandError, brief
 from spvtables._edit.decorate import remove_decoration
 from spvtables._edit.directory import Directory

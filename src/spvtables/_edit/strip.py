@@ -1,13 +1,13 @@
 """Removes debug information, or everything that has no meaning for a driver."""
 
-from spvtables._analysis.annotations import GROUP_OPCODES
-from spvtables._binary.context import anchor_of
-from spvtables._binary.index import ANNOTATIONS
+from spvtables._analysis.ids.annotations import GROUP_OPCODES
+from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import DECORATION, OP
 from spvtables._binary.module import Module
-from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_PREFIX, find_set
-from spvtables._binary.strings import read_string
+from spvtables._binary.operands.context import anchor_of
+from spvtables._binary.tables.known import DECORATION, OP
+from spvtables._binary.tables.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_PREFIX, find_set
+from spvtables._binary.words.strings import read_string
 from spvtables._core.errors import EditError
 from spvtables._edit.annotations import needed_ids, without_targets
 from spvtables._edit.safety import may_hide_ids, not_understood, whole_edit

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from spvtables._analysis.annotations import GROUP_OPCODES
+from spvtables._analysis.control.enclosing_block import debug_name
+from spvtables._analysis.ids.annotations import GROUP_OPCODES
 from spvtables._analysis.lookups import Lookups
-from spvtables._analysis.surroundings import debug_name
-from spvtables._binary import index
+from spvtables._binary.container import index
 from spvtables._binary.instruction import Instruction
-from spvtables._binary.known import DECORATION, OP, STORAGE, Known
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import DECORATION, OP, STORAGE, Known
 from spvtables._edit.annotations import needed_ids
 from spvtables._edit.removal import CONTINUATIONS, discard, is_built_in_constant, is_only_described
 from spvtables._edit.safety import may_hide_ids, whole_edit

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from spvtables._binary import framing
 from spvtables._binary.codec import decode, encode
 from spvtables._binary.module import Module
+from spvtables._binary.words import framing
 from spvtables._core.errors import SpirvError, brief
 from spvtables._files.c_names import TAKEN, TAKEN_IN_CPP, is_c_name
 
 if TYPE_CHECKING:
-    from spvtables._binary.framing import Binary
+    from spvtables._binary.words.framing import Binary
 
 _WORDS_PER_LINE = 8
 

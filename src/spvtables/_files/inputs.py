@@ -6,7 +6,7 @@ import codecs
 import io
 import os
 
-from spvtables._binary import framing
+from spvtables._binary.words import framing
 from spvtables._core.errors import DecodeError
 from spvtables._core.text import as_text
 

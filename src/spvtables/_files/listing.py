@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from spvtables._binary import framing
+from spvtables._binary.words import framing
 from spvtables._core.errors import DecodeError, brief
 from spvtables._files.spellings import settled, spelling_of_magic
 

@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from struct import unpack_from
 from typing import TYPE_CHECKING
 
-from spvtables._binary import framing
 from spvtables._binary.codec import decode
-from spvtables._binary.context import ANCHORS, lead_of
 from spvtables._binary.module import Module
-from spvtables._binary.walker import walk
+from spvtables._binary.operands.context import ANCHORS, lead_of
+from spvtables._binary.operands.walker import walk
+from spvtables._binary.words import framing
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._core.text import as_text
 from spvtables._files.inputs import holds_magic, may_be_text
@@ -24,7 +24,7 @@ from spvtables._generated import opcodes, roles
 from spvtables._generated.instructions import INSTRUCTIONS
 
 if TYPE_CHECKING:
-    from spvtables._binary.framing import Binary
+    from spvtables._binary.words.framing import Binary
 
 # The magic number, then a version word: 1.x, with its reserved bytes zero.
 _HEADER = re.compile(

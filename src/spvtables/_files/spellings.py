@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from spvtables._binary.framing import MAGIC_BYTES
+from spvtables._binary.words.framing import MAGIC_BYTES
 from spvtables._generated.release import MAGIC
 
 _NUMBER = re.compile(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from spvtables._analysis.graphs import components, depth_first, is_cycle
+from spvtables._analysis.control.graphs import components, depth_first, is_cycle
 from spvtables._core.ids import Id
 from spvtables._core.pickling import public
 from spvtables._graphs import dot, mermaid, notebook

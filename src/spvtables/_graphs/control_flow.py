@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from spvtables._analysis.flow import EXIT, post_dominator_tree
-from spvtables._analysis.graphs import DominatorTree
+from spvtables._analysis.control.flow import EXIT, post_dominator_tree
+from spvtables._analysis.control.graphs import DominatorTree
 from spvtables._core.errors import printable
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_DRAWN_LINES

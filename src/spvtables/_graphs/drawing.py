@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from spvtables._analysis.graphs import depth_first
+from spvtables._analysis.control.graphs import depth_first
 from spvtables._core.errors import SpirvError, printable
 from spvtables._core.limits import MAX_DRAWN_DEPTH, MAX_DRAWN_LINES, MAX_QUOTED
 from spvtables._graphs.picture import Arrow, Box, Node, Picture

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal
 
-from spvtables._analysis import constructs
-from spvtables._analysis.bodies import Bodies, Body
-from spvtables._analysis.calls import Calls
-from spvtables._analysis.flow import Flow, Flows, branch_targets
-from spvtables._analysis.function_names import find_function, title_of
-from spvtables._analysis.places import Places
+from spvtables._analysis.control import constructs
+from spvtables._analysis.control.bodies import Bodies, Body
+from spvtables._analysis.control.calls import Calls
+from spvtables._analysis.control.flow import Flow, Flows, branch_targets
+from spvtables._analysis.control.function_names import find_function, title_of
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import OP
+from spvtables._analysis.source.instruction_lines import Places
 from spvtables._binary.module import Module, checked_module
+from spvtables._binary.tables.known import OP
 from spvtables._core.ids import Id
 from spvtables._disassembler.general_printer import format_any
 from spvtables._disassembler.module_names import names_of

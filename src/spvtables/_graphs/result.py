@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import fields
 from functools import cached_property
 
-from spvtables._analysis.graphs import reverse
+from spvtables._analysis.control.graphs import reverse
 from spvtables._core.errors import SpirvError, brief
 
 

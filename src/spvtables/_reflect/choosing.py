@@ -1,11 +1,11 @@
 """Finds the entry points that a caller means."""
 
-from spvtables._analysis.entry_points import Entry, entry_points
+from spvtables._analysis.interface.entry_points import Entry, entry_points
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import OP
 from spvtables._binary.module import Module
-from spvtables._binary.spellings import name_of
-from spvtables._binary.strings import string_end
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.spellings import name_of
+from spvtables._binary.words.strings import string_end
 from spvtables._core.errors import DecodeError, UnknownNameError, brief
 from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.vulkan import NO_STAGE, STAGE_OF_MODEL, ShaderStage

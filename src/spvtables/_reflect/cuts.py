@@ -1,10 +1,10 @@
 """Whether a module has lost its end, so that what is reflected of it is too little."""
 
-from spvtables._analysis.bodies import Bodies
-from spvtables._analysis.entry_points import entry_points
+from spvtables._analysis.control.bodies import Bodies
+from spvtables._analysis.interface.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import CAPABILITY, OP
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import CAPABILITY, OP
 from spvtables._generated.roles import BODY_ENDS
 
 

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from typing import Any
 
-from spvtables._analysis.annotations import Annotations
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import DECORATION
-from spvtables._binary.strings import read_string
-from spvtables._binary.typed_operands import enum_of
+from spvtables._analysis.ids.annotations import Annotations
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.operands.typed_operands import enum_of
+from spvtables._binary.tables.known import DECORATION
+from spvtables._binary.words.strings import read_string
 
 _INTERPOLATION = DECORATION("Flat NoPerspective Centroid Sample PerVertexKHR")
 _QUALIFIERS = _INTERPOLATION | DECORATION("Component Patch PerPrimitiveEXT UserSemantic")

@@ -1,6 +1,6 @@
 """Which type of descriptor a variable needs."""
 
-from spvtables._binary.known import DECORATION, DIM, STORAGE
+from spvtables._binary.tables.known import DECORATION, DIM, STORAGE
 from spvtables._reflect.decorations import Decorations
 from spvtables._reflect.types import Type
 from spvtables._reflect.vulkan import DescriptorType

@@ -3,13 +3,13 @@
 from functools import cached_property
 from typing import Any
 
-from spvtables._analysis.composites import Composite, extract
-from spvtables._analysis.constants import Constants
-from spvtables._analysis.entry_points import Entry
+from spvtables._analysis.interface.entry_points import Entry
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import BUILT_IN, DECORATION, MODE, OP, STAGE
-from spvtables._binary.typed_operands import read_values
+from spvtables._analysis.values.composites import Composite, extract
+from spvtables._analysis.values.constants import Constants
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.operands.typed_operands import read_values
+from spvtables._binary.tables.known import BUILT_IN, DECORATION, MODE, OP, STAGE
 from spvtables._core.ids import Id
 from spvtables._reflect.decorations import enumerant
 from spvtables._reflect.interface import EntryMode

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from spvtables._analysis.access import READ, WRITE, Access
-from spvtables._analysis.arithmetic import Scalar
-from spvtables._analysis.bodies import Bodies
-from spvtables._analysis.calls import Calls
-from spvtables._analysis.constants import Constants
-from spvtables._analysis.entry_points import Entry
+from spvtables._analysis.control.bodies import Bodies
+from spvtables._analysis.control.calls import Calls
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.variable_access import READ, WRITE, Access
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import BUILT_IN, DECORATION, OP, STORAGE
+from spvtables._analysis.values.arithmetic import Scalar
+from spvtables._analysis.values.constants import Constants
 from spvtables._binary.module import Module, checked_module
+from spvtables._binary.tables.known import BUILT_IN, DECORATION, OP, STORAGE
 from spvtables._core.ids import Id
 from spvtables._reflect.choosing import EntryChoice, chosen_entries
 from spvtables._reflect.decorations import enumerant

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from spvtables._analysis.arithmetic import Scalar
-from spvtables._analysis.constants import SPECIALISABLE
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import DECORATION, OP
-from spvtables._binary.numbers import FLOAT_FORMATS, fits, read_number, word_count
+from spvtables._analysis.values.arithmetic import Scalar
+from spvtables._analysis.values.constants import SPECIALISABLE
+from spvtables._binary.tables.known import DECORATION, OP
+from spvtables._binary.words.numbers import FLOAT_FORMATS, fits, read_number, word_count
 from spvtables._core.errors import EncodeError, UnknownNameError, brief, printable, suggestion
 
 # By specialisation id, or by the constant's name. A union of keys would refuse a dict[int, int].

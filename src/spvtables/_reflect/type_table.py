@@ -4,12 +4,12 @@ import re
 from functools import cache
 from typing import Any, NamedTuple
 
-from spvtables._analysis.constants import Constants
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.type_names import type_name
-from spvtables._analysis.types import UNKNOWN, TypeInfo
-from spvtables._binary.known import DECORATION, OP, STORAGE
-from spvtables._binary.spellings import name_of
+from spvtables._analysis.types.names import type_name
+from spvtables._analysis.types.table import UNKNOWN, TypeInfo
+from spvtables._analysis.values.constants import Constants
+from spvtables._binary.tables.known import DECORATION, OP, STORAGE
+from spvtables._binary.tables.spellings import name_of
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_DESCRIPTOR_COUNT, MAX_FRIENDLY_NAME
 from spvtables._reflect import rows

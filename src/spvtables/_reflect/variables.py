@@ -2,13 +2,13 @@
 
 from typing import Any, NamedTuple
 
-from spvtables._analysis.access import READ, WRITE, Access
-from spvtables._analysis.block_layout import STD430, BlockLayout, round_up
-from spvtables._analysis.constants import Constants
-from spvtables._analysis.locations import Locations
+from spvtables._analysis.interface.locations import Locations
+from spvtables._analysis.interface.variable_access import READ, WRITE, Access
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import DECORATION, OP, STORAGE
+from spvtables._analysis.types.block_layout import STD430, BlockLayout, round_up
+from spvtables._analysis.values.constants import Constants
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import DECORATION, OP, STORAGE
 from spvtables._core.ids import Id
 from spvtables._reflect.decorations import DecorationsById, enumerant
 from spvtables._reflect.descriptor_types import WRITABLE, descriptor_type

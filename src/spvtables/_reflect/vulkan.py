@@ -2,7 +2,7 @@
 
 from enum import IntEnum, IntFlag
 
-from spvtables._binary.known import STAGE
+from spvtables._binary.tables.known import STAGE
 from spvtables._core.pickling import public
 
 

@@ -7,11 +7,11 @@ from bisect import bisect_right
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from spvtables._analysis.type_names import type_name
-from spvtables._analysis.types import UNKNOWN, TypeInfo
-from spvtables._binary.anatomy import Anatomy, Words, anatomy_of
-from spvtables._binary.context import anchor_of, find_context
-from spvtables._binary.spellings import name_of
+from spvtables._analysis.types.names import type_name
+from spvtables._analysis.types.table import UNKNOWN, TypeInfo
+from spvtables._binary.operands.anatomy import Anatomy, Words, anatomy_of
+from spvtables._binary.operands.context import anchor_of, find_context
+from spvtables._binary.tables.spellings import name_of
 from spvtables._core.errors import printable
 from spvtables._core.limits import MAX_QUOTED
 from spvtables._generated.groups import CONSTANTS, SPEC_CONSTANTS
@@ -21,10 +21,10 @@ from spvtables._validate.rules import STAGE_LIMIT, Rule
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
-    from spvtables._analysis.annotations import Annotations
-    from spvtables._analysis.entry_points import Entry
-    from spvtables._analysis.features import Features
+    from spvtables._analysis.ids.annotations import Annotations
+    from spvtables._analysis.interface.entry_points import Entry
     from spvtables._analysis.lookups import Lookups
+    from spvtables._analysis.needs.declared import Features
     from spvtables._analysis.snapshot import Snapshot
     from spvtables._core.slot import Slot
 

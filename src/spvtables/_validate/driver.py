@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import compress, filterfalse
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Anatomy, Words
 from spvtables._binary.module import Module
+from spvtables._binary.operands.anatomy import Anatomy, Words
 from spvtables._validate.likeness import Likeness
 from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Environment, Options

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from spvtables._analysis.places import SourceLocation
-from spvtables._binary.known import OP
+from spvtables._analysis.source.instruction_lines import SourceLocation
+from spvtables._binary.tables.known import OP
 from spvtables._core.errors import printable
 from spvtables._disassembler.general_printer import format_any, operand_texts
 from spvtables._validate.rules import Broken

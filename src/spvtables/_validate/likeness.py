@@ -7,10 +7,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from operator import itemgetter
 
-from spvtables._analysis.bodies import Bodies
+from spvtables._analysis.control.bodies import Bodies
+from spvtables._analysis.ids.uses import gather
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.uses import gather
-from spvtables._binary.anatomy import Anatomy, Words
+from spvtables._binary.operands.anatomy import Anatomy, Words
 
 # Stands in for an instruction whose second word, if it has one, is no result type.
 _UNTYPED: Words = (0, 0)

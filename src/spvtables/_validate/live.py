@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from spvtables._analysis.definitions import NOTHING
-from spvtables._analysis.features import DECLARING, Features
+from spvtables._analysis.ids.definitions import NOTHING
 from spvtables._analysis.lookups import Lookups
-from spvtables._binary.analysis import Analysis
-from spvtables._binary.anatomy import Words
+from spvtables._analysis.needs.declared import DECLARING, Features
+from spvtables._binary.container.analysis import Analysis
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
+from spvtables._binary.operands.anatomy import Words
 from spvtables._generated.roles import SECTIONS
 from spvtables._validate.context import Context
 from spvtables._validate.naming import friendly_names

@@ -8,8 +8,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 
-from spvtables._binary.anatomy import Anatomy, Words
-from spvtables._binary.known import OP
+from spvtables._binary.operands.anatomy import Anatomy, Words
+from spvtables._binary.tables.known import OP
 
 if TYPE_CHECKING:
     from spvtables._validate.context import Context
@@ -26,7 +26,7 @@ _InAnyContext = TypeVar("_InAnyContext", bound="Callable[[Context, Words], None]
 _InModule = TypeVar("_InModule", bound="Callable[[Validation, Words], None]")
 _OfModule = TypeVar("_OfModule", bound="Callable[[Validation], None]")
 
-_FOLDERS = ("structure", "instructions", "interface", "operations")
+_FOLDERS = ("structure", "declarations", "images", "memory", "interface", "computations")
 
 
 class Check(NamedTuple):

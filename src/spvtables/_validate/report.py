@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from spvtables._analysis.places import SourceLocation
+from spvtables._analysis.source.instruction_lines import SourceLocation
 from spvtables._binary.instruction import Instruction
 from spvtables._core.errors import SpirvError
 from spvtables._core.notebook import colored, preformatted

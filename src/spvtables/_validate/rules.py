@@ -1,6 +1,6 @@
 """A rule has a stable name, and a check raises `Broken` where a module breaks it."""
 
-from spvtables._binary.anatomy import Words
+from spvtables._binary.operands.anatomy import Words
 
 RULES: dict[str, "Rule"] = {}
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from spvtables._analysis.places import Places
+from spvtables._analysis.source.instruction_lines import Places
 from spvtables._binary.codec import decode
 from spvtables._binary.module import Module
 from spvtables._core.errors import DecodeError, EncodeError, brief
@@ -22,7 +22,7 @@ from spvtables._validate.validation import NOWHERE, Validation
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from spvtables._binary.framing import Binary
+    from spvtables._binary.words.framing import Binary
     from spvtables._validate.rules import Broken
 
 _OPTION_NAMES = tuple(Options.__dataclass_fields__)

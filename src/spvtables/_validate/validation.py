@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from spvtables._analysis.bodies import Bodies
-from spvtables._analysis.calls import Calls
-from spvtables._analysis.entry_points import Entry, entry_points
-from spvtables._analysis.features import Features
-from spvtables._analysis.flow import Flow, Flows
-from spvtables._binary.known import OP
-from spvtables._binary.spellings import name_of
+from spvtables._analysis.control.bodies import Bodies
+from spvtables._analysis.control.calls import Calls
+from spvtables._analysis.control.flow import Flow, Flows
+from spvtables._analysis.interface.entry_points import Entry, entry_points
+from spvtables._analysis.needs.declared import Features
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.spellings import name_of
 from spvtables._core.errors import brief
 from spvtables._validate.context import Context, either
 from spvtables._validate.rules import (
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
 
     from spvtables._analysis.snapshot import Snapshot
-    from spvtables._binary.anatomy import Anatomy, Words
+    from spvtables._binary.operands.anatomy import Anatomy, Words
     from spvtables._validate.options import Environment, Options
 
     EntryTest = Callable[[Entry], str | None]

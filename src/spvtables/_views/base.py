@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
-from spvtables._binary.fitting import called_table, fitting_operands, key_decides, layout_key
 from spvtables._binary.instruction import Instruction
+from spvtables._binary.operands.fitting import (
+    called_table,
+    fitting_operands,
+    key_decides,
+    layout_key,
+)
 from spvtables._core.errors import SpirvError
 from spvtables._generated.roles import EXTENDED
 from spvtables._generated.views import CLASS_NAMES

@@ -6,8 +6,8 @@ annotation beside each call gives the field's type.
 
 from __future__ import annotations
 
-from spvtables._binary.fitting import parameters_end
-from spvtables._binary.typed_operands import enum_of, table_of
+from spvtables._binary.operands.fitting import parameters_end
+from spvtables._binary.operands.typed_operands import enum_of, table_of
 from spvtables._core.errors import EncodeError, brief
 from spvtables._core.slot import Slot
 from spvtables._views.mask import Mask

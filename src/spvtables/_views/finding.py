@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from spvtables._binary.module import Module, checked_module
-from spvtables._binary.typed_operands import table_of
+from spvtables._binary.operands.typed_operands import table_of
 from spvtables._generated.views import CLASS_NAMES
 from spvtables._views.base import Unknown, View, class_of, view
 

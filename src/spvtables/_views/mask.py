@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from spvtables._binary.fitting import parameters_end
-from spvtables._binary.typed_operands import table_of
-from spvtables._binary.walker import set_bits
+from spvtables._binary.operands.fitting import parameters_end
+from spvtables._binary.operands.typed_operands import table_of
+from spvtables._binary.operands.walker import set_bits
 from spvtables._core.errors import EncodeError, brief
 from spvtables._core.slot import Slot
 from spvtables._generated.masks import MASKS

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.fitting import Kept, rewritten
+from spvtables._binary.operands.fitting import Kept, rewritten
 from spvtables._core.errors import EncodeError, suggestion
 from spvtables._views.fields import Field, Operand
 

@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from spvtables._binary.sets import find_set
+    from spvtables._binary.tables.sets import find_set
 
     wanted = ".".join(options.name)
     # An import name may carry a version.
@@ -65,8 +65,8 @@ def _rules() -> dict[str, str]:
 
 
 def _groups() -> Iterator[Group]:
-    from spvtables._binary.descriptions import descriptors_of
-    from spvtables._binary.sets import SETS_BY_MODULE, find_set
+    from spvtables._binary.tables.descriptions import descriptors_of
+    from spvtables._binary.tables.sets import SETS_BY_MODULE, find_set
 
     grammar = spvtables.grammar
     yield "opcode", ["Op"], descriptors_of("Op")
@@ -112,10 +112,10 @@ def _matches(wanted: str, groups: list[Group], fold: Callable[[str], str]) -> li
 
 def _rule_rows(set_name: str, number: int) -> list[tuple[str, str]]:
     """An instruction's signatures, and the stages that allow it."""
-    from spvtables._binary.sets import find_set
-    from spvtables._binary.spellings import name_of
+    from spvtables._binary.tables.sets import find_set
+    from spvtables._binary.tables.spellings import name_of
     from spvtables._generated.opcode_stages import STAGE_LIMITS
-    from spvtables._validate.operations.signatures import CORE, find_signature
+    from spvtables._validate.computations.signatures import CORE, find_signature
 
     ext_set = find_set(set_name) or find_set(f"{set_name}.")
     key = (ext_set.module if ext_set else CORE, number)

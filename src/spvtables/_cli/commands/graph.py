@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from spvtables._analysis.function_names import find_function
+from spvtables._analysis.control.function_names import find_function
 from spvtables._binary.module import Module
 from spvtables._cli import streams
 from spvtables._core.limits import MAX_DRAWN_LINES

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from spvtables._analysis.source_files import SourceFile, source_files
+from spvtables._analysis.source.files import SourceFile, source_files
 from spvtables._cli import streams
 from spvtables._cli.source_paths import safe_paths
 from spvtables._cli.streams import STANDARD_STREAM

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from spvtables._analysis.bodies import Bodies
-from spvtables._binary.known import OP
+from spvtables._analysis.control.bodies import Bodies
+from spvtables._binary.tables.known import OP
 from spvtables._compare.side import Code, Side
 from spvtables._compare.stable.register import Register, digest
 from spvtables._compare.stable.stems import literals_of, operation_name, stated_name

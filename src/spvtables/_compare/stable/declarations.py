@@ -2,9 +2,9 @@
 
 from functools import cache
 
-from spvtables._binary.known import OP
-from spvtables._binary.spellings import name_of
-from spvtables._binary.strings import read_string
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.spellings import name_of
+from spvtables._binary.words.strings import read_string
 from spvtables._compare.side import Side
 from spvtables._compare.stable.register import Register, digest, tagged
 from spvtables._compare.stable.stems import fit, literals_of, operation_name, stated_name

@@ -2,10 +2,10 @@
 
 import re
 
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import DECORATION, OP
-from spvtables._binary.spellings import name_of
-from spvtables._binary.strings import read_string
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import DECORATION, OP
+from spvtables._binary.tables.spellings import name_of
+from spvtables._binary.words.strings import read_string
 from spvtables._compare.side import Side
 from spvtables._core.limits import MAX_FRIENDLY_NAME
 from spvtables._generated.roles import BUILT_IN_NAMES

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._validate.operations.operation import Operation, Signature
+    from spvtables._validate.computations.operation import Operation, Signature
 
 FP_ENCODING_B_FLOAT16_KHR = 0
 OP_TYPE_COOPERATIVE_MATRIX_KHR = 4456

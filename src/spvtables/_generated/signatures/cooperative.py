@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._validate.operations.operation import Operation, Signature
+    from spvtables._validate.computations.operation import Operation, Signature
 
 COOPERATIVE_MATRIX_USE_MATRIX_ACCUMULATOR_KHR = 2
 COOPERATIVE_MATRIX_USE_MATRIX_AKHR = 0

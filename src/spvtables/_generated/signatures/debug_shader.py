@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._validate.operations.operation import Operation, Signature
+    from spvtables._validate.computations.operation import Operation, Signature
 
 NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_COMPILATION_UNIT = 1
 NONSEMANTIC_SHADER_DEBUGINFO_DEBUG_EXPRESSION = 31

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._validate.operations.operation import Operation, Signature
+    from spvtables._validate.computations.operation import Operation, Signature
 
 FP_ENCODING_B_FLOAT16_KHR = 0
 FP_ENCODING_FLOAT8_E4_M3_EXT = 4214

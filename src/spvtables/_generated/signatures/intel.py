@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._validate.operations.operation import Operation, Signature
+    from spvtables._validate.computations.operation import Operation, Signature
 
 OP_ALIAS_DOMAIN_DECL_INTEL = 5911
 OP_ALIAS_SCOPE_DECL_INTEL = 5912

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._validate.operations.operation import Operation, Signature
+    from spvtables._validate.computations.operation import Operation, Signature
 
 OP_TYPE_AVC_IME_DUAL_REFERENCE_STREAMIN_INTEL = 5710
 OP_TYPE_AVC_IME_PAYLOAD_INTEL = 5701

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._validate.operations.operation import Operation, Signature
+    from spvtables._validate.computations.operation import Operation, Signature
 
 DIM_TILE_IMAGE_DATA_EXT = 4173
 OP_TYPE_IMAGE = 25

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from spvtables._validate.operations.operation import Operation, Signature
+    from spvtables._validate.computations.operation import Operation, Signature
 
 OP_ACCESS_CHAIN = 65
 OP_FUNCTION_PARAMETER = 55

@@ -9,8 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from spvtables._binary.floats import FloatFormat
-from spvtables._binary.numbers import FLOAT_FORMATS
+from spvtables._binary.words.floats import FloatFormat
+from spvtables._binary.words.numbers import FLOAT_FORMATS
 from spvtables._core.limits import MAX_EMPTY_STRUCTS, MAX_LAYOUT_DEPTH
 from spvtables._reflect.host.errors import LayoutError, member_path
 from spvtables._reflect.types import Member, Type

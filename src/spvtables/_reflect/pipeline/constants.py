@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from spvtables._analysis.arithmetic import Scalar
-from spvtables._analysis.block_layout import round_up
+from spvtables._analysis.types.block_layout import round_up
+from spvtables._analysis.values.arithmetic import Scalar
 from spvtables._reflect.host.layout import HostLayout
 from spvtables._reflect.interface import PushConstant, SpecConstant
 from spvtables._reflect.pipeline.results import PushConstantRange, SpecEntry

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from spvtables._binary.known import OP, STORAGE
+from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._reflect.changes import layout_changes
 from spvtables._reflect.interface import Variable
 from spvtables._reflect.pipeline.ports import Port, ports_of

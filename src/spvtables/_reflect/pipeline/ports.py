@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from spvtables._analysis.locations import COMPONENTS_IN_LOCATION, components_of
+from spvtables._analysis.interface.locations import COMPONENTS_IN_LOCATION, components_of
 from spvtables._core.limits import MAX_LOCATIONS
 from spvtables._reflect.pipeline.stages import Stage
 from spvtables._reflect.stage_variables import StageVariable, one_vertex

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from spvtables._analysis.entry_points import Entry
+from spvtables._analysis.interface.entry_points import Entry
 from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.pipeline.results import PipelineProblem
 from spvtables._reflect.reflection import Reflection

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._analysis.listed_variables import Mentions
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.listed_variables import Mentions
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.anatomy import Words
-from spvtables._binary.context import lead_of
-from spvtables._binary.known import OP
-from spvtables._binary.spellings import name_of
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.operands.context import lead_of
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.spellings import name_of
 from spvtables._core.interface_facts import BuiltInFacts, Shape
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.interface._decorated import Use

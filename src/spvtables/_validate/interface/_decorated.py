@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from spvtables._analysis.annotations import says_nothing
+from spvtables._analysis.ids.annotations import says_nothing
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import DECORATION, OP
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import DECORATION, OP
 from spvtables._generated.groups import DECORATIONS
 from spvtables._generated.roles import MEMBER_DECORATIONS
 from spvtables._validate.context import Context

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from spvtables._analysis.types import UNKNOWN, TypeInfo
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE
-from spvtables._validate.instructions._origins import Origins
+from spvtables._analysis.types.table import UNKNOWN, TypeInfo
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STORAGE
 from spvtables._validate.interface._variables import (
     data_type,
     global_variables,
     is_heap,
     without_array,
 )
+from spvtables._validate.memory._origins import Origins
 from spvtables._validate.validation import Validation
 
 _BLOCK_STORAGE = STORAGE("Uniform StorageBuffer PushConstant")

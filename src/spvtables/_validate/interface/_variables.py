@@ -1,11 +1,11 @@
 """The global variables of a module, and those that an entry point lists."""
 
-from spvtables._analysis.bodies import Bodies
-from spvtables._analysis.entry_points import Entry, entry_points
+from spvtables._analysis.control.bodies import Bodies
+from spvtables._analysis.interface.entry_points import Entry, entry_points
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.types import UNKNOWN, TypeInfo
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import BUILT_IN, DECORATION, OP
+from spvtables._analysis.types.table import UNKNOWN, TypeInfo
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import BUILT_IN, DECORATION, OP
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.context import Context
 from spvtables._validate.interface._decorated import Statements

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._binary.spellings import name_of
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._binary.tables.spellings import name_of
 from spvtables._core.errors import brief
 from spvtables._validate.context import Context, either
 

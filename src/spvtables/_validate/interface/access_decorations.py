@@ -1,7 +1,7 @@
 """NonWritable and NonReadable, which only some memory can have."""
 
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, OP, STORAGE
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import DECORATION, OP, STORAGE
 from spvtables._validate.interface._decorated import Use, decorated, is_block
 from spvtables._validate.interface._variables import data_type, global_variables, without_array
 from spvtables._validate.interface._wording import decoration_name, storage_name

@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from itertools import chain
 from math import gcd
 
-from spvtables._analysis import block_layout as rules
-from spvtables._analysis.block_layout import VEC4_BYTES, BlockLayout, Extent, MatrixOrder, Packing
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE
+from spvtables._analysis.types import block_layout as rules
+from spvtables._analysis.types.block_layout import (
+    VEC4_BYTES,
+    BlockLayout,
+    Extent,
+    MatrixOrder,
+    Packing,
+)
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STORAGE
 from spvtables._validate.interface._laid_out import (
     LaidOut,
     addressed_types,

@@ -1,9 +1,9 @@
 """Block and BufferBlock: which variables need one, and what may hold one."""
 
-from spvtables._analysis.listed_variables import Mentions
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import DECORATION, STORAGE
+from spvtables._analysis.interface.listed_variables import Mentions
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import DECORATION, STORAGE
 from spvtables._validate.interface._decorated import decorated, is_block
 from spvtables._validate.interface._variables import (
     data_type,

@@ -2,10 +2,10 @@
 
 from itertools import islice
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._analysis.listed_variables import STAGE_STORAGE
-from spvtables._binary.known import DECORATION, OP, STORAGE
-from spvtables._binary.spellings import current_numbers, name_of
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.listed_variables import STAGE_STORAGE
+from spvtables._binary.tables.known import DECORATION, OP, STORAGE
+from spvtables._binary.tables.spellings import current_numbers, name_of
 from spvtables._generated.built_ins import BUILT_INS
 from spvtables._validate.interface._variables import (
     built_in_structs,

@@ -4,8 +4,8 @@ A rule that depends on the stage holds for the entry points whose code mentions 
 the block that it stands in.
 """
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._binary.known import DECORATION, OP, STAGE, STORAGE
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._binary.tables.known import DECORATION, OP, STAGE, STORAGE
 from spvtables._generated.built_ins import BUILT_INS
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.interface._built_in import (

@@ -1,8 +1,8 @@
 """Whether a type fits in a location from its Component onwards."""
 
-from spvtables._analysis.locations import COMPONENTS_IN_LOCATION, components_of
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, OP
+from spvtables._analysis.interface.locations import COMPONENTS_IN_LOCATION, components_of
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import DECORATION, OP
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._variables import data_type
 from spvtables._validate.interface._wording import standalone, target_name

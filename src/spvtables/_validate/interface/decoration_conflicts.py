@@ -1,7 +1,7 @@
 """Decorations that repeat, exclude each other, or do not suit the rest of the module."""
 
-from spvtables._analysis.listed_variables import Mentions
-from spvtables._binary.known import DECORATION, MEMORY_MODEL, MODE, OP
+from spvtables._analysis.interface.listed_variables import Mentions
+from spvtables._binary.tables.known import DECORATION, MEMORY_MODEL, MODE, OP
 from spvtables._generated.decorations import DECORATIONS
 from spvtables._validate.interface._decorated import Statements, decorated, read_statement
 from spvtables._validate.interface._wording import decoration_name, entry_name, target_name

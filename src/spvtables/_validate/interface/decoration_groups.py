@@ -1,8 +1,8 @@
 """Decoration groups: what they decorate, and what may mention one."""
 
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP
-from spvtables._binary.sets import NON_SEMANTIC_PREFIX
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.sets import NON_SEMANTIC_PREFIX
 from spvtables._validate.context import Context
 from spvtables._validate.interface._decorated import listed_by
 from spvtables._validate.interface._wording import made_by

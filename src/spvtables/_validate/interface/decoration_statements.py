@@ -1,13 +1,13 @@
 """The form of a decoration: which instruction states it, its member and its operands."""
 
-from spvtables._analysis.annotations import says_nothing
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.anatomy import Anatomy, Words
-from spvtables._binary.known import DECORATION, OP, KnownBits
+from spvtables._analysis.ids.annotations import says_nothing
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.operands.anatomy import Anatomy, Words
+from spvtables._binary.tables.known import DECORATION, OP, KnownBits
 from spvtables._validate.context import Context
-from spvtables._validate.instructions.scopes import check_execution_scope
 from spvtables._validate.interface._decorated import read_statement
 from spvtables._validate.interface._wording import decoration_name, made_by
+from spvtables._validate.memory.scopes import check_execution_scope
 from spvtables._validate.registry import checks, checks_in_module
 from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.validation import Validation

@@ -1,9 +1,9 @@
 """What each decoration may stand on. The facts are in grammar/decorations.toml."""
 
-from spvtables._binary.anatomy import Anatomy, Words
-from spvtables._binary.context import lead_of
-from spvtables._binary.known import BUILT_IN, CAPABILITY, DECORATION, OP
-from spvtables._binary.spellings import name_of
+from spvtables._binary.operands.anatomy import Anatomy, Words
+from spvtables._binary.operands.context import lead_of
+from spvtables._binary.tables.known import BUILT_IN, CAPABILITY, DECORATION, OP
+from spvtables._binary.tables.spellings import name_of
 from spvtables._core.interface_facts import DecorationFacts, Targets
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated.decorations import DECORATIONS

@@ -1,7 +1,7 @@
 """An entry point's function, name and stage."""
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._binary.known import CAPABILITY, OP, STAGE
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._binary.tables.known import CAPABILITY, OP, STAGE
 from spvtables._validate.interface._wording import entry_name, made_by, standalone
 from spvtables._validate.registry import checks_module, covers
 from spvtables._validate.rules import Rule

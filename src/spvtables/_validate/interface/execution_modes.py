@@ -1,9 +1,9 @@
 """Which modes an entry point has. The facts are in grammar/execution_modes.toml."""
 
-from spvtables._analysis.entry_points import Entry, entry_points
+from spvtables._analysis.interface.entry_points import Entry, entry_points
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP
 from spvtables._core.interface_facts import ModeChoice, ModeFacts
 from spvtables._generated.execution_modes import MODE_CHOICES, MODES
 from spvtables._validate.interface._wording import any_of, entry_name, mode_name, standalone

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, OP, STORAGE
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import DECORATION, OP, STORAGE
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._laid_out import (

@@ -1,12 +1,12 @@
 """Which variables an entry point lists in its interface."""
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._analysis.listed_variables import (
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.listed_variables import (
     LISTS_ALL_FROM,
     STAGE_STORAGE,
     Mentions,
 )
-from spvtables._binary.known import CAPABILITY, STORAGE
+from spvtables._binary.tables.known import CAPABILITY, STORAGE
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.interface._variables import global_variables, listed
 from spvtables._validate.interface._wording import entry_name, made_by, standalone, storage_name

@@ -1,6 +1,6 @@
 """What a module imports and exports."""
 
-from spvtables._binary.known import DECORATION, OP, Known
+from spvtables._binary.tables.known import DECORATION, OP, Known
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._variables import global_variables
 from spvtables._validate.interface._wording import entry_name

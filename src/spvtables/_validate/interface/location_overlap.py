@@ -5,10 +5,15 @@ A set of components is an int with four bits for each location, so a huge array 
 
 from typing import NamedTuple
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._analysis.locations import COMPONENTS_IN_LOCATION, Locations, Placed, components_of
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, STORAGE
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.locations import (
+    COMPONENTS_IN_LOCATION,
+    Locations,
+    Placed,
+    components_of,
+)
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import DECORATION, STORAGE
 from spvtables._validate.interface._variables import without_array
 from spvtables._validate.interface._wording import entry_name, standalone, target_name
 from spvtables._validate.rules import Broken, Rule

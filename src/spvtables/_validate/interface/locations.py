@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._analysis.listed_variables import STAGE_STORAGE
-from spvtables._analysis.locations import Locations
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, STAGE, STORAGE
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.listed_variables import STAGE_STORAGE
+from spvtables._analysis.interface.locations import Locations
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import DECORATION, STAGE, STORAGE
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._variables import (
     built_in_structs,

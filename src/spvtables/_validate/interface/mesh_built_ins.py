@@ -1,8 +1,8 @@
 """The built-ins of which a MeshEXT shader writes one for each primitive."""
 
-from spvtables._analysis.entry_points import Entry, entry_points
+from spvtables._analysis.interface.entry_points import Entry, entry_points
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.known import DECORATION, MODE, OP, STAGE
+from spvtables._binary.tables.known import DECORATION, MODE, OP, STAGE
 from spvtables._core.interface_facts import Shape
 from spvtables._validate.interface._built_in import NEED, TYPE, BuiltIn, Holder, fits, shape_name
 from spvtables._validate.interface._wording import entry_name

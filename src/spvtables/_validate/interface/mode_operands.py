@@ -3,9 +3,9 @@
 from functools import reduce
 from operator import or_
 
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import MODE, OP, STAGE
-from spvtables._binary.spellings import current_numbers
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import MODE, OP, STAGE
+from spvtables._binary.tables.spellings import current_numbers
 from spvtables._validate.context import Context
 from spvtables._validate.interface._wording import made_by, mode_name, standalone
 from spvtables._validate.interface.decoration_statements import FAST_MATH, check_fast_math_flags

@@ -1,9 +1,9 @@
 """Which instructions may have the FPRoundingMode decoration."""
 
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE, Known
-from spvtables._binary.sets import NON_SEMANTIC_PREFIX
-from spvtables._binary.spellings import name_of
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STORAGE, Known
+from spvtables._binary.tables.sets import NON_SEMANTIC_PREFIX
+from spvtables._binary.tables.spellings import name_of
 from spvtables._generated.groups import DEBUG, DECORATIONS
 from spvtables._validate.interface._decorated import Use, decorated
 from spvtables._validate.interface._wording import any_of, made_by, standalone, storage_name

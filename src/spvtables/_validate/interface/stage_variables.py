@@ -1,9 +1,9 @@
 """The types and decorations of the variables that pass between stages."""
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._analysis.listed_variables import STAGE_STORAGE
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, OP, STAGE, STORAGE, Known
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.listed_variables import STAGE_STORAGE
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import DECORATION, OP, STAGE, STORAGE, Known
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._variables import data_type, global_variables, listed

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from spvtables._analysis.block_layout import SCALAR, BlockLayout
-from spvtables._analysis.entry_points import Entry
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.known import DECORATION, MODE, STORAGE
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.types.block_layout import SCALAR, BlockLayout
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import DECORATION, MODE, STORAGE
 from spvtables._validate.interface._variables import data_type, listed
 from spvtables._validate.interface._wording import standalone, target_name
 from spvtables._validate.registry import checks_module

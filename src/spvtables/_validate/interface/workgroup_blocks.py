@@ -1,7 +1,7 @@
 """Workgroup variables that are Blocks, and so views of one piece of memory."""
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._binary.known import CAPABILITY, DECORATION, OP, STORAGE
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STORAGE
 from spvtables._validate.interface._variables import data_type, listed
 from spvtables._validate.interface._wording import entry_name
 from spvtables._validate.registry import checks_module

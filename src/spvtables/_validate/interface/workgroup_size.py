@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import prod
 
-from spvtables._analysis.entry_points import Entry
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import BUILT_IN, DECORATION, MODE, OP, STAGE
+from spvtables._analysis.interface.entry_points import Entry
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import BUILT_IN, DECORATION, MODE, OP, STAGE
 from spvtables._validate.interface._decorated import decorated
 from spvtables._validate.interface._wording import entry_name, mode_name, standalone
 from spvtables._validate.registry import checks_module

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from spvtables._analysis.bodies import Body
-from spvtables._analysis.extended import is_debug_information, is_non_semantic
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP, STORAGE
+from spvtables._analysis.control.bodies import Body
+from spvtables._analysis.source.debug_sets import is_debug_information, is_non_semantic
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._generated.roles import BETWEEN_BODIES, EXTENDED, TERMINATORS, VARIABLES
 from spvtables._validate.registry import checks_module, covers
 from spvtables._validate.rules import Broken, Rule

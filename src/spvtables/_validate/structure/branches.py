@@ -1,10 +1,10 @@
 """Branches, merges and phis: their operands, and the blocks that they name."""
 
-from spvtables._analysis.flow import Flow
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP, KnownBits
-from spvtables._binary.spellings import name_of
-from spvtables._binary.walker import set_bits
+from spvtables._analysis.control.flow import Flow
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.operands.walker import set_bits
+from spvtables._binary.tables.known import OP, KnownBits
+from spvtables._binary.tables.spellings import name_of
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_in_module, checks_module
 from spvtables._validate.rules import OPERAND_TYPE, RESULT_TYPE, Broken, Rule

@@ -1,9 +1,9 @@
 """Names, lines and other instructions that do not change what a module does."""
 
-from spvtables._analysis.extended import is_non_semantic
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP
-from spvtables._binary.spellings import name_of
+from spvtables._analysis.source.debug_sets import is_non_semantic
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.spellings import name_of
 from spvtables._generated.roles import DEBUG, DECORATIONS
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_in_module, checks_module, covers

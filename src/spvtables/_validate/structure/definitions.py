@@ -5,9 +5,9 @@ from bisect import bisect_right
 from itertools import compress, count, repeat
 from operator import ge
 
-from spvtables._analysis.extended import is_debug_information
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP
+from spvtables._analysis.source.debug_sets import is_debug_information
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP
 from spvtables._generated.groups import BRANCHES, MERGES
 from spvtables._generated.roles import DECORATIONS, EXTENDED, TYPES
 from spvtables._validate.rules import Rule

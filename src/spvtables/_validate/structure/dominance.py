@@ -3,7 +3,7 @@
 from itertools import compress, count, pairwise
 from operator import ge
 
-from spvtables._binary.known import OP
+from spvtables._binary.tables.known import OP
 from spvtables._validate.registry import checks_module
 from spvtables._validate.rules import Rule
 from spvtables._validate.validation import Validation

@@ -1,12 +1,12 @@
 """Capabilities, extensions and versions: what the grammar demands, and what an API allows."""
 
-from spvtables._analysis.grammar_needs import AMD_BALLOT, GrammarNeed, needs_of
-from spvtables._binary.anatomy import Anatomy, Words
-from spvtables._binary.descriptions import descriptors_of
-from spvtables._binary.known import CAPABILITY, OP
-from spvtables._binary.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_PREFIX
-from spvtables._binary.spellings import name_of
-from spvtables._binary.strings import read_string
+from spvtables._analysis.needs.grammar_needs import AMD_BALLOT, GrammarNeed, needs_of
+from spvtables._binary.operands.anatomy import Anatomy, Words
+from spvtables._binary.tables.descriptions import descriptors_of
+from spvtables._binary.tables.known import CAPABILITY, OP
+from spvtables._binary.tables.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_PREFIX
+from spvtables._binary.tables.spellings import name_of
+from spvtables._binary.words.strings import read_string
 from spvtables._core.errors import brief
 from spvtables._generated.environments import CAPABILITIES_SINCE, EXTENSIONS_SINCE
 from spvtables._validate.context import Context

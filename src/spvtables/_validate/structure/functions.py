@@ -1,10 +1,10 @@
 """Functions, their parameters, calls and returns."""
 
-from spvtables._analysis.type_match import match_logically
-from spvtables._analysis.types import TypeInfo
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import CAPABILITY, OP
-from spvtables._binary.spellings import name_of
+from spvtables._analysis.types.matching import match_logically
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import CAPABILITY, OP
+from spvtables._binary.tables.spellings import name_of
 from spvtables._core.errors import brief
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_module, covers

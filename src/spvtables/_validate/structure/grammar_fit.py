@@ -1,6 +1,6 @@
 """Whether each instruction's words fit the grammar."""
 
-from spvtables._binary.walker import OVERLOOKED
+from spvtables._binary.operands.walker import OVERLOOKED
 from spvtables._validate.rules import Rule
 from spvtables._validate.validation import Validation
 

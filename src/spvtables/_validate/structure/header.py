@@ -1,9 +1,9 @@
 """The header, and what every module must hold."""
 
-from spvtables._binary.anatomy import Words
-from spvtables._binary.framing import version_word
-from spvtables._binary.known import ADDRESSING, CAPABILITY, MEMORY_MODEL, OP
-from spvtables._binary.spellings import name_of
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import ADDRESSING, CAPABILITY, MEMORY_MODEL, OP
+from spvtables._binary.tables.spellings import name_of
+from spvtables._binary.words.framing import version_word
 from spvtables._generated.roles import SECTIONS
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_module, covers

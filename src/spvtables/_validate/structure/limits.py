@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from spvtables._binary.anatomy import Words
-from spvtables._binary.known import OP, STORAGE
+from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._generated.groups import ACCESS_CHAINS
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.context import Context

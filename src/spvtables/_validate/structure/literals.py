@@ -1,6 +1,6 @@
 """A number that is narrower than its word fills the rest of it in one way."""
 
-from spvtables._binary.known import OP
+from spvtables._binary.tables.known import OP
 from spvtables._validate.registry import checks_module
 from spvtables._validate.rules import Rule
 from spvtables._validate.validation import Validation

@@ -2,12 +2,12 @@
 
 from itertools import compress
 
-from spvtables._analysis.extended import is_debug_information, is_non_semantic
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.anatomy import Anatomy, Words
-from spvtables._binary.context import lead_of
-from spvtables._binary.known import OP
-from spvtables._binary.spellings import name_of
+from spvtables._analysis.source.debug_sets import is_debug_information, is_non_semantic
+from spvtables._binary.operands.anatomy import Anatomy, Words
+from spvtables._binary.operands.context import lead_of
+from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.spellings import name_of
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated.opcodes import OpFunction
 from spvtables._generated.roles import DEBUG, DECORATIONS, EXTENDED, TYPES

@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 
-from spvtables._analysis.extended import (
+from spvtables._analysis.source.debug_sets import (
     is_debug_information,
     is_local_debug_instruction,
     is_non_semantic,
 )
-from spvtables._binary.anatomy import Anatomy
-from spvtables._binary.known import OP
+from spvtables._binary.operands.anatomy import Anatomy
+from spvtables._binary.tables.known import OP
 from spvtables._generated.roles import (
     BODY_STARTS,
     EXTENDED,

@@ -1,9 +1,9 @@
 """Structured control flow, which shaders must have: constructs nest, and have few ways out."""
 
-from spvtables._analysis.constructs import CASE, CONTINUE, SWITCH, Construct, Constructs
-from spvtables._analysis.flow import Flow, branch_targets
-from spvtables._analysis.graphs import depth_first, reverse
-from spvtables._binary.known import CAPABILITY, MODE, OP
+from spvtables._analysis.control.constructs import CASE, CONTINUE, SWITCH, Construct, Constructs
+from spvtables._analysis.control.flow import Flow, branch_targets
+from spvtables._analysis.control.graphs import depth_first, reverse
+from spvtables._binary.tables.known import CAPABILITY, MODE, OP
 from spvtables._validate.registry import checks_module
 from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.structure.limits import LIMIT

@@ -2,8 +2,8 @@
 
 from itertools import groupby
 
-from spvtables._analysis.constructs import Construct, Constructs
-from spvtables._analysis.flow import Flow, branch_targets
+from spvtables._analysis.control.constructs import Construct, Constructs
+from spvtables._analysis.control.flow import Flow, branch_targets
 from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.validation import Validation
 

@@ -1,0 +1,1 @@
+"""Functions, blocks, branches and calls."""

@@ -1,0 +1,1 @@
+"""What defines, uses, names and decorates an id."""

@@ -1,0 +1,1 @@
+"""Entry points, and the global variables that they use."""

@@ -1,0 +1,1 @@
+"""The capabilities, extensions and versions that a module declares or needs."""

@@ -1,0 +1,1 @@
+"""The source text and the debug information that a module holds."""

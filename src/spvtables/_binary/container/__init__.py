@@ -1,0 +1,1 @@
+"""What makes a `Module` a list that can be edited."""

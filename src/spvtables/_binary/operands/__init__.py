@@ -1,0 +1,1 @@
+"""Splits an instruction's words into operands, and joins them again."""

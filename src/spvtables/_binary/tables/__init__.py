@@ -1,0 +1,1 @@
+"""Finds names, numbers and sets in the generated tables."""

@@ -1,0 +1,1 @@
+"""Bytes, words, and the numbers and strings that words hold."""

@@ -1,0 +1,1 @@
+"""Checks of the instructions that sample, read, write and query images."""

@@ -1,1 +1,0 @@
-"""The rules on types, constants, memory and images, which take more than a signature."""

@@ -1,0 +1,1 @@
+"""Checks of pointers, and of the instructions that access or order memory."""
