@@ -4,43 +4,11 @@ import pytest
 
 from codegen.errors import CodegenError
 from codegen.load import load
+from tests.support import DATA
 
 FILE = "private.acme.grammar.json"
-ACME = {
-    "instructions": [
-        {
-            "opname": "OpBlendACME",
-            "opcode": 60000,
-            "aliases": ["OpMixACME"],
-            "capabilities": ["BlendACME"],
-            "operands": [
-                {"kind": "IdResultType"},
-                {"kind": "IdResult"},
-                {"kind": "BlendMode"},
-                {"kind": "IdRef", "name": "Base Color"},
-                {"kind": "MemoryAccess", "quantifier": "?"},
-            ],
-        }
-    ],
-    "operand_kinds": [
-        {
-            "kind": "BlendMode",
-            "category": "ValueEnum",
-            "enumerants": [
-                {"enumerant": "Plain", "value": 0},
-                {"enumerant": "Weighted", "value": 1, "parameters": [{"kind": "LiteralFloat"}]},
-            ],
-        },
-        {"kind": "Capability", "enumerants": [{"enumerant": "BlendACME", "value": 60000}]},
-        {
-            "kind": "MemoryAccess",
-            "category": "BitEnum",
-            "enumerants": [
-                {"enumerant": "TagACME", "value": "0x1000000", "parameters": [{"kind": "IdRef"}]}
-            ],
-        },
-    ],
-}
+# As the release 514b0a3 read it. The file is never rewritten.
+ACME = json.loads((DATA / "stored" / f"format-1.{FILE}").read_bytes())
 USE = """
 from spvtables import BlendMode, Capability, MemoryAccess, Op, ops
 line = "%2 = OpBlendACME %1 Weighted 0.5 %3 Aligned|TagACME 4 %4"
