@@ -6,11 +6,10 @@ import pytest
 
 import spvtables as spv
 from spvtables import Op
-from spvtables._cli.main import main
 from tests.support import module_of
 
 E2M1, E2M3, E3M2 = "4 Float4E2M1EXT", "6 Float6E2M3EXT", "6 Float6E3M2EXT"
-E8M0, MXINT8 = "8 Float8UnsignedE8M0EXT", "8 MXInt8EXT"
+E4M3, E8M0, MXINT8 = "8 Float8E4M3EXT", "8 Float8UnsignedE8M0EXT", "8 MXInt8EXT"
 VALUES = {
     E2M1: dict(enumerate([0, 0.5, 1, 1.5, 2, 3, 4, 6, 0, -0.5])),
     E2M3: {1: 0.125, 7: 0.875, 8: 1, 0x1F: 7.5, 0x3F: -7.5},
@@ -61,18 +60,20 @@ def test_a_float_that_does_not_fit(encoding, value):
         bits_of(encoding, value)
 
 
+@pytest.mark.parametrize("encoding", [E2M1, E2M3, E3M2, E4M3])
+def test_every_value_is_read_as_it_is_written(encoding):
+    module = every_pattern(encoding)
+    assert spv.decode(spv.assemble(spv.disassemble(module)))[1:] == module[1:]
+    for each in module[1:]:
+        if not math.isnan(value := each.operands[0]):
+            decimal = module_of(f"%1 = OpTypeFloat {encoding} %2 = OpConstant %1 {value}")
+            assert decimal[1].words[3] == each.words[3], value
+
+
 @pytest.mark.parametrize(
-    ("literal", "warning"),
-    [
-        ("4", "becomes 6 in this encoding, as it does in spirv-as; a hex float is read correctly"),
-        ("0x1p-1", "becomes 0 in this encoding, as it does in spirv-as; a decimal is read"),
-        ("0x1p3", "it is too large"),
-        *((harmless, None) for harmless in ("6", "0.5", "0x1p2", "1.2", "0x1p-9")),
-    ],
+    ("encoding", "literal"),
+    [(E2M1, "0x1p3"), (E2M1, "6.5"), (E2M3, "0x1p3"), (E3M2, "-0x1p9"), (E4M3, "449")],
 )
-def test_the_command_warns_of_a_misreading(literal, warning, tmp_path, capsys):
-    source = tmp_path / "small.spvasm"
-    source.write_text(f"%1 = OpTypeFloat {E2M1} %2 = OpConstant %1 {literal}")
-    assert main(["as", str(source), "-o", str(tmp_path / "small.spv")]) == 0
-    said = capsys.readouterr().err
-    assert warning in said if warning else not said
+def test_a_literal_that_is_too_large_is_refused(encoding, literal):
+    with pytest.raises(spv.AssemblyError, match="too large"):
+        spv.assemble(f"%1 = OpTypeFloat {encoding} %2 = OpConstant %1 {literal}")

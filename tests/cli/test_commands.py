@@ -64,7 +64,7 @@ def test_as_writes_out_spv_and_warns(spvtables):
     Path("a.spvasm").write_text(constant("Float 8 Float8E4M3EXT", 256) + "\nOpBranch %nowhere\n")
     result = spvtables("as", "a.spvasm", "--target-env=vulkan1.2")
     assert (result.status, spv.load("out.spv").header.version) == (0, (1, 5))
-    assert "a.spvasm:2:20: warning: '256' becomes 448" in result.err
+    assert spv.load("out.spv")[1].operands == (256,)
     assert "a.spvasm:3:10: warning: '%nowhere' is used, but never defined" in result.err
 
 
@@ -82,7 +82,7 @@ def test_the_references_other_spellings(spvtables):
     Path("-a.spv").write_bytes(CLEAN)
     printed = spvtables("dis", "--raw-id=true", "--no-header=false", "--", "-a.spv").out
     assert printed.decode() == spv.disassemble(CLEAN, friendly_names=False)
-    assert spvtables("as", DATA / "forms/clean.spvasm", "--target-env=", "-o", "").status == 0
+    assert spvtables("as", DATA / "forms/clean.spvasm", "--target-env=").status == 0
     assert spv.load("out.spv").header.version == (1, 0)
 
 

@@ -21,6 +21,15 @@ def stay(*_):
 
 if sys.argv[1] == "reading":
     streams.read_binary = stay
+elif sys.argv[1] == "sending":
+    from multiprocessing.connection import Connection
+
+    def send_half(self, data, parent=os.getpid(), send=Connection._send):
+        send(self, data if os.getpid() == parent else data[:8])
+        if os.getpid() != parent:
+            stay()
+
+    Connection._send = send_half
 else:
     os.replace = stay
 if __name__ == "__main__":
@@ -63,7 +72,7 @@ def ending(process):
     return process.returncode, err
 
 
-@pytest.mark.parametrize("place", ["reading", "writing"])
+@pytest.mark.parametrize("place", ["reading", "sending", "writing"])
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_signal_to_the_parent(stuck, place, name):
     process, _ = stuck(place)
@@ -71,7 +80,7 @@ def test_a_signal_to_the_parent(stuck, place, name):
     assert ending(process) == (-signal.Signals[name], b"")
 
 
-@pytest.mark.parametrize("place", ["reading", "writing"])
+@pytest.mark.parametrize("place", ["reading", "sending", "writing"])
 def test_ctrl_c_again_and_again(stuck, place):
     process, _ = stuck(place)
     for _ in range(200):

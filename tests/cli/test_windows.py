@@ -28,10 +28,13 @@ class Terminal(io.StringIO):
 
 
 def test_no_more_workers_than_windows_can_wait_for(monkeypatch):
-    counts = []
+    def pool(count, *_):
+        raise SystemExit(count)
+
     monkeypatch.setattr(workers, "sys", WINDOWS)
-    monkeypatch.setattr(workers._Pool, "start", lambda _, work, count: counts.append(count))
-    assert (list(workers.in_order(len, [], 128)), counts) == ([], [61])
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
+    with pytest.raises(SystemExit, match="61"):
+        next(workers.in_order(len, [], 128))
 
 
 def test_workers_that_start_afresh(tmp_path):

@@ -37,14 +37,29 @@ def constants(declaration, literals):
     return "\n".join([f"%t = {declaration}", *lines])
 
 
+def has_no_infinity(declaration):
+    return any(each in declaration for each in ("E2M1", "E2M3", "E3M2", "E4M3"))
+
+
+def is_misread(declaration, literal, bits):
+    """By the reference, as docs/differences.md says. test_small_floats.py has the right values."""
+    if not has_no_infinity(declaration):
+        return False
+    width, fraction_bits = FLOATS[declaration.removeprefix("OpTypeFloat ")]
+    top = (1 << width - 1 - fraction_bits) - 1
+    exponent = bits >> fraction_bits & top
+    return exponent == 0 and width < 8 if "p" in literal else exponent == top
+
+
 def compare_literals(declaration, literals):
     """Those that we accept go in one module; each that we refuse must be refused on its own."""
     accepted = []
     for literal in dict.fromkeys(literals):
         text = constants(declaration, [literal])
-        if or_refusal(spv.assemble, text):
-            accepted.append(literal)
-        elif not ("E4M3" in declaration and "p" in literal and reference.assemble(text)):
+        if data := or_refusal(spv.assemble, text):
+            if not is_misread(declaration, literal, spv.decode(data)[1].words[3]):
+                accepted.append(literal)
+        elif not (has_no_infinity(declaration) and "p" in literal and reference.assemble(text)):
             compare_assembly(text)
     text = constants(declaration, accepted)
     if spv.assemble(text) != reference.assemble(text):
@@ -70,7 +85,8 @@ def test_float_bits(declaration):
     data = compare_assembly(constants(f"OpTypeFloat {declaration}", literals), what=declaration)
     compare_disassembly(data)
     # The reference misreads its own text for the subnormals of the narrowest types.
-    assert (compare_assembly(spv.disassemble(data), what=declaration) == data) == (width >= 8)
+    assert (reference.assemble(spv.disassemble(data)) == data) == (width >= 8)
+    assert spv.assemble(spv.disassemble(data)) == data
     exact = spv.disassemble(data, exact=True)
     assert spv.assemble(exact, exact=True) == data
     assert reference.assemble(exact, "--preserve-numeric-ids")[20:] == data[20:]

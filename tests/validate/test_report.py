@@ -7,7 +7,7 @@ import pytest
 import spvtables as spv
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._validate import registry
-from tests.support import CLEAN
+from tests.support import CLEAN, DATA
 from tests.support.short_form import completed
 
 
@@ -136,14 +136,25 @@ def test_it_follows_edits_and_byte_order():
     assert rules(edited) == ["undefined-id"]
 
 
-def test_a_check_that_cannot_finish_vouches_for_nothing(monkeypatch):
+@pytest.mark.parametrize("place", ["MODULE_CHECKS", "check_blocks"])
+def test_a_check_that_cannot_finish_vouches_for_nothing(monkeypatch, no_check_crashes, place):
     def _faulty_check(v):
         return v.snapshot.words[1 << 30]
 
     registry.load_checks()
-    assert spv.validate(CLEAN).unchecked == []
-    monkeypatch.setattr("spvtables._validate.driver.MODULE_CHECKS", [_faulty_check])
-    assert spv.validate(CLEAN).unchecked == ["faulty check"]
+    faulty = [_faulty_check] if place.isupper() else _faulty_check
+    monkeypatch.setattr(f"spvtables._validate.driver.{place}", faulty)
+    with pytest.raises(AssertionError, match="crashed"):
+        spv.validate(CLEAN)
+    monkeypatch.setattr("spvtables._validate.driver._report_misstep", no_check_crashes)
+    report = spv.validate(CLEAN)
+    assert (report.ok, [each.rule for each in report.problems]) == (False, ["check-failed"])
+    assert "IndexError" in report.problems[0].message
+
+
+def test_a_memory_model_after_the_functions():
+    report = spv.validate(spv.assemble((DATA / "edits/late-memory-model.spvasm").read_text()))
+    assert {each.rule for each in report.problems} == {"section-order"}
 
 
 def test_text_from_the_module_cannot_drive_a_terminal():

@@ -14,7 +14,7 @@ from tests.support.rule_cases import (
 )
 
 # Assembly text cannot break these, so test_report.py does.
-OF_BINARIES = {"unreadable", "id-bound", "header"}
+OF_BINARIES = {"unreadable", "id-bound", "header", "check-failed"}
 
 
 @pytest.mark.parametrize("path", RULE_FILES, ids=lambda path: path.stem)

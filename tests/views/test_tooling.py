@@ -47,7 +47,8 @@ def test_mypy_finds_the_wrong_lines_and_no_others(tmp_path):
     assert found == wrong, result.stdout
 
 
-def test_completion():
+def test_completion(tmp_path, monkeypatch):
+    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path))
     project = jedi.Project(ROOT, added_sys_path=[str(ROOT / "src")])
     for start, expected in (
         ("ops.ImageFe", "ImageFetch"),

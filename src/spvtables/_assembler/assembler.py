@@ -98,7 +98,7 @@ class Assembly:
 
     def warnings(self) -> list[AssemblyError]:
         """What assembles, but is probably not what was meant."""
-        return locate(self._text, self._encoder.warnings + _undefined_ids(self._text))
+        return locate(self._text, _undefined_ids(self._text))
 
     def _plain(self, version: tuple[int, int] | None, preserve_numeric_ids: bool) -> bytes:
         version = version or stated_version(self._text)

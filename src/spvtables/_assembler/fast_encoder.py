@@ -49,7 +49,7 @@ class FastEncoder(Encoder):
             self._encode_lines(text)
         except Refusal:
             return False
-        return not self.warnings
+        return True
 
     def _encode_lines(self, text: str) -> None:
         words, ids = self.words, self.ids

@@ -1,4 +1,4 @@
-"""Floats as the reference reads them, with the defects that docs/differences.md lists."""
+"""Floats as the reference reads them, but for the defects that docs/differences.md lists."""
 
 import re
 from struct import Struct, pack, unpack
@@ -12,7 +12,6 @@ _DECIMAL = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)
 _HEX_FLOAT = re.compile(r"[+-]?0[xX]([0-9a-fA-F]*)(?:\.([0-9a-fA-F]*))?p([+-]?)([0-9]+)")
 # An exponent of this many digits is out of every range. int() refuses thousands of them.
 _TOO_MANY_DIGITS = 21
-_BYTE_BITS = 8
 _NORMAL_SINGLES = SINGLE.to_float(1 << SINGLE.fraction_bits), SINGLE.to_float(SINGLE.largest)
 # The low bits of a double that lies halfway between two normal singles.
 _TIE = 1 << DOUBLE.fraction_bits - SINGLE.fraction_bits - 1
@@ -50,26 +49,6 @@ def float_bits(token: str, number_type: NumberType) -> int:
     if magnitude is None:
         raise Refusal(f"{brief(token)} is too large for a {describe(number_type)}")
     return magnitude | (layout.sign if token[0] == "-" else 0)
-
-
-def misreading(token: str, number_type: NumberType, words: list[int]) -> str | None:
-    """A warning if a defect of the reference, which we share, changed the value of a literal."""
-    layout = FLOAT_FORMATS.get(number_type)
-    if not isinstance(layout, BinaryFloat) or layout.has_infinity:
-        return None
-    match = _HEX_FLOAT.fullmatch(token)
-    written = _hex_parts(match) if match else SINGLE.split(_nearest_single(token))
-    magnitude = layout.join(*written, nearest=False)
-    if magnitude == words[0] & layout.sign - 1:
-        return None
-    if magnitude >= layout.sign:
-        advice = "it is too large for the type"
-    else:
-        advice = f"a {'decimal' if match else 'hex float'} is read correctly"
-    return (
-        f"{brief(token)} becomes {layout.to_float(words[0]):g} in this encoding, "
-        f"as it does in spirv-as; {advice}"
-    )
 
 
 def _magnitude(token: str, layout: BinaryFloat) -> int | None:
@@ -113,11 +92,7 @@ def _hex_magnitude(match: re.Match[str], layout: BinaryFloat) -> int | None:
     """Truncates. The top exponent spells infinity and NaNs, and any above it infinity."""
     magnitude = layout.join(*_hex_parts(match), nearest=False)
     if magnitude >= layout.sign:
-        return None if layout.has_nan and not layout.has_infinity else layout.top_exponent
-    if layout.width < _BYTE_BITS and 0 < magnitude < 1 << layout.fraction_bits:
-        # The reference moves a subnormal's leading one down by as much as the type lacks of a byte.
-        leading = 1 << magnitude.bit_length() - 1
-        return magnitude ^ leading | leading >> _BYTE_BITS - layout.width
+        return layout.top_exponent if layout.has_infinity else None
     return magnitude
 
 
@@ -132,11 +107,8 @@ def _decimal_magnitude(token: str, layout: BinaryFloat) -> int | None:
     if layout is SINGLE:
         return single
     magnitude = layout.join(*SINGLE.split(single), nearest=False)
-    if not layout.has_infinity and magnitude >= layout.top_exponent:
-        # The reference gives the largest value for every decimal of the top exponent.
-        return (
-            layout.largest if SINGLE.to_float(single) <= layout.to_float(layout.largest) else None
-        )
+    if not layout.has_infinity and SINGLE.to_float(single) > layout.to_float(layout.largest):
+        return None
     return magnitude if magnitude <= layout.largest else None
 
 

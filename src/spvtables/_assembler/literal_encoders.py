@@ -82,8 +82,7 @@ def _constant(opcode: int, ids: Table, literals: Literals) -> Encoder:
         result, _equals, _opname, result_type, number = line
         if result_type not in readers:
             number_type = literals.types[ids[result_type]]
-            # Only the general path knows the warnings that an encoding may draw.
-            if not number_type or number_type[2] is not None:
+            if not number_type or number_type[2] is not None:  # Other encodings are rare.
                 raise KeyError
             readers[result_type] = number_reader(number_type)
         if number[0] == "!":

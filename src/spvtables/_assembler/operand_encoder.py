@@ -2,7 +2,6 @@
 
 import re
 
-from spvtables._assembler.float_literals import misreading
 from spvtables._assembler.lexer import Refusal, unquote
 from spvtables._assembler.literals import number_words, parse_unsigned
 from spvtables._binary.operands.context import SET_WORD
@@ -23,7 +22,6 @@ class OperandEncoder:
     """Knows what the text has declared so far. `ids` gives a new name its number."""
 
     def __init__(self, ids: dict[str, int], tag: str) -> None:
-        self.warnings: list[Refusal] = []
         self.ids = ids
         self.types: dict[int, NumberType | None] = {}
         self.sets: dict[int, ExtSet] = {}
@@ -31,7 +29,6 @@ class OperandEncoder:
         self._tag = tag
         self._instructions = meanings("Op", tag)
         # The token being read, which is where a refusal points.
-        self._at = 0
 
     def type_of_value(self, id: int) -> int | None:
         return self.value_types.get(id)
@@ -99,10 +96,7 @@ class OperandEncoder:
                 raise Refusal("the selector must be an integer value that is defined earlier")
         elif not (declared := self.types.get(words[1])):
             raise Refusal("a constant's type must be an earlier OpTypeInt or OpTypeFloat")
-        number = number_words(token, declared)
-        if message := misreading(token, declared, number):
-            self.warnings.append(Refusal(message, token=self._at))
-        words += number
+        words += number_words(token, declared)
 
     def _declare_set(self, id: int, name: str) -> None:
         ext_set = find_set(name)

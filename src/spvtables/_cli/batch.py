@@ -49,15 +49,19 @@ def run(
 
 
 def _run_many(options: argparse.Namespace, convert: Convert, suffixes: tuple[str, str]) -> int:
-    out_dir = options.out_dir or os.curdir
-    jobs = jobs_for(folders.find(options.inputs, suffixes[0], skip=out_dir), out_dir, suffixes)
+    out_dir, identity = options.out_dir, folders.Identities().of
+    # A folder that is changed in place comes first, so that it gives its files their places.
+    home = identity(out_dir)
+    given = sorted(options.inputs, key=lambda path: identity(path) != home)
+    jobs = jobs_for(folders.find(given, suffixes[0], skip=out_dir), out_dir, suffixes)
+    alike: dict[str, list[str]] = {}
     written = failed = 0
     with (
         terminal.Progress(len(jobs)) as progress,
         Outcomes([job.input for job in jobs], convert, options) as results,
     ):
         for job, outcome in zip(jobs, results, strict=True):
-            if failure := outcome.failure or _store(outcome, job):
+            if failure := outcome.failure or _store(outcome, job, alike):
                 failed += job.names
                 progress.advance([failure])
             else:
@@ -67,13 +71,18 @@ def _run_many(options: argparse.Namespace, convert: Convert, suffixes: tuple[str
     return 1 if failed else 0
 
 
-def _store(outcome: Outcome, job: Job) -> str | None:
-    """Writes the output, or says why it could not."""
+def _store(outcome: Outcome, job: Job, alike: dict[str, list[str]]) -> str | None:
+    """Writes the output, or says why it could not. `alike` has the earlier ones, without case."""
+    earlier = alike.setdefault(job.output.casefold(), [])
     try:
+        identity = folders.Identities().of
+        if earlier and identity(job.output) in map(identity, earlier):
+            raise OSError("another output has this name here, where case does not count")
         if not os.path.isdir(folder := os.path.dirname(job.output)):
             os.makedirs(folder, exist_ok=True)
         # Waiting for the disk is slow, and an output that can be made again is not worth it.
         streams.write(job.output, outcome.value[0], durable=job.is_in_place)
     except streams.FAILURES as error:
         return streams.describe_failure(job.output, error)
+    earlier.append(job.output)
     return None

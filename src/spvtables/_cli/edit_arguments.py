@@ -27,6 +27,10 @@ def pair(left: Reader, right: Reader) -> Reader:
     return read
 
 
+def text(given: str) -> str:
+    return given.strip()
+
+
 def integer(text: str) -> int:
     try:
         return int(text, 16 if "x" in text.lower() else 10)

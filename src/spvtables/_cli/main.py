@@ -4,23 +4,18 @@ from __future__ import annotations
 
 import sys
 
-from spvtables._cli import commands, signals, streams
-from spvtables._cli.quick_parser import parse_quickly
+from spvtables._cli import commands, kept_inputs, signals, streams
+from spvtables._cli.parser import Parser, answer_without_command
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from types import ModuleType
-
-    from spvtables._cli.parser import Parser
 
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     if arguments and (command := commands.find(arguments[0])):
         return _run(command, f"spvtables {arguments[0]}", arguments[1:])
-    # Imported here to save start-up time, as it is below.
-    from spvtables._cli.parser import answer_without_command
-
     answer_without_command(arguments)
 
 
@@ -44,26 +39,18 @@ def _stand_alone(name: str) -> int:
 
 
 def _run(command: ModuleType, program: str, arguments: list[str]) -> int:
-    options = parse_quickly(command.configure, arguments)
-    if options is None:
-        options = _parser(command, program).parse(arguments)
+    parser = Parser(program, command.__doc__)
+    command.configure(parser)
+    options = parser.parse(arguments)
+    kept_inputs.forget_all()
 
     def run() -> int:
         try:
             return int(command.run(options))
         except streams.UsageError as error:
-            _parser(command, program).error(str(error))
+            parser.error(str(error))
         except streams.FAILURES as error:
             streams.say(streams.describe_failure(getattr(options, "input", None), error))
             return int(getattr(command, "FAILURE_STATUS", 1))
 
     return signals.run_until_stopped(run)
-
-
-def _parser(command: ModuleType, program: str) -> Parser:
-    # Imported here to save start-up time: a plain call needs no argparse.
-    from spvtables._cli.parser import Parser
-
-    parser = Parser(program, command.__doc__)
-    command.configure(parser)
-    return parser

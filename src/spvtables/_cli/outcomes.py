@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from spvtables._cli import streams
+from spvtables._cli import kept_inputs, streams
 from spvtables._cli.folders import Input
 
 TYPE_CHECKING: bool = False
@@ -48,6 +48,8 @@ class Outcomes:
 
             from spvtables._cli import workers
 
+            for path in paths:  # What a worker notes stays with the worker.
+                kept_inputs.note(path)
             self._outcomes = workers.in_order(partial(_attempt, work, options), paths, processes)
         else:
             self._outcomes = (_attempt(work, options, path) for path in paths)

@@ -1,4 +1,4 @@
-"""The general path for a command line, with its help and its messages."""
+"""Reads a command line, with its help and its messages."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from spvtables._generated.release import TAG
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
     from types import ModuleType
-    from typing import NoReturn
+    from typing import Any, NoReturn
 
     from _typeshed import SupportsWrite
 
@@ -60,6 +60,15 @@ class Parser(argparse.ArgumentParser):
     def _is_switch(self, flag: str) -> bool:
         action = self._option_string_actions.get(flag)
         return action is not None and action.const is True
+
+    def _get_value(self, action: argparse.Action, arg_string: str) -> Any:
+        """An empty value is mostly a shell variable that is not set, and never a path.
+
+        An argument takes one only if it has `type=str`, or has "" as its default or a choice.
+        """
+        if not (arg_string or action.type is str or action.default == "" or action.choices):
+            raise argparse.ArgumentError(action, "the value is empty")
+        return super()._get_value(action, arg_string)
 
     def error(self, message: str) -> NoReturn:
         # argparse would print the usage on standard output when standard error is closed.

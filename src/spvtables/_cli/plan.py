@@ -11,13 +11,24 @@ def outputs_of(inputs: list[Input], out_dir: str, suffixes: tuple[str, str]) -> 
     """A path for each input. `suffixes` are those of the inputs and of the outputs."""
 
     def output_for(name: str) -> str:
-        return os.path.join(out_dir, name.removesuffix(suffixes[0]) + suffixes[1])
+        if not name.lower().endswith(suffixes[0]):
+            name += suffixes[1]
+        elif suffixes[0] != suffixes[1]:
+            name = name[: -len(suffixes[0])] + suffixes[1]
+        return os.path.join(out_dir, name)
 
     outputs = [output_for(each.name) for each in inputs]
-    if len({output.casefold() for output in outputs}) == len(outputs):
-        return outputs
     paths = [os.path.abspath(each.path) for each in inputs]
-    return [output_for(os.path.join(*parts)) for parts in distinguishing_parts(paths)]
+    # The folders above can tell two inputs apart only if they were found in different ones.
+    tops = [path.removesuffix(each.name) for path, each in zip(paths, inputs, strict=True)]
+    folded = [output.casefold() for output in outputs]
+    if len(set(folded)) == len(set(zip(folded, tops, strict=True))):
+        return outputs
+    home, identity = Identities().of(out_dir), Identities().of
+    return [
+        output if identity(top) == home else output_for(os.path.join(*parts))
+        for output, top, parts in zip(outputs, tops, distinguishing_parts(paths), strict=True)
+    ]
 
 
 def distinguishing_parts(paths: list[str]) -> list[list[str]]:

@@ -7,6 +7,7 @@ import os
 import sys
 
 import spvtables
+from spvtables._cli import kept_inputs
 from spvtables._core.errors import AssemblyError, SpirvError, printable
 from spvtables._core.limits import MAX_INPUT_SIZE
 from spvtables._files.inputs import as_binary, read_input
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 STANDARD_STREAM = "-"
 FAILURES = (SpirvError, OSError, MemoryError)
+_STANDARD_INPUT = 0
 
 
 class UsageError(Exception):
@@ -59,9 +61,17 @@ def add_single_input(parser: argparse.ArgumentParser, what: str) -> None:
 
 
 def read(path: str, options: argparse.Namespace) -> bytes:
+    _refuse_empty(path)
+    kept_inputs.note(_STANDARD_INPUT if path == STANDARD_STREAM else path)
     if path == STANDARD_STREAM and sys.stdin is None:
         raise OSError(errno.EBADF, os.strerror(errno.EBADF))
     return read_input(sys.stdin.buffer if path == STANDARD_STREAM else path, options.max_size)
+
+
+def _refuse_empty(path: str) -> None:
+    """The parser cannot see a path that is only a part of a value, as in NAME=FILE."""
+    if not path:
+        raise UsageError("a path is empty")
 
 
 def read_binary(path: str, options: argparse.Namespace) -> bytes:
@@ -82,12 +92,15 @@ def write(path: str, content: bytes | str, *, durable: bool = True) -> None:
 
     Text goes out as UTF-8 whatever the locale, with a string's stray bytes as they were. A reader
     that has closed its pipe has what it wanted, so that is no error and changes no exit status.
+    A file that `read` has read is not replaced by something of another form.
     """
+    _refuse_empty(path)
     data = content.encode("utf-8", "surrogateescape") if isinstance(content, str) else content
     try:
         if path == STANDARD_STREAM:
             _write_standard_output(data)
         else:
+            kept_inputs.check_output(path, data)
             write_file(path, data, durable=durable)
     except BrokenPipeError:
         pass

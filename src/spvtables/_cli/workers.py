@@ -1,4 +1,4 @@
-"""Spreads work over processes.
+"""Spreads work over the standard library's pool of processes.
 
 A worker only reads and computes. The parent does all the writing, so a worker can be killed at
 any moment and leave nothing behind.
@@ -8,10 +8,10 @@ import multiprocessing
 import os
 import sys
 import threading
-import time
+from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from multiprocessing.connection import wait
-from typing import Any, Generic, TypeVar
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from typing import Any, TypeVar
 
 from spvtables._cli import signals
 
@@ -20,8 +20,8 @@ Result = TypeVar("Result")
 # Windows waits on at most 63 handles at once, and Python keeps two of them for itself.
 _MOST_ON_WINDOWS = 61
 _LARGEST_SHARE = 32
-# Results that come quickly are sent together. Slow ones are large, and are not kept waiting.
-_SECONDS_TO_GATHER = 0.05
+# Several shares for each worker let them finish together.
+_SHARES_EACH = 8
 
 
 def in_order(
@@ -30,89 +30,46 @@ def in_order(
     """Like `map`. Closing the generator ends the workers at once."""
     if sys.platform == "win32":
         processes = min(processes, _MOST_ON_WINDOWS)
-    pool = _Pool[Result](paths)
+    size = min(len(paths) // (_SHARES_EACH * processes) + 1, _LARGEST_SHARE)
+    others = set(multiprocessing.active_children())
+    pool = ProcessPoolExecutor(processes, _context(), _start_worker)
     try:
-        pool.start(work, processes)
-        yield from map(pool.result, range(len(paths)))
-    finally:
-        pool.kill()
-
-
-class _Pool(Generic[Result]):
-    def __init__(self, paths: Sequence[str]) -> None:
-        self._paths = paths
-        self._handed_out = 0
-        self._processes: list[multiprocessing.Process] = []
-        # For the connection to each worker, how many results it still owes.
-        self._owed: dict[Any, int] = {}
-        self._results: dict[int, Result] = {}
-
-    def start(self, work: Callable[[str], Result], processes: int) -> None:
-        for _ in range(processes):
-            ours, theirs = multiprocessing.Pipe()
-            self._owed[ours] = 0
-            process = multiprocessing.Process(
-                target=_serve, args=(theirs, work, self._paths), daemon=True
-            )
-            signals.hold(True)  # Until we know the worker, and it has set its own handlers.
-            try:
-                process.start()
-                self._processes.append(process)
-            finally:
-                theirs.close()
-                signals.hold(False)
-
-    def result(self, index: int) -> Result:
+        signals.hold(True)  # Until we know the workers, and they have set their own handlers.
         try:
-            while index not in self._results:
-                self._hand_out()
-                self._collect()
-        except (EOFError, OSError):
-            raise OSError("a worker process ended early; try --jobs 1") from None
-        return self._results.pop(index)
-
-    def _hand_out(self) -> None:
-        """Shares shrink towards the end, so that the workers finish together."""
-        for connection, owed in self._owed.items():
-            left = len(self._paths) - self._handed_out
-            spare = min(left // (4 * len(self._owed)), _LARGEST_SHARE)
-            # While there is plenty, a worker gets more before it runs out.
-            if left and owed <= 2 * spare:
-                share = range(self._handed_out, self._handed_out + max(spare, 1))
-                connection.send(share)
-                self._owed[connection] += len(share)
-                self._handed_out = share.stop
-
-    def _collect(self) -> None:
-        ready: list[Any] = wait(list(self._owed))
-        for connection in ready:
-            results = connection.recv()
-            self._results.update(results)
-            self._owed[connection] -= len(results)
-
-    def kill(self) -> None:
-        for process in self._processes:
-            process.kill()
-        for process in self._processes:
-            process.join()
-        for connection in self._owed:
-            connection.close()
+            starts = range(0, len(paths), size)
+            shares = deque(pool.submit(_do_share, work, paths[at : at + size]) for at in starts)
+        finally:
+            signals.hold(False)
+        while shares:
+            yield from shares.popleft().result()
+    except BrokenProcessPool:
+        raise OSError("a worker process ended early; try --jobs 1") from None
+    finally:
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
+        _shut_down(pool)
 
 
-def _serve(connection: Any, work: Callable[[str], object], paths: Sequence[str]) -> None:
+def _context() -> Any:
+    """Forking starts quickest, and needs no helper process that complains if we are killed."""
+    chosen = multiprocessing.get_start_method(allow_none=True)
+    return multiprocessing.get_context(chosen or ("fork" if sys.platform == "linux" else None))
+
+
+def _shut_down(pool: Any) -> None:
+    # While our end is open, the pool waits for the rest of a result that a dead worker began.
+    pool._result_queue._writer.close()
+    pool.shutdown()
+
+
+def _do_share(work: Callable[[str], Result], paths: Sequence[str]) -> list[Result]:
+    return list(map(work, paths))
+
+
+def _start_worker() -> None:
     signals.leave_stopping_to_the_parent()
     signals.hold(False)
     threading.Thread(target=_exit_with_the_parent, daemon=True).start()
-    try:
-        while True:
-            share, results, since = connection.recv(), {}, time.monotonic()
-            for index in share:
-                results[index] = work(paths[index])
-                if index == share[-1] or time.monotonic() - since > _SECONDS_TO_GATHER:
-                    connection.send(results)
-                    results, since = {}, time.monotonic()
-    except (EOFError, ConnectionError):
-        pass  # The parent is gone.
 
 
 def _exit_with_the_parent() -> None:

@@ -6,11 +6,13 @@ from itertools import compress, filterfalse
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module
 from spvtables._binary.operands.anatomy import Anatomy, Words
+from spvtables._core.errors import printable
+from spvtables._core.limits import MAX_QUOTED
 from spvtables._validate.likeness import Likeness
 from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Environment, Options
 from spvtables._validate.registry import MODULE_CHECKS, Check, load_checks
-from spvtables._validate.rules import Broken
+from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.selection import Selection, selection_for
 from spvtables._validate.structure.blocks import check_blocks
 from spvtables._validate.structure.definitions import check_definitions
@@ -18,6 +20,13 @@ from spvtables._validate.structure.grammar_fit import check_grammar_fit
 from spvtables._validate.structure.operand_kinds import check_operand_kinds, doubtful_instructions
 from spvtables._validate.structure.sections import check_sections
 from spvtables._validate.validation import NOWHERE, Enough, Validation
+
+CHECK_FAILED = Rule(
+    "check-failed",
+    "One of the validator's checks could not finish, so the module does not count as valid. That "
+    "is a fault of spvtables, and worth reporting together with the module.",
+    immediate=False,
+)
 
 # With fewer instructions that are alike, finding the distinct ones costs more than it saves.
 _WORTH_SAMPLING = 24
@@ -32,14 +41,30 @@ Function = Callable[[Validation, Words], None]
 def run_checks(
     module: Module, env: Environment, options: Options, names: Callable[[int], str] | None = None
 ) -> Validation:
+    names = names or friendly_names(module)
+    return check_all(Validation(Snapshot.of(module), env, options, names))
+
+
+def check_all(v: Validation) -> Validation:
     load_checks()
-    v = Validation(Snapshot.of(module), env, options, names or friendly_names(module))
-    # Nothing can be said of a module that cannot be read.
-    if check_grammar_fit(v):
-        v.is_well_nested = check_sections(v) and check_blocks(v)
-        check_definitions(v)
-        _Driver(v).run()
+    try:
+        # Nothing can be said of a module that cannot be read.
+        if check_grammar_fit(v):
+            v.is_well_nested = check_sections(v) and check_blocks(v)
+            check_definitions(v)
+            _Driver(v).run()
+    except _MISSTEPS as error:
+        v.missteps.append(("the module's structure", error))
+    # A check may stumble over what another has refused. Else nobody has vouched for the module.
+    if v.missteps and not v.problems:
+        _report_misstep(v, *v.missteps[0])
     return v
+
+
+def _report_misstep(v: Validation, subject: str, error: Exception) -> None:
+    reason = printable(f"{type(error).__name__}: {error}", MAX_QUOTED)
+    v.enough_at = 0
+    v.report(CHECK_FAILED, f"the check of {subject} could not finish ({reason})", NOWHERE)
 
 
 class _Driver:

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 _LINE_END = re.compile(r"\r\n?|\n")
-_DIRECTIVE = re.compile(r'\s*#\s*line\s+([0-9]{1,10})\b(?:\s+"([^"]*)")?')
+_DIRECTIVE = re.compile(r"\s*#\s*line\b(.*)")
+# A number, and then a file's name or number, if anything.
+_PLACE = re.compile(r'[\s(]*(0[xX][0-9a-fA-F]{1,8}|[0-9]{1,12})[uU]?\b[\s)]*+(?:"([^"]*)"|\w|$)')
 _VERSION = re.compile(r"\s*#\s*version\s+([0-9]{1,10})")
 _STRING_OR_COMMENT = re.compile(r'"[^"]*"?|//.*|/\*(?:.*?\*/|(?P<unclosed>.*))')
 # In older desktop GLSL, `#line 50` is itself line 50, and the line after it is 51.
@@ -16,15 +18,25 @@ def numbered_lines(file: str, text: str) -> Iterator[tuple[str, int, str]]:
     lines = _LINE_END.split(text.removeprefix("\ufeff"))
     if not lines[-1]:
         lines.pop()
-    number, is_old_glsl = 1, False
+    number: int | None = 1
+    is_old_glsl = False
     for line, code in zip(lines, _without_comments(lines), strict=True):
         if directive := _DIRECTIVE.match(code):
-            number, file = int(directive[1]) + is_old_glsl, directive[2] or file
+            # After a macro or a sum the numbers are not known, and no text beats the wrong one.
+            place = _PLACE.match(directive[1])
+            number = _integer(place[1]) + is_old_glsl if place else None
+            file = (place and place[2]) or file
             continue
         if version := _VERSION.match(code):
             is_old_glsl = int(version[1]) in _OLD_DESKTOP_GLSL
-        yield file, number, line
-        number += 1
+        if number is not None:
+            yield file, number, line
+            number += 1
+
+
+def _integer(text: str) -> int:
+    is_octal = text.startswith("0") and set(text) <= set("01234567")
+    return int(text, 8 if is_octal else 16 if "x" in text.lower() else 10)
 
 
 def _without_comments(lines: list[str]) -> Iterator[str]:

@@ -4,6 +4,9 @@ A command's module has a one-line docstring, which is its help, and two function
 `configure(parser)` adds its arguments, and `run(options)` gives its exit status. `run` may raise
 `UsageError` for a wrong call, and `SpirvError` or `OSError` for bad input. Bad input exits with
 the module's `FAILURE_STATUS`, or with 1 if it sets none.
+
+A command reads with `streams.read` and writes with `streams.write`, so that no output replaces an
+input of another form. The parser refuses an empty value unless the argument has `type=str`.
 """
 
 from types import ModuleType

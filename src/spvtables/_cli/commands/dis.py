@@ -39,7 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    to_stdout = options.out_dir is None and options.output in (None, "", STANDARD_STREAM)
+    to_stdout = options.out_dir is None and options.output in (None, STANDARD_STREAM)
     may_color = to_stdout and not options.no_color
     options.color = may_color and (terminal.wants_color(sys.stdout) or options.color)
     return batch.run(options, _convert, (".spv", ".spvasm"), STANDARD_STREAM)

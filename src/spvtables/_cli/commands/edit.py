@@ -12,7 +12,7 @@ from spvtables._validate.options import environment
 
 # In the order in which they are made: the flag, its value's name, its reader, its help.
 _WITH_VALUES: list[tuple[str, str, read.Reader, str]] = [
-    ("add", "ASSEMBLY", str, "add declarations, each to its section"),
+    ("add", "ASSEMBLY", read.text, "add declarations, each to its section"),
     (
         "set-decoration",
         "ID[.MEMBER]=DECORATION[,PARAMETER]",
@@ -20,8 +20,8 @@ _WITH_VALUES: list[tuple[str, str, read.Reader, str]] = [
         "set a decoration, as in color=Location,2",
     ),
     ("replace-uses", "OLD=NEW", read.pair(str, str), "make the users of one id use another"),
-    ("split-block", "ID", str, "start a new block at the instruction that defines ID"),
-    ("remove", "ID", str, "remove a definition that is not used"),
+    ("split-block", "ID", read.text, "start a new block at the instruction that defines ID"),
+    ("remove", "ID", read.text, "remove a definition that is not used"),
     ("rename-entry-point", "OLD=NEW", read.pair(str, str), "rename an entry point"),
     (
         "remap-binding",

@@ -15,7 +15,7 @@ _NO_SOURCE = "it holds no source text; glslang embeds that with -g or -gVS"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     streams.add_single_input(parser, "a module")
-    parser.add_argument("--file", metavar="NAME", help="print the text of this file")
+    parser.add_argument("--file", type=str, metavar="NAME", help="print the text of this file")
     outputs = parser.add_mutually_exclusive_group()
     outputs.add_argument("-o", "--output", metavar="FILE", help="write the text of one file here")
     outputs.add_argument("--out-dir", metavar="FOLDER", help="write the files below this folder")

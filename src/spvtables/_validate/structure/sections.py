@@ -78,7 +78,8 @@ def sections_of(anatomy: Anatomy) -> tuple[int, int]:
 def _report_disorder(v: Validation, section_at: list[int]) -> None:
     """Names the first instruction of each run that comes too late."""
     latest, is_in_run = 0, False
-    for model in v.snapshot.indices(OP.MemoryModel)[:1]:
+    # One that stands among the functions has been reported already.
+    for model in [at for at in v.snapshot.indices(OP.MemoryModel)[:1] if at < len(section_at)]:
         for index in [at for at in range(model) if section_at[at] > section_at[model]][:1]:
             _misplaced(v, index, section_at[index], "so it must follow the OpMemoryModel")
             return
