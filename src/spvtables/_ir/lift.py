@@ -161,7 +161,7 @@ def _group_operands(
     step = 1 + (statement.opcode == OP.GroupMemberDecorate)
     kept = [group]
     for at in range(0, len(targets), step):
-        target, member = (*targets[at : at + step], None)[:2]
+        target, member = targets[at], targets[at + 1] if step == 2 else None
         applied = sum(note.group is group and note.member == member for note in target.decorations)
         if target in ids and applied >= len(group.decorations):
             kept += targets[at : at + step]
