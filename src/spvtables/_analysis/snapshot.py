@@ -51,7 +51,7 @@ class Snapshot(Analysis):
         self.position: dict[int, int] = {}
         self.redefinitions: list[int] = []
         binary = framing.as_words(module._bytes())[0]
-        self._sort(cut(binary[framing.HEADER_WORDS : len(binary) - self.padding]), len(module))
+        self._sort(cut(binary[framing.HEADER_WORDS : len(binary) - self.padding]))
         self.definitions = Definitions(self.words, self.position)
         self.types = Types(self.definitions)
         self.annotations: Annotations[int] = Annotations(self._about)
@@ -66,11 +66,6 @@ class Snapshot(Analysis):
         return self._derived[make]  # type: ignore[return-value]
 
     def discard(self) -> None:
-        """For the only owner of the module, who is done with both.
-
-        A snapshot's parts refer to each other, so they would otherwise wait for the collector,
-        which makes validating a small shader about 3% slower.
-        """
         for part in (self.types, self.definitions, self.words, vars(self)):
             part.clear()
 
@@ -163,11 +158,10 @@ class Snapshot(Analysis):
     def _about(self, id: int) -> Iterable[tuple[Words, int]]:
         return self._statements.get(id, ())
 
-    def _sort(self, rows: Iterable[Words], count: int) -> None:
+    def _sort(self, rows: Iterable[Words]) -> None:
         """Notes each instruction's first word and result while it is still in the cache."""
         words, position, by_head = self.words, self.position, self._by_head
-        # Indices that are made first lie side by side in memory, which saves libclc 6%.
-        for index, row in zip(list(range(count)), rows, strict=True):
+        for index, row in enumerate(rows):
             words.append(row)
             by_head[head := row[0]].append(index)
             try:

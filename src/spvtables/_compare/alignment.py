@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from spvtables._binary.tables.known import OP
-from spvtables._compare.blocks import end_of_blocks, in_new_order, label_places
+from spvtables._compare.block_order import blocks_of, in_new_order
 from spvtables._compare.sequences import Pairs, common_by_levels, equal_start, gaps, unique_pairs
 from spvtables._compare.tokens import Tokens
+from spvtables._compare.units import part
 from spvtables._generated.roles import VARIABLES
 
 # What these define is known by its uses and its name, since the definitions all look alike.
@@ -63,15 +64,14 @@ class _Listing:
 
     def blocks(self) -> tuple[list[int], list[int]]:
         """The place of each label, and a hash of its partner or else of its block."""
-        labels = label_places(self.rows)
-        spans = pairwise([*labels, end_of_blocks(self.rows)])
-        return labels, [
+        blocks = blocks_of(self.rows)
+        return [block.start for block in blocks], [
             (
-                self.shallow[start]
-                if self.results[start] in self.tokens
-                else hash(tuple(self.deep[start:stop]))
+                self.shallow[block.start]
+                if self.results[block.start] in self.tokens
+                else hash(part(self.deep, block))
             )
-            for start, stop in spans
+            for block in blocks
         ]
 
 

@@ -5,15 +5,16 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from spvtables._binary.blocks import LINES
 from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.operands.context import lead_of
-from spvtables._compare.blocks import in_new_order, label_places
+from spvtables._compare.block_order import blocks_of, in_new_order
 from spvtables._compare.pairing import Pairing
 from spvtables._compare.renaming import Renaming
 from spvtables._compare.sequences import common_by_levels, gaps, uncrossed, unique_pairs
 from spvtables._compare.side import Code
-from spvtables._compare.units import LINES, Unit, Units, part
+from spvtables._compare.units import Unit, Units, part
 
 
 class Step(NamedTuple):
@@ -146,7 +147,9 @@ class _Script:
     def _with_blocks_in_new_order(self, old: Unit, new: Unit) -> tuple[Unit, set[int]]:
         """The old indices, and among them those of the labels that have moved."""
         old_rows, new_rows = part(self._old, old), part(self._new, new)
-        old_places, new_places = label_places(old_rows), label_places(new_rows)
+        old_places, new_places = (
+            [block.start for block in blocks_of(rows)] for rows in (old_rows, new_rows)
+        )
         found = unique_pairs(part(old_rows, old_places), part(new_rows, new_places))
         labels = [(old_places[i], new_places[j]) for i, j in found]
         moved = {old[i] for i, _ in set(labels).difference(uncrossed(labels))}

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from spvtables._analysis.control.bodies import Bodies
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.blocks import LINES
 from spvtables._binary.tables.known import OP
 from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.roles import BODY_ENDS, EXTENDED, GLOBAL_OR_LOCAL, SECTIONS
@@ -13,7 +14,6 @@ from spvtables._generated.roles import BODY_ENDS, EXTENDED, GLOBAL_OR_LOCAL, SEC
 Unit = Sequence[int]
 _Value = TypeVar("_Value")
 
-LINES = OP("Line NoLine")
 _OPENING_CODE = OP("Label FunctionParameter")
 _DECLARATIONS = {*SECTIONS, *GLOBAL_OR_LOCAL} - {OP.ModuleProcessed}
 _CONTINUATIONS = {opcode for opcode, row in INSTRUCTIONS.items() if "Continued" in row[0]}

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.codec import decode
-from spvtables._binary.container.bulk import instruction_at
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
-from spvtables._binary.words.framing import HEADER_WORDS
 from spvtables._compare.comparison import compare
 from spvtables._compare.script import Section
 from spvtables._core.errors import EditError, SpirvError, brief
@@ -52,7 +49,6 @@ def diff(
     """
     if context < 0:
         raise ValueError(f"context is a number of lines, and cannot be {brief(context)}")
-    given = old, new
     old, new = _as_module(old), _as_module(new)
     before, after = (_without_debug(each) if ignore_debug else each for each in (old, new))
     old_snapshot, new_snapshot = Snapshot.of(before), Snapshot.of(after)
@@ -61,8 +57,8 @@ def diff(
         return Diff(True, [], [], [], "No difference.", [], dict(ids))
 
     changes = [step for section in sections for step in section.steps if step.is_change]
-    removed = _instructions(before, [step.old for step in changes], is_callers=before is given[0])
-    added = _instructions(after, [step.new for step in changes], is_callers=after is given[1])
+    removed = _instructions(before, [step.old for step in changes])
+    added = _instructions(after, [step.new for step in changes])
     new_names = OwnNames(new)
     old_names = OldNames(OwnNames(old), new_names, ids, {each.result_id for each in removed})
     lines = Lines(old_snapshot, new_snapshot, old_names, new_names)
@@ -77,17 +73,8 @@ def _as_module(data: Module | Binary) -> Module:
     return data if isinstance(data, Module) else decode(data)
 
 
-def _instructions(
-    module: Module, indices: list[int | None], *, is_callers: bool
-) -> list[Instruction]:
-    """Those at the indices, in order. From the caller's module come the very objects."""
-    chosen = sorted(index for index in indices if index is not None)
-    if is_callers or module._input is None or module._source is None:
-        return [module[index] for index in chosen]
-    # Indexing would make an object for every instruction, which costs libclc 9% more.
-    earlier = Snapshot.of(module).words[: max(chosen, default=0)]
-    starts = list(accumulate(map(len, earlier), initial=HEADER_WORDS))
-    return [instruction_at(module._source, starts[index]) for index in chosen]
+def _instructions(module: Module, indices: list[int | None]) -> list[Instruction]:
+    return [module[index] for index in sorted(index for index in indices if index is not None)]
 
 
 def _without_debug(module: Module) -> Module:

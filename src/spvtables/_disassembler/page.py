@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from itertools import compress, count, pairwise, repeat
 
+from spvtables._binary.blocks import block_ranges
 from spvtables._binary.operands.context import lead_of
 from spvtables._core.limits import INDENT_LEVEL_WHEN_TOO_DEEP, MAX_INDENT_LEVEL
-from spvtables._disassembler.blocks import arrange
 from spvtables._disassembler.comments import Commenter
 from spvtables._disassembler.ink import LEVEL, NESTING
+from spvtables._disassembler.nesting import arrange
 from spvtables._generated import opcodes, roles
 
 TYPE_CHECKING: bool = False
@@ -118,16 +119,16 @@ class Page:
         )
 
     def _find_bodies(self) -> list[list[range]]:
-        """The blocks of each function. The last one runs up to OpFunctionEnd, or to the end."""
+        """The blocks of each function. As in the reference, only OpFunctionEnd ends one."""
         bodies = []
         labels: list[int] = []
         for index, head in self._find(_BLOCK_LIMITS):
             if head & 0xFFFF == opcodes.OpFunctionEnd:
-                bodies.append(list(map(range, labels, [*labels[1:], index])))
+                bodies.append(block_ranges(labels, index))
                 labels = []
             elif lead_of(head):
                 labels.append(index)
-        bodies.append(list(map(range, labels, [*labels[1:], len(self._outline.starts)])))
+        bodies.append(block_ranges(labels, len(self._outline.starts)))
         return [blocks for blocks in bodies if blocks]
 
     def _find_headings(self) -> dict[int, list[str]]:

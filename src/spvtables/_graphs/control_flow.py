@@ -173,11 +173,11 @@ class ControlFlow(GraphResult):
         return found
 
     @cached_property
-    def _dominators(self) -> DominatorTree:
+    def _dominators(self) -> DominatorTree[int]:
         return DominatorTree(self._onward, self.blocks[0])
 
     @cached_property
-    def _post_dominators(self) -> DominatorTree:
+    def _post_dominators(self) -> DominatorTree[int]:
         return post_dominator_tree(self._onward)
 
     @cached_property

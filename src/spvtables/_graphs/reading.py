@@ -17,7 +17,6 @@ from spvtables._binary.tables.known import OP
 from spvtables._core.ids import Id
 from spvtables._disassembler.general_printer import format_any
 from spvtables._disassembler.module_names import names_of
-from spvtables._generated.roles import BODY_ENDS
 from spvtables._graphs.call_graph import CallGraph
 from spvtables._graphs.control_flow import Construct, ControlFlow, FlowEdge
 from spvtables.ops import Switch
@@ -71,7 +70,7 @@ def flow_of(module: Module, body: Body) -> ControlFlow:
         for label, index in flow.terminator.items()
         for edge in _edges_from(module, Id(label), index)
     )
-    found, headers = _constructs(snapshot, flow) if flow.merge else ((), {})
+    found, headers = _constructs(flow) if flow.merge else ((), {})
     return ControlFlow(
         Id(body.id),
         title_of(snapshot, body.id),
@@ -100,14 +99,14 @@ def _edges_from(module: Module, label: Id, index: int) -> Iterator[FlowEdge]:
         yield from (FlowEdge(label, target) for target in targets)
 
 
-def _constructs(snapshot: Snapshot, flow: Flow) -> tuple[tuple[Construct, ...], dict[int, int]]:
+def _constructs(flow: Flow) -> tuple[tuple[Construct, ...], dict[int, int]]:
     """The constructs, and for each block that lies in one the header of the innermost.
 
     A case counts as part of its switch, and a continue construct as part of its loop.
     """
-    analysis = constructs.Constructs(snapshot, flow)
+    analysis = flow.constructs
 
-    def header_of(construct: constructs.Construct | None) -> Id | None:
+    def header_of(construct: constructs.Construct[int] | None) -> Id | None:
         if construct is None or construct is analysis.root:
             return None
         return Id(construct.owner.header)
@@ -116,8 +115,8 @@ def _constructs(snapshot: Snapshot, flow: Flow) -> tuple[tuple[Construct, ...], 
         Construct(
             _KINDS[each.kind],
             Id(each.header),
-            Id(each.merge),
-            Id(each.continue_target) if each.kind == constructs.LOOP else None,
+            Id(each.merge or 0),
+            None if each.continue_target is None else Id(each.continue_target),
             header_of(each.parent),
         )
         for each in analysis.headed.values()
@@ -131,13 +130,14 @@ def _block_texts(module: Module, body: Body) -> dict[int, tuple[str, ...]]:
     snapshot, names = Snapshot.of(module), names_of(module)
     places = snapshot.derived(Places)
     texts: dict[int, tuple[str, ...]] = {}
-    for start, stop in zip(body.labels, [*body.labels[1:], body.stop], strict=False):
-        label = snapshot.words[start][1]
+    for block in body.blocks:
+        label = snapshot.words[block.start][1]
         lines = [f"%{names.get(label) or label}"]
-        for index, words in enumerate(snapshot.words[start + 1 : stop], start + 1):
+        for index in block[1:]:
+            words = snapshot.words[index]
             if index in places.captions:
                 lines.append(f"; {places.captions[index]}")
-            if index not in places.marks and words[0] & 0xFFFF not in BODY_ENDS:
+            if index not in places.marks:
                 lines.append(format_any(words, snapshot.context(words), names))
         texts.setdefault(label, tuple(lines))
     return texts

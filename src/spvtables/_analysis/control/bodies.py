@@ -1,27 +1,20 @@
 """Where each function and each block of a snapshot begins and ends."""
 
-from bisect import bisect_left
 from functools import cached_property
 
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.blocks import BOUNDARIES, Extent, extents
 from spvtables._binary.operands.context import lead_of
-from spvtables._binary.tables.known import OP
-from spvtables._generated.roles import BODY_ENDS, BODY_STARTS
 
 
-class Body:
-    """A function, or a graph. It takes the indices from `start` up to, and not including, `stop`.
+class Body(Extent):
+    """The extent of a function or a graph, with its id."""
 
-    `labels` holds the index of each OpLabel. A body that lacks its end runs up to the next one.
-    """
+    __slots__ = ("id",)
 
-    __slots__ = ("id", "labels", "start", "stop")
-
-    def __init__(self, id: int, start: int, stop: int, labels: tuple[int, ...]) -> None:
+    def __init__(self, id: int, extent: Extent) -> None:
+        super().__init__(extent.start, extent.stop, extent.labels, extent.is_ended)
         self.id = id
-        self.start = start
-        self.stop = stop
-        self.labels = labels
 
 
 class Bodies:
@@ -29,14 +22,11 @@ class Bodies:
 
     def __init__(self, snapshot: Snapshot) -> None:
         words = self._words = snapshot.words
-        labels = tuple([index for index in snapshot.indices(OP.Label) if len(words[index]) > 1])
-        marks = snapshot.indices(*BODY_STARTS, *BODY_ENDS)
-        self.all: list[Body] = []
-        for start, following in zip(marks, [*marks[1:], len(words)], strict=False):
-            if words[start][0] & 0xFFFF in BODY_STARTS and (lead := lead_of(words[start][0])):
-                is_ended = following < len(words) and words[following][0] & 0xFFFF in BODY_ENDS
-                inside = labels[bisect_left(labels, start) : bisect_left(labels, following)]
-                self.all.append(Body(words[start][lead], start, following + is_ended, inside))
+        boundaries = [(index, words[index][0]) for index in snapshot.indices(*BOUNDARIES)]
+        self.all = [
+            Body(words[each.start][lead_of(words[each.start][0])], each)
+            for each in extents(boundaries, len(words))
+        ]
         self.by_id = {body.id: body for body in reversed(self.all)}
 
     @cached_property
@@ -52,6 +42,6 @@ class Bodies:
         """For each index, the label of the block that it stands in, or 0."""
         found = [0] * len(self._words)
         for body in self.all:
-            for start, stop in zip(body.labels, [*body.labels[1:], body.stop], strict=False):
-                found[start:stop] = [self._words[start][1]] * (stop - start)
+            for block in body.blocks:
+                found[block.start : block.stop] = [self._words[block.start][1]] * len(block)
         return found

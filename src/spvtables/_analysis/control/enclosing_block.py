@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from itertools import chain
 
 from spvtables._analysis.source.debug_sets import is_debug_information, is_non_semantic
+from spvtables._binary.blocks import BOUNDARIES as BOUNDARIES
+from spvtables._binary.blocks import LINES as LINES
+from spvtables._binary.blocks import MERGES, labels_named
 from spvtables._binary.container.landmarks import Landmarks
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
@@ -16,13 +19,10 @@ from spvtables._core.ids import Id
 from spvtables._generated import roles
 from spvtables._generated.extended_sets import LOCAL_DEBUG
 
-LINES = OP("Line NoLine")
 # These stand at the start of their block, before any other code.
 LEADING = roles.VARIABLES | OP("Phi")
 # These stand directly before their block's branch.
-BEFORE_BRANCH = OP("SelectionMerge LoopMerge LoopControlINTEL")
-# No block reaches across one of these.
-BOUNDARIES = OP("Label") | roles.BODY_STARTS | roles.BODY_ENDS
+BEFORE_BRANCH = MERGES | OP("LoopControlINTEL")
 
 
 class _BlockEdges(Landmarks):
@@ -105,10 +105,7 @@ def merge_of(module: Module, terminator: Instruction) -> Instruction | None:
 
 def targets_of(terminator: Instruction) -> list[Id]:
     """The labels that a terminator names, once each."""
-    if terminator._number == OP.Branch:
-        return list(terminator.ids)
-    has_condition = terminator._number in (OP.BranchConditional, OP.Switch)
-    return list(dict.fromkeys(terminator.ids[1:])) if has_condition else []
+    return list(map(Id, dict.fromkeys(labels_named(terminator.words, terminator._context))))
 
 
 def leading_after(module: Module, start: Instruction) -> list[Instruction]:

@@ -3,18 +3,15 @@
 from functools import cached_property
 
 from spvtables._analysis.control.bodies import Body
+from spvtables._analysis.control.constructs import Constructs
 from spvtables._analysis.control.graphs import DominatorTree, Edges, depth_first, reverse
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._binary.blocks import labels_named, terminator_and_merge
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import OP
-from spvtables._generated.roles import BETWEEN_BODIES, BODY_ENDS, TERMINATORS
 
-MERGES = OP("SelectionMerge LoopMerge")
 # The node that follows every way out of a function. No id is negative.
 EXIT = -1
-
-_AFTER_TERMINATOR = BETWEEN_BODIES | BODY_ENDS
-_BEFORE_TERMINATOR = OP("Line NoLine")
 
 
 class Flow:
@@ -31,10 +28,15 @@ class Flow:
         self.start: dict[int, int] = {}
         self.terminator: dict[int, int] = {}
         self.merge: dict[int, int] = {}
-        for start, stop in zip(body.labels, [*body.labels[1:], body.stop], strict=False):
-            label = words[start][1]
-            if self.start.setdefault(label, start) == start:
-                self._find_end(label, stop - 1)
+        for block in body.blocks:
+            label = words[block.start][1]
+            if self.start.setdefault(label, block.start) == block.start:
+                terminator, merge = terminator_and_merge(block, self._opcode_at)
+                if terminator is not None:
+                    self.terminator[label] = terminator
+                if merge is not None:
+                    self.merge[label] = merge
+        self._merge_targets = {label: labels_named(words[at]) for label, at in self.merge.items()}
         self.entry = next(iter(self.start), 0)
         # Tuples of ints are soon ignored by the collector, which spares libclc a full pass.
         self.successors: dict[int, Words] = dict.fromkeys(self.start, ())
@@ -46,7 +48,7 @@ class Flow:
         return {label: tuple(sources) for label, sources in reverse(self.successors).items()}
 
     @cached_property
-    def dominators(self) -> DominatorTree:
+    def dominators(self) -> DominatorTree[int]:
         """Its `immediate` has just the blocks that can be reached."""
         return DominatorTree(self.successors, self.entry)
 
@@ -58,19 +60,24 @@ class Flow:
         return found
 
     @cached_property
-    def structural_dominators(self) -> DominatorTree:
+    def structural_dominators(self) -> DominatorTree[int]:
         if not self.merge:
             return self.dominators
         return DominatorTree(self.structural_successors, self.entry)
 
     @cached_property
-    def structural_post_dominators(self) -> DominatorTree:
+    def structural_post_dominators(self) -> DominatorTree[int]:
         return post_dominator_tree(self.structural_successors, leave_endless_loops=True)
+
+    @cached_property
+    def constructs(self) -> Constructs[int]:
+        switches = {at for at in self.merge if self._opcode_at(self.terminator[at]) == OP.Switch}
+        tree = self.structural_dominators
+        return Constructs(tree, self.successors, self._merge_targets, switches)
 
     def merge_targets(self, header: int) -> Words:
         """A selection's merge block, or a loop's merge block and continue target."""
-        words = self._words[self.merge[header]]
-        return words[1:3] if words[0] & 0xFFFF == OP.LoopMerge else words[1:2]
+        return self._merge_targets[header]
 
     def loop_around(self, label: int) -> int | None:
         """The header of the innermost loop that holds a block."""
@@ -83,16 +90,8 @@ class Flow:
             header = tree.immediate.get(header)
         return None
 
-    def _find_end(self, label: int, at: int) -> None:
-        while self._words[at][0] & 0xFFFF in _AFTER_TERMINATOR:
-            at -= 1
-        if self._words[at][0] & 0xFFFF in TERMINATORS:
-            self.terminator[label] = at
-            at -= 1
-            while self._words[at][0] & 0xFFFF in _BEFORE_TERMINATOR:
-                at -= 1
-            if self._words[at][0] & 0xFFFF in MERGES:
-                self.merge[label] = at
+    def _opcode_at(self, index: int) -> int:
+        return self._words[index][0] & 0xFFFF
 
     def _blocks_among(self, ids: Words) -> Words:
         return tuple(filter(self.start.__contains__, dict.fromkeys(ids)))
@@ -112,17 +111,12 @@ class Flows(dict[int, Flow]):
 
 def branch_targets(snapshot: Snapshot, terminator: Words) -> Words:
     """The labels that a terminator names, in order and with repeats."""
-    opcode = terminator[0] & 0xFFFF
-    if opcode == OP.Branch:
-        return terminator[1:2]
-    if opcode == OP.BranchConditional:
-        return terminator[2:4]
-    if opcode == OP.Switch:
-        return tuple(terminator[place] for place in snapshot.anatomy(terminator).ids[1:])
-    return ()
+    return labels_named(terminator, snapshot.context(terminator))
 
 
-def post_dominator_tree(successors: Edges, *, leave_endless_loops: bool = False) -> DominatorTree:
+def post_dominator_tree(
+    successors: Edges[int], *, leave_endless_loops: bool = False
+) -> DominatorTree[int]:
     """Its root is `EXIT`, and it lacks the blocks that lead to no way out.
 
     With `leave_endless_loops`, a loop that never ends counts as leaving from its last block.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from spvtables._binary.blocks import BOUNDARIES, Extent, extents, terminator_and_merge
 from spvtables._core.pickling import public
 from spvtables._generated import opcodes
-from spvtables._generated.roles import BETWEEN_BODIES, TERMINATORS
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -27,11 +27,9 @@ class Block:
     @property
     def terminator(self) -> Instruction | None:
         """The branch or return that ends the block, or None if it lacks one."""
-        # Line and scope marks may follow it.
-        last = next(
-            each for each in reversed(self.instructions) if each._number not in BETWEEN_BODIES
-        )
-        return last if last._number in TERMINATORS else None
+        instructions = self.instructions
+        at, _ = terminator_and_merge(range(len(instructions)), lambda at: instructions[at]._number)
+        return None if at is None else instructions[at]
 
     def __repr__(self) -> str:
         return f"<Block %{self.id}: {len(self.instructions)} instructions>"
@@ -51,35 +49,27 @@ class Function:
         return f"<Function %{self.id}: {len(self.blocks)} blocks>"
 
 
-def functions_of(instructions: Iterable[Instruction]) -> list[Function]:
+def functions_of(module: Iterable[Instruction]) -> list[Function]:
     """A function that lacks its `OpFunctionEnd` runs up to the next one."""
-    bodies: list[list[Instruction]] = []
-    inside = False
-    for instruction in instructions:
-        opcode = instruction._number
-        if opcode == opcodes.OpFunction and instruction.result_id is not None:
-            bodies.append([])
-            inside = True
-        if inside:
-            bodies[-1].append(instruction)
-            inside = opcode != opcodes.OpFunctionEnd
-    return [_function(body) for body in bodies]
+    instructions = tuple(module)
+    boundaries = [
+        (index, each.words[0])
+        for index, each in enumerate(instructions)
+        if each._number in BOUNDARIES
+    ]
+    return [
+        _function(instructions, extent)
+        for extent in extents(boundaries, len(instructions))
+        if instructions[extent.start]._number == opcodes.OpFunction
+    ]
 
 
-def _function(body: list[Instruction]) -> Function:
-    parameters = []
-    blocks: list[list[Instruction]] = []
-    for instruction in body:
-        opcode = instruction._number
-        if opcode == opcodes.OpLabel and instruction.result_id is not None:
-            blocks.append([instruction])
-        elif blocks and opcode != opcodes.OpFunctionEnd:
-            blocks[-1].append(instruction)
-        elif opcode == opcodes.OpFunctionParameter:
-            parameters.append(instruction)
+def _function(instructions: tuple[Instruction, ...], extent: Extent) -> Function:
+    opening = instructions[extent.start : min(extent.labels, default=extent.stop)]
+    blocks = (instructions[block.start : block.stop] for block in extent.blocks)
     return Function(
-        body[0].result,
-        tuple(parameters),
-        tuple(Block(block[0].result, tuple(block)) for block in blocks),
-        tuple(body),
+        opening[0].result,
+        tuple(each for each in opening if each._number == opcodes.OpFunctionParameter),
+        tuple(Block(block[0].result, block) for block in blocks),
+        instructions[extent.start : extent.stop],
     )

@@ -1,22 +1,26 @@
 """Orders, cycles and dominators of a directed graph, in near-linear time and without recursion."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Generic, TypeVar
 
+Node = TypeVar("Node", bound=Hashable)
 # A node -> the nodes that it leads to. Every node is a key.
-Edges = Mapping[int, Sequence[int]]
+Edges = Mapping[Node, Sequence[Node]]
 
 
-def reverse(edges: Edges) -> dict[int, list[int]]:
-    reversed_edges: dict[int, list[int]] = {node: [] for node in edges}
+def reverse(edges: Edges[Node]) -> dict[Node, list[Node]]:
+    reversed_edges: dict[Node, list[Node]] = {node: [] for node in edges}
     for node, targets in edges.items():
         for target in targets:
             reversed_edges[target].append(node)
     return reversed_edges
 
 
-def depth_first(edges: Edges, roots: Iterable[int]) -> tuple[dict[int, int | None], list[int]]:
+def depth_first(
+    edges: Edges[Node], roots: Iterable[Node]
+) -> tuple[dict[Node, Node | None], list[Node]]:
     """Each node that the roots reach with its parent, in preorder; and the nodes in postorder."""
-    parents: dict[int, int | None] = {}
+    parents: dict[Node, Node | None] = {}
     finished = []
     for root in roots:
         if root in parents:
@@ -35,10 +39,10 @@ def depth_first(edges: Edges, roots: Iterable[int]) -> tuple[dict[int, int | Non
     return parents, finished
 
 
-def components(edges: Edges) -> list[list[int]]:
+def components(edges: Edges[Node]) -> list[list[Node]]:
     """The groups of nodes that all reach each other. A group comes before those it leads to."""
     roots = depth_first(edges, edges)[1][::-1]
-    groups: list[list[int]] = []
+    groups: list[list[Node]] = []
     for node, parent in depth_first(reverse(edges), roots)[0].items():
         if parent is None:
             groups.append([])
@@ -46,42 +50,46 @@ def components(edges: Edges) -> list[list[int]]:
     return groups
 
 
-def is_cycle(edges: Edges, component: list[int]) -> bool:
+def is_cycle(edges: Edges[Node], component: list[Node]) -> bool:
     return len(component) > 1 or component[0] in edges[component[0]]
 
 
-class DominatorTree:
+class DominatorTree(Generic[Node]):
     """Node a dominates b if every path from the root to b passes through a.
 
     `immediate` gives the nearest other dominator of each node that the root reaches, and None for
     the root. `order` has those nodes in reverse postorder, so each stands after its dominators.
+    `spans` numbers them so that a node dominates those from its own number up to its second one.
     """
 
-    def __init__(self, edges: Edges, root: int) -> None:
+    def __init__(self, edges: Edges[Node], root: Node) -> None:
         parents, finished = depth_first(edges, [root])
         self.order = finished[::-1]
         self.immediate = _immediate_dominators(edges, parents)
-        # A node's subtree takes the numbers from its own up to its end.
+        steps = [
+            (above, node) for node in self.order if (above := self.immediate[node]) is not None
+        ]
         sizes = dict.fromkeys(finished, 1)
-        for node in finished[:-1]:
-            sizes[self.immediate[node] or 0] += sizes[node]
-        self._spans = {root: (0, sizes[root])}
+        for above, node in reversed(steps):
+            sizes[above] += sizes[node]
+        self.spans = self._spans = {root: (0, sizes[root])}
         free = {root: 1}
-        for node in self.order[1:]:
-            above = self.immediate[node] or 0
+        for above, node in steps:
             start = free[above]
             free[above] = end = start + sizes[node]
-            self._spans[node], free[node] = (start, end), start + 1
+            self.spans[node], free[node] = (start, end), start + 1
 
-    def dominates(self, first: int, second: int) -> bool:
+    def dominates(self, first: Node, second: Node) -> bool:
         """A node dominates itself. One that the root does not reach has no other dominator."""
-        if first not in self._spans or second not in self._spans:
+        if first not in self.spans or second not in self.spans:
             return first == second
-        start, end = self._spans[first]
-        return start <= self._spans[second][0] < end
+        start, end = self.spans[first]
+        return start <= self.spans[second][0] < end
 
 
-def _immediate_dominators(edges: Edges, parents: dict[int, int | None]) -> dict[int, int | None]:
+def _immediate_dominators(
+    edges: Edges[Node], parents: dict[Node, Node | None]
+) -> dict[Node, Node | None]:
     """Lengauer and Tarjan's method, on preorder numbers. Simpler ones are quadratic on ladders."""
     nodes = list(parents)
     numbers = range(len(nodes))

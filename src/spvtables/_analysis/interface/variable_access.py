@@ -11,8 +11,8 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 
 from spvtables._analysis.control.bodies import Bodies
+from spvtables._analysis.ids.access_chains import CHAINS, walked_type
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.types.table import TypeInfo
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.operands.context import lead_of
 from spvtables._binary.tables.known import OP, STORAGE
@@ -27,13 +27,6 @@ Path = tuple[int, ...]
 # An id, and whether it only points to where the pointer or handle of interest is kept.
 _Node = tuple[int, bool]
 
-# The words that hold an access chain's base, and its first index into the base's type.
-_CHAINS = {
-    **dict.fromkeys(OP("AccessChain InBoundsAccessChain"), (3, 4)),
-    **dict.fromkeys(OP("PtrAccessChain InBoundsPtrAccessChain"), (3, 5)),
-    **dict.fromkeys(OP("UntypedAccessChainKHR UntypedInBoundsAccessChainKHR"), (4, 5)),
-    **dict.fromkeys(OP("UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR"), (4, 6)),
-}
 _COPIES = OP(
     """CopyObject CopyLogical Phi Select SampledImage Image CompositeConstruct CompositeExtract
     CompositeInsert ConditionalCopyObjectINTEL"""
@@ -138,7 +131,7 @@ class Access:
         id, is_kept = node
         opcode = words[0] & 0xFFFF
         result = words[2] if lead_of(words[0]) > 1 else 0
-        if opcode in _CHAINS:
+        if opcode in CHAINS:
             self._link(node, (result, is_kept), () if is_kept else self._members_chosen(words))
         elif opcode in _COPIES or opcode in _CASTS:
             self._link(node, (result, is_kept), () if opcode in _COPIES else None)
@@ -206,8 +199,8 @@ class Access:
         while pointer not in self._holders and pointer not in passed:
             passed[pointer] = None
             words = self._snapshot.definitions[pointer]
-            base_at, _ = _CHAINS.get(words[0] & 0xFFFF, (len(words), 0))
-            pointer = words[base_at] if base_at < len(words) else pointer
+            places = CHAINS.get(words[0] & 0xFFFF)
+            pointer = words[places.base] if places and places.base < len(words) else pointer
         holder = self._holders.get(pointer, pointer)
         self._holders.update(dict.fromkeys(passed, holder))
         if self._snapshot.definitions[holder][0] & 0xFFFF in VARIABLES:
@@ -216,18 +209,16 @@ class Access:
             self._deeds.append((node, READ | WRITE, ()))  # It is lost from sight.
 
     def _members_chosen(self, chain: Words) -> Path | None:
-        base_at, first_index_at = _CHAINS[chain[0] & 0xFFFF]
-        types = self._snapshot.types
-        if base_at >= len(chain):
+        places, types = CHAINS[chain[0] & 0xFFFF], self._snapshot.types
+        if places.base >= len(chain):
             return None
-        type: TypeInfo = types.of_value(chain[base_at]).element
-        if base_at > 3:
-            # An untyped chain names members only if it takes the variable for its declared type.
-            type = types[chain[3]]
-            if self._snapshot.definitions[chain[base_at]][4:5] != chain[3:4]:
-                return None
+        # An untyped chain names members only if it takes the variable for its declared type.
+        declared = self._snapshot.definitions[chain[places.base]][4:5]
+        if places.base_type and declared != (chain[places.base_type],):
+            return None
+        type = walked_type(types, chain)
         path = []
-        for index in chain[first_index_at:]:
+        for index in chain[places.first_index :]:
             if not type.is_struct:
                 type = type.element
                 continue

@@ -36,14 +36,6 @@ def all_instructions(source: Source, count: int) -> list[Instruction]:
     return instructions
 
 
-def instruction_at(source: Source, at: int) -> Instruction:
-    """The one of `all_instructions` that starts at the word `at`."""
-    instruction = object.__new__(Instruction)
-    instruction._form = Form(source.words, source.words[at], source)
-    instruction._at = at
-    return instruction
-
-
 def all_bytes(header: Header, instructions: Iterable[Instruction], padding: int) -> bytes:
     parts: list[bytes | memoryview] = []
     # Neighbours in one source are copied as a single slice.

@@ -111,8 +111,7 @@ def as_words(data: bytes) -> tuple[memoryview | array[int], ByteOrder]:
             len(data) - spare,
         )
     native = data if order == sys.byteorder else swap_bytes(data)
-    # Not `getattr`, whose failure on a module takes 3% of a small shader's disassembly.
-    if vars(sys).get("_is_gil_enabled", lambda: True)():
+    if getattr(sys, "_is_gil_enabled", lambda: True)():
         return memoryview(native).cast("I"), order
     # Without the GIL, threads that slice one memoryview can release it by accident.
     from array import array  # Imported here to save other builds the start-up time.

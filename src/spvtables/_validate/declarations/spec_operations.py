@@ -1,11 +1,11 @@
 """OpSpecConstantOp: which operations it may hold, and that each is well typed."""
 
+from spvtables._analysis.ids.access_chains import CHAINS
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import CAPABILITY, OP
 from spvtables._binary.tables.spellings import name_of
 from spvtables._validate.computations import checks_for
 from spvtables._validate.context import Context
-from spvtables._validate.memory.access_chains import CHAINS
 from spvtables._validate.registry import INSTRUCTION_CHECKS, checks
 from spvtables._validate.rules import Broken
 

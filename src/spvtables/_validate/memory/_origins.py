@@ -2,22 +2,12 @@
 
 from __future__ import annotations
 
+from spvtables._analysis.ids.access_chains import CHAINS
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.tables.known import OP
 
 # opcode -> the word that holds the pointer which it starts from
-BASE_AT = {
-    **dict.fromkeys(
-        OP("AccessChain InBoundsAccessChain PtrAccessChain InBoundsPtrAccessChain CopyObject"), 3
-    ),
-    **dict.fromkeys(
-        OP(
-            "UntypedAccessChainKHR UntypedInBoundsAccessChainKHR UntypedPtrAccessChainKHR "
-            "UntypedInBoundsPtrAccessChainKHR"
-        ),
-        4,
-    ),
-}
+BASE_AT = {OP.CopyObject: 3} | {opcode: places.base for opcode, places in CHAINS.items()}
 
 
 class Origins(dict[int, int]):

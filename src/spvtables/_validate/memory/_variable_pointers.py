@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
+from spvtables._analysis.ids.access_chains import CHAINS, walked_type
 from spvtables._analysis.types.table import TypeInfo
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import CAPABILITY, OP, STORAGE
@@ -15,7 +16,6 @@ from spvtables._generated.logical_pointers import MAKE_VARIABLE
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.declarations.variables import held_by
 from spvtables._validate.memory._origins import BASE_AT, Origins
-from spvtables._validate.memory.access_chains import CHAINS, UNTYPED_CHAINS, start_of
 from spvtables._validate.rules import Rule
 from spvtables._validate.type_kinds import is_block_array
 from spvtables._validate.validation import Validation
@@ -68,15 +68,20 @@ def _is_matrix(type: TypeInfo) -> bool:
 def _enters_matrix(v: Validation, words: Words) -> bool:
     if words[0] & 0xFFFF not in CHAINS:
         return False
-    type, first = start_of(v, words)
-    for index in words[first:]:
+    type = walked_type(v.types, words)
+    for index in words[CHAINS[words[0] & 0xFFFF].first_index :]:
         if type.is_matrix:
             return True
         member = v.integer(index) or 0
         is_member = type.is_struct and 0 <= member < len(type.members)
         type = type.members[member] if is_member else type.element
     # A typed pointer to a matrix is refused for its type, which an untyped one lacks.
-    return type.is_matrix and len(words) > first and words[0] & 0xFFFF in UNTYPED_CHAINS
+    return type.is_matrix and _is_untyped_with_indices(words)
+
+
+def _is_untyped_with_indices(words: Words) -> bool:
+    places = CHAINS.get(words[0] & 0xFFFF)
+    return bool(places and places.base_type and len(words) > places.first_index)
 
 
 def _check_uses(v: Validation, variable: set[int]) -> None:
@@ -123,7 +128,7 @@ class _Flow:
             opcode = words[0] & 0xFFFF
             if opcode in BASE_AT:
                 self._link([words[BASE_AT[opcode]]], id)
-                if opcode in UNTYPED_CHAINS and len(words) > start_of(v, words)[1]:
+                if _is_untyped_with_indices(words):
                     self._parts.add(id)
             elif opcode in _CHOICES:
                 self._link(words[4:] if opcode == OP.Select else words[3::2], id)

@@ -1,5 +1,6 @@
 """Access chains, which make a pointer to a part of what another pointer points to."""
 
+from spvtables._analysis.ids.access_chains import CHAINS, walked_type
 from spvtables._analysis.types.table import UNKNOWN, TypeInfo
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import CAPABILITY, OP, STORAGE
@@ -54,16 +55,6 @@ POINTER_ARITHMETIC = Rule(
     immediate=False,
 )
 
-UNTYPED_CHAINS = OP(
-    "UntypedAccessChainKHR UntypedInBoundsAccessChainKHR "
-    "UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR"
-)
-CHAINS = UNTYPED_CHAINS | OP(
-    "AccessChain InBoundsAccessChain PtrAccessChain InBoundsPtrAccessChain"
-)
-_WITH_ELEMENT = OP(
-    "PtrAccessChain InBoundsPtrAccessChain UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR"
-)
 _OF_LIKE_PARTS = OP(
     "TypeVector TypeVectorIdEXT TypeMatrix TypeArray TypeRuntimeArray TypeNodePayloadArrayAMDX "
     "TypeCooperativeMatrixKHR TypeCooperativeMatrixNV"
@@ -74,19 +65,9 @@ _STEPPING_CLASSES: dict[int | None, str] = {
 }
 
 
-def start_of(v: Context, chain: Words) -> tuple[TypeInfo, int]:
-    """The type that a chain's indices walk, and the word of the first of them."""
-    opcode = chain[0] & 0xFFFF
-    if opcode in UNTYPED_CHAINS:
-        return v.types[chain[3]], 5 + (opcode in _WITH_ELEMENT)
-    return v.type_of(chain[3]).element, 4 + (opcode in _WITH_ELEMENT)
-
-
-@checks(CHAINS, by="operands")
+@checks(frozenset(CHAINS), by="operands")
 def _access_chain(v: Context, words: Words) -> None:
-    opcode = words[0] & 0xFFFF
-    is_untyped = opcode in UNTYPED_CHAINS
-    base_at = 3 + is_untyped
+    is_untyped, base_at, element_at, first = CHAINS[words[0] & 0xFFFF]
     result, base = v.types[words[RESULT]], v.type_of(words[base_at])
     if is_untyped:
         _check_untyped_ends(v, words, result, base)
@@ -100,9 +81,9 @@ def _access_chain(v: Context, words: Words) -> None:
             f"but its base into {class_name(base.storage_class)}"
         )
         raise unfit(v, CHAIN_RESULT, words, RESULT, complaint)
-    type, first = start_of(v, words)
-    if opcode in _WITH_ELEMENT:
-        _check_element(v, words, base_at, base, type)
+    type = walked_type(v.types, words)
+    if element_at:
+        _check_element(v, words, base, type)
     for at in range(first, len(words)):
         type = _step(v, words, at, at - first, type)
     if not is_untyped and result.element is not type:
@@ -165,10 +146,9 @@ def _wrong_pointee(v: Context, words: Words, stated: TypeInfo, reached: TypeInfo
     return Broken(CHAIN_RESULT, message, at=RESULT, related=(reached.id,))
 
 
-def _check_element(
-    v: Context, words: Words, base_at: int, base: TypeInfo, pointee: TypeInfo
-) -> None:
-    opcode, element_at, storage_class = words[0] & 0xFFFF, base_at + 1, base.storage_class
+def _check_element(v: Context, words: Words, base: TypeInfo, pointee: TypeInfo) -> None:
+    opcode, storage_class = words[0] & 0xFFFF, base.storage_class
+    _, base_at, element_at, _ = CHAINS[opcode]
     # spirv-val applies none of this to OpInBoundsPtrAccessChain.
     if opcode == OP.InBoundsPtrAccessChain:
         if not v.type_of(words[element_at]).is_int:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from spvtables._analysis.control.bodies import Body
 from spvtables._analysis.source.debug_sets import is_debug_information, is_non_semantic
+from spvtables._binary.blocks import LINES
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._generated.roles import BETWEEN_BODIES, EXTENDED, TERMINATORS, VARIABLES
@@ -26,7 +27,6 @@ PLACE_IN_BLOCK = Rule(
     is_always_a_cause=True,
 )
 
-_LINES = OP("Line NoLine")
 _BRANCHES_AFTER = {
     OP.LoopMerge: (OP("Branch BranchConditional"), "an OpBranch or an OpBranchConditional"),
     OP.SelectionMerge: (OP("BranchConditional Switch"), "an OpBranchConditional or an OpSwitch"),
@@ -102,7 +102,7 @@ def _check_between_functions(v: Validation, index: int) -> None:
 
 def _may_stand_outside_blocks(v: Validation, words: Words) -> bool:
     opcode = words[0] & 0xFFFF
-    return opcode in _LINES or (
+    return opcode in LINES or (
         opcode in EXTENDED and is_debug_information(v.anatomy(words).ext_set)
     )
 
@@ -149,5 +149,5 @@ def _before(v: Validation, index: int) -> int:
         index -= 1
         opcode = words[index][0] & 0xFFFF
         ext_set = v.anatomy(words[index]).ext_set if opcode in EXTENDED else None
-        if opcode not in _LINES and (not is_debug_information(ext_set) or is_non_semantic(ext_set)):
+        if opcode not in LINES and (not is_debug_information(ext_set) or is_non_semantic(ext_set)):
             return index

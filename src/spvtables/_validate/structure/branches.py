@@ -1,6 +1,7 @@
 """Branches, merges and phis: their operands, and the blocks that they name."""
 
 from spvtables._analysis.control.flow import Flow
+from spvtables._binary.blocks import label_places
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.operands.walker import set_bits
 from spvtables._binary.tables.known import OP, KnownBits
@@ -35,20 +36,13 @@ _CONTRADICT_DONT_UNROLL = (
     _LOOP_CONTROL.Unroll | _LOOP_CONTROL.PeelCount | _LOOP_CONTROL.PartialCount
 )
 _DISTINCT_TARGETS_SINCE = (1, 6)
-# The words that hold labels. A switch's depend on its selector.
-_LABELS_AT = {
-    OP.Branch: (1,),
-    OP.BranchConditional: (2, 3),
-    OP.SelectionMerge: (1,),
-    OP.LoopMerge: (1, 2),
-}
 
 
 @checks_in_module("Branch BranchConditional Switch SelectionMerge LoopMerge")
 def _targets(v: Validation, words: Words) -> None:
     position, rows, function_at = v.snapshot.position, v.snapshot.words, v.bodies.function_at
     function = function_at[v.index]
-    for at in _LABELS_AT.get(words[0] & 0xFFFF) or v.anatomy(words).ids[1:]:
+    for at in label_places(words, v.snapshot.context(words)):
         target = words[at]
         label = position[target]
         if rows[label][0] & 0xFFFF != OP.Label:

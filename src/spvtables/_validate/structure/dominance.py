@@ -1,6 +1,6 @@
 """A value is used only where its instruction is sure to have run."""
 
-from itertools import compress, count, pairwise
+from itertools import compress, count
 from operator import ge
 
 from spvtables._binary.tables.known import OP
@@ -38,8 +38,8 @@ def _plain_reach(v: Validation) -> list[int]:
     reach = [everywhere] * (everywhere + 1)
     for body in v.bodies.all:
         reach[body.start + 1 : body.stop] = [body.stop] * (body.stop - body.start - 1)
-        for start, stop in pairwise([*body.labels[1:], body.stop]):
-            reach[start + 1 : stop] = [stop] * (stop - start - 1)
+        for block in body.blocks[1:]:
+            reach[block.start : block.stop] = [block.stop] * len(block)
         for label in body.labels:
             reach[label] = everywhere
     return reach

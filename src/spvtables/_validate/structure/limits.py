@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from spvtables._analysis.ids.access_chains import CHAINS
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import OP, STORAGE
-from spvtables._generated.groups import ACCESS_CHAINS
 from spvtables._generated.roles import VARIABLES
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_module
@@ -15,14 +15,6 @@ LIMIT = Rule(
     "limit",
     "The specification limits the ids, variables, struct members, parameters, cases, indices and "
     "nesting that a driver must handle. The --max options change these limits.",
-)
-
-_WITH_BASE_TYPE = OP(
-    "UntypedAccessChainKHR UntypedInBoundsAccessChainKHR UntypedPtrAccessChainKHR "
-    "UntypedInBoundsPtrAccessChainKHR"
-)
-_WITH_ELEMENT = OP(
-    "PtrAccessChain InBoundsPtrAccessChain UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR"
 )
 
 
@@ -50,10 +42,9 @@ def _cases(v: Context, words: Words) -> None:
     _check_count(v, words, len(v.anatomy(words).ids) - 2, "cases", v.options.max_switch_branches)
 
 
-@checks(ACCESS_CHAINS - OP("RawAccessChainNV"), by="types")
+@checks(frozenset(CHAINS), by="types")
 def _indices(v: Context, words: Words) -> None:
-    opcode = words[0] & 0xFFFF
-    count = len(words) - 4 - (opcode in _WITH_BASE_TYPE) - (opcode in _WITH_ELEMENT)
+    count = len(words) - CHAINS[words[0] & 0xFFFF].first_index
     _check_count(v, words, count, "indices", v.options.max_access_chain_indexes)
 
 

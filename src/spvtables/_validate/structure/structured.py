@@ -77,7 +77,7 @@ class _Structure:
             if header in self._flow.merge:
                 self._check_header(header, latches.get(header, []))
         if self._flow.merge:
-            self._check_edges(Constructs(self._v.snapshot, self._flow))
+            self._check_edges(self._flow.constructs)
         self._check_choices()
 
     def _find_latches(self) -> dict[int, list[int]]:
@@ -147,9 +147,9 @@ class _Structure:
             message = f"{name(latch)} branches back to the loop's header, but {fault}"
             raise Broken(BACK_EDGE, message, on=flow.start[latch])
 
-    def _check_edges(self, constructs: Constructs) -> None:
+    def _check_edges(self, constructs: Constructs[int]) -> None:
         v, flow = self._v, self._flow
-        falls: dict[Construct, list[tuple[Construct, Construct]]] = {}
+        falls: dict[Construct[int], list[tuple[Construct[int], Construct[int]]]] = {}
         for label in filter(constructs.innermost.__contains__, flow.start):
             inner = constructs.innermost[label]
             if constructs.around[label].depth > v.options.max_control_flow_nesting_depth:
@@ -172,7 +172,9 @@ class _Structure:
                 check_cases(v, flow, constructs, construct, falls.get(construct, []))
 
 
-def _may_branch(inner: Construct, target: int, begun: Construct | None, around: Construct) -> bool:
+def _may_branch(
+    inner: Construct[int], target: int, begun: Construct[int] | None, around: Construct[int]
+) -> bool:
     loop = inner.loop
     if inner.continue_target == inner.header:
         return target in (inner.header, inner.merge)

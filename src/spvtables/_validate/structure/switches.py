@@ -17,9 +17,9 @@ SWITCH_CASE = Rule(
 def check_cases(
     v: Validation,
     flow: Flow,
-    constructs: Constructs,
-    switch: Construct,
-    falls: list[tuple[Construct, Construct]],
+    constructs: Constructs[int],
+    switch: Construct[int],
+    falls: list[tuple[Construct[int], Construct[int]]],
 ) -> None:
     """`falls` holds a pair of cases for each branch from one to another."""
     index = flow.terminator[switch.header]

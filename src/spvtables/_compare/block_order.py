@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 
+from spvtables._binary.blocks import block_ranges
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import OP
 from spvtables._compare.sequences import Pairs
 from spvtables._generated.roles import BODY_ENDS
 
 
-def label_places(rows: Sequence[Words]) -> list[int]:
-    return [at for at, words in enumerate(rows) if words[0] & 0xFFFF == OP.Label]
+def blocks_of(rows: Sequence[Words]) -> list[range]:
+    """The places of the blocks in one unit of code, which may have lost its OpFunction."""
+    labels = [at for at, words in enumerate(rows) if words[0] & 0xFFFF == OP.Label]
+    return block_ranges(labels, _end_of_blocks(rows))
 
 
-def end_of_blocks(rows: Sequence[Words]) -> int:
+def _end_of_blocks(rows: Sequence[Words]) -> int:
     return len(rows) - (bool(rows) and rows[-1][0] & 0xFFFF in BODY_ENDS)
 
 
@@ -23,9 +26,9 @@ def in_new_order(rows: Sequence[Words], labels: Pairs) -> list[int]:
     """
     if not labels:
         return list(range(len(rows)))
-    starts, end = [start for start, _ in labels], end_of_blocks(rows)
-    stops = dict(zip(starts, [*starts[1:], end], strict=True))
+    starts, end = [start for start, _ in labels], _end_of_blocks(rows)
+    runs = dict(zip(starts, block_ranges(starts, end), strict=True))
     order = list(range(starts[0]))
     for start, _ in sorted(labels, key=lambda pair: pair[1]):
-        order += range(start, stops[start])
+        order += runs[start]
     return [*order, *range(end, len(rows))]

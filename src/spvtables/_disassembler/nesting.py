@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from spvtables._binary.operands.walker import walk
+from spvtables._binary.blocks import MERGES, labels_named
 from spvtables._generated import opcodes
 
 TYPE_CHECKING: bool = False
@@ -11,10 +11,6 @@ if TYPE_CHECKING:
 
 # (label, how many levels deeper than its predecessor it stands)
 Edge = tuple[int, int]
-
-# The words that hold the targets: of a merge instruction, and of a branch.
-_EXITS = {opcodes.OpSelectionMerge: slice(1, 2), opcodes.OpLoopMerge: slice(1, 3)}
-_TARGETS = {opcodes.OpBranch: slice(1, 2), opcodes.OpBranchConditional: slice(2, 4)}
 
 
 def arrange(outline: Outline, blocks: list[range]) -> tuple[list[int], list[int]]:
@@ -50,19 +46,18 @@ def arrange(outline: Outline, blocks: list[range]) -> tuple[list[int], list[int]
 
 
 def _edges(outline: Outline, block: range) -> tuple[list[Edge], list[Edge]]:
-    """The merge and continue targets, and the targets of the branch."""
+    """The merge and continue targets, and the targets of the branch.
+
+    Like the reference, it looks at the last two instructions only, even if they are marks.
+    """
     exits: list[Edge] = []
     if len(block) >= 3:  # A label, a merge instruction and a branch.
-        at = outline.starts[block[-2]]
-        if place := _EXITS.get(outline.words[at] & 0xFFFF):
-            exits = [(label, deeper) for deeper, label in enumerate(outline.words_at(at)[place])]
+        merge = outline.words_at(outline.starts[block[-2]])
+        if merge[0] & 0xFFFF in MERGES:
+            exits = [(label, deeper) for deeper, label in enumerate(labels_named(merge))]
     at = outline.starts[block[-1]]
     words = outline.words_at(at)
     opcode = words[0] & 0xFFFF
-    if opcode == opcodes.OpSwitch:
-        spans = walk(words, outline.context(at))[0]
-        _selector, *targets = [words[start] for slot, start, _ in spans if slot.role == "id"] or [0]
-    else:
-        targets = words[_TARGETS[opcode]] if opcode in _TARGETS else []
+    targets = () if opcode in MERGES else labels_named(words, outline.context(at))
     deeper = 0 if opcode == opcodes.OpBranch and not exits else 2
     return exits, [(label, deeper) for label in targets]
