@@ -38,8 +38,7 @@ class Method:
 
 
 def builder_methods(grammar: Grammar) -> list[Method]:
-    table = grammar.instructions
-    return [_method(entry, grammar) for entry in table.entries + table.retired]
+    return [_method(entry, grammar) for entry in grammar.instructions.entries]
 
 
 def _method(entry: Entry, grammar: Grammar) -> Method:
@@ -83,8 +82,6 @@ def _doc(entry: Entry, grammar: Grammar) -> list[str]:
         for each in entry.arguments
     )
     sentences = [f"Add `{entry.name}`" + (f": {operands}." if operands else ".")]
-    if entry in grammar.instructions.retired:
-        sentences.append("Khronos has retired this name.")
     if entry.capabilities:
         sentences.append(f"Needs the capability {' or '.join(entry.capabilities)}.")
     if entry.version and entry.version > (1, 0):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from spvtables._analysis.lookups import Lookups
 from spvtables._analysis.types.names import type_name
 from spvtables._analysis.types.table import UNKNOWN, TypeInfo, Types
-from spvtables._binary.instruction import Instruction, detached, with_lead
+from spvtables._binary.instruction import Instruction, detached
 from spvtables._binary.module import Module
 from spvtables._binary.operands import writer
 from spvtables._binary.operands.context import Context
@@ -16,9 +16,8 @@ from spvtables._binary.operands.typed_operands import table_of
 from spvtables._binary.operands.walker import Misfit
 from spvtables._binary.tables.descriptions import descriptors_of
 from spvtables._binary.tables.known import OP
-from spvtables._binary.tables.retired import following_or_retired, retired_call
 from spvtables._binary.tables.sets import NON_SEMANTIC_EXTENSION, SETS_BY_MODULE, ExtSet
-from spvtables._binary.tables.spellings import meanings
+from spvtables._binary.tables.spellings import current_numbers
 from spvtables._build.calls import Block, append, assign, put, whole_call
 from spvtables._build.checking import check_placed, check_writable
 from spvtables._build.composites import build_constant
@@ -35,6 +34,7 @@ from spvtables._edit.anchors import current
 from spvtables._edit.safety import named
 from spvtables._generated import roles
 from spvtables._generated.builder_methods import BuilderMethods, Operand
+from spvtables._generated.instructions import INSTRUCTIONS
 
 _CONSTANT_ENUMS = {"IdScope": "Scope", "IdMemorySemantics": "MemorySemantics"}
 _NON_SEMANTIC_IS_CORE = (1, 6)
@@ -104,12 +104,11 @@ class BuilderCore(BuilderMethods):
         """
         table = table_of(instruction) or ""
         ext_set = SETS_BY_MODULE.get(table.removesuffix(".Op"))
-        ext_set, key = retired_call(instruction) or (ext_set, instruction)
         if ext_set is None:
             raise EditOperandError(
                 f"expected a member such as glsl_std_450.Op.Sqrt, not {brief(instruction)}"
             )
-        set_id = self._import(ext_set, key, len(operands))
+        set_id = self._import(ext_set, instruction, len(operands))
         return self.OpExtInst(result_type, set_id, instruction, *operands, result_id=result_id)
 
     def after(self, anchor: Instruction) -> AbstractContextManager[None]:
@@ -184,7 +183,7 @@ class BuilderCore(BuilderMethods):
                 if existing := self._existing(words):
                     return existing.result
                 words[lead] = int(module.new_id())
-            instruction = with_lead(detached(tuple(words), context), lead)
+            instruction = detached(tuple(words), context)
             self._place(instruction)
             if instruction._number in roles.SHARED:
                 put(module, self._shared, id(instruction), (instruction, result_id is not None))
@@ -214,7 +213,8 @@ class BuilderCore(BuilderMethods):
         result_id: Id | None,
         operands: tuple[Operand | None, ...],
     ) -> tuple[list[int], Context]:
-        opcode, lead, slots = meanings("Op")[name]
+        opcode = current_numbers("Op")[name]
+        _, lead, slots = INSTRUCTIONS[opcode]
         values = list(operands)
         while values and values[-1] is None:
             values.pop()
@@ -228,7 +228,6 @@ class BuilderCore(BuilderMethods):
                 values,
                 resolve,
                 convert=self._operand,
-                follow=following_or_retired,
             )
         except EncodeError as error:
             raise EditOperandError(*error.args) from None
