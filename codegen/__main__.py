@@ -48,7 +48,7 @@ def argument_parser() -> argparse.ArgumentParser:
     command.add_argument("--tag", help="the release's tag; needed for a folder")
     command.add_argument("--dry-run", action="store_true", help="only report")
     command.add_argument("--accept-breaking", action="store_true", help="go on despite breaks")
-    command.add_argument("--reset-history", action="store_true", help="forget all retired names")
+    command.add_argument("--reset-history", action="store_true", help="forget the earlier pins")
     command.add_argument("--base-url", default=DEFAULT_BASE_URL, help="default: %(default)s")
     command.add_argument("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS")
     return parser

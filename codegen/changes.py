@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from codegen.fields import fields_of
-from codegen.model import Entry, Grammar, Release, RenamedFields, Table, Version
-from codegen.renames import former_names, successors
+from codegen.fields import Overrides, fields_of, override_key, rule_names
+from codegen.kept_names import successors
+from codegen.model import Entry, Grammar, Release, Table, Version
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,10 @@ class Change:
 
 @dataclass
 class Changes:
-    """`meanings` holds the old meaning of every name that is gone or means something else."""
+    """`meanings` holds the old meaning of every name that is gone or means something else.
+
+    `field_names` holds the lines of field_names.toml for each instruction with a reworded operand.
+    """
 
     old_tag: str
     new_tag: str
@@ -36,10 +39,10 @@ class Changes:
     renumbered: list[Change] = field(default_factory=list)
     reused: list[Change] = field(default_factory=list)
     operands: list[Change] = field(default_factory=list)
-    fields_renamed: list[Change] = field(default_factory=list)
+    fields_kept: list[Change] = field(default_factory=list)
     fields_gone: list[Change] = field(default_factory=list)
     fields_reused: list[Change] = field(default_factory=list)
-    field_history: RenamedFields = field(default_factory=dict)
+    field_names: Overrides = field(default_factory=dict)
     meanings: list[Table] = field(default_factory=list)
     new_names: int = 0
 
@@ -48,7 +51,7 @@ class Changes:
         return bool(self.meanings or self.reused or self.fields_gone or self.fields_reused)
 
     def as_release(self) -> Release:
-        return Release(self.old_tag, tuple(self.meanings), self.field_history)
+        return Release(self.old_tag, tuple(self.meanings))
 
 
 def compare(old: Grammar, new: Grammar) -> Changes:
@@ -66,7 +69,7 @@ def compare(old: Grammar, new: Grammar) -> Changes:
         if key not in old.tables and either.flavour != "instructions":
             changes.added_kinds.append(Change("", key))
         before, after = old.tables.get(key, empty), new.tables.get(key, empty)
-        _find_additions(before, after, changes)
+        _find_additions(before, after, _dropped(old, before), changes)
         _find_breaks(before, after, changes)
         for entry in before.entries:
             if successor := after.by_name().get(entry.name):
@@ -76,9 +79,17 @@ def compare(old: Grammar, new: Grammar) -> Changes:
     return changes
 
 
-def _find_additions(old: Table, new: Table, changes: Changes) -> None:
+def _dropped(grammar: Grammar, table: Table) -> list[Entry]:
+    """The names that earlier pins had, in their last meaning. Modules may still hold the numbers."""
+    earlier = (each for pin in grammar.history for each in pin.tables if each.key == table.key)
+    return [
+        entry for each in earlier for entry in each.entries if entry.name not in table.by_name()
+    ]
+
+
+def _find_additions(old: Table, new: Table, dropped: list[Entry], changes: Changes) -> None:
     old_names = old.by_name()
-    old_owners = {entry.value: entry for entry in old.retired + old.entries}
+    old_owners = {entry.value: entry for entry in (*dropped, *old.entries)}
     is_instruction = new.flavour == "instructions"
     for entry in new.entries:
         fresh = [name for name in entry.names if name not in old_names]
@@ -103,17 +114,16 @@ def _find_additions(old: Table, new: Table, changes: Changes) -> None:
 def _find_breaks(old: Table, new: Table, changes: Changes) -> None:
     new_names = new.by_name()
     meanings = []
-    for entry in old.entries + old.retired:
+    for entry in old.entries:
         reported: set[str] = set()
         for name in entry.names:
             now = new_names.get(name)
-            if now is None and entry in old.retired:
-                continue
             if now and (now.value, now.signature) == (entry.value, entry.signature):
                 continue
             meanings.append(Entry(name, entry.value, entry.operands))
             if now is None:
-                changes.gone.append(Change(old.key, name, before=str(entry.value)))
+                heir = next((new_names[each].name for each in entry.names if each in new_names), "")
+                changes.gone.append(Change(old.key, name, str(entry.value), heir))
             elif now.name not in reported:
                 reported.add(now.name)
                 if now.value != entry.value:
@@ -124,36 +134,37 @@ def _find_breaks(old: Table, new: Table, changes: Changes) -> None:
                     signatures = (_listed(each.signature) for each in (entry, now))
                     changes.operands.append(Change(old.key, now.name, *signatures))
     if meanings:
-        changes.meanings.append(replace(old, entries=tuple(meanings), retired=()))
+        changes.meanings.append(replace(old, entries=tuple(meanings)))
 
 
 def _compare_fields(
     before: tuple[Grammar, Table], after: tuple[Grammar, Table], changes: Changes
 ) -> None:
     old_table, new_table = before[1], after[1]
-    # An instruction is followed by whichever of its names lasts. A retired one may come back.
+    # An instruction is followed by whichever of its names lasts.
     pairs = {
         successor.name: (entry, successor)
-        for entry in old_table.retired + old_table.entries
+        for entry in old_table.entries
         for name in entry.names
         if (successor := new_table.by_name().get(name))
     }
     for name, (entry, successor) in pairs.items():
         new_fields = fields_of(*after, successor)
-        new_names = {each.name for each in new_fields}
-        today = successors(fields_of(*before, entry), new_fields)
-        earlier = {old: today.get(last) for old, last in former_names(*before, entry).items()}
-        for old, new in (earlier | today).items():
-            change = Change(new_table.key, f"{name}.{old}", after=new or "")
-            if old == new or (old not in today and old not in new_names):
-                continue
-            if new is None:
-                changes.fields_gone.append(change)
-                continue
-            (changes.fields_reused if old in new_names else changes.fields_renamed).append(change)
-            if old in today:
-                renamed = changes.field_history.setdefault(new_table.key, {})
-                renamed.setdefault(name, {})[old] = new
+        heirs = successors(fields_of(*before, entry), new_fields)
+        kept = {new: old for old, new in heirs.items() if new and new != old}
+        changes.fields_gone += [
+            Change(new_table.key, f"{name}.{old}") for old, new in heirs.items() if new is None
+        ]
+        renamed = [Change(new_table.key, f"{name}.{old}", after=new) for new, old in kept.items()]
+        # A name that has moved to another operand is a correction, which the views follow.
+        if any(each.name in kept.values() for each in new_fields):
+            changes.fields_reused += renamed
+        elif kept:
+            changes.fields_kept += renamed
+            names = (kept.get(each.name, each.name) for each in new_fields)
+            lines = zip(rule_names(*after, successor), names, strict=True)
+            changes.field_names |= {override_key(new_table, each): {} for each in successor.names}
+            changes.field_names[override_key(new_table, name)] = {a: b for a, b in lines if a != b}
 
 
 def _compare_entries(

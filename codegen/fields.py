@@ -17,7 +17,7 @@ FIELD_NAMES_FILE = "field_names.toml"
 Maker = Literal[
     "result_type", "result_id", "one", "pair", "mask", "parameters", "repeated", "pairs"
 ]
-# instruction -> the name that the rule gives -> the name that is wanted
+# instruction, or set.instruction -> the name that the rule gives -> the name that is wanted
 Overrides = dict[str, dict[str, str]]
 
 _LEAD: dict[str, Maker] = {"IdResultType": "result_type", "IdResult": "result_id"}
@@ -63,9 +63,8 @@ def is_field_name(name: str) -> bool:
 def fields_of(grammar: Grammar, table: Table, entry: Entry) -> list[Field]:
     """An extended instruction's list lacks the fields that it inherits from OpExtInst."""
     taken = set(inherited_names(grammar, table))
-    wanted = {
-        old: new for name in entry.names for old, new in grammar.field_names.get(name, {}).items()
-    }
+    keys = (*entry.names, *(override_key(table, name) for name in entry.names))
+    wanted = {old: new for key in keys for old, new in grammar.field_names.get(key, {}).items()}
     fields = []
     for field in _by_rule(grammar, entry, taken):
         name = wanted.get(field.name, field.name)
@@ -74,6 +73,16 @@ def fields_of(grammar: Grammar, table: Table, entry: Entry) -> list[Field]:
         taken.add(name)
         fields.append(replace(field, name=name))
     return fields
+
+
+def override_key(table: Table, instruction: str) -> str:
+    """The key of a line that serves one set only."""
+    return f"{table.scope}.{instruction}".lstrip(".")
+
+
+def rule_names(grammar: Grammar, table: Table, entry: Entry) -> list[str]:
+    """What the fields would be called without the lines of the file."""
+    return [each.name for each in _by_rule(grammar, entry, set(inherited_names(grammar, table)))]
 
 
 def inherited_names(grammar: Grammar, table: Table) -> list[str]:
@@ -87,12 +96,11 @@ def idle_overrides(grammar: Grammar) -> list[str]:
     found: dict[str, set[str]] = {}
     for table in grammar.instruction_tables():
         for name, entry in table.by_name().items():
-            if name in grammar.field_names:
-                fields = _by_rule(grammar, entry, set(inherited_names(grammar, table)))
-                found.setdefault(name, set()).update(field.name for field in fields)
+            for key in grammar.field_names.keys() & {name, override_key(table, name)}:
+                found.setdefault(key, set()).update(rule_names(grammar, table, entry))
     return [
         f"{FIELD_NAMES_FILE}: {name} has no field {old}, so its line does nothing"
-        for name, names in found.items()
+        for name, names in sorted(found.items())
         for old in grammar.field_names[name]
         if old not in names
     ]

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from codegen.errors import CodegenError
 from codegen.fields import idle_overrides, read_overrides
-from codegen.history import read_history, with_retired
+from codegen.history import read_history, with_former_tables
 from codegen.model import CORE_INSTRUCTIONS, PAIRS, PLAIN_ROLES, Entry, ExtSet, Grammar, Table
 from codegen.naming import member_name, snake_case
 from codegen.pin import CORE_FILE, REGISTRY_FILE, SET_FILE, Pin
@@ -50,14 +50,14 @@ def load(folder: Path, *, pinned_only: bool = False) -> tuple[Grammar, Supplemen
 
     private = Private([], []) if pinned_only else Private.read(folder)
     current = private.added_to({table.key: table for table in tables}, f"grammar/{CORE_FILE}")
-    all_tables = with_retired(_cite_primary_capabilities(current), history)
+    all_tables = with_former_tables(_cite_primary_capabilities(current), history)
     places = {(each.key, each.entry.name): str(each.place) for each in private.additions}
     notices += _encodings_without_layout(all_tables, supplement)
     for table in all_tables.values():
         file = sets[table.scope].source if table.scope in sets else CORE_FILE
         _check_table(table, all_tables, f"grammar/{file}", places)
         if table.scope and table.scope not in sets:
-            sets[table.scope] = _retired_set(table.scope, supplement)
+            sets[table.scope] = _dropped_set(table.scope, supplement)
     generators = _read_generators(folder / REGISTRY_FILE)
     names = read_overrides(folder)
     grammar = Grammar(
@@ -86,11 +86,11 @@ def _set_stems(folder: Path, supplement: Supplement) -> list[str]:
     return [stem for stem in supplement.imports if stem in stems]
 
 
-def _retired_set(module: str, supplement: Supplement) -> ExtSet:
+def _dropped_set(module: str, supplement: Supplement) -> ExtSet:
     for stem, pattern in supplement.imports.items():
         if snake_case(stem) == module:
             return ExtSet(module, "history.json", pattern, pattern.replace("*", "1"))
-    raise CodegenError(f"the retired set {module} still needs its line in {SUPPLEMENT_FILE}")
+    raise CodegenError(f"the dropped set {module} still needs its line in {SUPPLEMENT_FILE}")
 
 
 def _read_corrected(path: Path, supplement: Supplement, notices: list[str]) -> dict[str, Any]:
@@ -134,7 +134,7 @@ def _check_table(
     table: Table, tables: dict[str, Table], file: str, places: dict[tuple[str, str], str]
 ) -> None:
     """`places` says where each private entry stands. All others are from `file`."""
-    entries = table.entries + table.retired
+    entries = table.entries
     is_core = table.key == CORE_INSTRUCTIONS
     for entry in entries:
         where = f"{places.get((table.key, entry.name), file)}: {entry.name}"

@@ -7,8 +7,6 @@ from typing import Literal
 
 Flavour = Literal["instructions", "values", "mask"]
 Version = tuple[int, int]
-# a table's key -> an instruction -> the old name of a field of its view -> the new name
-RenamedFields = dict[str, dict[str, dict[str, str]]]
 
 CORE_INSTRUCTIONS = "Op"
 
@@ -122,7 +120,6 @@ class Release:
 
     tag: str
     tables: tuple[Table, ...]
-    renamed_fields: RenamedFields = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

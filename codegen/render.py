@@ -66,7 +66,7 @@ def _jobs(grammar: Grammar) -> Iterator[Job]:
     described: dict[str, list[tuple[Table, tuple[Entry, ...]]]] = {}
     for table in grammar.tables.values():
         groups: dict[str, list[Entry]] = {}
-        for entry in table.entries + table.retired:
+        for entry in table.entries:
             groups.setdefault(_descriptor_module(table, entry), []).append(entry)
         for module, entries in groups.items():
             described.setdefault(module, []).append((table, tuple(entries)))

@@ -25,7 +25,7 @@ def report(changes: Changes, clashes: list[Clash], signed: set[tuple[str, str]])
         (
             "Field names reused",
             changes.fields_reused,
-            "{name} is another operand; the old one is {after}",
+            "{name} is now {after}",
         ),
     ]
     compatible: list[_Section] = [
@@ -36,9 +36,9 @@ def report(changes: Changes, clashes: list[Clash], signed: set[tuple[str, str]])
         ("Sets added", changes.added_sets, "{name}, as {after}"),
         ("New primary names", changes.renamed, "{name}; {before} still works"),
         (
-            "Fields of views renamed",
-            changes.fields_renamed,
-            "{name} still works, and is now {after}",
+            "Operands reworded",
+            changes.fields_kept,
+            "{name} keeps its name, and is not called {after}",
         ),
         ("Capabilities changed", changes.capabilities, _FROM_TO),
         ("Extensions changed", changes.extensions, _FROM_TO),
@@ -58,7 +58,7 @@ def report(changes: Changes, clashes: list[Clash], signed: set[tuple[str, str]])
     if changes.new_names:
         lines += [f"New names in all: {changes.new_names}.", ""]
     lines += ["| Change | Count | Can break a program |", "|---|---:|---|", *counts, ""]
-    lines += _private(clashes) + _unsigned(changes, signed)
+    lines += _private(clashes) + _steps(changes) + _unsigned(changes, signed)
     for heading, group in (("Breaking changes", breaking), ("Compatible changes", compatible)):
         if any(items for _, items, _ in group):
             lines += [f"## {heading}", ""]
@@ -81,6 +81,19 @@ def _private(clashes: list[Clash]) -> list[str]:
         private = _line(Change(key, ours.name), f"{{name}} = {ours.value}")
         lines.append(f"{private} meets the official {official}. {advice}.")
     return ["## Private entries that Khronos has published", "", *lines, ""] if lines else []
+
+
+def _steps(changes: Changes) -> list[str]:
+    """What a user of the package must change, in sentences that are ready for CHANGELOG.md."""
+    dropped = "Khronos has dropped {name}. "
+    by_number = "A program that still needs it must write its number, {before}."
+    lines = [
+        _line(each, dropped + ("Write {after} instead." if each.after else by_number))
+        for each in changes.gone
+    ]
+    lines += [_line(each, "The field {name} is gone.") for each in changes.fields_gone]
+    lines += [_line(each, "Write {after} for the field {name}.") for each in changes.fields_reused]
+    return ["## Steps for the changelog", "", *lines, ""] if lines else []
 
 
 def _unsigned(changes: Changes, signed: set[tuple[str, str]]) -> list[str]:

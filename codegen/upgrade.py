@@ -10,6 +10,7 @@ from pathlib import Path
 from codegen.changes import compare
 from codegen.errors import CodegenError
 from codegen.history import write_history
+from codegen.kept_names import write_overrides
 from codegen.load import load
 from codegen.pin import LICENCE_FILE, REGISTRY_FILE, Pin
 from codegen.private import Private
@@ -52,13 +53,15 @@ def upgrade(
             if changes.is_breaking and not accept_breaking:
                 raise CodegenError(
                     "the changes above can break programs, so nothing was changed. With "
-                    "--accept-breaking the upgrade goes ahead, and names that are gone stay usable"
+                    "--accept-breaking the upgrade goes ahead"
                 )
-            if (changes.meanings or changes.field_history) and tag == old.tag:
+            if changes.meanings and tag == old.tag:
                 # Exact text names its grammar by the tag alone.
                 raise CodegenError(f"{tag} is pinned with other meanings; choose another --tag")
             if tag != old.tag:
                 write_history(folder, (*old.history, changes.as_release()))
+            if changes.field_names:
+                write_overrides(folder, changes.field_names)
         return _install(root, folder)
 
 

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 
 from codegen.errors import CodegenError
 from codegen.facts import Job
-from codegen.fields import Field, fields_of, inherited_names, is_field_name
+from codegen.fields import Field, fields_of
 from codegen.model import PAIRS, PLAIN_ROLES, Entry, ExtSet, Grammar, Table
 from codegen.naming import member_name, snake_case
 from codegen.pin import CORE_FILE
-from codegen.renames import former_names, successors
 from codegen.supplement import Supplement, select
 
 _TYPES = {
@@ -52,7 +51,7 @@ class Attribute:
 
 @dataclass(frozen=True)
 class ViewClass:
-    """`attributes` are the class's own, former names included; `keywords` adds inherited ones."""
+    """`attributes` are the class's own; `keywords` adds inherited ones."""
 
     name: str
     aliases: list[str]
@@ -67,9 +66,8 @@ class ViewClass:
 def view_jobs(grammar: Grammar, supplement: Supplement) -> Iterator[Job]:
     core = grammar.instructions
     modules: dict[str, list[ViewClass]] = {}
-    for entry in core.entries + core.retired:
-        opcodes = [entry.value] if entry not in core.retired else []
-        modules.setdefault(_module_of(entry), []).append(_core_class(grammar, entry, opcodes))
+    for entry in core.entries:
+        modules.setdefault(_module_of(entry), []).append(_core_class(grammar, entry))
     for module, classes in modules.items():
         yield f"ops/{module}.py", "ops", CORE_FILE, _variables(classes, None)
     yield "ops/__init__.py", "ops_init", "*", {"modules": modules}
@@ -90,17 +88,15 @@ def _module_of(entry: Entry) -> str:
 def _set_job(grammar: Grammar, ext_set: ExtSet, callers: list[int]) -> Job:
     """Of two files for one set, only the first reads it. The other lends its classes' names."""
     table = grammar.tables[f"{ext_set.module}.Op"]
-    first, *others = (
+    first = next(
         grammar.tables[f"{each.module}.Op"]
         for each in grammar.sets
         if each.pattern == ext_set.pattern
     )
-    borrowed = [
-        name for name in _all_entries(table) if table is not first and name in first.by_name()
-    ]
+    borrowed = [name for name in table.by_name() if table is not first and name in first.by_name()]
     classes = [
-        _extended_class(grammar, table, entry, others if table is first else [], callers)
-        for entry in table.entries + table.retired
+        _extended_class(grammar, table, entry, callers)
+        for entry in table.entries
         if entry.name not in borrowed
     ]
     variables = _variables(classes, ext_set) | {
@@ -108,10 +104,6 @@ def _set_job(grammar: Grammar, ext_set: ExtSet, callers: list[int]) -> Job:
         "borrowed": [member_name(table, name) for name in borrowed],
     }
     return f"ops/{ext_set.module}.py", "ops", ext_set.source, variables
-
-
-def _all_entries(table: Table) -> dict[str, Entry]:
-    return {entry.name: entry for entry in table.retired} | table.by_name()
 
 
 def _variables(classes: list[ViewClass], ext_set: ExtSet | None) -> dict[str, object]:
@@ -124,31 +116,20 @@ def _variables(classes: list[ViewClass], ext_set: ExtSet | None) -> dict[str, ob
     return {"classes": classes, "ext_set": ext_set, "imports": imports, "borrowed": []}
 
 
-def _core_class(grammar: Grammar, entry: Entry, opcodes: list[int]) -> ViewClass:
+def _core_class(grammar: Grammar, entry: Entry) -> ViewClass:
     table = grammar.instructions
     fields = fields_of(grammar, table, entry)
-    attributes = _attributes(grammar, fields, former_names(grammar, table, entry), [])
+    attributes = [_attribute(grammar, field) for field in fields]
     name, *aliases = class_names(table, entry)
     doc = _doc(f"`{entry.name}`, opcode {entry.value}.", fields, table, entry)
     positional = [field.name for field in fields]
-    return ViewClass(name, aliases, "View", doc, opcodes, positional, attributes, attributes)
+    return ViewClass(name, aliases, "View", doc, [entry.value], positional, attributes, attributes)
 
 
-def _extended_class(
-    grammar: Grammar, table: Table, entry: Entry, twins: list[Table], callers: list[int]
-) -> ViewClass:
+def _extended_class(grammar: Grammar, table: Table, entry: Entry, callers: list[int]) -> ViewClass:
     fields = fields_of(grammar, table, entry)
-    former = former_names(grammar, table, entry)
-    for twin in twins:
-        if other := twin.by_name().get(entry.name):
-            today = successors(fields_of(grammar, twin, other), fields)
-            earlier = {
-                old: today.get(new) for old, new in former_names(grammar, twin, other).items()
-            }
-            former = {old: new for old, new in (earlier | today).items() if new} | former
-    inherited = _core_class(grammar, grammar.instructions.by_name()["OpExtInst"], []).attributes
-    taken = inherited_names(grammar, table) + [each.name for each in inherited]
-    attributes = _attributes(grammar, fields, former, taken)
+    inherited = _core_class(grammar, grammar.instructions.by_name()["OpExtInst"]).attributes
+    attributes = [_attribute(grammar, field) for field in fields]
     name, *aliases = class_names(table, entry)
     doc = _doc(f"`{entry.name}`, number {entry.value} of its set.", fields, table, entry)
     positional = [field.name for field in fields]
@@ -160,18 +141,6 @@ def class_names(table: Table, entry: Entry) -> list[str]:
     names = [member_name(table, name) for name in entry.names]
     taken = _TAKEN if table.scope else _TAKEN - {"ExtInst"}
     return [f"{name}_" if name in taken else name for name in names]
-
-
-def _attributes(
-    grammar: Grammar, fields: list[Field], former: dict[str, str], inherited: list[str]
-) -> list[Attribute]:
-    current = {field.name: _attribute(grammar, field) for field in fields}
-    aliases = [
-        Attribute(old, current[new].annotation, current[new].accepts, new)
-        for old, new in former.items()
-        if new in current and old not in current and old not in inherited and is_field_name(old)
-    ]
-    return [*current.values(), *aliases]
 
 
 def _attribute(grammar: Grammar, field: Field) -> Attribute:
@@ -207,11 +176,9 @@ def _type_of(grammar: Grammar, kind: str) -> str:
 def _doc(title: str, fields: list[Field], table: Table, entry: Entry) -> list[str]:
     operands = ", ".join(f"{field.name} ({_described(field)})" for field in fields)
     sentences = [f"Operands: {operands or 'none'}."]
-    if entry in table.retired:
-        sentences.append("Khronos has retired this name, so no instruction has this view.")
     if entry.capabilities:
         sentences.append(f"Needs the capability {' or '.join(entry.capabilities)}.")
-    if not table.scope and entry not in table.retired:
+    if not table.scope:
         sentences.append(_versions(entry))
     if entry.extensions:
         sentences.append(f"Provided by {' or '.join(entry.extensions)}.")

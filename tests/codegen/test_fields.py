@@ -4,9 +4,9 @@ import pytest
 
 from codegen.errors import CodegenError
 from codegen.fields import Field, fields_of
+from codegen.kept_names import successors
 from codegen.load import load
 from codegen.model import Entry, Operand
-from codegen.renames import successors
 
 
 @pytest.mark.parametrize(
@@ -30,21 +30,32 @@ def test_the_rule(template, operands, names):
     assert [each.name for each in fields_of(grammar, grammar.instructions, entry)] == names.split()
 
 
-def test_a_renamed_field_keeps_its_old_names(project):
+def test_a_field_keeps_its_one_name(project):
+    path = project.root / "grammar" / "field_names.toml"
+    before = path.read_text()
     pointer = project.upstream.instruction("OpLoad")["operands"][2]
     pointer["name"] = "Address"
     project.upstream.glsl["instructions"][1]["operands"][0]["name"] = "Radicand"
+    project.upstream.instruction("OpExtInst")["operands"][-1]["name"] = "Inputs"
     assert project.upgrade("two") == 0
-    assert "- `OpLoad.pointer` still works, and is now `address`" in project.out
-    assert "- `glsl_std_450.Sqrt.x` still works, and is now `radicand`" in project.out
+    assert "- `OpLoad.pointer` keeps its name, and is not called `address`" in project.out
+    assert "does nothing" not in project.err and path.read_text().startswith(before[:200])
     pointer["name"] = "Place"
     assert project.upgrade("three") == 0
+    assert 'OpLoad.place = "pointer"' in path.read_text() and "address" not in path.read_text()
     project.python("""
 text = '%1 = OpExtInstImport "GLSL.std.450" %2 = OpLoad %3 %4 %5 = OpExtInst %3 %1 Sqrt %2'
 _, load, root = map(spv.ops.view, spv.decode(spv.assemble(text, preserve_numeric_ids=True)))
-assert (load.pointer, load.address, load.place, root.x, root.radicand) == (4, 4, 4, 2, 2)
-assert load.replace(pointer=9) == load.replace(place=9) != load.instruction
-assert "place=" in repr(load) and "pointer" not in repr(load)""")
+assert (load.pointer, root.x, root.arguments) == (4, 2, (2,))
+assert not (hasattr(load, "address") or hasattr(load, "place") or hasattr(root, "radicand"))""")
+
+
+def test_a_file_with_headings_is_not_spoilt(project):
+    (project.root / "grammar" / "field_names.toml").write_text('[OpPhi]\nvariables = "incoming"')
+    project.upstream.instruction("OpLoad")["operands"][2]["name"] = "Address"
+    before = project.snapshot()
+    assert project.upgrade("two") == 1
+    assert "no [headings]" in project.err and project.snapshot() == before
 
 
 def test_fields_are_followed_through_a_changed_list(project):
@@ -53,7 +64,7 @@ def test_fields_are_followed_through_a_changed_list(project):
     operands[:1] = [{"kind": "Dim"}, operands[0]]
     del operands[3]
     assert project.upgrade("two", "--dry-run") == 0
-    assert "- `OpStore.object` still works, and is now `value`" in project.out
+    assert "- `OpStore.object` keeps its name, and is not called `value`" in project.out
     assert "### Fields of views gone\n\n- `OpStore.memory_access`" in project.out
 
 
@@ -69,7 +80,7 @@ def test_a_name_that_moves_to_another_operand_is_breaking(project):
     pointer, value, _ = project.upstream.instruction("OpStore")["operands"]
     pointer["name"], value["name"] = value["name"], pointer["name"]
     assert project.upgrade("two") == 1
-    assert "- `OpStore.pointer` is another operand; the old one is `object`" in project.out
+    assert "- Write `object` for the field `OpStore.pointer`." in project.out
 
 
 def test_a_line_that_names_no_field_is_reported(grammar_folder):

@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -90,7 +91,7 @@ def test_a_second_run_changes_nothing(project):
     assert project.upgrade("v2026.08.0", "--accept-breaking") == 1
 
 
-def test_names_never_vanish(project):
+def test_dropped_names_go_and_stored_text_still_opens(project):
     upstream = project.upstream
     upstream.core["operand_kinds"].append(NEW_KIND)
     upstream.documents["extinst.debuginfo.grammar.json"] = {
@@ -98,6 +99,7 @@ def test_names_never_vanish(project):
     }
     assert project.upgrade("two") == 0
     source = "OpKill OpNop %1 = OpUndef %2 OpDecorate %1 Location 5"
+    source += ' %3 = OpExtInstImport "DebugInfo" %4 = OpExtInst %2 %3 Old'
     stored = project.python(f"print(spv.disassemble(spv.assemble({source!r}), exact=True))")
     binary = project.python(f"print(spv.assemble({source!r}).hex())")
 
@@ -110,17 +112,17 @@ def test_names_never_vanish(project):
     upstream.enumerant("Decoration", "Location")["value"] = 30
     upstream.instruction("OpNop")["opcode"] = 901
     assert project.upgrade("three", "--accept-breaking") == 0
+    steps = project.out.partition("## Steps for the changelog")[2].partition("##")[0]
+    assert "Khronos has dropped `OpKill`." in steps and "its number, `252`" in steps
     upstream.instruction("OpNop")["opcode"] = 902
     assert project.upgrade("four", "--accept-breaking") == 0
     project.python(f"""
-assert type(spv.Op.Kill) is int and spv.Op.Kill == 252 and "Kill" not in spv.Op.__members__
-assert spv.Op(252).name == "Unrelated" and spv.grammar.instruction("OpKill").retired
-assert spv.grammar.instruction(252).name == "OpUnrelated" and spv.Builder.OpKill
-assert (spv.Fresh.A, spv.ext.debuginfo.Op.Old) == (1, 4)
+assert spv.Op(252).name == "Unrelated" and spv.grammar.instruction(252).name == "OpUnrelated"
+assert not any(map(hasattr, (spv.Op, spv.ops, spv.Builder), ("Kill", "Kill", "OpKill")))
 assert [(each.name, each.opcode) for each in spv.decode(spv.assemble("OpKill OpNop"))] == [("OpUnrelated", 252), ("OpNop", 902)]
 assert spv.assemble({stored!r}, exact=True).hex() == {binary!r}""")
     assert project.upgrade("five", "--reset-history") == 0
-    assert project.python("print(hasattr(spv.Op, 'Kill'), hasattr(spv, 'Fresh'))") == "False False"
+    assert project.python("print(hasattr(spv, 'Fresh'))") == "False"
 
 
 def test_a_package_that_does_not_work_is_not_installed(project):
@@ -158,43 +160,25 @@ def test_a_stored_history_keeps_opening(project):
         DATA / "stored" / "format-1.history.json", project.root / "grammar" / "history.json"
     )
     grammar, _ = load(project.root / "grammar")
-    assert [(each.name, each.value, each.signature) for each in grammar.instructions.retired] == [
-        ("OpFormer", 700, ("IdResult", "IdRef*"))
-    ]
+    assert [
+        (each.name, each.value, each.signature) for each in grammar.history[0].tables[0].entries
+    ] == [("OpFormer", 700, ("IdResult", "IdRef*"))]
 
 
-def test_the_builder_writes_retired_names_as_before(project):
+def test_a_dropped_alias_names_its_heir_and_a_number_is_remembered(project):
     upstream = project.upstream
-    value = [{"kind": "IdResultType"}, {"kind": "IdResult"}, {"kind": "IdRef"}]
-    old = [("OpGone", 900, value), ("OpReused", 901, value), ("OpPlain", 902, [])]
-    upstream.core["instructions"] += [
-        {"opname": name, "opcode": opcode, "operands": operands} for name, opcode, operands in old
-    ]
-    with_number = {"parameters": [{"kind": "LiteralInteger"}]}
-    upstream.enumerants("Decoration").append({"enumerant": "Gone", "value": 900, **with_number})
-    upstream.enumerants("MemoryAccess").append({"enumerant": "Gone", "value": 64, **with_number})
-    build = """
-b = spv.Builder()
-void = b.OpTypeVoid()
-b.OpFunction(void, spv.FunctionControl.None_, b.OpTypeFunction(void))
-value = b.OpReused(void, b.OpGone(void, b.OpLabel()))
-b.OpPlain()
-b.OpDecorate(value, spv.Decoration.Gone, 7)
-b.OpLoad(void, value, spv.MemoryAccess.Aligned | spv.MemoryAccess.Gone, 4, 5)
-b.OpGone(void, b.ext(spv.ext.glsl_std_450.Op.Log2, void, value))
-b.OpReturn(), b.OpFunctionEnd()
-print(spv.encode(b.finish()).hex())"""
+    upstream.instruction("OpNop")["aliases"] = ["OpNopEXT"]
     assert project.upgrade("two") == 0
-    before = project.python(build)
-    upstream.core["instructions"][-3:] = [{"opname": "OpUnrelated", "opcode": 901}]
-    upstream.enumerants("Decoration").pop()
-    upstream.enumerants("MemoryAccess").pop()
-    upstream.glsl["instructions"].pop(0)
+    del upstream.instruction("OpNop")["aliases"]
+    upstream.core["instructions"].remove(upstream.instruction("OpKill"))
     assert project.upgrade("three", "--accept-breaking") == 0
-    assert project.python(build) == before
-    assert (
-        project.python(
-            "print(spv.ops.find(spv.decode(spv.assemble('OpUnrelated')), spv.ops.Reused))"
-        )
-        == "[]"
-    )
+    assert "- Khronos has dropped `OpNopEXT`. Write `OpNop` instead." in project.out
+    upstream.core["instructions"].append({"opname": "OpUnrelated", "opcode": 252})
+    assert project.upgrade("four") == 1
+    assert "- `Op 252`: `OpKill` -> `OpUnrelated`" in project.out
+
+
+def test_a_history_with_renamed_fields_opens(grammar_folder):
+    release = {"tag": "zero", "tables": {}, "renamed_fields": {"Op": {"OpLoad": {"a": "pointer"}}}}
+    (grammar_folder / "history.json").write_text(json.dumps({"format": 1, "releases": [release]}))
+    assert [each.tag for each in load(grammar_folder)[0].history] == ["zero"]

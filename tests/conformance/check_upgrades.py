@@ -22,11 +22,11 @@ KNOWN_CHANGES = {
         "`Op 5090`: `OpInitializeNodePayloadsAMDX` -> `OpNodePayloadArrayLengthAMDX`",
     ],
     ("1.4.309", "1.4.313"): [
-        "- `OpArbitraryFloatSinCosPiINTEL.enable_subnormals` still works, and is now `subnormal`",
+        "- `OpArbitraryFloatSinCosPiINTEL.enable_subnormals` keeps its name, and is not called `subnormal`",
     ],
     ("1.4.321", "1.4.328"): [
-        "| Fields of views renamed | 4 | no |",
-        "- `OpGroupNonUniformShuffle.id` still works, and is now `invocation_id`",
+        "| Operands reworded | 4 | no |",
+        "- `OpGroupNonUniformShuffle.id` keeps its name, and is not called `invocation_id`",
     ],
     ("1.4.350", "1.4.357"): [
         "New names in all: 43.",

@@ -42,7 +42,7 @@ class View:
         own = [each for each in vars(cls).values() if isinstance(each, Field)]
         if own:
             # The operands of an extended instruction stand in for the last field of `ExtInst`.
-            cls._fields = (*cls._fields[:-1], *dict.fromkeys(own))
+            cls._fields = (*cls._fields[:-1], *own)
             operands = [each for each in cls._fields if isinstance(each, Operand)]
             for index in range(1, len(operands)):
                 operands[index].follow(operands[index - 1])

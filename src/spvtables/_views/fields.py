@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 
 
 class Field:
-    """A read-only attribute of a view, under its `name` and any former names."""
+    """A read-only attribute of a view."""
 
     name = ""
 
     def __set_name__(self, owner: type, name: str) -> None:
-        self.name = self.name or name
+        self.name = name
 
     def __get__(self, view: View | None, owner: type | None = None) -> Any:
         raise NotImplementedError

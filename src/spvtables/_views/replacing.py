@@ -50,8 +50,6 @@ def _by_field(cls: type[View], changes: dict[str, object]) -> dict[Field, object
         if not isinstance(field, Field):
             hint = suggestion(name, (each.name for each in cls._fields))
             raise TypeError(f"{cls.__name__} has no field {name!r}{hint}")
-        if field in values:
-            raise TypeError(f"{cls.__name__}: {field.name} is given under two names")
         values[field] = value
     return values
 

@@ -10,11 +10,10 @@ from spvtables._generated.descriptors import MODULES
 
 @cache
 def descriptors_of(table: str) -> dict[int | str, Any]:
-    """A table's descriptors by name, alias and number. A retired name keeps no number."""
+    """A table's descriptors by name, alias and number."""
     found: dict[int | str, Descriptor] = {}
     for module in MODULES.get(table, ()):
         for info in import_module(f"spvtables._generated.descriptors.{module}").DESCRIPTORS[table]:
             found.update(dict.fromkeys((info.name, *info.aliases), info))
-            if not info.retired:
-                found[int(info.value if isinstance(info, EnumerantInfo) else info.opcode)] = info
+            found[int(info.value if isinstance(info, EnumerantInfo) else info.opcode)] = info
     return found

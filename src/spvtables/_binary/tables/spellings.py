@@ -15,7 +15,10 @@ KNOWN_TAGS = (*(tag for tag, _ in HISTORY), TAG)
 
 @cache
 def meanings(table: str, tag: str = TAG) -> Meanings:
-    """Primary names, aliases and retired names. `tag` must be one of `KNOWN_TAGS`."""
+    """Primary names, aliases, and dropped names, which stored text may hold.
+
+    `tag` must be one of `KNOWN_TAGS`.
+    """
     found: Meanings = {}
     for _, changes in HISTORY:
         found.update(changes.get(table, {}))
@@ -34,7 +37,7 @@ def meanings(table: str, tag: str = TAG) -> Meanings:
 
 @cache
 def current_numbers(table: str) -> dict[str, int]:
-    """Primary names and aliases. A retired name is left out, since its number may be reused."""
+    """Primary names and aliases. A dropped name is left out, since its number may be reused."""
     primary = {row[0]: number for number, row in _by_number(table).items()}
     return {**ALIASES.get(table, {}), **primary}
 

@@ -144,7 +144,7 @@ def _described(what: str, info: Descriptor) -> list[str]:
     if info.last_version:
         version += " to {}.{}".format(*info.last_version)
     rows += [] if operands else [("operands", "none")]
-    if not (isinstance(info, EnumerantInfo) or info.retired):
+    if not isinstance(info, EnumerantInfo):
         rows += _rule_rows("" if isinstance(info, InstructionInfo) else info.set, number)
     rows += [("aliases", ", ".join(info.aliases))] * bool(info.aliases)
     rows += [
@@ -155,5 +155,5 @@ def _described(what: str, info: Descriptor) -> list[str]:
         ("extensions", ", ".join(info.extensions) or "none"),
     ]
     rows += [("version", version)] * (not what.endswith(" instruction"))
-    rows += [("status", "provisional")] * info.provisional + [("status", "retired")] * info.retired
+    rows += [("status", "provisional")] * info.provisional
     return [f"{info.name}: {what} {number} ({number:#x})", *columns(rows)]

@@ -1,10 +1,13 @@
-"""Which field of a view became which, between two grammars and through the whole history."""
+"""Keeps the names of the views' fields when Khronos rewords an operand."""
 
+import re
+import tomllib
 from difflib import SequenceMatcher
 from functools import cache
+from pathlib import Path
 
-from codegen.fields import Field
-from codegen.model import Entry, Grammar, Table
+from codegen.errors import CodegenError
+from codegen.fields import FIELD_NAMES_FILE, Field, Overrides, read_overrides
 
 
 def successors(old: list[Field], new: list[Field]) -> dict[str, str | None]:
@@ -35,13 +38,23 @@ def _paired(old: tuple[Field, ...], new: tuple[Field, ...]) -> tuple[float, dict
     return max(ways, key=lambda way: way[0])
 
 
-def former_names(grammar: Grammar, table: Table, entry: Entry) -> dict[str, str]:
-    """Each name that a field had under an earlier pin, with the last name that it was given."""
-    former: dict[str, str] = {}
-    for release in grammar.history:
-        by_instruction = release.renamed_fields.get(table.key, {})
-        renamed = {
-            old: new for name in entry.names for old, new in by_instruction.get(name, {}).items()
-        }
-        former = {old: renamed.get(new, new) for old, new in former.items()} | renamed
-    return former
+def write_overrides(folder: Path, kept: Overrides) -> None:
+    """Replaces the lines of the instructions in `kept`, and leaves the rest of the file as it is."""
+    path = folder / FIELD_NAMES_FILE
+    wanted = {key: names for key, names in (read_overrides(folder) | kept).items() if names}
+    text = path.read_text(encoding="utf-8-sig").rstrip("\n") + "\n" if path.exists() else ""
+    lines = ""
+    for key, names in kept.items():
+        spelt = f'"{key}"' if "." in key else key
+        text = re.sub(rf"(?m)^{re.escape(spelt)}\.\w+ *=.*\n", "", text)
+        lines += "".join(f'{spelt}.{by_rule} = "{name}"\n' for by_rule, name in names.items())
+    try:
+        is_right = tomllib.loads(text + lines) == wanted
+    except tomllib.TOMLDecodeError:
+        is_right = False
+    if not is_right:
+        raise CodegenError(
+            f"grammar/{FIELD_NAMES_FILE} is laid out so that the upgrade cannot add to it. "
+            'Write each of its lines as instruction.field = "name", with no [headings]'
+        )
+    path.write_text(text + lines, encoding="utf-8", newline="\n")
