@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.types.table import TypeInfo
 from spvtables._analysis.values import arithmetic
 from spvtables._analysis.values.arithmetic import Scalar
@@ -16,13 +18,15 @@ from spvtables._analysis.values.composites import (
     is_composite,
     null_of,
 )
+from spvtables._analysis.values.float_controls import DEFAULT_CONTROLS, FLOAT_MODES, FloatControls
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import DECORATION, OP
 from spvtables._binary.words.numbers import join_words
+from spvtables._generated.opcodes import OPNAMES
+from spvtables._generated.semantics import LINES
 
 if TYPE_CHECKING:
     from spvtables._analysis.lookups import Lookups
-    from spvtables._analysis.snapshot import Snapshot
 
 SPECIALISABLE = OP("SpecConstant SpecConstantTrue SpecConstantFalse")
 _NUMBERS = OP("Constant SpecConstant")
@@ -34,16 +38,27 @@ _REPLICATED = OP("ConstantCompositeReplicateEXT SpecConstantCompositeReplicateEX
 _ID_OPERANDS = {OP.CompositeExtract: 1, OP.CompositeInsert: 2, OP.VectorShuffle: 2}
 # Operations on longer vectors give an unknown value.
 _MOST_COMPONENTS = 1024
+# `Lookups` does not know the modes, so it gets only the values that no mode would change.
+_STRICTEST = FloatControls(frozenset((16, 32, 64)), frozenset((16, 32, 64)))
+_KINDS = {"float": "is_float", "bool": "is_bool"}
 
 
 class Constants:
     """Works each value out when it is first asked for. What is unknown or undefined is None.
 
     `given` maps specialisation ids to values, which are wrapped or rounded to the constant's type.
+    `controls` are one entry point's; without them, a value on which entry points differ is unknown.
     For the defaults, use `snapshot.derived(Constants)`. It does not follow edits.
     """
 
-    def __init__(self, view: Snapshot | Lookups, given: Mapping[int, Scalar] | None = None) -> None:
+    def __init__(
+        self,
+        view: Snapshot | Lookups,
+        given: Mapping[int, Scalar] | None = None,
+        controls: FloatControls | None = None,
+    ) -> None:
+        self._view = view
+        self._controls = controls
         self._definitions = view.definitions
         self._types = view.types
         self._annotations = view.annotations
@@ -125,35 +140,57 @@ class Constants:
         if operation == OP.Select and len(ids) == 3 and isinstance(operands[0], bool):
             return operands[1] if operands[0] else operands[2]
 
-        columns = [self._components(id) for id in ids[:3]]
-        if not all(columns) or len(ids) > len(columns):
-            return None
-        results: list[Any]
-        if operation == OP.VectorShuffle:
-            both = [value for column in columns for value, _ in column]
-            results = [both[index] if index < len(both) else None for index in literals]
-        elif operation == OP.Bitcast:
-            results = _bitcast(columns[0], type.scalar)
-        elif len(set(map(len, columns))) > 1:
-            return None
-        elif operation == OP.Select:
-            results = [_select(*row) for row in zip(*columns, strict=True) if len(row) == 3]
-        else:
-            rows = zip(*columns, strict=True)
-            results = [arithmetic.compute(operation, type.scalar, row) for row in rows]
-        if type.is_vector:
-            return Composite(type, listed=tuple(results))
-        return results[0] if len(results) == 1 else None
+        # Few modules have an operation on constants, and the rest need not load the table.
+        from spvtables._analysis.values.semantics import evaluate
 
-    def _components(self, id: int) -> list[tuple[Value, TypeInfo]]:
-        """The one value of a scalar, or each of a vector, with its type."""
+        name = OPNAMES[operation][0][2:] if operation in OPNAMES else ""
+        given: list[tuple[Any, Any]] = [
+            (self._components(id), self._types.of_value(id)) for id in ids
+        ]
+        given += [(each, None) for each in literals]
+        if not _fits_line(name, type, given):
+            return None
+        try:
+            first, *others = (evaluate(name, type, given, each) for each in self._float_controls)
+        except (ArithmeticError, LookupError, TypeError, ValueError):  # An invalid module.
+            return None
+        # Each entry point has its own modes, and a constant has one value or none.
+        if any(repr(each) != repr(first) for each in others):
+            return None
+        if type.is_vector and isinstance(first, tuple):
+            return Composite(type, listed=tuple(_if_of_type(each, type.scalar) for each in first))
+        return None if isinstance(first, tuple) else first
+
+    def _components(self, id: int) -> Any:
+        """The value of a scalar, or a tuple of a vector's components."""
         value, type = self._values.get(id), self._types.of_value(id)
-        if type.is_scalar:
-            return [(_if_of_type(value, type), type)]
         if not (type.is_vector and type.count and type.count <= _MOST_COMPONENTS):
-            return []
-        parts = (extract(value, [index]) for index in range(type.count))
-        return [(_if_of_type(part, type.scalar), type.scalar) for part in parts]
+            return _if_of_type(value, type) if type.is_scalar else None
+        return tuple(_if_of_type(extract(value, [at]), type.scalar) for at in range(type.count))
+
+    @cached_property
+    def _float_controls(self) -> set[FloatControls]:
+        if self._controls is not None:
+            return {self._controls}
+        modes: dict[int, list[tuple[int, int]]] = {}
+        if not isinstance(self._view, Snapshot):
+            return {DEFAULT_CONTROLS, _STRICTEST}
+        for words in self._view.find(OP.EntryPoint):
+            modes.setdefault(words[2] if len(words) > 2 else 0, [])
+        for words in self._view.find(OP.ExecutionMode):
+            if len(words) > 3 and words[2] in FLOAT_MODES:
+                modes.setdefault(words[1], []).append((words[2], words[3]))
+        return set(map(FloatControls.of_modes, modes.values())) or {DEFAULT_CONTROLS}
+
+
+def _fits_line(name: str, result: TypeInfo, operands: Sequence[tuple[Any, Any]]) -> bool:
+    """An invalid module may give an operation the wrong kinds of number."""
+    if name not in LINES or not result.scalar.is_scalar:
+        return False
+    return all(
+        reading in ("any", "bits") or (type and getattr(type.scalar, _KINDS.get(reading, "is_int")))
+        for (reading, _), (_, type) in zip(LINES[name][0], operands, strict=False)
+    )
 
 
 def _operand_ids(words: Words) -> Words:
@@ -170,18 +207,3 @@ def _if_of_type(value: Value, type: TypeInfo) -> Value:
     if isinstance(value, Composite):
         return value if is_composite(type) else None
     return arithmetic.as_type(value, type) if isinstance(value, float) == type.is_float else None
-
-
-def _select(condition: tuple[Value, TypeInfo], *choices: tuple[Value, TypeInfo]) -> Value:
-    return choices[not condition[0]][0] if isinstance(condition[0], bool) else None
-
-
-def _bitcast(components: Sequence[tuple[Value, TypeInfo]], scalar: TypeInfo) -> list[Value]:
-    joined = width = 0
-    for value, type in components:
-        if (bits := arithmetic.to_bits(value, type)) is None:
-            return []
-        joined, width = joined | bits << width, width + type.width
-    if not scalar.width or width % scalar.width:
-        return []
-    return [arithmetic.from_bits(joined >> at, scalar) for at in range(0, width, scalar.width)]

@@ -1,0 +1,1 @@
+"""Reads `grammar/semantics.txt`, and turns its lines into Python."""

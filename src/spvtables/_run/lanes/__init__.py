@@ -1,0 +1,1 @@
+"""Values that have one lane for each invocation, and arithmetic on them."""
