@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from spvtables._binary.blocks import MERGES
 from spvtables._binary.tables.known import OP
 from spvtables._generated.roles import TERMINATORS
 from spvtables._ir.control import Control
 from spvtables._ir.declarations import NO_TYPE, Type
-from spvtables._ir.nodes import CONTROL, MERGES, Node, Note
+from spvtables._ir.nodes import CONTROL, Node, Note
 
 
 class Block(Node):

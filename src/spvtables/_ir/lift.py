@@ -142,9 +142,13 @@ def _statements(program: Program, nodes: list[Node], ids: dict[Any, int]) -> lis
                 found.append((position, OP.Name, [node, text]))
             else:
                 found.append((position, OP.MemberName, [node, member, text]))
+        # A group may repeat a decoration, which is not allowed once it stands by itself.
+        stated = {note.meaning for note in node.decorations if not note.group}
         for note in node.decorations:
-            if (node, note.member, note.group) not in grouped:
+            is_repeated = note.group and note.meaning in stated
+            if not is_repeated and (node, note.member, note.group) not in grouped:
                 found.append(_statement_of(note, node))
+                stated.add(note.meaning)
     return sorted(found, key=lambda each: (roles.SECTIONS[each[1]], each[0] < 0, each[0]))
 
 

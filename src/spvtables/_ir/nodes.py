@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from spvtables._binary.tables.known import OP
+from spvtables._binary.blocks import MERGES
 from spvtables._binary.tables.sets import ExtSet, find_set
 from spvtables._generated.opcodes import OPNAMES
 from spvtables._generated.roles import TERMINATORS
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from spvtables._ir.declarations import Type
     from spvtables._ir.functions import Block
 
-MERGES = OP("SelectionMerge LoopMerge")
 # A change to one of these changes its function's control flow.
 CONTROL = TERMINATORS | MERGES
 NAMES = {opcode: row[0][2:] for opcode, row in OPNAMES.items()}
@@ -44,6 +43,11 @@ class Extended(NamedTuple):
         prefix = _SET_PREFIXES.get(ext_set.pattern, import_name)
         row = ext_set.rows.get(number)
         return cls(imported, number, ext_set, f"{prefix}.{row[0] if row else number}")
+
+    def sibling(self, name: str) -> Extended:
+        """Another instruction of the same set."""
+        number = next(number for number, row in self.set.rows.items() if row[0] == name)
+        return Extended.of(self.imported, number)
 
 
 class Name(NamedTuple):

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from spvtables._analysis.control.graphs import DominatorTree, reverse
 
@@ -13,15 +13,17 @@ V = TypeVar("V")
 class Dominance(Generic[B]):
     """What the variables of one function share. Every block is a key of `successors`."""
 
-    def __init__(self, successors: Mapping[B, Sequence[B]], entry: B) -> None:
-        edges: Any = successors
-        self.tree: Any = DominatorTree(edges, entry)  # type: ignore[arg-type]
-        self.predecessors: Any = reverse(edges)
-        immediate: Any = self.tree.immediate
+    def __init__(
+        self, successors: Mapping[B, Sequence[B]], entry: B, tree: DominatorTree[B] | None = None
+    ) -> None:
+        self.tree = tree or DominatorTree(successors, entry)
+        self.predecessors = reverse(successors)
+        immediate = self.tree.immediate
         self.frontiers: dict[B, list[B]] = {block: [] for block in immediate}
-        for block in immediate:
-            for above in self.predecessors[block]:
-                while above in immediate and above != immediate[block]:
+        for block in self.tree.order:
+            above: B | None
+            for above in filter(immediate.__contains__, self.predecessors[block]):
+                while above is not None and above != immediate[block]:
                     if self.frontiers[above][-1:] == [block]:
                         break
                     self.frontiers[above].append(block)
@@ -71,7 +73,7 @@ class Phis(Generic[B, V]):
         ]
 
     def _at_end(self, block: B | None) -> V:
-        span = self._dominance.tree._spans.get(block)
+        span = self._dominance.tree.spans.get(block) if block is not None else None
         source = self._nearest[bisect_right(self._starts, span[0]) - 1] if span else None
         if source is None:
             return self._initial()
@@ -93,7 +95,7 @@ class Phis(Generic[B, V]):
 
         Walking up the tree instead would be quadratic for many variables in a long function.
         """
-        spans = self._dominance.tree._spans
+        spans = self._dominance.tree.spans
         starts, nearest = [0], list[B | None]([None])
         around: list[B] = []
         for block in [*sorted(sources, key=spans.__getitem__), None]:

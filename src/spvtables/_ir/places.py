@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
+from spvtables._binary.blocks import MERGES
 from spvtables._binary.tables.known import OP
-from spvtables._generated.roles import BODY_ENDS, TERMINATORS
+from spvtables._generated.roles import BODY_ENDS, TERMINATORS, VARIABLES
 from spvtables._ir.declarations import NO_TYPE
-from spvtables._ir.nodes import MERGES, NOWHERE, Extended, Node, Place
+from spvtables._ir.nodes import NOWHERE, Node, Place
 from spvtables._ir.program import make_extended
 
 # A mark's name -> the attribute of a place that it sets, and whether it sets it to itself.
@@ -19,7 +20,7 @@ MARKS = {
 }
 _ENDS = TERMINATORS | BODY_ENDS
 # Only an OpLine can stand before these.
-_OUTSIDE_CODE = OP("Phi Label Function FunctionParameter FunctionEnd")
+_OUTSIDE_CODE = OP("Phi Label Function FunctionParameter FunctionEnd") | VARIABLES
 
 
 def without_marks(nodes: Iterable[Node]) -> list[Node]:
@@ -87,5 +88,4 @@ def _marks_between(old: Place, new: Place) -> list[Node]:
 def _ending_of(mark: Node, name: str) -> Node:
     if mark.ext is None:
         return Node(OP.NoLine, NO_TYPE)
-    number = next(number for number, row in mark.ext.set.rows.items() if row[0] == name)
-    return make_extended(Extended.of(mark.ext.imported, number), mark.type, ())
+    return make_extended(mark.ext.sibling(name), mark.type, ())

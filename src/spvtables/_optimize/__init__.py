@@ -1,0 +1,1 @@
+"""The optimiser: one file for each pass, and `driver.py`, which runs them."""
