@@ -1,0 +1,1 @@
+"""Images and samplers, as the textures chapter of Vulkan's specification defines them."""
