@@ -41,7 +41,7 @@ class Point:
     reference: Array | None = None
 
 
-def _wrapped(at: Array, size: Any, mode: str, is_power_of_two: bool) -> Array:
+def _wrapped(at: Array, size: Any, mode: str, is_power_of_two: bool) -> Any:
     if mode in ("repeat", "mirrored_repeat"):
         period = size if mode == "repeat" else 2 * size
         at = at & period - 1 if is_power_of_two else at - at // period * period

@@ -76,12 +76,12 @@ class Format:
         scaled = np.rint(values * self._largest(0)) if self.kind.endswith("norm") else values
         return scaled.astype(self.stored)
 
-    def rounded(self, values: Array, channel: int) -> Array:
+    def rounded(self, values: Array, channel: int) -> Any:
         """What a channel holds after these values are written to it."""
         bits, largest = self.bits[channel], self._largest(channel)
         if self.is_integer:
             lowest = -largest - 1 if self.kind == "int" else 0
-            return np.clip(values.astype(self.seen), lowest, largest)
+            return values.astype(self.seen).clip(lowest, largest)
         if self.kind != "float":
             inside = np.clip(np.nan_to_num(values), -(self.kind == "snorm"), 1)
             steps: Array = np.rint(inside.astype(np.float64) * largest).astype(np.float32)

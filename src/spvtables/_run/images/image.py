@@ -42,9 +42,9 @@ class Shape:
 
     @classmethod
     def of(cls, type: ImageType) -> Shape:
-        flags = type.dim == DIM.Cube, type.arrayed, type.multisampled
+        flags = type.dim == DIM.Cube, bool(type.arrayed), bool(type.multisampled)
         can_have_mips = not type.multisampled and type.dim not in _WITH_ONE_LEVEL
-        return cls(_AXES.get(type.dim, 2), *map(bool, flags), can_have_mips)
+        return cls(_AXES.get(type.dim, 2), *flags, can_have_mips)
 
     @property
     def has_layers(self) -> bool:

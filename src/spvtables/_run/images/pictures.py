@@ -5,7 +5,7 @@ from __future__ import annotations
 from io import BytesIO
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from spvtables._core.errors import SpirvError
 from spvtables._reflect.types import Type
@@ -52,7 +52,7 @@ def _pixels(data: bytes) -> Array:
         if picture.mode[0] not in "IF":
             return np.asarray(picture.convert("RGBA"))
         grey = np.asarray(picture).astype(np.float32 if picture.mode == "F" else np.uint16)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise SpirvError("the file is no picture of a kind that Pillow knows") from None
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError) as error:
         raise SpirvError(f"the picture cannot be read: {error}") from None
