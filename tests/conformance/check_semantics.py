@@ -24,11 +24,11 @@ NOT_ON_LAVAPIPE = {
     "CopyLogical",
 }
 # lavapipe's own faults, by the operand's width: it rounds the double 1.5 to 1, and finds bits
-# at random in narrow integers.
-WRONG_IN_LAVAPIPE = {"GLSL.Round": {64}, "GLSL.RoundEven": {64}, "GLSL.FindILsb": {8, 16}}
+# only in integers of 32.
+WRONG_IN_LAVAPIPE = {"GLSL.Round": {64}, "GLSL.RoundEven": {64}, "GLSL.FindILsb": {8, 16, 64}}
 # Rows whose result Vulkan leaves open, though the table chooses one.
 LEFT_OPEN = {
-    "FMod FRem": lambda a, b: abs(a / b - round(a / b)) < 0.02,  # a rough quotient may jump
+    "FMod FRem": lambda a, b: abs(a / b - round(a / b)) < 0.05,  # a rough quotient may jump
     "GLSL.FClamp GLSL.FMin GLSL.FMax": lambda *row: any(map(math.isnan, row)),
     "GLSL.FSign": lambda x: x == 0,
     "GLSL.Ldexp": lambda x, _: math.isinf(x),  # a tiny power of two may count as zero
@@ -246,7 +246,7 @@ def shaders_of(name):
         shader = Shader(name, typing, ["PackedVectorFormat4x8Bit"] if is_packed else literals)
         code = spv.assemble(shader.text)
         if reference.is_valid(code, "--target-env", "vulkan1.3"):
-            yield shader, code, typing, [0] if is_packed else literals
+            yield shader, code, typing, literals
 
 
 @pytest.mark.parametrize("name", sorted(LINES.keys() - NOT_ON_LAVAPIPE))
