@@ -223,7 +223,21 @@ def is_decided(name, shader, row, expected):
     return True
 
 
-def is_left_open(name, row):
+def overflows_early(name, shader, row):
+    """Only the last addition of a saturating dot product may overflow."""
+
+    def parts(value, is_signed):
+        vector = numpy.array(value, dtype_of(shader.operands[0][0]), ndmin=1)
+        size = vector.itemsize if isinstance(value, tuple) else 1
+        return vector.view(f"{'ui'[is_signed]}{size}").tolist()
+
+    pairs = zip(parts(row[0], name[0] == "S"), parts(row[1], name[:2] == "SD"), strict=True)
+    return sum(abs(a * b) for a, b in pairs) >> shader.results[0][0][1] - (name[0] == "S")
+
+
+def is_left_open(name, shader, row):
+    if name.endswith("DotAccSat"):
+        return overflows_early(name, shader, row)
     return any(is_open(*row) for names, is_open in LEFT_OPEN.items() if name in names.split())
 
 
@@ -258,7 +272,7 @@ def test_a_line_gives_what_lavapipe_computes(name):
             by_the_table(code, rows, literals), on_lavapipe(shader, code, rows), strict=True
         )
         for row, (ours, theirs) in zip(rows, results, strict=True):
-            if is_decided(name, shader, row, ours) and not is_left_open(name, row):
+            if is_decided(name, shader, row, ours) and not is_left_open(name, shader, row):
                 compared += 1
                 parts = zip(ours, theirs, scalar_types(shader.results), strict=True)
                 if not all(agrees(name, *each) for each in parts):
