@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 # A module, and the public names that it holds. As one string it adds nothing to the time of import.
 _HOMES = """
-_analysis.ids.applied_decorations AppliedDecoration
 _analysis.control.functions Block Function
-_analysis.source.instruction_lines SourceLocation source_of
+_analysis.ids.applied_decorations AppliedDecoration
 _analysis.needs.requirements Requirement Requirements requirements
 _analysis.source.files SourceFile source_files
+_analysis.source.instruction_lines SourceLocation source_of
 _assembler.assembler assemble
 _binary.codec decode encode iter_instructions read_header
 _binary.header Header
@@ -56,6 +56,7 @@ _reflect.reflection reflect
 _reflect.stage_variables StageVariable
 _reflect.types Member Type
 _reflect.vulkan DescriptorType ShaderStage
+_run.images.texture Sampler Texture
 _validate.report ValidationError ValidationProblem ValidationReport
 _validate.validate validate
 edit edit

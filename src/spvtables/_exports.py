@@ -76,6 +76,8 @@ from spvtables._reflect.types import Member as Member
 from spvtables._reflect.types import Type as Type
 from spvtables._reflect.vulkan import DescriptorType as DescriptorType
 from spvtables._reflect.vulkan import ShaderStage as ShaderStage
+from spvtables._run.images.texture import Sampler as Sampler
+from spvtables._run.images.texture import Texture as Texture
 from spvtables._validate.report import ValidationError as ValidationError
 from spvtables._validate.report import ValidationProblem as ValidationProblem
 from spvtables._validate.report import ValidationReport as ValidationReport
