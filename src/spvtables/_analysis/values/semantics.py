@@ -21,13 +21,14 @@ _library = lru_cache(maxsize=4096)(NumberLibrary)
 class Traits(NamedTuple):
     """An operation is `pure` if it has a line. Of any other, `reads` and `writes` tell the least.
 
-    It is `exact` if Vulkan demands the correctly rounded result. With the operand `absorbs`, the
-    result is that operand whatever the other is.
+    It is `exact` if Vulkan demands the correctly rounded result, and `partial` if some operands
+    leave it undefined. With the operand `absorbs`, the result is that one whatever the other is.
     """
 
     pure: bool
     commutative: bool
     exact: bool
+    partial: bool
     reads: bool
     writes: bool
     neighbours: bool
@@ -36,12 +37,13 @@ class Traits(NamedTuple):
 
 @cache
 def traits_of(name: str) -> Traits:
-    _, traits, absorbs, _ = LINES.get(name, ((), (), None, ""))
+    _, traits, absorbs, text = LINES.get(name, ((), (), None, ""))
     opcode = None if "." in name else OP[name]
     return Traits(
         pure=name in LINES,
         commutative="commutative" in traits,
         exact=name in LINES and "approximate" not in traits,
+        partial="undefined:" in text,
         reads=opcode in READS_MEMORY,
         writes=opcode in WRITES_MEMORY,
         neighbours=name in NEED_NEIGHBOURS,
