@@ -84,7 +84,6 @@ class Table:
     key: str
     flavour: Flavour
     entries: tuple[Entry, ...]
-    retired: tuple[Entry, ...] = ()
 
     @property
     def name(self) -> str:

@@ -245,3 +245,20 @@ def test_changed_instructions_are_those_of_the_modules_whether_decoded_or_not():
     assert of_modules.removed[0] is modules[0][-1] and of_modules.added[0] is modules[1][-1]
     found = [(each.operands, each.offset) for each in of_bytes.removed + of_bytes.added]
     assert found == [((-2,), modules[0][-1].offset), ((-3,), modules[1][-1].offset)]
+
+
+@pytest.mark.parametrize("listed", ["%a %b", "%b %a"])
+def test_an_entry_point_tells_apart_variables_that_only_it_lists(listed):
+    def shader(listed, storage):
+        return (
+            f'OpEntryPoint Vertex %f "main" {listed} {TYPES} %p = OpTypePointer Private %int '
+            f"%a = OpVariable %p {storage} %b = OpVariable %p {storage} %k {function('')}"
+        )
+
+    def variables(module):
+        return module.find(Op.EntryPoint)[0].ids[1:]
+
+    old = module_of(shader("%a %b", "Private"))
+    new = module_of(shader(listed, "Output").replace("Pointer Private", "Pointer Output"))
+    ids = spv.diff(old, new).ids
+    assert tuple(map(ids.get, variables(old))) == variables(new)

@@ -10,7 +10,7 @@ from spvtables._binary.operands.typed_operands import read_values
 from spvtables._binary.operands.walker import Span, walk
 from spvtables._binary.tables.sets import find_set
 from spvtables._core.errors import SpirvError, printable
-from spvtables._core.ids import Id
+from spvtables._core.ids import HasId, Id, as_id
 from spvtables._core.limits import MAX_QUOTED
 from spvtables._core.pickling import public
 from spvtables._core.slot import TYPE_AND_RESULT
@@ -56,8 +56,8 @@ class Instruction:
         opcode: Op | int,
         operands: Iterable[object] = (),
         *,
-        type_id: int | None = None,
-        result_id: int | None = None,
+        type_id: int | HasId | None = None,
+        result_id: int | HasId | None = None,
     ) -> Instruction:
         return construct(opcode, operands, type_id, result_id, writer.no_context)
 
@@ -175,8 +175,8 @@ class Instruction:
         self,
         *,
         operands: Iterable[object] | None = None,
-        type_id: int | None = None,
-        result_id: int | None = None,
+        type_id: int | HasId | None = None,
+        result_id: int | HasId | None = None,
     ) -> Instruction:
         """A copy with new `operands`, `type_id` or `result_id`. Other words stay as they are.
 
@@ -197,7 +197,7 @@ class Instruction:
         if operands is None:
             words = [old[0], *lead, *old[1 + form.lead :]]
             if anchor_of(words) == anchor_of(old):
-                return with_lead(detached(tuple(words), self._context), form.lead)
+                return detached(tuple(words), self._context)
             operands = self.operands
         words = [form.number, *lead]
         row = INSTRUCTIONS.get(form.number)
@@ -206,7 +206,7 @@ class Instruction:
         context = writer.write(self.name, slots, words, operands, resolve, keep_unknown=odd)
         return detached(writer.checked_words(words), context)
 
-    def map_ids(self, function: Callable[[Id], int]) -> Instruction:
+    def map_ids(self, function: Callable[[Id], int | HasId]) -> Instruction:
         """A copy in which each of `ids` is replaced by what `function` returns for it.
 
         The result id and the literals stay. Returns `self` if nothing changes.
@@ -218,7 +218,7 @@ class Instruction:
         places = [start for slot, start, _ in self._spans() if slot.role == "id"]
         changed = False
         for at in [1, *places] if self._form.lead == TYPE_AND_RESULT else places:
-            new = function(Id(words[at]))
+            new = as_id(function(Id(words[at])))
             if new != words[at]:
                 words[at] = writer.id_word(new, self.name, f"the replacement of %{words[at]}")
                 changed = True
@@ -289,17 +289,11 @@ def detached(words: tuple[int, ...], context: Context, offset: int | None = None
     return instruction
 
 
-def with_lead(instruction: Instruction, lead: int) -> Instruction:
-    """Tells a new instruction where its result is, which the grammar cannot for a retired opcode."""
-    instruction._form.lead = lead
-    return instruction
-
-
 def construct(
     opcode: int,
     operands: Iterable[object],
-    type_id: int | None,
-    result_id: int | None,
+    type_id: int | HasId | None,
+    result_id: int | HasId | None,
     resolve: writer.Resolver,
 ) -> Instruction:
     number = writer.known_opcode(opcode)

@@ -15,7 +15,7 @@ from spvtables._binary.operands.context import Context, Source, find_context
 from spvtables._binary.operands.typed_operands import table_of
 from spvtables._binary.words import framing
 from spvtables._core.errors import EditError, EncodeError, UnknownNameError
-from spvtables._core.ids import Id
+from spvtables._core.ids import HasId, Id, as_id
 from spvtables._core.limits import MAX_WORD
 from spvtables._core.pickling import public
 
@@ -96,8 +96,8 @@ class Module(InstructionSequence):
         opcode: Op | int,
         operands: Iterable[object] = (),
         *,
-        type_id: int | None = None,
-        result_id: int | None = None,
+        type_id: int | HasId | None = None,
+        result_id: int | HasId | None = None,
     ) -> Instruction:
         """Like `Instruction(...)`, but looks up a constant's type, a selector or a set here.
 
@@ -123,23 +123,23 @@ class Module(InstructionSequence):
         found = [each for group in groups for each in group]
         return self._items.in_order(found) if len(groups) > 1 else found
 
-    def definition(self, id: int) -> Instruction | None:
+    def definition(self, id: int | HasId) -> Instruction | None:
         """The instruction whose result is `id`, or None."""
         return self._index(index.by_result).first(_checked_id(id))
 
-    def type_of(self, id: int) -> Id | None:
+    def type_of(self, id: int | HasId) -> Id | None:
         """The result type of the definition of `id`, or None."""
         definition = self.definition(id)
         return None if definition is None else definition.type_id
 
-    def uses(self, id: int) -> list[Instruction]:
+    def uses(self, id: int | HasId) -> list[Instruction]:
         """The instructions that have `id` among their `ids`, names and decorations included.
 
         The list is complete only if `possible_uses` is empty.
         """
         return self._index(index.by_used_id).get(_checked_id(id))
 
-    def possible_uses(self, id: int) -> list[Instruction]:
+    def possible_uses(self, id: int | HasId) -> list[Instruction]:
         """The instructions that hold the number `id` in words which the grammar does not explain.
 
         Nobody can tell whether such a word is an id or a literal, so `uses` leaves them out.
@@ -148,13 +148,13 @@ class Module(InstructionSequence):
 
     # These five reach up to the layers that answer them, which load on first use.
 
-    def name_of(self, id: int, *, member: int | None = None) -> str | None:
+    def name_of(self, id: int | HasId, *, member: int | None = None) -> str | None:
         """What `OpName` calls `id`, or `OpMemberName` one of its members; None if nothing does."""
         from spvtables._analysis.lookups import Lookups
 
         return Lookups.of(self).name(_checked_id(id), member)
 
-    def decorations(self, id: int) -> list[AppliedDecoration]:
+    def decorations(self, id: int | HasId) -> list[AppliedDecoration]:
         """The decorations of `id` and of its members, those that come through a group included."""
         from spvtables._analysis.ids.applied_decorations import decorations_of
 
@@ -270,7 +270,8 @@ class Module(InstructionSequence):
         return f"<Module: SPIR-V {version}, {len(self)} instructions, bound {self._bound()}>"
 
 
-def _checked_id(id: int) -> int:
+def _checked_id(given: int | HasId) -> int:
+    id = as_id(given)
     if not hasattr(id, "__index__"):
         raise TypeError(f"expected an id, not {type(id).__name__}; an instruction's is its .result")
     return id

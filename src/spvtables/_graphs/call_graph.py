@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from spvtables._analysis.control.graphs import components, depth_first, is_cycle
-from spvtables._core.ids import Id
+from spvtables._core.ids import HasId, Id
 from spvtables._core.pickling import public
 from spvtables._graphs import dot, mermaid, notebook
 from spvtables._graphs.drawing import draw_calls
@@ -38,27 +38,27 @@ class CallGraph(GraphResult):
         """Every function, each after those that it calls, as far as recursion allows."""
         return [Id(function) for group in components(self._onward)[::-1] for function in group]
 
-    def name_of(self, function: int) -> str:
+    def name_of(self, function: int | HasId) -> str:
         """The name of `function`, else that of its entry point, else "%" and its id."""
         return self._names[self._checked(function)]
 
-    def callees(self, function: int) -> list[Id]:
+    def callees(self, function: int | HasId) -> list[Id]:
         """The functions that `function` calls, or hands to an instruction that will call them."""
         return list(map(Id, self._onward[self._checked(function)]))
 
-    def callers(self, function: int) -> list[Id]:
+    def callers(self, function: int | HasId) -> list[Id]:
         """The functions that have `function` among their callees, in the module's order."""
         return list(map(Id, self._backward[self._checked(function)]))
 
-    def reachable_from(self, function: int) -> list[Id]:
+    def reachable_from(self, function: int | HasId) -> list[Id]:
         """First `function` itself, and then all that it calls, directly or through others."""
         return list(map(Id, depth_first(self._onward, [self._checked(function)])[0]))
 
-    def is_reachable(self, function: int) -> bool:
+    def is_reachable(self, function: int | HasId) -> bool:
         """Whether `function` is an entry point, or can be reached from one."""
         return self._checked(function) in self._reached
 
-    def is_recursive(self, function: int) -> bool:
+    def is_recursive(self, function: int | HasId) -> bool:
         """Whether `function` calls itself, directly or through others."""
         return self._checked(function) in self._recursive
 

@@ -9,7 +9,7 @@ from typing import Literal
 from spvtables._analysis.control.flow import EXIT, post_dominator_tree
 from spvtables._analysis.control.graphs import DominatorTree
 from spvtables._core.errors import printable
-from spvtables._core.ids import Id
+from spvtables._core.ids import HasId, Id
 from spvtables._core.limits import MAX_DRAWN_LINES
 from spvtables._core.pickling import public
 from spvtables._graphs import dot, mermaid, notebook
@@ -106,19 +106,19 @@ class ControlFlow(GraphResult):
         """The other constructs: selections and switches."""
         return [each for each in self.constructs if each.kind != "loop"]
 
-    def successors(self, label: int) -> list[Id]:
+    def successors(self, label: int | HasId) -> list[Id]:
         """The blocks that `label` can branch to, once each, in the order of its operands."""
         return list(map(Id, self._onward[self._checked(label)]))
 
-    def predecessors(self, label: int) -> list[Id]:
+    def predecessors(self, label: int | HasId) -> list[Id]:
         """The blocks that can branch to `label`, once each, in the module's order."""
         return list(map(Id, self._backward[self._checked(label)]))
 
-    def is_reachable(self, label: int) -> bool:
+    def is_reachable(self, label: int | HasId) -> bool:
         """Whether some path leads from the entry to `label`."""
         return self._checked(label) in self._dominators.immediate
 
-    def dominates(self, a: int, b: int) -> bool:
+    def dominates(self, a: int | HasId, b: int | HasId) -> bool:
         """Whether every path from the entry to `b` passes through `a`.
 
         A block dominates itself. One that cannot be reached has no other dominator.
@@ -126,25 +126,25 @@ class ControlFlow(GraphResult):
         a, b = self._checked(a), self._checked(b)
         return self._dominators.dominates(a, b)
 
-    def post_dominates(self, a: int, b: int) -> bool:
+    def post_dominates(self, a: int | HasId, b: int | HasId) -> bool:
         """Whether every path from `b` to one of the `exits` passes through `a`.
 
         A block post-dominates itself. One that leads to no exit has no other post-dominator.
         """
         return self._post_dominators.dominates(self._checked(a), self._checked(b))
 
-    def immediate_dominator(self, label: int) -> Id | None:
+    def immediate_dominator(self, label: int | HasId) -> Id | None:
         """The nearest other block that dominates `label`, or None."""
-        self._checked(label)
+        label = self._checked(label)
         found = self._dominators.immediate.get(label)
         return None if found is None else Id(found)
 
-    def immediate_post_dominator(self, label: int) -> Id | None:
+    def immediate_post_dominator(self, label: int | HasId) -> Id | None:
         """The nearest other block that post-dominates `label`, or None."""
         found = self._post_dominators.immediate.get(self._checked(label))
         return None if found is None or found == EXIT else Id(found)
 
-    def construct_of(self, label: int) -> Construct | None:
+    def construct_of(self, label: int | HasId) -> Construct | None:
         """The innermost construct that holds `label`, or None. A header lies in its own."""
         header = self._headers.get(self._checked(label))
         return None if header is None else self._by_header[header]

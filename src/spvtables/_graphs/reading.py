@@ -14,7 +14,7 @@ from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.source.instruction_lines import Places
 from spvtables._binary.module import Module, checked_module
 from spvtables._binary.tables.known import OP
-from spvtables._core.ids import Id
+from spvtables._core.ids import HasId, Id
 from spvtables._disassembler.general_printer import format_any
 from spvtables._disassembler.module_names import names_of
 from spvtables._graphs.call_graph import CallGraph
@@ -28,7 +28,7 @@ _KINDS: dict[str, Literal["selection", "switch", "loop"]] = {
 }
 
 
-def control_flow(module: Module, function_id: int | str) -> ControlFlow:
+def control_flow(module: Module, function_id: int | HasId | str) -> ControlFlow:
     """The blocks of a function, the ways between them, and its selections and loops.
 
     Args:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from spvtables._analysis.control.graphs import reverse
 from spvtables._core.errors import SpirvError, brief
+from spvtables._core.ids import HasId, as_id
 
 
 class GraphResult:
@@ -19,7 +20,8 @@ class GraphResult:
     def _backward(self) -> dict[int, list[int]]:
         return reverse(self._onward)
 
-    def _checked(self, node: int) -> int:
+    def _checked(self, given: int | HasId) -> int:
+        node = as_id(given)
         if node not in self._onward:
             shown = f"%{node}" if isinstance(node, int) else brief(node)
             raise SpirvError(f"{shown} is not {self._node_kind}")

@@ -1,7 +1,7 @@
 """Which function calls which, and so which entry points reach a function or use a variable."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import filterfalse
 
 from spvtables._analysis.control.bodies import Bodies
@@ -59,12 +59,25 @@ class Calls:
 
     @cached_property
     def variables_of(self) -> list[list[int]]:
-        """For each entry point by number, the global variables that its code uses, in order."""
-        found: list[list[int]] = [[] for _ in self.entries]
+        """For each entry point by number, the global variables that its code uses, in order.
+
+        Entry points that use the same variables share one list, so it must not be changed.
+        """
+        by_mask: dict[int, list[int]] = {}
         for variable, mask in self.used_by.items():
+            by_mask.setdefault(mask, []).append(variable)
+        groups = list(by_mask.values())
+        groups_of: list[list[int]] = [[] for _ in self.entries]
+        for number, mask in enumerate(by_mask):
             for entry in self.entries_in(mask):
-                found[entry.number].append(variable)
-        return found
+                groups_of[entry.number].append(number)
+
+        @cache
+        def merged(numbers: tuple[int, ...]) -> list[int]:
+            variables = (variable for number in numbers for variable in groups[number])
+            return sorted(variables, key=self._snapshot.position.__getitem__)
+
+        return [merged(tuple(numbers)) for numbers in groups_of]
 
     def _mentions(self, ids: Iterable[int]) -> list[tuple[int, int]]:
         """(function, id) for each of `ids` that a function's code mentions, once and in order."""

@@ -5,6 +5,7 @@ from spvtables._analysis.interface.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module
 from spvtables._core.errors import SpirvError, brief, printable, suggestion
+from spvtables._core.ids import HasId, as_id
 from spvtables._core.limits import MAX_QUOTED
 from spvtables._disassembler.module_names import friendly_name
 
@@ -25,11 +26,12 @@ def entry_names(snapshot: Snapshot) -> dict[int, list[str]]:
     return found
 
 
-def find_function(module: Module, wanted: int | str) -> Body:
+def find_function(module: Module, wanted: int | HasId | str) -> Body:
     """The function of that id or name. Raises SpirvError unless there is just one."""
     bodies = Snapshot.of(module).derived(Bodies).by_id
     if isinstance(wanted, str):
         return bodies[_named(module, wanted)]
+    wanted = as_id(wanted)
     if not hasattr(wanted, "__index__"):
         raise TypeError(f"expected a function's id or name, not {type(wanted).__name__}")
     if wanted not in bodies:

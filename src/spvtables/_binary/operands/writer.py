@@ -19,7 +19,7 @@ from spvtables._binary.words.numbers import (
 )
 from spvtables._binary.words.strings import string_words
 from spvtables._core.errors import EncodeError, brief
-from spvtables._core.ids import Id
+from spvtables._core.ids import Id, as_id
 from spvtables._core.limits import MAX_INSTRUCTION_WORDS, MAX_WORD
 from spvtables._core.slot import NO_RESULT, TYPE_AND_RESULT, Slot, Slots, take
 from spvtables._generated.instructions import INSTRUCTIONS
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
     # From (opcode, anchor id) to the context. It raises Misfit where it cannot tell.
     Resolver = Callable[[int, int], Context]
-    Follower = Callable[[Slot, int, Context], Slots]
 
 _ID = Slot("id", "IdRef", "", "")
 
@@ -65,7 +64,7 @@ def id_word(value: object, opname: str, what: str) -> int:
         raise EncodeError(f"{opname}: {what} must be an id, {misfit}") from None
 
 
-def lead_words(opname: str, lead: int, type_id: int | None, result_id: int | None) -> list[int]:
+def lead_words(opname: str, lead: int, type_id: object, result_id: object) -> list[int]:
     words = []
     for what, value, wanted in (
         ("type_id", type_id, lead == TYPE_AND_RESULT),
@@ -87,13 +86,12 @@ def write(
     *,
     keep_unknown: bool = False,
     convert: Callable[[Slot, object], object] | None = None,
-    follow: Follower = following,
 ) -> Context:
     """Add `operands` to `words`, which holds the opcode, type and result, and finish the head.
 
     With `keep_unknown`, plain ints from the first one that the grammar does not explain are
     taken as raw words. `convert` may change or refuse each value first, but for an `Id` where one
-    belongs. `follow` says what an enumerant brings.
+    belongs.
     """
     if isinstance(operands, (str, bytes)):
         raise TypeError("operands is a tuple of values; a single string needs a trailing comma")
@@ -112,7 +110,7 @@ def write(
             if slot.role in ("number", "extended") and context is None:
                 context = resolve(words[0], anchor_of(words) or 0)
             operand = convert(slot, value) if convert else value
-            _write_operand(slot, operand, context, words, pending, follow)
+            _write_operand(slot, operand, context, words, pending)
         except Misfit as misfit:
             rest = values[number - 1 :]
             if keep_unknown and all(type(each) is int and not each >> 32 for each in rest):
@@ -148,12 +146,7 @@ def checked_words(words: Iterable[int]) -> tuple[int, ...]:
 
 
 def _write_operand(
-    slot: Slot,
-    value: object,
-    context: Context,
-    words: list[int],
-    pending: list[Slot],
-    follow: Follower,
+    slot: Slot, value: object, context: Context, words: list[int], pending: list[Slot]
 ) -> None:
     role = slot.role
     if role == "string":
@@ -173,7 +166,7 @@ def _write_operand(
         word = _plain_word(slot, value, context)
         if role not in ("id", "integer"):
             try:
-                expect(pending, slot, follow(slot, word, context))
+                expect(pending, slot, following(slot, word, context))
             except Misfit as misfit:
                 raise _Unknown(misfit) from None
         words.append(word)
@@ -181,6 +174,7 @@ def _write_operand(
 
 def _plain_word(slot: Slot, value: Any, context: Context) -> int:
     """Members of different enums compare equal, so the type is checked as well as the number."""
+    value = as_id(value)
     if type(value) is not int and not (type(value) is Id and slot.role == "id"):
         table = table_of(value)
         if (
@@ -209,7 +203,7 @@ def _same_table(given: str, wanted: str | None) -> bool:
 def _number_words(value: Any, number_type: NumberType) -> Sequence[int]:
     layout = FLOAT_FORMATS.get(number_type)
     count = word_count(number_type)
-    if not isinstance(value, Id) and hasattr(value, "__float__" if layout else "__index__"):
+    if not isinstance(as_id(value), Id) and hasattr(value, "__float__" if layout else "__index__"):
         if layout:
             try:
                 return split_words(layout.from_float(float(value)), count)
