@@ -2,21 +2,18 @@
 
 import argparse
 import os
-import platform
 import shutil
 import sys
 from pathlib import Path
 
 import spvtables as spv
-from benchmarks.groups import find_groups
-from benchmarks.measuring import ROOT, Bench, Row
+from benchmarks.baseline import against_commit
+from benchmarks.groups import find_groups, group_named
+from benchmarks.measuring import ROOT, Bench
+from benchmarks.publishing import BASELINE, PAGE, PEERS, is_optimised, record, verdict
 
 ORDINARY_SIZES = range(1000, 4000)
 OWN_SHADERS = [ROOT / "examples/shaders", ROOT / "tests/data/shaders", ROOT / "tests/data/programs"]
-PAGE = ROOT / "docs" / "performance.md"
-TABLE_HEAD = (
-    "| Work | Against | Ours | Theirs | Ratio | Must | Aim |\n|---|---|---:|---:|---:|---:|---:|\n"
-)
 
 
 def ordinary_shaders(folders: list[Path]) -> list[Path]:
@@ -31,17 +28,6 @@ def ordinary_shaders(folders: list[Path]) -> list[Path]:
     return [path for path in found if path.stat().st_size in ORDINARY_SIZES] or found
 
 
-def table_line(row: Row) -> str:
-    amounts = (f"{each:.{0 if each >= 50 else 2}f} {row.unit}" for each in (row.ours, row.theirs))
-    cells = (row.work, row.against, *amounts, f"{row.ratio:.3f}", row.must or "", row.aim or "")
-    return f"| {' | '.join(map(str, cells))} |\n"
-
-
-def record(table: str) -> None:
-    before, _, rest = PAGE.read_text(encoding="utf-8").partition(TABLE_HEAD)
-    PAGE.write_text(before + table + rest[rest.index("\n#") :], encoding="utf-8")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(prog="nox -s bench --", description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, default=OWN_SHADERS)
@@ -50,13 +36,21 @@ def main() -> int:
     parser.add_argument(
         "--only", metavar="AREA[.GROUP]", action="append", help="run only these rows"
     )
-    parser.add_argument("--baseline", metavar="COMMIT", help="add rows that compare with it")
+    parser.add_argument("--baseline", metavar="COMMIT", help="compare with it, not with peers")
     parser.add_argument("--record", action="store_true", help=f"write the table into {PAGE.name}")
     options = parser.parse_args()
     try:
         groups = find_groups(options.only)
     except LookupError as error:
         parser.error(str(error))
+    table = BASELINE if options.baseline else PEERS
+    if options.record:
+        if options.only or not is_optimised():
+            parser.error(
+                "--record is for a whole run on an optimised CPython, such as conda-forge's"
+            )
+        if table.head not in PAGE.read_text(encoding="utf-8"):
+            parser.error(f"{PAGE.name} has no table that begins\n{table.head}")
     prefix = os.environ.get("SPIRV_TOOLS")
     reference = shutil.which("spirv-dis", path=prefix and os.path.join(prefix, "bin"))
     if reference is None:
@@ -66,20 +60,20 @@ def main() -> int:
     if not (shaders := ordinary_shaders(options.folders)):
         parser.error("the folders hold no *.spv file that disassembles")
 
-    bench = Bench(options.module, shaders, Path(reference).parent, options.rounds, options.baseline)
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-    print(TABLE_HEAD, end="")
-    table, missed = TABLE_HEAD, []
-    for row in (row for group in groups for row in group(bench)):
-        print(table_line(row), end="", flush=True)
-        table += table_line(row)
-        if row.must and row.ratio > row.must:
-            missed.append(row.work)
+    bench = Bench(options.module, shaders, Path(reference).parent, options.rounds)
+    if options.baseline:
+        measured = against_commit(options.baseline, groups, bench)
+    else:
+        measured = (row for name in groups for row in group_named(name)(bench))
+    print(table.head, end="")
+    rows = []
+    for row in measured:
+        print(table.line(row), end="", flush=True)
+        rows.append(row)
+    print(f"\n{verdict(rows)}", end="")
     if options.record:
-        record(table)
-    if missed:
-        print(f"\nAbove the limit: {'; '.join(missed)}")
-    return int(bool(missed))
+        record(table, rows)
+    return int(any(row.is_missed for row in rows))
 
 
 sys.exit(main())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import spvtables as spv
-from benchmarks.measuring import Bench, Row, best_until_below, timed
+from benchmarks.measuring import Bench, Row, best_pair, timed
 
 _BLOCKS = 1000
 _LIMIT = 1.5
@@ -34,7 +34,7 @@ def tenfold(bench: Bench) -> Iterator[Row]:
     for title, work in (("source_of, 10,000 blocks", _places), ("graph, 10,000 blocks", _picture)):
         once = timed(lambda work=work: work(large))
         ten_times = timed(lambda work=work: [work(small) for _ in range(10)])
-        ms = best_until_below(_LIMIT, min(bench.rounds, 3), once, ten_times)
+        ms = best_pair(min(bench.rounds, 3), once, ten_times)
         yield Row(title, "10 x 1,000 blocks", *ms, "ms", _LIMIT)
 
 

@@ -9,20 +9,23 @@ from benchmarks.measuring import Bench, Row
 Group = Callable[[Bench], Iterator[Row]]
 
 
-def find_groups(chosen: list[str] | None) -> list[Group]:
-    """The groups named in `chosen` as `AREA` or `AREA.GROUP`; all of them if it is None."""
-    by_name: dict[str, list[Group]] = {}
-    everything: list[Group] = []
+def find_groups(chosen: list[str] | None) -> list[str]:
+    """As `AREA.GROUP`, those that `chosen` names so or by their area; all of them if it is None."""
     # The rows about text are the ones that most readers look for, so they come first.
-    paths = Path(__file__).parent.glob("*_rows.py")
-    for path in sorted(paths, key=lambda path: (path.stem != "text_rows", path.stem)):
-        area = path.stem.removesuffix("_rows")
-        groups = importlib.import_module(f"benchmarks.{path.stem}").GROUPS
-        everything += groups
-        by_name[area] = list(groups)
-        by_name.update({f"{area}.{group.__name__}": [group] for group in groups})
-    if chosen is None:
-        return everything
-    if unknown := [name for name in chosen if name not in by_name]:
+    areas = [path.stem.removesuffix("_rows") for path in Path(__file__).parent.glob("*_rows.py")]
+    areas.sort(key=lambda area: (area != "text", area))
+    by_name = {area: [f"{area}.{name}" for name in _groups_in(area)] for area in areas}
+    by_name |= {name: [name] for names in by_name.values() for name in names}
+    if unknown := [name for name in chosen or () if name not in by_name]:
         raise LookupError(f"there is no group {unknown[0]}; choose from {', '.join(by_name)}")
-    return [group for name in chosen for group in by_name[name]]
+    return [group for name in chosen or areas for group in by_name[name]]
+
+
+def group_named(name: str) -> Group:
+    area, group = name.split(".")
+    return _groups_in(area)[group]
+
+
+def _groups_in(area: str) -> dict[str, Group]:
+    groups = importlib.import_module(f"benchmarks.{area}_rows").GROUPS
+    return {group.__name__: group for group in groups}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks import own_work
-from benchmarks.measuring import Bench, Row, best_until_below, peak_megabytes, timed
+from benchmarks.measuring import Bench, Row, best_pair, peak_megabytes, timed
 
 _LIMIT = 1.3
 
@@ -13,7 +13,7 @@ def tenfold(bench: Bench) -> Iterator[Row]:
         # The ten results are kept, so that both sides fill as much fresh memory, and give the
         # collector as much to visit. docs/performance.md has the measurement.
         ten_times = timed(lambda once=once: [once() for _ in range(10)])
-        ms = best_until_below(_LIMIT, min(bench.rounds, 2), timed(large), ten_times)
+        ms = best_pair(min(bench.rounds, 3), timed(large), ten_times)
         yield Row(title, "10 x libclc", *ms, "ms", _LIMIT)
         peaks = peak_megabytes(large), 10 * peak_megabytes(once)
         yield Row(f"{title}, memory", "10 x libclc", *peaks, "MB", _LIMIT)

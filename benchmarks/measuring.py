@@ -8,16 +8,14 @@ import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import spvtables
 
 ROOT = Path(__file__).parent.parent
 SOURCE = Path(spvtables.__file__).parent.parent
-# A slow spell of a shared machine lasts for seconds, which is many rounds of a short row.
-_FURTHER_ROUNDS = 8
-_FURTHER_SECONDS = 20
+# The name of the clock that a row is measured against.
+PEER = "theirs"
 
 Work = Callable[[], object]
 Clock = Callable[[], float]
@@ -31,7 +29,6 @@ class Bench:
     shaders: list[Path]  # Ordinary shaders, of about 2 KB.
     tools: Path  # The folder of spirv-dis, spirv-as and spirv-val.
     rounds: int
-    baseline: str | None = None  # A commit to compare with.
 
 
 @dataclass(frozen=True)
@@ -49,6 +46,10 @@ class Row:
     @property
     def ratio(self) -> float:
         return self.ours / self.theirs
+
+    @property
+    def is_missed(self) -> bool:
+        return self.must is not None and self.ratio > self.must
 
 
 def timed(work: Work) -> Clock:
@@ -87,25 +88,25 @@ def fresh(code: str, setup: str = "") -> Clock:
     return lambda: 1000 * float(subprocess.check_output([sys.executable, "-I", "-c", script]))
 
 
+def measure(name: str, clock: Clock) -> float:
+    """`worker.py` replaces this, to take turns with another process."""
+    return clock()
+
+
 def best_of(rounds: int, clocks: dict[str, Clock]) -> dict[str, float]:
     """Each round runs every clock once, so that a slow spell hits us and the peers alike."""
-    times = [{name: clock() for name, clock in clocks.items()} for _ in range(rounds)]
+    times = [{name: measure(name, clock) for name, clock in clocks.items()} for _ in range(rounds)]
     return {name: min(each[name] for each in times) for name in clocks}
 
 
-def best_until_below(limit: float, rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
-    """The best of each, with further rounds while their ratio is above `limit`.
+def best_pair(rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
+    """The best of each. The number of rounds never depends on what they show."""
+    best = best_of(rounds, {"ours": ours, PEER: theirs})
+    return best["ours"], best[PEER]
 
-    Noise only ever adds time, so further rounds bring both closer to their true values.
-    """
-    best = best_of(rounds, {"ours": ours, "theirs": theirs})
-    deadline = time.monotonic() + _FURTHER_SECONDS
-    for further in count():
-        is_spent = further >= _FURTHER_ROUNDS and time.monotonic() > deadline
-        if is_spent or best["ours"] <= limit * best["theirs"]:
-            break
-        best = {"ours": min(best["ours"], ours()), "theirs": min(best["theirs"], theirs())}
-    return best["ours"], best["theirs"]
+
+def best_until_below(limit: float, rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
+    return best_pair(rounds, ours, theirs)
 
 
 def peak_megabytes(work: Work) -> float:

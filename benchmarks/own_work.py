@@ -1,7 +1,4 @@
-"""Our side of the rows about the codec, text and start-up, by the row's title.
-
-They use only what the first release offered, so that `--baseline` can run them on any commit.
-"""
+"""Our side of the rows about the codec, text and start-up, by the row's title."""
 
 import itertools
 import math
@@ -43,7 +40,7 @@ EDITED = "Decode, remove an instruction, encode"
 DECODED_MEMORY = "Peak memory of a decoded module"
 STREAMED_MEMORY = "Peak memory of streaming"
 SHADERS = "`disassemble`, ordinary shaders"
-FOLDER = f"`spvtables dis` on {FOLDER_SIZE:,} shaders, whole process"
+FOLDER = f"`spvtables dis` on {FOLDER_SIZE:,} shaders, a pool of processes"
 PACKAGE = "`import spvtables`"
 SMALL_ENUM = "`from spvtables import StorageClass`"
 LARGE_ENUM = "`from spvtables import Op`"

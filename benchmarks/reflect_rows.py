@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import spvtables as spv
-from benchmarks.measuring import Bench, Clock, Row, best_until_below, command, timed
+from benchmarks.measuring import PEER, Bench, Clock, Row, best_pair, command, measure, timed
 
 LIT = Path(__file__).parent.parent / "examples" / "shaders" / "lit.spv"
 PACKS = 1000
@@ -43,8 +43,7 @@ def shaders(bench: Bench) -> Iterator[Row]:
     ]
     binaries = [path.read_bytes() for path in paths]
     processes = [command(program, path, "--reflect") for path in paths]
-    ms = best_until_below(
-        0.5,
+    ms = best_pair(
         bench.rounds,
         timed(lambda: [spv.reflect(spv.decode(data)) for data in binaries]),
         timed(lambda: [run() for run in processes]),
@@ -92,7 +91,7 @@ def packing(bench: Bench) -> Iterator[Row]:
 
 def median_pair(rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
     """The round with the median ratio. In runs this short, one side's best may be a lucky spell."""
-    pairs = [(ours(), theirs()) for _ in range(rounds)]
+    pairs = [(measure("ours", ours), measure(PEER, theirs)) for _ in range(rounds)]
     return sorted(pairs, key=lambda pair: pair[0] / pair[1])[rounds // 2]
 
 

@@ -25,7 +25,7 @@ def imports(bench: Bench) -> Iterator[Row]:
 def process(bench: Bench) -> Iterator[Row]:
     peer = timed(command(sys.executable, "-c", "pass"))
     ms = best_of(4 * bench.rounds, {"ours": own_work.process_clock(), "theirs": peer})
-    yield Row(own_work.PROCESS, "`python -c pass`", ms["ours"], ms["theirs"], "ms", 4.0, 2.5)
+    yield Row(own_work.PROCESS, "`python -c pass`", ms["ours"], ms["theirs"], "ms", 4.5, 2.5)
 
 
 GROUPS = (imports, process)

@@ -6,7 +6,7 @@ from itertools import cycle
 from pathlib import Path
 
 import spvtables as spv
-from benchmarks.measuring import Bench, Row, best_until_below, command, spvtables_command, timed
+from benchmarks.measuring import Bench, Row, best_pair, command, spvtables_command, timed
 
 _FOLDER_SIZE = 1000
 
@@ -22,7 +22,7 @@ def large_module(bench: Bench) -> Iterator[Row]:
         "ours": timed(lambda: spv.validate(data).check()),
         "theirs": timed(command(bench.tools / "spirv-val", bench.module)),
     }
-    best = best_until_below(1.0, min(bench.rounds, 7), *clocks.values())
+    best = best_pair(min(bench.rounds, 7), *clocks.values())
     yield Row("`validate`, libclc", "`spirv-val`", *best, "ms", 1.0, 0.4)
 
 
@@ -34,7 +34,7 @@ def shaders(bench: Bench) -> Iterator[Row]:
         "ours": timed(lambda: [spv.validate(data) for data in binaries]),
         "theirs": timed(lambda: [run() for run in commands]),
     }
-    best = best_until_below(0.5, bench.rounds, *clocks.values())
+    best = best_pair(bench.rounds, *clocks.values())
     ours, theirs = (each / len(paths) for each in best)
     title = f"`validate`, {len(paths)} shaders"
     yield Row(title, "a `spirv-val` process each", ours, theirs, "ms", 0.5, 0.2)
@@ -49,9 +49,9 @@ def folder(bench: Bench) -> Iterator[Row]:
             "ours": timed(command(*spvtables_command("val", name))),
             "theirs": timed(command("sh", "-c", loop, bench.tools / "spirv-val", name)),
         }
-        best = best_until_below(0.5, min(bench.rounds, 2), *clocks.values())
-    title = "`spvtables val` on 1,000 shaders, whole process"
-    yield Row(title, "a shell loop of `spirv-val`", *best, "ms", 0.5, 0.2)
+        best = best_pair(min(bench.rounds, 3), *clocks.values())
+    title = "`spvtables val` on 1,000 shaders, a pool of processes"
+    yield Row(title, "a serial shell loop of `spirv-val`", *best, "ms", 0.5, 0.2)
 
 
 GROUPS = (large_module, shaders, folder)

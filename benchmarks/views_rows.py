@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import spvtables as spv
-from benchmarks.measuring import Bench, Row, best_of, best_until_below, command, fresh, timed
+from benchmarks.measuring import Bench, Row, best_of, command, fresh, timed
 from spvtables import ops
 
 _FIRST_VIEW = "from spvtables import Instruction, ops; ops.view(Instruction.from_words({})).pointer"
@@ -13,11 +13,11 @@ def first_view(bench: Bench) -> Iterator[Row]:
     store = spv.Instruction(spv.Op.Store, (1, 2))
     clocks = {
         "view": fresh(_FIRST_VIEW.format(store.words)),
-        "Op": fresh("from spvtables import Op"),
+        "theirs": fresh("from spvtables import Op"),
     }
     ms = best_of(4 * bench.rounds, clocks)
     work = "Import `ops`, make an instruction and view it"
-    yield Row(work, "`from spvtables import Op`", ms["view"], ms["Op"], must=2.0)
+    yield Row(work, "`from spvtables import Op`", ms["view"], ms["theirs"], must=2.0)
 
 
 def every_view(bench: Bench) -> Iterator[Row]:
@@ -25,14 +25,12 @@ def every_view(bench: Bench) -> Iterator[Row]:
     clocks = {
         "view": timed(lambda: [ops.view(each) for each in module]),
         "find": timed(lambda: [each.pointer for each in ops.find(module, ops.Load, ops.Store)]),
-        "peer": timed(command(bench.tools / "spirv-dis", bench.module)),
+        "theirs": timed(command(bench.tools / "spirv-dis", bench.module)),
     }
-    ms = best_of(bench.rounds, {name: clocks[name] for name in ("find", "peer")})
-    best = best_until_below(1.0, bench.rounds, clocks["view"], clocks["peer"])
-    yield Row("View every instruction", "`spirv-dis`", *best, "ms", 1.0)
-    yield Row(
-        "Find every load and store, and read its pointer", "`spirv-dis`", ms["find"], ms["peer"]
-    )
+    ms = best_of(bench.rounds, clocks)
+    yield Row("View every instruction", "`spirv-dis`", ms["view"], ms["theirs"], "ms", 1.0)
+    work = "Find every load and store, and read its pointer"
+    yield Row(work, "`spirv-dis`", ms["find"], ms["theirs"])
 
 
 GROUPS = (first_view, every_view)

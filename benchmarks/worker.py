@@ -1,16 +1,14 @@
-"""Measures whichever spvtables it finds, for `baseline_rows.py`, which sends it pickles.
+"""Runs one group of rows on whichever spvtables it finds, for `baseline.py`.
 
-The first names the inputs, and is answered with the unit of each row. Each later one is a row's
-title, and is answered with one measurement.
+Each pickle that comes in names the group and lets it go on. The answer is None after one
+measurement, and the rows at the end. Peers are not run.
 """
 
 import pickle
 import sys
-import tempfile
-from pathlib import Path
 
-from benchmarks import own_work
-from benchmarks.measuring import timed
+from benchmarks import measuring
+from benchmarks.groups import group_named
 
 
 def answer(value: object) -> None:
@@ -18,23 +16,16 @@ def answer(value: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def main(scratch: Path) -> None:
-    module, shaders = pickle.load(sys.stdin.buffer)
-    data = module.read_bytes()
-    clocks = {
-        **own_work.text_clocks(data),
-        **own_work.codec_clocks(data),
-        own_work.SHADERS: own_work.shaders_clock(shaders),
-        own_work.FOLDER: own_work.folder_clock(own_work.fill_folder(scratch, shaders)),
-        **own_work.import_clocks(),
-        own_work.PROCESS: own_work.process_clock(),
-        **{title: timed(large) for title, (_, large) in own_work.growth_work(data).items()},
-    }
-    gauges = own_work.memory_gauges(data)
-    answer({**dict.fromkeys(clocks, "ms"), **dict.fromkeys(gauges, "MB")})
-    while sys.stdin.buffer.peek(1):
-        answer({**clocks, **gauges}[pickle.load(sys.stdin.buffer)]())
+def measure_in_turn(name: str, clock: measuring.Clock) -> float:
+    if name == measuring.PEER:
+        return 1.0
+    answer(None)
+    if not sys.stdin.buffer.peek(1):
+        sys.exit()  # The other side has failed.
+    pickle.load(sys.stdin.buffer)
+    return clock()
 
 
-with tempfile.TemporaryDirectory() as folder:
-    main(Path(folder))
+measuring.measure = measure_in_turn
+group, bench = pickle.load(sys.stdin.buffer)
+answer(list(group_named(group)(bench)))

@@ -8,13 +8,23 @@ from codegen.private import Clash
 
 # (title, changes, how one is written)
 _Section = tuple[str, list[Change], str]
+# The table and the name of each.
+Instructions = set[tuple[str, str]]
 _FROM_TO = "{name}: {before} -> {after}"
+_UNSIGNED = "The validator calls them unchecked, unless code checks them. See docs/signatures.md."
+_NOT_COMPUTED = (
+    "These give a value, and are neither folded nor run. If one is a pure operation, "
+    "give it a line in grammar/semantics.txt."
+)
 
 
-def report(changes: Changes, clashes: list[Clash], signed: set[tuple[str, str]]) -> str:
+def report(
+    changes: Changes, clashes: list[Clash], signed: Instructions, computed: Instructions
+) -> str:
     """`clashes` are the private entries whose name or number the new release has taken.
 
-    `signed` holds the table and the name of each instruction that has a signature.
+    `signed` holds the instructions that have a signature, and `computed` those that have a line in
+    the table of semantics or need none.
     """
     breaking: list[_Section] = [
         ("Names gone", changes.gone, "{name}, which was {before}"),
@@ -58,7 +68,9 @@ def report(changes: Changes, clashes: list[Clash], signed: set[tuple[str, str]])
     if changes.new_names:
         lines += [f"New names in all: {changes.new_names}.", ""]
     lines += ["| Change | Count | Can break a program |", "|---|---:|---|", *counts, ""]
-    lines += _private(clashes) + _steps(changes) + _unsigned(changes, signed)
+    lines += _private(clashes) + _steps(changes)
+    lines += _lacking(changes, signed, "a signature", _UNSIGNED)
+    lines += _lacking(changes, computed, "a line of semantics", _NOT_COMPUTED)
     for heading, group in (("Breaking changes", breaking), ("Compatible changes", compatible)):
         if any(items for _, items, _ in group):
             lines += [f"## {heading}", ""]
@@ -96,11 +108,10 @@ def _steps(changes: Changes) -> list[str]:
     return ["## Steps for the changelog", "", *lines, ""] if lines else []
 
 
-def _unsigned(changes: Changes, signed: set[tuple[str, str]]) -> list[str]:
+def _lacking(changes: Changes, having: Instructions, what: str, advice: str) -> list[str]:
     added = changes.added_instructions
-    lines = [_line(each, "{name}") for each in added if (each.table, each.name) not in signed]
-    advice = "The validator calls them unchecked, unless code checks them. See docs/signatures.md."
-    return ["## New instructions without a signature", "", advice, "", *lines, ""] if lines else []
+    lines = [_line(each, "{name}") for each in added if (each.table, each.name) not in having]
+    return [f"## New instructions without {what}", "", advice, "", *lines, ""] if lines else []
 
 
 def _line(change: Change, form: str) -> str:

@@ -12,10 +12,12 @@ from codegen.errors import CodegenError
 from codegen.history import write_history
 from codegen.kept_names import write_overrides
 from codegen.load import load
+from codegen.model import CORE_INSTRUCTIONS, Grammar
 from codegen.pin import LICENCE_FILE, REGISTRY_FILE, Pin
 from codegen.private import Private
 from codegen.render import render
-from codegen.report import report
+from codegen.report import Instructions, report
+from codegen.semantics.table import read_semantics
 from codegen.signatures.tables import signed_names
 from codegen.sources import Files
 from codegen.tree import GENERATED, GRAMMAR, PACKAGE, differences, staging, swap_in, write_generated
@@ -41,7 +43,9 @@ def upgrade(
         new = load(folder, pinned_only=True)[0]
         changes = compare(old, new)
         clashes = list(Private.read(folder).clashes(new.tables, tag))
-        print(report(changes, clashes, signed_names(new, folder)), flush=True)
+        print(
+            report(changes, clashes, signed_names(new, folder), _computed(new, folder)), flush=True
+        )
         if dry_run:
             return "dry run: nothing was changed"
         if clashes:
@@ -63,6 +67,25 @@ def upgrade(
             if changes.field_names:
                 write_overrides(folder, changes.field_names)
         return _install(root, folder)
+
+
+def _computed(grammar: Grammar, folder: Path) -> Instructions:
+    """The instructions that have a line of semantics, and those that compute no value."""
+    lines = {line.name for line in read_semantics(grammar, folder).lines}
+    found = {
+        (CORE_INSTRUCTIONS, entry.name)
+        for entry in grammar.instructions.entries
+        if entry.name[2:] in lines or "IdResultType" not in entry.signature
+    }
+    for each in grammar.sets:
+        table = grammar.tables[f"{each.module}.Op"]
+        prefix = "GLSL" if each.import_name == "GLSL.std.450" else each.import_name
+        found.update(
+            (table.key, entry.name)
+            for entry in table.entries
+            if f"{prefix}.{entry.name}" in lines or prefix.startswith("NonSemantic.")
+        )
+    return found
 
 
 def _prepare(current: Path, folder: Path, tag: str, files: Files) -> None:

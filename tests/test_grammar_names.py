@@ -36,7 +36,7 @@ for name in sys.argv[1:]:
 def table_of(node, names):
     """The `Known` that an expression stands for, or None."""
     match node:
-        case ast.Name(id=name) | ast.Attribute(attr=name):
+        case ast.Name(id=name) | ast.Attribute(value=ast.Name(id="known"), attr=name):
             return found if isinstance(found := names.get(name), known.Known) else None
         case ast.Call(func=ast.Name(id="Known" | "KnownBits"), args=[argument]):
             try:
@@ -48,7 +48,7 @@ def table_of(node, names):
 
 def misspelt(text, namespace):
     nodes = list(ast.walk(ast.parse(text)))
-    names = {**vars(known), **namespace, **dict.fromkeys(TAKE_OPCODES, known.OP)}
+    names = {**vars(known), **namespace}
     for node in nodes:
         match node:
             case ast.Assign(targets=[ast.Name(id=name)], value=value) if table_of(value, names):
@@ -63,7 +63,8 @@ def misspelt(text, namespace):
                 pass
             case _:
                 continue
-        if table := table_of(owner, names):
+        takes_opcodes = isinstance(node, ast.Call) and ast.unparse(owner) in TAKE_OPCODES
+        if table := known.OP if takes_opcodes else table_of(owner, names):
             numbers = current_numbers(table._table)
             yield from (each for each in listed.split() if table._prefix + each not in numbers)
 

@@ -1,45 +1,29 @@
-"""The benchmark's further rounds, on a made-up clock: nothing here is timed."""
-
-from itertools import chain, repeat
-from types import SimpleNamespace
+"""The benchmark's harness, on made-up clocks: nothing here is timed."""
 
 import pytest
 
-from benchmarks import measuring
+from benchmarks import publishing
+from benchmarks.measuring import Row, best_pair
 
 
-@pytest.fixture
-def clock(monkeypatch):
-    """Makes a side that takes the given milliseconds in turn, and the last from then on."""
-    now = SimpleNamespace(seconds=0.0)
-    monkeypatch.setattr(measuring, "time", SimpleNamespace(monotonic=lambda: now.seconds))
+@pytest.mark.parametrize("ours", [(50, 40, 45, 1), (150, 140, 145, 1)])
+def test_the_rounds_are_fixed_and_taken_in_turn_whatever_they_show(ours):
+    calls = []
 
-    def side(*milliseconds):
-        times = chain(milliseconds, repeat(milliseconds[-1]))
+    def clock(name, times):
+        return lambda: calls.append(name) or next(times)
 
-        def run():
-            taken = next(times)
-            now.seconds += taken / 1000
-            return taken
-
-        return run
-
-    return side
+    best = best_pair(3, clock("ours", iter(ours)), clock("theirs", iter((100, 110, 90, 1))))
+    assert best == (ours[1], 90) and calls == ["ours", "theirs"] * 3
 
 
-def test_a_row_that_is_too_slow_stays_above_its_limit(clock):
-    assert measuring.best_until_below(1.0, 2, clock(110), clock(100)) == (110, 100)
-
-
-def test_a_short_row_outlasts_a_spell_of_many_rounds(clock):
-    assert measuring.best_until_below(1.0, 2, clock(*[150] * 50, 80), clock(100)) == (80, 100)
-
-
-def test_a_long_row_gets_further_rounds_after_its_seconds_are_spent(clock):
-    ours = clock(*[30_000] * 9, 8_000)
-    assert measuring.best_until_below(1.0, 2, ours, clock(10_000)) == (8_000, 10_000)
-
-
-def test_the_peer_leaves_a_slow_spell_too(clock):
-    ours, theirs = clock(220, 220, 110), clock(200, 200, 100)
-    assert measuring.best_until_below(1.0, 2, ours, theirs) == (110, 100)
+def test_a_run_that_misses_a_limit_is_published_too(tmp_path):
+    page = tmp_path / "page.md"
+    other = f"\n## Baseline\n\n{publishing.BASELINE.head}| kept |\n"
+    page.write_text(f"# Title\n\n{publishing.PEERS.head}| old |\n\nOld verdict.\n{other}")
+    rows = [Row("slow", "peer", 3, 2, must=1.0), Row("quick", "peer", 1, 2, must=1.0)]
+    publishing.record(publishing.PEERS, rows, page)
+    text = page.read_text()
+    assert "| slow | peer | 3.00 ms | 2.00 ms | 1.500 | 1.0 |  |\n" in text
+    assert text.endswith(f"These rows miss their limits: slow.\n{other}")
+    assert "| old" not in text and "Old verdict" not in text

@@ -182,3 +182,20 @@ def test_a_history_with_renamed_fields_opens(grammar_folder):
     release = {"tag": "zero", "tables": {}, "renamed_fields": {"Op": {"OpLoad": {"a": "pointer"}}}}
     (grammar_folder / "history.json").write_text(json.dumps({"format": 1, "releases": [release]}))
     assert [each.tag for each in load(grammar_folder)[0].history] == ["zero"]
+
+
+def test_new_operations_without_a_line_of_semantics_are_listed(project):
+    value = [{"kind": "IdResultType"}, {"kind": "IdResult"}, {"kind": "IdRef"}]
+    project.upstream.core["instructions"] += [
+        {"opname": name, "opcode": 900 + at, "operands": operands}
+        for at, (name, operands) in enumerate(
+            {"OpNew": value, "OpTwice": value, "OpIdle": []}.items()
+        )
+    ]
+    project.upstream.glsl["instructions"] += [
+        {"opname": name, "opcode": 900 + at} for at, name in enumerate(("Sin", "Fresh"))
+    ]
+    (project.root / "grammar" / "semantics.txt").write_text("Twice(a) = a\nGLSL.Sin(a) = a\n")
+    assert project.upgrade("two", "--dry-run") == 0
+    section = project.out.partition("without a line of semantics")[2].partition("##")[0]
+    assert section.split("\n- ")[1:] == ["`OpNew`", "`glsl_std_450.Fresh`\n\n"]

@@ -10,6 +10,7 @@ from spvtables._compare.renaming import Renaming
 from spvtables._compare.script import Section, sections
 from spvtables._compare.side import Side
 from spvtables._compare.symmetry import exact_renaming
+from spvtables._compare.units import part
 
 
 class Comparison(NamedTuple):
@@ -39,8 +40,19 @@ def _in_lockstep(old: Side, new: Side) -> dict[int, int] | None:
         return None
     results = zip(old.results, new.results, strict=True)
     defined = {a: b for a, b in results if a is not None and b is not None}
+    if _contradicts_code(defined, old, new):
+        return None
     uses = zip(chain.from_iterable(old.uses), chain.from_iterable(new.uses), strict=False)
     return dict(uses) | defined
+
+
+def _contradicts_code(ids: Mapping[int, int], old: Side, new: Side) -> bool:
+    """Stops at the first operand that has changed. A proof that fails costs libclc 7% more."""
+    for body in old.units.bodies:
+        old_ids, new_ids = (list(chain.from_iterable(part(side.uses, body))) for side in (old, new))
+        if list(map(ids.get, old_ids, new_ids)) != new_ids:
+            return True
+    return False
 
 
 def _try(old: Snapshot, new: Snapshot, ids: Mapping[int, int] | None) -> Comparison | None:

@@ -72,7 +72,7 @@ class DominatorTree(Generic[Node]):
         sizes = dict.fromkeys(finished, 1)
         for above, node in reversed(steps):
             sizes[above] += sizes[node]
-        self.spans = self._spans = {root: (0, sizes[root])}
+        self.spans = {root: (0, sizes[root])}
         free = {root: 1}
         for above, node in steps:
             start = free[above]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Callable, Iterator
 from textwrap import fill, indent
 
@@ -127,6 +128,21 @@ def _rule_rows(set_name: str, number: int) -> list[tuple[str, str]]:
     return rows
 
 
+def _semantics_rows(set_name: str, name: str) -> list[tuple[str, str]]:
+    """An operation's line in the table of semantics, and the abbreviations that it uses."""
+    from spvtables._generated.semantics import HELPERS, LINES
+
+    prefix = "GLSL" if set_name == "GLSL.std.450" else set_name
+    line = LINES.get(f"{prefix}.{name}" if prefix else name.removeprefix("Op"))
+    texts = [line[3]] if line else []
+    for text in texts:
+        called = dict.fromkeys(re.findall(r"\b(\w+)\(", text))
+        texts += [
+            HELPERS[each] for each in called if each in HELPERS and HELPERS[each] not in texts
+        ]
+    return list(zip(("computes", "where", *[""] * len(texts)), texts, strict=False))
+
+
 def _described(what: str, info: Descriptor) -> list[str]:
     from spvtables._core.descriptors import EnumerantInfo, InstructionInfo
 
@@ -145,7 +161,8 @@ def _described(what: str, info: Descriptor) -> list[str]:
         version += " to {}.{}".format(*info.last_version)
     rows += [] if operands else [("operands", "none")]
     if not isinstance(info, EnumerantInfo):
-        rows += _rule_rows("" if isinstance(info, InstructionInfo) else info.set, number)
+        set_name = "" if isinstance(info, InstructionInfo) else info.set
+        rows += _rule_rows(set_name, number) + _semantics_rows(set_name, info.name)
     rows += [("aliases", ", ".join(info.aliases))] * bool(info.aliases)
     rows += [
         (
