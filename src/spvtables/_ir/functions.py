@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import Any
 
 from spvtables._binary.blocks import MERGES
@@ -79,6 +80,12 @@ class Block(Node):
     @property
     def predecessors(self) -> list[Block]:
         return [user.block for user in self.users if user.opcode in TERMINATORS and user.block]
+
+    @property
+    def only_predecessor(self) -> Block | None:
+        """None if there are several. It is quick however many there are."""
+        found = list(islice((user for user in self.users if user.opcode in TERMINATORS), 2))
+        return found[0].block if len(found) == 1 else None
 
     def insert(self, node: Node, before: Node | None = None) -> Node:
         """Puts `node` before an instruction, or last, and returns it. It leaves where it was."""

@@ -94,6 +94,14 @@ def join_successor(block: Block) -> Block:
     return successor
 
 
+def bypass(block: Block) -> None:
+    """Leads an empty block's only predecessor straight on. The caller takes the block away."""
+    (source,), (target,) = block.predecessors, block.successors
+    source.terminator.replace_operand(block, target)
+    block.terminator.erase()
+    block.replace_uses(source)
+
+
 def incoming(phi: Node) -> list[tuple[Node, Block]]:
     return list(zip(phi.operands[::2], phi.operands[1::2], strict=True))
 

@@ -5,7 +5,8 @@ from spvtables._ir.declarations import Constant, Variable, fixed_integer
 from spvtables._ir.functions import Function
 from spvtables._ir.nodes import Name, Node
 from spvtables._optimize.context import Context
-from spvtables._optimize.effects import CHAINS, is_plain_access, is_undecorated
+from spvtables._optimize.effects import is_undecorated
+from spvtables._optimize.pointers import CHAINS, accesses_of, is_plain_access
 from spvtables._optimize.variables import MOST_PARTS, fixed_paths, local_variables
 
 
@@ -39,7 +40,7 @@ def _is_worth_splitting(variable: Variable, context: Context) -> bool:
             return False
     chains = [user for user in variable.users if user.opcode in CHAINS]
     # Arithmetic on a pointer to one part may reach the next.
-    if not chains or (context.is_physical and _escapes(chains)):
+    if not chains or (context.is_physical and accesses_of(variable, context) is None):
         return False
     # What is only ever stored as a whole does better as one value.
     paths = fixed_paths(variable, context)
@@ -50,17 +51,6 @@ def _is_worth_splitting(variable: Variable, context: Context) -> bool:
 
 def _can_be_parted(constant: Constant) -> bool:
     return constant.opcode == OP.ConstantNull or constant.parts is not None
-
-
-def _escapes(chains: list[Node]) -> bool:
-    waiting = chains.copy()
-    for pointer in waiting:
-        for user in pointer.users:
-            if user.opcode in CHAINS:
-                waiting.append(user)
-            elif user.opcode not in (OP.Load, OP.Store) or pointer in user.operands[1:]:
-                return True
-    return False
 
 
 def _split(variable: Variable, context: Context) -> list[Variable]:

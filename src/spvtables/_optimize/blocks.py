@@ -4,8 +4,10 @@ from spvtables._binary.blocks import MERGES
 from spvtables._binary.tables.known import OP
 from spvtables._ir.control import Control
 from spvtables._ir.functions import Block, Function
-from spvtables._ir.surgery import join_successor
+from spvtables._ir.surgery import bypass, join_successor
 from spvtables._optimize.context import Context
+
+_AFTER_LOOP_MERGE = OP("Branch BranchConditional")
 
 
 def merge_blocks(function: Function, context: Context) -> bool:
@@ -30,7 +32,7 @@ def _can_join(block: Block, control: Control) -> bool:
     if block.terminator.opcode != OP.Branch:
         return False
     successor: Block = block.terminator.operands[0]
-    if successor is block or len(successor.predecessors) != 1:
+    if successor is block or not successor.only_predecessor:
         return False
     if block.merge and (successor.merge or successor.terminator.opcode not in _AFTER_LOOP_MERGE):
         return False
@@ -48,20 +50,14 @@ def _can_join(block: Block, control: Control) -> bool:
     return is_in_the_loop_itself and not is_named_by_merge(block)
 
 
-_AFTER_LOOP_MERGE = OP("Branch BranchConditional")
-
-
 def _skip_empty_arm(arm: Block) -> bool:
     if arm.first is not arm.last or arm.terminator.opcode != OP.Branch or is_named_by_merge(arm):
         return False
-    target, sources = arm.terminator.operands[0], arm.predecessors
-    if len(sources) != 1 or sources[0].merge_targets != (target,):
+    target, header = arm.terminator.operands[0], arm.only_predecessor
+    if not header or header.merge_targets != (target,) or header.terminator.opcode == OP.Switch:
         return False
-    header = sources[0]
     # A phi could not tell two ways from one block apart.
     if target in header.successors and target.phis:
         return False
-    header.terminator.replace_operand(arm, target)
-    arm.terminator.erase()
-    arm.replace_uses(header)
+    bypass(arm)
     return True

@@ -7,7 +7,7 @@ from spvtables._ir.nodes import Node
 from spvtables._ir.surgery import erase_function
 from spvtables._optimize import debug
 from spvtables._optimize.context import Context, is_exported
-from spvtables._optimize.effects import is_debug
+from spvtables._optimize.debug import is_debug
 
 
 def calls_of(function: Function) -> list[Node]:

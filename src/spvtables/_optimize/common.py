@@ -7,7 +7,8 @@ from spvtables._binary.tables.known import OP
 from spvtables._ir.functions import Function
 from spvtables._ir.nodes import Node
 from spvtables._optimize.context import Context
-from spvtables._optimize.effects import is_never_written, is_plain_access, is_pure, root_of
+from spvtables._optimize.effects import is_pure
+from spvtables._optimize.pointers import is_never_written, is_plain_access, root_of
 
 # A sampled image must be made in the block that uses it.
 _OF_ONE_BLOCK = OP("Phi SampledImage")

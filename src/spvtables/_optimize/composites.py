@@ -9,10 +9,13 @@ from spvtables._optimize.context import Context
 from spvtables._optimize.effects import is_undecorated
 from spvtables._optimize.folding import is_fixed, part_of
 from spvtables._optimize.identities import Rule
-from spvtables._optimize.variables import MOST_PARTS, Path
+from spvtables._optimize.pointers import Path
+from spvtables._optimize.variables import MOST_PARTS
 
 # How far to look back. It keeps the work linear.
 _MOST_STEPS = 2 * MOST_PARTS
+# To name every part is longer than to insert one.
+_MOST_REBUILT = 16
 
 
 class _Origin(NamedTuple):
@@ -31,7 +34,8 @@ def _origin(whole: Node, path: Path, context: Context) -> _Origin:
     value = None
     for _ in range(_MOST_STEPS):
         value = value if path else whole
-        step = _step_back(whole, path, context) if is_undecorated(whole) else None
+        is_open = is_undecorated(whole) or is_fixed(whole)
+        step = _step_back(whole, path, context) if is_open else None
         if step is None:
             break
         whole, path = step
@@ -95,8 +99,8 @@ def _build(node: Node, context: Context) -> Node | None:
     type = node.type
     if not type.count or not context.can_compute_with(type):
         return None
-    if type.count > MOST_PARTS and node.opcode != OP.CompositeConstruct:
-        return None
+    if type.count > _MOST_REBUILT and node.opcode != OP.CompositeConstruct:
+        return _past_overwritten(node)
     origins = [_origin(node, (index,), context) for index in range(type.count)]
     values = [each.value for each in origins]
     if all(value and is_fixed(value) for value in values):

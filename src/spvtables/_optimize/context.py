@@ -36,14 +36,15 @@ class Context:
         self.has_own_outputs = bool(stages) and stages <= _STAGES_WITH_OWN_OUTPUTS
         self.has_fixed_built_ins = bool(stages) and stages <= _STAGES_WITH_FIXED_INPUTS
         self.is_physical = program.addressing_model in _PHYSICAL
-        self.is_structured = not self.is_physical or any(
-            block.merge for function in program.functions for block in function.blocks
+        self.is_structured = (
+            CAPABILITY.Shader in program.capabilities
+            or CAPABILITY.Kernel not in program.capabilities
         )
         self.has_variable_pointers = not _VARIABLE_POINTERS.isdisjoint(program.capabilities)
         # A library does not know the float controls of the shaders that it will be linked into.
         self.has_float_controls = any(
             mode.kind in FLOAT_MODES for function in program.functions for mode in function.modes
-        ) or (not self.is_physical and any(map(is_exported, program.functions)))
+        ) or (self.is_structured and any(map(is_exported, program.functions)))
         parameters = [each for function in program.functions for each in function.parameters]
         self.has_unsteady_memory = any(map(is_marked_unsteady, [*program.globals, *parameters]))
         self._answers: dict[object, dict[Type, bool]] = {}

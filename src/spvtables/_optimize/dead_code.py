@@ -6,7 +6,8 @@ from spvtables._ir.functions import Function
 from spvtables._ir.nodes import Node
 from spvtables._optimize import debug
 from spvtables._optimize.context import Context
-from spvtables._optimize.effects import is_plain_access, is_removable, root_of
+from spvtables._optimize.effects import is_removable
+from spvtables._optimize.pointers import is_plain_access, root_of
 
 # With no other effect, a function that has only these always comes back.
 _ONWARD = OP("Branch BranchConditional Switch SelectionMerge Return ReturnValue Unreachable")
@@ -56,7 +57,7 @@ def _forget(description: Node, dead: set[Node], context: Context) -> None:
 
 def _note_if_harmless(function: Function, needed: list[Node], context: Context) -> None:
     # Without structure, a loop has no mark, and it may be one that never ends.
-    if len(function.blocks) == 1 or not context.is_physical:
+    if len(function.blocks) == 1 or context.is_structured:
         is_harmless = all(
             node.opcode in _ONWARD or node.name == debug.DEFINITION for node in needed
         )

@@ -11,6 +11,10 @@ DECLARE, VALUE = "Debug.DebugDeclare", "Debug.DebugValue"
 DEFINITION = "Debug.DebugFunctionDefinition"
 
 
+def is_debug(node: Node) -> bool:
+    return node.ext is not None and node.name.startswith("Debug.")
+
+
 def describe_value(declaration: Node, value: Node, before: Node) -> None:
     """Says that the source variable of a DebugDeclare has `value` from here on."""
     assert declaration.ext is not None

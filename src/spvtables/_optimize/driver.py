@@ -11,9 +11,12 @@ from spvtables._optimize.blocks import merge_blocks
 from spvtables._optimize.calls import CallGraph, calls_of, remove_functions
 from spvtables._optimize.common import share_common_subexpressions
 from spvtables._optimize.context import Context
+from spvtables._optimize.copies import read_through_copies
 from spvtables._optimize.dead_branches import remove_dead_branches
 from spvtables._optimize.dead_code import remove_dead_code
+from spvtables._optimize.exits import shorten_exits
 from spvtables._optimize.inlining import Inliner
+from spvtables._optimize.loops import skip_idle_loops
 from spvtables._optimize.memory import remove_needless_accesses
 from spvtables._optimize.parameters import simplify_parameters
 from spvtables._optimize.privates import localize_privates
@@ -31,8 +34,11 @@ _LOCAL_PASSES: dict[str, Callable[[Function, Context], bool]] = {
     "simplify": simplify,
     "dead_branches": remove_dead_branches,
     "dead_code": remove_dead_code,
-    "selects": flatten_selections,
     "blocks": merge_blocks,
+    "exits": shorten_exits,
+    "selects": flatten_selections,
+    "loops": skip_idle_loops,
+    "copies": read_through_copies,
 }
 PASSES = (*_LOCAL_PASSES, "inlining", "parameters", "privates", "unused")
 # Real shaders come to rest well before these, which keep the time linear for all others.

@@ -3,13 +3,13 @@
 from functools import cache
 
 from spvtables._analysis.values.semantics import traits_of
-from spvtables._binary.tables.known import BUILT_IN, DECORATION, OP, STORAGE, KnownBits
+from spvtables._binary.tables.known import DECORATION, OP
 from spvtables._generated import groups
-from spvtables._ir.declarations import Constant, Variable
+from spvtables._ir.declarations import Constant
 from spvtables._ir.nodes import NAMES, Node
-from spvtables._optimize.context import Context, is_marked_unsteady
+from spvtables._optimize.context import Context
+from spvtables._optimize.pointers import is_plain_access
 
-CHAINS = OP("AccessChain InBoundsAccessChain")
 _ADDRESSES = groups.ACCESS_CHAINS | OP(
     "ConvertPtrToU ConvertUToPtr PtrCastToGeneric GenericCastToPtr GenericCastToPtrExplicit "
     "PtrEqual PtrNotEqual PtrDiff ImageTexelPointer ArrayLength"
@@ -23,10 +23,6 @@ _PURE = {NAMES.get(opcode) for opcode in _ADDRESSES | _ABOUT_IMAGES} | {"Undef"}
 _ONLY_LOOKING = (groups.SAMPLES | groups.GATHERS | groups.DERIVATIVES | groups.VARIABLES) | OP(
     "Phi ImageFetch ImageSparseFetch ImageQueryLod"
 )
-_ACCESS = KnownBits("MemoryAccess")
-_HINTS = _ACCESS.Aligned | _ACCESS.Nontemporal
-_OWN = STORAGE("Function Private")
-_NEVER_WRITTEN = STORAGE("UniformConstant PushConstant Input")
 
 
 @cache
@@ -55,56 +51,11 @@ def is_removable(node: Node, context: Context) -> bool:
     return node.opcode in _ONLY_LOOKING
 
 
-def is_debug(node: Node) -> bool:
-    return node.ext is not None and node.name.startswith("Debug.")
-
-
 def is_undecorated(node: Node) -> bool:
     """Whether nothing is asked of it. `RelaxedPrecision` only allows something."""
     return not node.decorations or all(
         note.kind == DECORATION.RelaxedPrecision for note in node.decorations
     )
-
-
-def root_of(pointer: Node) -> Node:
-    """What a pointer's access chains start from."""
-    while pointer.opcode in CHAINS:
-        pointer = pointer.operands[0]
-    return pointer
-
-
-def is_plain_access(access: Node, context: Context) -> bool:
-    """Whether a load or a store is neither volatile nor a way to talk to other invocations."""
-    operands = access.operands
-    at = 1 if access.opcode == OP.Load else 2
-    if len(operands) > at and operands[at] & ~_HINTS:
-        return False
-    root = root_of(operands[0])
-    if root.decorations and is_marked_unsteady(root):
-        return False
-    if not context.has_unsteady_memory:
-        return True
-    return isinstance(root, Variable) and not context.has_unsteady_part(root.data_type)
-
-
-def is_own(root: Node, context: Context) -> bool:
-    """Whether it is a variable that no other invocation can see."""
-    if not isinstance(root, Variable):
-        return False
-    storage = root.storage_class
-    return storage in _OWN or (storage == STORAGE.Output and context.has_own_outputs)
-
-
-def is_never_written(root: Node, context: Context) -> bool:
-    """Whether it is a variable that holds the same for as long as the invocation runs."""
-    if not isinstance(root, Variable):
-        return False
-    if root.storage_class == STORAGE.Uniform:
-        return root.data_type.without_arrays.decoration(DECORATION.Block) is not None
-    built_in = root.decoration_value(DECORATION.BuiltIn)
-    if built_in is not None and not context.has_fixed_built_ins:
-        return False
-    return root.storage_class in _NEVER_WRITTEN and built_in != BUILT_IN.HelperInvocation
 
 
 def substitute(node: Node, value: Node) -> None:

@@ -90,7 +90,6 @@ def _not(node: Node, context: Context) -> Node | None:
 def _bitcast(node: Node, context: Context) -> Node | None:
     value: Node = node.operands[0]
     if value.opcode == OP.Bitcast and is_undecorated(value):
-        # Through a float, a signalling NaN need not keep its bits, but it may.
         value = value.operands[0]
     return value if value.type is node.type and not node.type.is_pointer else None
 

@@ -12,7 +12,8 @@ from spvtables._ir.surgery import branch, clone_blocks, erase_function, set_inco
 from spvtables._optimize import debug
 from spvtables._optimize.calls import calls_of, is_only_called
 from spvtables._optimize.context import Context, is_marked_unsteady
-from spvtables._optimize.effects import is_debug, substitute
+from spvtables._optimize.debug import is_debug
+from spvtables._optimize.effects import substitute
 
 _RETURNS = OP("Return ReturnValue")
 _DONT_INLINE = KnownBits("FunctionControl").DontInline

@@ -3,19 +3,12 @@
 from itertools import islice
 
 from spvtables._binary.tables.known import OP
-from spvtables._ir.declarations import fixed_integer
 from spvtables._ir.functions import Block, Function
 from spvtables._ir.nodes import Node
 from spvtables._optimize.context import Context
-from spvtables._optimize.effects import (
-    CHAINS,
-    is_debug,
-    is_own,
-    is_plain_access,
-    is_removable,
-    root_of,
-    substitute,
-)
+from spvtables._optimize.debug import is_debug
+from spvtables._optimize.effects import is_removable, substitute
+from spvtables._optimize.pointers import is_own, is_plain_access, path_of, root_of
 
 # For each variable. It keeps the work linear.
 _MOST_REMEMBERED = 16
@@ -45,7 +38,7 @@ def _sweep(block: Block, context: Context) -> bool:
             unread = {}
             values = values if node.opcode == OP.Load else {}
         known, stores = values.setdefault(owner, {}), unread.setdefault(owner, {})
-        if node.opcode == OP.Load and pointer in known:
+        if node.opcode == OP.Load and pointer in known and known[pointer].type is node.type:
             substitute(node, known[pointer])
             changed = True
         elif node.opcode == OP.Load:
@@ -73,21 +66,13 @@ def _apart_from(pointer: Node, entries: dict[Node, Node]) -> dict[Node, Node]:
     """Of the latest entries for one variable, those that cannot overlap what `pointer` reaches."""
     if not entries:
         return entries
-    path = _path_of(pointer)
+    path = path_of(pointer)
     latest = list(islice(reversed(entries), _MOST_REMEMBERED))
     return {
         other: entries[other]
         for other in reversed(latest)
         if any(
             first != second and first is not None and second is not None
-            for first, second in zip(path, _path_of(other), strict=False)
+            for first, second in zip(path, path_of(other), strict=False)
         )
     }
-
-
-def _path_of(pointer: Node) -> list[int | None]:
-    path: list[int | None] = []
-    while pointer.opcode in CHAINS:
-        path[:0] = map(fixed_integer, pointer.operands[1:])
-        pointer = pointer.operands[0]
-    return path

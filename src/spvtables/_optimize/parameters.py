@@ -6,7 +6,8 @@ from spvtables._ir.functions import Function
 from spvtables._ir.nodes import Node
 from spvtables._optimize.calls import calls_of, is_only_called
 from spvtables._optimize.context import Context
-from spvtables._optimize.effects import is_undecorated, root_of
+from spvtables._optimize.effects import is_undecorated
+from spvtables._optimize.pointers import root_of
 from spvtables._optimize.variables import fixed_paths
 
 
@@ -17,7 +18,8 @@ def simplify_parameters(function: Function, context: Context) -> bool:
     changed = False
     for at, parameter in reversed(list(enumerate(function.parameters, 1))):
         arguments = {call.operands[at] for call in calls}
-        if len(arguments) == 1 and isinstance(argument := arguments.pop(), Constant):
+        argument = arguments.pop() if len(arguments) == 1 else None
+        if isinstance(argument, Constant) and not parameter.type.is_pointer:
             parameter.replace_uses(argument)
         if not parameter.users:
             del function.parameters[at - 1]

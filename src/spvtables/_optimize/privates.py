@@ -4,9 +4,9 @@ from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._ir.declarations import Variable
 from spvtables._ir.functions import Function
 from spvtables._ir.nodes import NOWHERE, Node
-from spvtables._ir.program import EntryPoint
 from spvtables._optimize.context import Context
-from spvtables._optimize.effects import CHAINS, is_debug, is_plain_access, is_undecorated
+from spvtables._optimize.effects import is_undecorated
+from spvtables._optimize.pointers import CHAINS, accesses_of
 
 
 def localize_privates(context: Context) -> set[Function]:
@@ -23,14 +23,14 @@ def localize_privates(context: Context) -> set[Function]:
     for variable in program.variables:
         if variable.storage_class != STORAGE.Private or not is_undecorated(variable):
             continue
-        uses = _uses_of(variable, context) if variable.opcode == OP.Variable else None
+        uses = accesses_of(variable, context) if variable.opcode == OP.Variable else None
         functions = {use.block.function for use in uses or () if use.block}
         if uses and all(use.opcode != OP.Load for use in uses):
             for use in uses:
                 use.erase()
         elif uses and len(functions) == 1 and functions <= run_once:
             # A debugger looks for a global variable where the debug information says.
-            if any(map(is_debug, variable.users)):
+            if any(user.ext for user in variable.users):
                 continue
             _move(variable, uses, next(iter(functions)), context)
             moved.add(variable)
@@ -42,26 +42,6 @@ def localize_privates(context: Context) -> set[Function]:
         for entry in program.entry_points:
             entry.interface = [each for each in entry.interface if each not in moved]
     return changed
-
-
-def _uses_of(variable: Variable, context: Context) -> list[Node] | None:
-    """Its access chains, loads and stores; None if anything else needs it."""
-    uses = []
-    pointers: list[Node] = [variable]
-    for pointer in pointers:
-        for user in pointer.users:
-            if isinstance(user, EntryPoint) or (is_debug(user) and not user.block):
-                continue
-            if user.opcode in CHAINS:
-                pointers.append(user)
-            elif (
-                user.opcode not in (OP.Load, OP.Store)
-                or pointer in user.operands[1:]
-                or not is_plain_access(user, context)
-            ):
-                return None
-            uses.append(user)
-    return uses
 
 
 def _move(variable: Variable, uses: list[Node], function: Function, context: Context) -> None:

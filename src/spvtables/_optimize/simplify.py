@@ -1,6 +1,7 @@
 """Folds constants and applies identities, in one walk, so that each result feeds the next."""
 
 from spvtables._binary.tables.known import OP
+from spvtables._ir.control import Control
 from spvtables._ir.declarations import Constant
 from spvtables._ir.functions import Block, Function
 from spvtables._ir.nodes import Node
@@ -16,17 +17,17 @@ _RULES = identities.RULES | composites.RULES
 
 
 def simplify(function: Function, context: Context) -> bool:
-    order = function.control.order
+    control = function.control
     # Following only the branches that are taken lets a chain of decisions fold in one walk.
     taken: dict[Block, list[Block]] = {}
-    reached = {order[0]}
+    reached = {control.entry}
     changed = False
-    for block in order:
+    for block in control.order:
         for node in block.instructions:
             if not is_undecorated(node):
                 continue
             if node.opcode == OP.Phi:
-                found = _only_value(node, function) or _only_constant(node, taken)
+                found = _only_value(node, control) or _only_constant(node, taken)
             else:
                 found = _rewrite(node, context)
             if found:
@@ -34,7 +35,7 @@ def simplify(function: Function, context: Context) -> bool:
                 if found is not node:
                     node.replace(found)
         target = taken_target(block.terminator)
-        is_reached = block in reached or context.is_physical
+        is_reached = block in reached or not context.is_structured
         taken[block] = ([target] if target else block.successors) if is_reached else []
         reached.update(taken[block])
     return changed
@@ -50,7 +51,7 @@ def _rewrite(node: Node, context: Context) -> Node | None:
         result = node
 
 
-def _only_value(phi: Node, function: Function) -> Node | None:
+def _only_value(phi: Node, control: Control) -> Node | None:
     values = dict.fromkeys(phi.operands[::2])
     values.pop(phi, None)
     defined: list[Node] = [value for value in values if value.opcode != OP.Undef] or [*values][:1]
@@ -59,7 +60,7 @@ def _only_value(phi: Node, function: Function) -> Node | None:
     # An undefined value may as well be the other one, if that one is there to be had.
     value = defined[0]
     if len(values) > 1 and value.block and phi.block:
-        dominates = function.control.dominators.dominates(value.block, phi.block)
+        dominates = control.dominators.dominates(value.block, phi.block)
         return value if dominates and value.block is not phi.block else None
     return value
 

@@ -6,7 +6,7 @@ from spvtables._ir.nodes import Node, Place
 from spvtables._optimize import debug
 from spvtables._optimize.calls import CallGraph, remove_functions
 from spvtables._optimize.context import Context, is_exported
-from spvtables._optimize.effects import is_debug
+from spvtables._optimize.debug import is_debug
 
 _RESOURCES = STORAGE("Uniform UniformConstant StorageBuffer PushConstant AtomicCounter")
 # Inputs and outputs stay. So does what passes between stages otherwise, such as a ray's payload.

@@ -10,9 +10,8 @@ from spvtables._ir.phis import Phis
 from spvtables._ir.surgery import set_incoming
 from spvtables._optimize import debug
 from spvtables._optimize.context import Context
-from spvtables._optimize.effects import CHAINS, is_plain_access, substitute
-
-Path = tuple[int, ...]
+from spvtables._optimize.effects import substitute
+from spvtables._optimize.pointers import CHAINS, Path, is_plain_access
 
 # To store a part is to make a new whole, which is too dear for a long array.
 MOST_PARTS = 64
