@@ -2,7 +2,6 @@
 
 from spvtables._analysis.values.semantics import traits_of
 from spvtables._binary.tables.known import OP, KnownBits
-from spvtables._generated.semantics import LINES
 from spvtables._ir.functions import Block, Function
 from spvtables._ir.nodes import Node
 from spvtables._ir.surgery import branch, incoming, join_successor
@@ -57,7 +56,7 @@ def _arms_of(header: Block, end: Block, context: Context) -> list[Block] | None:
 
 def _can_always_run(node: Node) -> bool:
     traits = traits_of(node.name)
-    return traits.pure and "undefined" not in LINES[node.name][3] and is_undecorated(node)
+    return traits.pure and not traits.partial and is_undecorated(node)
 
 
 def _can_select(phi: Node, context: Context) -> bool:
