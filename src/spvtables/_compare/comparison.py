@@ -5,11 +5,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._compare.canonical import exact_renaming
 from spvtables._compare.matching import match
 from spvtables._compare.renaming import Renaming
 from spvtables._compare.script import Section, sections
 from spvtables._compare.side import Side
-from spvtables._compare.symmetry import exact_renaming
 from spvtables._compare.units import part
 
 

@@ -6,18 +6,15 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._binary.codec import decode
 from spvtables._binary.module import Module
-from spvtables._binary.tables.known import OP
 from spvtables._compare.comparison import compare
 from spvtables._compare.script import Section
-from spvtables._core.errors import EditError, SpirvError, brief
+from spvtables._core.errors import SpirvError, brief
 from spvtables._diff.hunks import header_hunks, hunks_of
+from spvtables._diff.inputs import as_module, without_debug
 from spvtables._diff.lines import Lines
 from spvtables._diff.naming import OldNames, OwnNames
 from spvtables._diff.results import Diff
-from spvtables._edit.strip import strip_debug
-from spvtables._generated.roles import DEBUG
 from spvtables._reflect.changes import layout_changes
 from spvtables._reflect.reflection import reflect
 
@@ -49,8 +46,8 @@ def diff(
     """
     if context < 0:
         raise ValueError(f"context is a number of lines, and cannot be {brief(context)}")
-    old, new = _as_module(old), _as_module(new)
-    before, after = (_without_debug(each) if ignore_debug else each for each in (old, new))
+    old, new = as_module(old), as_module(new)
+    before, after = (without_debug(each) if ignore_debug else each for each in (old, new))
     old_snapshot, new_snapshot = Snapshot.of(before), Snapshot.of(after)
     same, ids, sections = compare(old_snapshot, new_snapshot)
     if same:
@@ -69,22 +66,8 @@ def diff(
     return Diff(False, removed, added, interface, summary, hunks, dict(ids))
 
 
-def _as_module(data: Module | Binary) -> Module:
-    return data if isinstance(data, Module) else decode(data)
-
-
 def _instructions(module: Module, indices: list[int | None]) -> list[Instruction]:
     return [module[index] for index in sorted(index for index in indices if index is not None)]
-
-
-def _without_debug(module: Module) -> Module:
-    stripped = module.copy()
-    try:
-        strip_debug(stripped)
-    except EditError:
-        # Something that stays may use the debug sets, so only what defines no id can go.
-        stripped[:] = [each for each in module if each._number not in DEBUG - {OP.String}]
-    return stripped
 
 
 def _interface_changes(old: Module, new: Module) -> list[str] | None:
