@@ -36,6 +36,7 @@ _core.errors AssemblyError DecodeError EditError EditOperandError EncodeError Sp
 _core.errors UnknownNameError
 _core.ids Id
 _diff.diff diff
+_diff.fingerprint fingerprint
 _diff.results Diff DiffHunk DiffLine
 _disassembler.disassembler disassemble
 _files.c_array to_c_array

@@ -36,6 +36,7 @@ from spvtables._core.errors import SpirvError as SpirvError
 from spvtables._core.errors import UnknownNameError as UnknownNameError
 from spvtables._core.ids import Id as Id
 from spvtables._diff.diff import diff as diff
+from spvtables._diff.fingerprint import fingerprint as fingerprint
 from spvtables._diff.results import Diff as Diff
 from spvtables._diff.results import DiffHunk as DiffHunk
 from spvtables._diff.results import DiffLine as DiffLine
