@@ -74,16 +74,16 @@ def test_stated_offsets_and_strides_win():
         "OpMemberDecorate %21 1 Offset 0",
     )
     assert layout.order_of(types[LAST], 0) == MatrixOrder(True, 32)
-    assert layout.extent(types[LAST]) == (8, 8 + 2 * 100 + 2 * 32 + 8, True)
+    assert layout.extent(types[LAST]) == (8, 8 + 2 * 100 + 2 * 32 + 8, True, 8 + 3 * 100)
     assert layout.size(types[OWN]) == 2 * 100 + 2 * 16
 
 
 def test_an_unknown_length_counts_as_empty_until_it_is_given():
     more = "%19 = OpSpecConstant %6 2\n%20 = OpTypeArray %3 %19\n%21 = OpTypeStruct %1 %20"
     layout, types = measured(rules.STD430, more)
-    assert layout.extent(types[LAST]) == (16, 16, False)
+    assert layout.extent(types[LAST]) == (16, 16, False, None)
     layout, types = measured(rules.STD430, more, length_of=lambda array: 5)
-    assert layout.extent(types[LAST]) == (16, 16 + 4 * 16 + 12, True)
+    assert layout.extent(types[LAST]) == (16, 16 + 4 * 16 + 12, True, None)
 
 
 def test_huge_deep_and_circular_types_end():

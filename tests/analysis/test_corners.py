@@ -45,7 +45,7 @@ def test_a_type_that_is_cut_short_has_no_parts():
 def test_the_size_of_an_address_and_of_a_handle(handle_size, expected):
     snapshot = snapshot_of("%1 = OpTypeSampler %2 = OpTypePointer PhysicalStorageBuffer %1")
     layout = BlockLayout(snapshot.annotations, STD430, handle_size=handle_size)
-    assert [layout.extent(snapshot.types[id]) for id in (1, 2)] == [expected, (8, 8, True)]
+    assert [layout.extent(snapshot.types[id])[:3] for id in (1, 2)] == [expected, (8, 8, True)]
 
 
 def test_a_vector_of_over_16_bytes_must_start_a_line():

@@ -58,7 +58,9 @@ def test_info_warns_wherever_a_module_is_cut(spvtables):
         spv.save(module, "cut.spv")
         result = spvtables("info", "cut.spv")
         assert (result.status, "warning: the module seems cut short" in result.err) == (0, True)
-    assert "warning: the module seems cut short" in spvtables("layout", "cut.spv").err
+        result = spvtables("layout", "cut.spv")
+        assert (result.status, result.out) == (1, b"")
+        assert "error: the module seems cut short" in result.err
 
 
 def test_layout(spvtables):

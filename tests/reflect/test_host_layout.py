@@ -40,7 +40,7 @@ def test_push_constants_that_start_above_zero():
 
 def test_numpy_values_and_other_mappings():
     plain = scene(time=2.0, basis=numpy.eye(3).tolist(), eye=[1, 2, 3])
-    other = scene(time=numpy.float32(2), basis=numpy.eye(3), eye=range(1, 4))
+    other = scene(time=numpy.float32(2), basis=list(numpy.eye(3)), eye=range(1, 4))
     assert SCENE.pack(other) == SCENE.pack(defaultdict(int, plain)) == SCENE.pack(plain)
     points = numpy.arange(6, dtype="<f4").reshape(2, 3)
     assert PACKED.pack({"head": 0, "total": 0, "points": points})[16:] == points.tobytes()
@@ -63,7 +63,7 @@ LIGHT = {"position": [0, 0, 0], "range": 0, "on": [True, False]}
             {"eye": [1, 2], "weights": [1] * 4},
             "eye: expected a list of 3 for vec3, got a list of 2",
         ),
-        ({"skew": [[1, 2]] * 3}, "skew: expected a list of 2 columns for mat2x3, got a list of 3"),
+        ({"skew": [[1, 2]] * 3}, "skew: expected a list of 2 for mat2x3, got a list of 3"),
         ({"basis": [[1] * 2, [1] * 4, [1] * 3]}, "basis[0]: expected a list of 3"),
         ({"lights": [LIGHT, 1]}, "lights[1]: expected a dict for Light, got 1"),
         ({"lights": [LIGHT, {"range": 0}]}, "lights[1].position: this member is missing"),

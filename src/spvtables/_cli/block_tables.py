@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 from spvtables._binary.tables.known import STORAGE
 from spvtables._core.limits import MAX_NESTED_ROWS, MAX_QUOTED
-from spvtables._reflect.host.shapes import Array, Shape, Struct, open_end
+from spvtables._reflect.host.shapes import Array, Shape, Struct, matrix_of, open_end
 from spvtables._reflect.interface import Interface
+from spvtables._reflect.language import majorness
 from spvtables._reflect.types import Type, innermost
 
 _WITH_A_LAYOUT = STORAGE("Uniform StorageBuffer ShaderRecordBufferKHR")
@@ -41,9 +42,11 @@ class MemberRows:
     """A struct inside a block is spelled out, by its first element if it is in an array.
 
     Offsets count from the start of the block. `padding` is the gap up to the next member.
+    `by_rows` says that the source language calls `m[i]` a row.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, by_rows: bool) -> None:
+        self._by_rows = by_rows
         self._rows_left = MAX_NESTED_ROWS
         self._known: dict[Shape, list[dict[str, Any]]] = {}
 
@@ -53,22 +56,24 @@ class MemberRows:
         return self._known[block]
 
     def _rows(self, struct: Shape, start: int, room: int, path: str) -> list[dict[str, Any]]:
-        fields, rows = struct.by_offset() if isinstance(struct, Struct) else [], []
+        fields, rows = struct.by_offset if isinstance(struct, Struct) else [], []
         for field, following in zip_longest(fields, fields[1:]):
             member, shape, is_open = field.member, field.shape, open_end(field.shape)
             available = (following.offset if following else room) - field.offset
             size = min(shape.size, available)
             name = path + member.key[:MAX_QUOTED]
+            matrix = matrix_of(shape)
+            is_array = isinstance(shape, Array) and not shape.is_matrix
             rows.append(
                 {
                     "offset": start + field.offset,
                     "size": None if is_open else size,
                     "padding": None if is_open else available - size,
                     "name": name,
-                    "type": str(member.type),
-                    "stride": member.type.stride if isinstance(shape, Array) else None,
-                    "matrix_stride": member.matrix_stride,
-                    "major": member.matrix_stride and ("row" if member.row_major else "column"),
+                    "type": shape.name,
+                    "stride": shape.type.stride if is_array else None,
+                    "matrix_stride": matrix and (matrix.rows or matrix).stride,
+                    "major": matrix and majorness(matrix.rows is not None, by_rows=self._by_rows),
                 }
             )
             while isinstance(shape, Array):

@@ -8,18 +8,24 @@ from typing import Any
 
 from spvtables._core.limits import MAX_NESTED_ROWS
 from spvtables._reflect.interface import EntryPoint, SpecConstant
+from spvtables._reflect.on_demand import first_items
 from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.types import Type
 
 _WIDEST_JSON_INTEGER = 128
+_MOST_USERS = 8
 # The properties that are shown beside the fields.
 _PROPERTIES = {EntryPoint: ["stage"], SpecConstant: ["size"]}
 
 
 class Plain:
-    """Call it with a value. `of_type` says what stands for a type."""
+    """Call it with a value. `of_type` says what stands for a type.
 
-    def __init__(self, of_type: Callable[[Type], Any] = str) -> None:
+    A table shows only the first few entry points that use a variable, and `for_table` lists no more.
+    """
+
+    def __init__(self, of_type: Callable[[Type], Any] = str, *, for_table: bool = False) -> None:
+        self._for_table = for_table
         self._of_type = of_type
         self._members_left = MAX_NESTED_ROWS
 
@@ -55,4 +61,12 @@ class Plain:
 
     def _fields(self, value: Any, *properties: str) -> dict[str, Any]:
         names = (*(each.name for each in fields(value)), *properties)
-        return {name: self(getattr(value, name)) for name in names}
+        return {name: self._field(value, name) for name in names}
+
+    def _field(self, value: Any, name: str) -> Any:
+        if self._for_table and name == "uses":
+            return None
+        if self._for_table and name == "entry_points" and hasattr(value, "id"):
+            users = first_items(value, name, _MOST_USERS + 1)
+            return users[:_MOST_USERS] + ["..."] * (len(users) > _MOST_USERS)
+        return self(getattr(value, name))

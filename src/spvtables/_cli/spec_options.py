@@ -1,6 +1,7 @@
 """The `--spec` option of `layout` and `pipeline`."""
 
 import argparse
+from typing import Any
 
 _TRUTHS = {"true": True, "false": False}
 
@@ -16,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _assignment(text: str) -> tuple[int | str, bool | int | float]:
+def _assignment(text: str) -> tuple[int | str, Any]:
     key, _, value = (part.strip() for part in text.rpartition("="))
     try:
         if key:
@@ -26,7 +27,9 @@ def _assignment(text: str) -> tuple[int | str, bool | int | float]:
     raise argparse.ArgumentTypeError(f"expected ID=VALUE, as in 3=64 or fog=true, got {text!r}")
 
 
-def _value(text: str) -> bool | int | float:
+def _value(text: str) -> Any:
+    if text[:1] + text[-1:] == "[]":
+        return [_value(item.strip()) for item in text[1:-1].replace("[", "?").split(",")]
     if text in _TRUTHS:
         return _TRUTHS[text]
     try:

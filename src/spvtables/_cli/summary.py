@@ -19,7 +19,7 @@ _TYPE_FIELDS = """
 """
 
 
-def summarise(module: Module) -> dict[str, Any]:
+def summarise(module: Module, *, for_table: bool = False) -> dict[str, Any]:
     header = module.header
     waiting: list[Type] = []
 
@@ -27,7 +27,7 @@ def summarise(module: Module) -> dict[str, Any]:
         waiting.append(type)
         return int(type.id)
 
-    plain = Plain(note)
+    plain = Plain(note, for_table=for_table)
     summary = {
         "header": {
             "version": "{}.{}".format(*header.version),

@@ -6,16 +6,19 @@ from typing import Any
 from spvtables._cli.sections import Section, as_sections, cell, span, table
 from spvtables._core.errors import printable
 from spvtables._core.limits import MAX_QUOTED
+from spvtables._reflect.language import majorness
 
 _Item = dict[str, Any]
 
 
-def as_text(summary: _Item) -> str:
-    return as_sections(_Summary(summary).sections())
+def as_text(summary: _Item, *, by_rows: bool) -> str:
+    """`by_rows` says that the source language calls `m[i]` a row."""
+    return as_sections(_Summary(summary, by_rows).sections())
 
 
 class _Summary:
-    def __init__(self, summary: _Item) -> None:
+    def __init__(self, summary: _Item, by_rows: bool) -> None:
+        self._by_rows = by_rows
         self._summary = summary
         self._types = summary["types"]
 
@@ -79,7 +82,7 @@ class _Summary:
                     **member,
                     "stride": self._types[str(member["type"])].get("stride"),
                     "major": member["matrix_stride"]
-                    and ("row" if member["row_major"] else "column"),
+                    and majorness(member["row_major"], by_rows=self._by_rows),
                     "used": (
                         cell(bool({index, None} & used[type["id"]])) if type["id"] in used else None
                     ),

@@ -11,7 +11,7 @@ from spvtables._reflect.pipeline.results import Pipeline
 from spvtables._reflect.reflection import reflect
 from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.type_changes import TypeChanges, changed, paired, quoted, shown
-from spvtables._reflect.types import Type
+from spvtables._reflect.types import Type, base_of
 from spvtables._reflect.vulkan import stage_words
 
 _Layout = TypeVar("_Layout", Module, Interface, Pipeline, Type)
@@ -76,7 +76,10 @@ class _InterfaceChanges:
             else:
                 yield f"{_entry_name(before or after)} was {'added' if after else 'removed'}"
         yield from self._items(old.resources, new.resources, _slot, _RESOURCE)
-        yield from self._items(old.push_constants, new.push_constants, _push_block, "stages")
+        yield from self._items(old.push_constants, new.push_constants, _push_block, "stages bank")
+        for before, after in zip(old.push_constants, new.push_constants, strict=False):
+            if (bases := (base_of(before.type), base_of(after.type)))[0] != bases[1]:
+                yield "the push constants moved from byte {} to byte {}".format(*bases)
         yield from self._items(old.spec_constants, new.spec_constants, _spec_id, "default")
         yield from self._items(_for_host(old), _for_host(new), _storage, "stages")
         for before, after in paired(old.heap_blocks, new.heap_blocks, str, lambda _: "any"):

@@ -12,7 +12,7 @@ def sign_of_a_cut(module: Module) -> str | None:
     """A module has no length field, so one that is cut between two instructions still decodes."""
     snapshot = Snapshot.of(module)
     bodies, entries = snapshot.derived(Bodies).all, snapshot.derived(entry_points)
-    if bodies and snapshot.words[bodies[-1].stop - 1][0] & 0xFFFF not in BODY_ENDS:
+    if bodies and not bodies[-1].is_ended:
         return "its last function has no end"
     if any(entry.function not in snapshot.position for entry in entries):
         return "an entry point has no function"

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from spvtables._core.errors import UnknownNameError, brief
 from spvtables._core.ids import Id
 from spvtables._core.pickling import public
+from spvtables._reflect.on_demand import on_demand
 from spvtables._reflect.stage_variables import StageVariable
 from spvtables._reflect.types import Type, innermost
 from spvtables._reflect.vulkan import NO_STAGE, STAGE_OF_MODEL, DescriptorType, ShaderStage
@@ -29,6 +30,7 @@ class EntryMode:
 
 
 @public
+@on_demand("uses", tuple)
 @dataclass(frozen=True)
 class EntryPoint:
     """An entry point; `id` is its function. For a graph, `id` is the graph and `model` is None.
@@ -94,6 +96,7 @@ class _MemberUse:
 
 
 @public
+@on_demand("entry_points", list)
 @dataclass(frozen=True)
 class Resource(_MemberUse):
     """A variable that is bound through a descriptor. Several may share a set and binding.
@@ -132,11 +135,13 @@ class Resource(_MemberUse):
 
 
 @public
+@on_demand("entry_points", list)
 @dataclass(frozen=True)
 class PushConstant(_MemberUse):
     """A block of push constants. Its members fill `size` bytes from `offset` on.
 
-    The other fields are as for a `Resource`.
+    `offset` includes NVIDIA's `MemberOffsetNV`, and `bank` is its `BankNV`. The other fields are
+    as for a `Resource`.
     """
 
     id: Id
@@ -147,9 +152,11 @@ class PushConstant(_MemberUse):
     entry_points: list[str]
     stages: ShaderStage = NO_STAGE
     used_paths: tuple[tuple[int, ...], ...] = ()
+    bank: int = 0
 
 
 @public
+@on_demand("entry_points", list)
 @dataclass(frozen=True)
 class Variable:
     """A global without a descriptor: a plain uniform, a payload, workgroup memory and the like.
@@ -171,17 +178,23 @@ class Variable:
 @public
 @dataclass(frozen=True)
 class SpecConstant:
-    """A constant that the application can set by its `spec_id`."""
+    """A constant that the application can set by its `spec_id`.
+
+    The `default` of an array of data is a tuple of its integers.
+    """
 
     id: Id
     name: str | None
     spec_id: int
     type: Type
-    default: bool | int | float
+    default: bool | int | float | tuple[int, ...]
 
     @property
     def size(self) -> int:
         """The bytes that Vulkan takes for it. A bool takes four."""
+        if isinstance(self.default, tuple):
+            length = len(self.default) if self.type.count is None else self.type.count
+            return length * (innermost(self.type).size or 0)
         return self.type.size or 4
 
 

@@ -7,7 +7,6 @@ from spvtables._analysis.control.calls import Calls
 from spvtables._analysis.interface.entry_points import Entry
 from spvtables._analysis.interface.variable_access import READ, WRITE, Access
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.values.arithmetic import Scalar
 from spvtables._analysis.values.constants import Constants
 from spvtables._binary.module import Module, checked_module
 from spvtables._binary.tables.known import BUILT_IN, DECORATION, OP, STORAGE
@@ -16,10 +15,10 @@ from spvtables._reflect.choosing import EntryChoice, chosen_entries
 from spvtables._reflect.decorations import enumerant
 from spvtables._reflect.interface import EntryPoint, Interface, SpecConstant, Variable
 from spvtables._reflect.modes import Modes
-from spvtables._reflect.specialising import SpecValues, by_spec_id, settables
+from spvtables._reflect.specialising import SpecValue, SpecValues, by_spec_id, settables
 from spvtables._reflect.types import Type
-from spvtables._reflect.variables import Users, Variables, is_private
-from spvtables._reflect.vulkan import STAGE_OF_MODEL, ShaderStage
+from spvtables._reflect.usage import Usage
+from spvtables._reflect.variables import Variables, is_private
 
 _STAGE_SIDES = (STORAGE.Input, STORAGE.Output)
 _HEAPS = (BUILT_IN.ResourceHeapEXT, BUILT_IN.SamplerHeapEXT)
@@ -49,9 +48,10 @@ def reflect(
 class Reflection:
     """`interface` is the result, and `entries` holds its entry points as the analyses know them."""
 
-    def __init__(self, module: Module, choice: EntryChoice, given: Mapping[int, Scalar]) -> None:
+    def __init__(self, module: Module, choice: EntryChoice, given: Mapping[int, SpecValue]) -> None:
         snapshot = self.snapshot = Snapshot.of(module)
-        self.constants = Constants(snapshot, given) if given else snapshot.derived(Constants)
+        numbers = {id: value for id, value in given.items() if not isinstance(value, tuple)}
+        self.constants = Constants(snapshot, numbers) if numbers else snapshot.derived(Constants)
         self.calls = snapshot.derived(Calls)
         self.entries = chosen_entries(module, choice)
         self.variables = Variables(snapshot, self.constants)
@@ -59,29 +59,21 @@ class Reflection:
         self._storage = {
             id: words[3] for id in self.calls.used_by if len(words := snapshot.definitions[id]) > 3
         }
-        self._chosen = sum(entry.bit for entry in self.entries)
-        self._users = self._find_users()
-        # What each entry point uses, by its number, beside its inputs and outputs.
-        self._uses: dict[int, list[int]] = {entry.number: [] for entry in self.entries}
+        self.usage = Usage(self.entries, self.calls.used_by)
         self.interface = self._interface(is_narrowed=choice is not None)
 
-    def _find_users(self) -> dict[int, int]:
-        """Vulkan counts a variable as used if the code mentions it, or the entry point lists it."""
-        users = {id: mask & self._chosen for id, mask in self.calls.used_by.items()}
-        for entry in self.entries:
-            bit = entry.bit
-            for id in entry.interface:
-                if id in users:
-                    users[id] |= bit
-        return users
+    def functions(self, entries: int) -> set[int]:
+        """The functions that a mask of entry points reaches."""
+        return {id for id, mask in self.calls.reached_by.items() if mask & entries}
 
     def _interface(self, *, is_narrowed: bool) -> Interface:
-        variables, kinds = self.variables, {}
+        variables, users, kinds = self.variables, self.usage.users, {}
+        heaps = dict.fromkeys(_HEAPS, 0)
         pushed: list[int] = []
         uniforms: list[Variable] = []
         others: list[Variable] = []
         for id, storage in self._storage.items():
-            if storage in _STAGE_SIDES or (is_narrowed and not self._users[id]):
+            if storage in _STAGE_SIDES or (is_narrowed and not self.usage.masks[id]):
                 continue
             stated = variables.decorations.own(id)
             if (kind := variables.kind_of(id, storage)) is not None:
@@ -89,23 +81,24 @@ class Reflection:
             elif storage == STORAGE.PushConstant:
                 pushed.append(id)
             elif storage == STORAGE.UniformConstant and DECORATION.Location in stated:
-                uniforms.append(variables.variable(id, storage, self._note_users(id)))
-            elif stated.value(DECORATION.BuiltIn) in _HEAPS:
-                self._note_users(id)
+                uniforms.append(variables.variable(id, storage, users(id)))
+            elif (built_in := stated.value(DECORATION.BuiltIn)) is not None and built_in in heaps:
+                heaps[built_in] |= self.usage.masks[id]
             elif not is_private(self.snapshot.definitions[id]):
-                others.append(variables.variable(id, storage, self._note_users(id)))
+                others.append(variables.variable(id, storage, users(id)))
         # In a library, which has no entry point, all code counts.
-        reached = self.calls.reached_by
-        functions = {id for id, mask in reached.items() if mask & self._chosen or not self.entries}
+        functions = (
+            self.functions(self.usage.chosen) if self.entries else set(self.calls.reached_by)
+        )
         access = self._access([*kinds, *pushed], functions)
-        resources = [
-            variables.resource(id, kind, self._note_users(id), access) for id, kind in kinds.items()
-        ]
-        push_constants = [
-            variables.push_constant(id, self._note_users(id), access) for id in pushed
-        ]
+        resources = [variables.resource(id, kind, users(id), access) for id, kind in kinds.items()]
+        push_constants = [variables.push_constant(id, users(id), access) for id in pushed]
+        memory = self._workgroup_memory(others)
         return Interface(
-            [self._entry_point(entry) for entry in self.entries],
+            [
+                self._entry_point(entry, heaps, memory.get(entry.number, 0))
+                for entry in self.entries
+            ],
             resources,
             push_constants,
             self._spec_constants(),
@@ -114,12 +107,13 @@ class Reflection:
             self._heap_blocks(functions),
         )
 
-    def _note_users(self, id: int) -> Users:
-        entries, stages = self.calls.entries_in(self._users[id]), 0
-        for entry in entries:
-            self._uses[entry.number].append(id)
-            stages |= _stage_bit(entry.stage)
-        return Users([entry.name for entry in entries], ShaderStage(stages))
+    def _workgroup_memory(self, variables: list[Variable]) -> dict[int, int | None]:
+        """By the entry point's number."""
+        shared = [each.id for each in variables if each.storage_class == STORAGE.Workgroup]
+        used = self.usage.by_entry(shared) if shared else {}
+        distinct = {id(ids): ids for ids in used.values()}
+        sizes = {key: self.variables.workgroup_memory(ids) for key, ids in distinct.items()}
+        return {number: sizes[id(ids)] for number, ids in used.items()}
 
     def _access(self, variables: list[int], functions: set[int]) -> Access:
         # A graph has no code that mentions its tensors: it lists its inputs, then its outputs.
@@ -132,7 +126,7 @@ class Reflection:
                 listed += [(id, WRITE) for id in entry.interface[inputs:]]
         return Access(self.snapshot, variables, functions, listed)
 
-    def _entry_point(self, entry: Entry) -> EntryPoint:
+    def _entry_point(self, entry: Entry, heaps: dict[int, int], memory: int | None) -> EntryPoint:
         variables, storage = self.variables, self._storage
         inputs, outputs = (
             [
@@ -142,8 +136,6 @@ class Reflection:
             ]
             for side in _STAGE_SIDES
         )
-        used = self._uses[entry.number]
-        built_ins = {id: variables.decorations.own(id).value(DECORATION.BuiltIn) for id in used}
         local_size, spec_ids = self._modes.workgroup(entry)
         is_conditional = entry.words[0] & 0xFFFF == OP.ConditionalEntryPointINTEL
         return EntryPoint(
@@ -155,26 +147,28 @@ class Reflection:
             outputs,
             modes=self._modes.of(entry),
             local_size_spec_ids=spec_ids,
-            workgroup_memory=variables.workgroup_memory(
-                [id for id in used if storage[id] == STORAGE.Workgroup]
-            ),
-            uses=tuple(Id(id) for id in sorted(used) if built_ins[id] not in _HEAPS),
-            uses_resource_heap=BUILT_IN.ResourceHeapEXT in built_ins.values(),
-            uses_sampler_heap=BUILT_IN.SamplerHeapEXT in built_ins.values(),
+            workgroup_memory=memory,
+            uses=self.usage.uses(entry),
+            uses_resource_heap=bool(heaps[BUILT_IN.ResourceHeapEXT] >> entry.number & 1),
+            uses_sampler_heap=bool(heaps[BUILT_IN.SamplerHeapEXT] >> entry.number & 1),
             condition=Id(entry.words[1]) if is_conditional else None,
         )
 
     def _heap_blocks(self, functions: set[int]) -> tuple[Type, ...]:
-        snapshot, found = self.snapshot, []
+        snapshot, found = self.snapshot, dict[int, int | None]()
         for index in snapshot.indices(OP.BufferPointerEXT):
             words = snapshot.words[index]
             if len(words) > 2 and snapshot.derived(Bodies).function_at[index] in functions:
-                found.append(snapshot.types[words[1]].element.id)
+                pointer = snapshot.types[words[1]]
                 # Where the pointer is untyped, the instructions that use it name the block.
                 users = (snapshot.words[user] for user in snapshot.users(words[2]))
-                found += [each[3] for each in users if each[4:5] == words[2:3]]
-        blocks = (id for id in dict.fromkeys(found) if snapshot.types[id].is_struct)
-        return tuple(map(self.variables.table.type, blocks))
+                named = (each[3] for each in users if each[4:5] == words[2:3])
+                found |= dict.fromkeys((pointer.element.id, *named), pointer.storage_class)
+        return tuple(
+            self.variables.as_block(self.variables.table.type(id), storage)
+            for id, storage in found.items()
+            if snapshot.types[id].is_struct
+        )
 
     def _spec_constants(self) -> list[SpecConstant]:
         type = self.variables.table.type
@@ -183,7 +177,3 @@ class Reflection:
             for each in self.snapshot.derived(settables)
             if each.default is not None
         ]
-
-
-def _stage_bit(model: int | None) -> int:
-    return int(STAGE_OF_MODEL.get(model, 0))

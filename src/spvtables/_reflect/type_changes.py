@@ -7,7 +7,7 @@ from typing import Any
 
 from spvtables._core.errors import printable
 from spvtables._core.limits import MAX_QUOTED
-from spvtables._reflect.types import Type
+from spvtables._reflect.types import Member, Type
 from spvtables._reflect.vulkan import ShaderStage, stage_words
 
 # Types that differ in one of these are different types, and their parts are not compared.
@@ -37,8 +37,7 @@ class TypeChanges:
             yield from changed(old, new, "stride", where)
             if old.element and new.element:
                 waiting.append((old.element, new.element, path))
-            keys = (lambda each: each.name and each.key, lambda each: each.offset, lambda _: "any")
-            for before, after in paired(old.members, new.members, *keys):
+            for before, after in _paired_members(old.members, new.members):
                 either = after or before
                 inner = _shortened(f"{path}.{printable(either.key, MAX_QUOTED)}".lstrip("."))
                 if before and after:
@@ -48,6 +47,19 @@ class TypeChanges:
                     at = "" if either.offset is None else f" at offset {either.offset}"
                     done = "added" if after else "removed"
                     yield f"{subject}: {inner} was {done}: {either.type}{at}"
+
+
+def _paired_members(old: list[Member], new: list[Member]) -> list[tuple[Any, Any]]:
+    """A member is the same one if it has kept its name, or else its place."""
+    members = (*old, *new)
+    keys: list[Callable[[Member], Hashable]] = [
+        lambda each: each.name and each.key,
+        lambda each: each.offset,
+    ]
+    # Only where names or offsets are missing can the rest be the same members in other places.
+    if not all(each.name and each.offset is not None for each in members):
+        keys.append(lambda _: "any")
+    return paired(old, new, *keys)
 
 
 def _alike(old: Type, new: Type) -> bool:

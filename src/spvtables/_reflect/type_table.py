@@ -5,10 +5,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.types.block_layout import BY_COLUMN, STD430, BlockLayout, MatrixOrder
 from spvtables._analysis.types.names import type_name
 from spvtables._analysis.types.table import UNKNOWN, TypeInfo
 from spvtables._analysis.values.constants import Constants
-from spvtables._binary.tables.known import DECORATION, OP, STORAGE
+from spvtables._binary.tables.known import DECORATION, OP
 from spvtables._binary.tables.spellings import name_of
 from spvtables._core.ids import Id
 from spvtables._core.limits import MAX_DESCRIPTOR_COUNT, MAX_FRIENDLY_NAME
@@ -16,8 +17,6 @@ from spvtables._reflect import rows
 from spvtables._reflect.decorations import NONE, Decorations, DecorationsById, enumerant
 from spvtables._reflect.rows import Row
 from spvtables._reflect.types import ARRAY_KINDS, Type
-
-_POINTER_SIZE = 8
 
 
 class Descriptors(NamedTuple):
@@ -29,12 +28,17 @@ class Descriptors(NamedTuple):
 
 
 class TypeTable:
+    """`layout` measures the types, by std430's rules where the module states no layout."""
+
     def __init__(
         self, snapshot: Snapshot, constants: Constants, decorations: DecorationsById
     ) -> None:
         self._snapshot = snapshot
         self._constants = constants
         self._decorations = decorations
+        self.layout = BlockLayout(
+            snapshot.annotations, STD430, length_of=constants.count, value_of=constants.integer
+        )
         self._rows: rows.Table = {}
         self._arrays: dict[int, Descriptors] = {}
 
@@ -53,7 +57,7 @@ class TypeTable:
             if id not in found and id not in self._rows and (info := types[id]) is not UNKNOWN:
                 found[id] = info
                 waiting += info.member_ids if info.is_struct else [info.element_id]
-        # A type follows its parts, except pointers, so every size is known when it is needed.
+        # An array follows its element, so the count of that is known when it is needed.
         for id in sorted(found, key=self._snapshot.position.__getitem__):
             row = self._rows[id] = self._row(found[id])
             if row.kind in ARRAY_KINDS and row.element is not None:
@@ -69,53 +73,43 @@ class TypeTable:
             _kind(info.opcode), names.get(None), Id(info.element_id) if info.element_id else None
         )
         row.text = type_name(info, annotations)[:MAX_FRIENDLY_NAME]
-        if own := decorations.get(None):
-            row.stride = self._number(own, DECORATION.ArrayStride, DECORATION.ArrayStrideIdEXT)
+        if None in decorations:
+            row.stride = self.layout.stride_of(info)
+        row.size = self._size(info)
         if info.is_int or info.is_float:
-            row.width, row.size = info.width, info.width // 8
+            row.width = info.width
             row.signed = info.signed if info.is_int else None
             row.encoding = enumerant("FPEncoding", info.encoding)
         elif info.is_pointer:
             row.storage_class = enumerant("StorageClass", info.storage_class)
-            row.size = self._size(info)
         elif info.is_image:
             row.dim, row.format = enumerant("Dim", info.dim), enumerant("ImageFormat", info.format)
             row.depth, row.sampled = info.depth, info.sampled
             row.arrayed, row.multisampled = bool(info.arrayed), bool(info.multisampled)
         elif info.is_struct:
             row.members = tuple(
-                self._member(type, id, names.get(number), decorations.get(number, NONE))
-                for number, (type, id) in enumerate(zip(info.members, info.member_ids, strict=True))
+                self._member(info, number, names.get(number), decorations.get(number, NONE))
+                for number in range(len(info.member_ids))
             )
-            row.size = self._struct_size(row.members)
         elif info.is_array or info.is_vector or info.is_matrix:
-            self._read_count(row, info)
+            row.count = self._constants.count(info)
+            if info.count is None and len(info.words) > 3:
+                row.count_id = Id(info.words[3])
         return row
 
-    def _read_count(self, row: Row, info: TypeInfo) -> None:
-        row.count = self._constants.count(info)
-        if info.count is None and len(info.words) > 3:
-            row.count_id = Id(info.words[3])
-        if info.is_vector:
-            row.size = _product(row.count, info.width // 8 or None)
-        elif info.is_array:
-            row.size = _product(row.count, row.stride)
-
     def _member(
-        self, type: TypeInfo, id: int, name: str | None, stated: Decorations
+        self, struct: TypeInfo, number: int, name: str | None, stated: Decorations
     ) -> dict[str, Any]:
-        matrix_stride, row_major = (
-            stated.value(DECORATION.MatrixStride),
-            DECORATION.RowMajor in stated,
+        type = struct.members[number]
+        row_major, matrix_stride = DECORATION.RowMajor in stated, stated.value(
+            DECORATION.MatrixStride
         )
-        size = self._size(type)
-        if type.is_matrix:
-            size = _product(type.element.count if row_major else type.count, matrix_stride)
+        order = MatrixOrder(row_major, matrix_stride) if type.is_matrix else BY_COLUMN
         fields = {
             "name": name,
-            "type": Id(id),
-            "offset": self._number(stated, DECORATION.Offset, DECORATION.OffsetIdEXT),
-            "size": size,
+            "type": Id(struct.member_ids[number]),
+            "offset": self.layout.offset_of(struct, number),
+            "size": self._size(type, order),
             "matrix_stride": matrix_stride,
             "row_major": row_major,
             "read_only": DECORATION.NonWritable in stated,
@@ -127,25 +121,8 @@ class TypeTable:
             fields["write_only"] = True
         return fields
 
-    def _number(self, stated: Decorations, by_literal: int, by_id: int) -> int | None:
-        if by_id in stated:
-            return self._constants.integer(stated.value(by_id) or 0)
-        return stated.value(by_literal)
-
-    def _size(self, type: TypeInfo) -> int | None:
-        if type.is_pointer:
-            return _POINTER_SIZE if type.storage_class == STORAGE.PhysicalStorageBuffer else None
-        return self._rows.get(type.id, rows.UNKNOWN).size
-
-    def _struct_size(self, members: tuple[dict[str, Any], ...]) -> int | None:
-        end = 0
-        for member in members:
-            is_open = self._rows.get(member["type"], rows.UNKNOWN).kind == "runtime_array"
-            size = 0 if is_open else member["size"]
-            if size is None or member["offset"] is None:
-                return None
-            end = max(end, member["offset"] + size)
-        return end
+    def _size(self, type: TypeInfo, order: MatrixOrder = BY_COLUMN) -> int | None:
+        return None if type.opcode == OP.TypeRuntimeArray else self.layout.extent(type, order).span
 
 
 @cache

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from spvtables._core.errors import printable
 from spvtables._core.ids import Id
@@ -16,6 +16,15 @@ if TYPE_CHECKING:
     from spvtables.enums import BuiltIn, Decoration, Dim, FPEncoding, ImageFormat, StorageClass
 
 ARRAY_KINDS = ("array", "runtime_array")
+
+Memory = Literal["uniform buffer", "storage buffer", "push constants"]
+
+
+class Placement(NamedTuple):
+    """The `memory` that a block's variable lies in, and the byte from which its offsets count."""
+
+    memory: Memory
+    base: int = 0
 
 
 @public
@@ -53,11 +62,12 @@ class Type:
     they have the same id and the same definition. `same_layout` ignores ids and names.
     """
 
-    __slots__ = ("_id", "_table")
+    __slots__ = ("_id", "_placement", "_table")
 
     def __init__(self, table: dict[int, Row], id: int) -> None:
         self._table = table
         self._id = Id(id)
+        self._placement: Placement | None = None
 
     @property
     def _row(self) -> Row:
@@ -182,10 +192,13 @@ class Type:
         return hash(self._id)
 
     def __getstate__(self) -> tuple[None, dict[str, Any]]:
-        return None, {"_table": self._table, "_id": self._id}
+        placement = self._placement and tuple(self._placement)
+        return None, {"_table": self._table, "_id": self._id, "_placement": placement}
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         self._table, self._id = revive(state[1]["_table"]), state[1]["_id"]
+        placement = state[1].get("_placement")
+        self._placement = placement and Placement(*placement)
 
     def __str__(self) -> str:
         return printable(self._row.text or self.name or self.kind)
@@ -193,6 +206,18 @@ class Type:
     def __repr__(self) -> str:
         name = "" if self.name is None else f" {self.name!r}"
         return f"<Type %{self._id}: {self.kind}{name}>"
+
+
+def placed(type: Type, placement: Placement | None) -> Type:
+    """The type as one variable has it. `HostLayout` needs that to size the whole block."""
+    copy = Type(type._table, type.id)
+    copy._placement = placement
+    return copy
+
+
+def base_of(type: Type) -> int:
+    """The byte from which the offsets of a block's members count."""
+    return type._placement.base if type._placement else 0
 
 
 def innermost(type: Type) -> Type:

@@ -1,11 +1,10 @@
 """Describes a module's global variables, each according to its storage class."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from spvtables._analysis.interface.locations import Locations
 from spvtables._analysis.interface.variable_access import READ, WRITE, Access
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.types.block_layout import STD430, BlockLayout, round_up
 from spvtables._analysis.values.constants import Constants
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import DECORATION, OP, STORAGE
@@ -15,15 +14,9 @@ from spvtables._reflect.descriptor_types import WRITABLE, descriptor_type
 from spvtables._reflect.interface import PushConstant, Resource, Variable
 from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.type_table import TypeTable
-from spvtables._reflect.types import Type
-from spvtables._reflect.vulkan import DescriptorType, ShaderStage
-
-
-class Users(NamedTuple):
-    """The entry points that use a variable."""
-
-    names: list[str]
-    stages: ShaderStage
+from spvtables._reflect.types import Placement, Type, placed
+from spvtables._reflect.usage import Users
+from spvtables._reflect.vulkan import DescriptorType
 
 
 class Variables:
@@ -32,7 +25,6 @@ class Variables:
         self.decorations = DecorationsById(snapshot.annotations)
         self.table = TypeTable(snapshot, constants, self.decorations)
         self.locations = Locations(snapshot.types, snapshot.annotations, length_of=constants.count)
-        self._natural = BlockLayout(snapshot.annotations, STD430, length_of=constants.count)
         self._counted: set[int] = set()
         self._declared: dict[int, tuple[bool, bool]] = {}
         self._starts: dict[int, int] = {}
@@ -64,7 +56,7 @@ class Variables:
             stated.value(DECORATION.DescriptorSet) or 0,
             stated[DECORATION.Binding][0],
             kind,
-            type,
+            self.as_block(type, self._snapshot.definitions[id][3]),
             count,
             count_id,
             read_only=read_only or kind not in WRITABLE or DECORATION.NonWritable in stated,
@@ -80,15 +72,32 @@ class Variables:
             offset=stated.value(DECORATION.Offset),
         )
 
+    def as_block(self, type: Type, storage_class: int | None) -> Type:
+        """A buffer's type knows that it is one."""
+        if storage_class not in (STORAGE.Uniform, STORAGE.StorageBuffer):
+            return type
+        is_storage = (
+            storage_class != STORAGE.Uniform
+            or DECORATION.BufferBlock in self.decorations.own(type.id)
+        )
+        return placed(type, Placement("storage buffer" if is_storage else "uniform buffer"))
+
     def push_constant(self, id: int, users: Users, access: Access) -> PushConstant:
         type = self.type_of(id)
         if type.id not in self._starts:
             offsets = (member["offset"] or 0 for member in type._row.members)
             self._starts[type.id] = min(offsets, default=0)
-        offset = self._starts[type.id]
-        size = None if type.size is None else type.size - offset
+        stated, start = self.decorations.own(id), self._starts[type.id]
+        base = stated.value(DECORATION.MemberOffsetNV) or 0
         return PushConstant(
-            Id(id), self._name(id, type), type, offset, size, *users, access.paths(id)
+            Id(id),
+            self._name(id, type),
+            placed(type, Placement("push constants", base)),
+            base + start,
+            None if type.size is None else type.size - start,
+            *users,
+            access.paths(id),
+            stated.value(DECORATION.BankNV) or 0,
         )
 
     def variable(self, id: int, storage_class: int, users: Users) -> Variable:
@@ -97,9 +106,9 @@ class Variables:
             Id(id),
             self._name(id, self.table.without_arrays(type).type),
             enumerant("StorageClass", storage_class),
-            type,
+            self.as_block(type, storage_class),
             self.decorations.own(id).value(DECORATION.Location),
-            self.size_of(type),
+            self._size_of(type, storage_class),
             *users,
         )
 
@@ -128,27 +137,14 @@ class Variables:
             self._count_locations(one_vertex(self._stage_variables[id, arrayed]))
         return self._stage_variables[id, arrayed]
 
-    def size_of(self, type: Type) -> int | None:
-        if type.size is not None:
-            return type.size
-        info = self._snapshot.types[type.id]
-        extent = self._natural.extent(info)
-        return self._natural.free_after(info, extent, 0) if extent.is_exact else None
+    def workgroup_memory(self, ids: tuple[int, ...]) -> int | None:
+        types = self._snapshot.types
+        return self.table.layout.workgroup_memory(types[self.type_of(id).id] for id in ids)
 
-    def workgroup_memory(self, ids: list[int]) -> int | None:
-        """Blocks share their memory, and other variables follow each other."""
-        end = largest_block = 0
-        for type in map(self.type_of, ids):
-            if (size := self.size_of(type)) is None:
-                return None
-            if DECORATION.Block in self.decorations.own(type.id):
-                largest_block = max(largest_block, size)
-            else:
-                end = (
-                    round_up(end, self._natural.alignment(self._snapshot.types[type.id]) or 1)
-                    + size
-                )
-        return end + largest_block
+    def _size_of(self, type: Type, storage_class: int) -> int | None:
+        if type.size is not None and storage_class != STORAGE.Workgroup:
+            return type.size
+        return self.table.layout.variable_size(self._snapshot.types[type.id])
 
     def _count_locations(self, type: Type) -> None:
         """Only the types of inputs and outputs need their count."""

@@ -7,11 +7,13 @@ from typing import Any
 from spvtables._cli import spec_options, streams
 from spvtables._cli.block_tables import Block, MemberRows, blocks_of
 from spvtables._cli.sections import Section, as_sections, table
-from spvtables._core.errors import UnknownNameError, brief, printable, suggestion
+from spvtables._core.errors import SpirvError, UnknownNameError, brief, printable, suggestion
+from spvtables._core.limits import MAX_NESTED_ROWS
 from spvtables._reflect.cuts import sign_of_a_cut
+from spvtables._reflect.host.c_header import Header
 from spvtables._reflect.host.errors import LayoutError
-from spvtables._reflect.host.layout import header_for, pointees
-from spvtables._reflect.host.shapes import Shape, Shapes, open_end
+from spvtables._reflect.host.shapes import Shape, Shapes, open_end, pointees
+from spvtables._reflect.language import indexes_rows
 from spvtables._reflect.reflection import reflect
 
 _COLUMNS = "offset size padding name type stride? matrix_stride? major?"
@@ -35,6 +37,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     module = streams.read_module(options.input, options)
+    if sign := sign_of_a_cut(module):
+        raise SpirvError(f"the module seems cut short, so blocks may be missing: {sign}")
     face = reflect(module, spec_constants=dict(options.spec))
     blocks, file = _chosen(blocks_of(face), options.block), streams.display_name(options.input)
     shapes, laid_out = Shapes(), []
@@ -44,13 +48,18 @@ def run(options: argparse.Namespace) -> int:
         except LayoutError as error:
             streams.say(f"{file}: error: {block.type}: {error}")
     is_whole = len(laid_out) == len(blocks)
-    if sign := sign_of_a_cut(module):
-        streams.say(f"{file}: warning: the module seems cut short: {sign}")
-    elif not blocks:
+    if not blocks:
         streams.say(f"{file}: warning: the module has no blocks")
     # A header that lacks a block must not replace one that has it.
     if is_whole or not options.output:
-        streams.write(options.output or streams.STANDARD_STREAM, _text(shapes, laid_out, options))
+        if options.c:
+            header = Header(options.prefix)
+            header.add_blocks(shapes, {shape: None for _, shape in laid_out})
+            text = header.text()
+        else:
+            described = _described(shapes, laid_out, MemberRows(by_rows=indexes_rows(module)))
+            text = json.dumps(described, indent=2) + "\n" if options.json else _text(described)
+        streams.write(options.output or streams.STANDARD_STREAM, text)
     return 0 if is_whole else 1
 
 
@@ -64,34 +73,44 @@ def _chosen(blocks: list[Block], names: list[str] | None) -> list[Block]:
     return [each for each in blocks if not names or each.name in names or each.type.name in names]
 
 
-def _text(shapes: Shapes, blocks: list[tuple[Block, Shape]], options: argparse.Namespace) -> str:
-    roots = [shape for _, shape in blocks]
-    if options.c:
-        return header_for(shapes, dict.fromkeys(roots), options.prefix)
-    blocks = blocks + [
-        (Block(None, each.type, "through a pointer"), each) for each in pointees(shapes, roots)
-    ]
-    rows = MemberRows()
-    described = [
-        {
-            "name": block.name,
-            "type": str(block.type),
-            "place": block.place,
-            "size": shape.size,
-            "stride": end[1].stride if (end := open_end(shape)) else None,
-            "members": rows.of(shape),
-        }
-        for block, shape in blocks
-    ]
-    if options.json:
-        return json.dumps(described, indent=2) + "\n"
-    return as_sections(map(_section, described)) + "\n" if described else ""
+def _described(
+    shapes: Shapes, blocks: list[tuple[Block, Shape]], rows: MemberRows
+) -> list[dict[str, Any]]:
+    """`same_as` numbers an earlier block with the same members, which are repeated up to a limit."""
+    reached = pointees(shapes, [shape for _, shape in blocks])
+    blocks = blocks + [(Block(None, each.type, "through a pointer"), each) for each in reached]
+    described, firsts, repeats_left = [], dict[Shape, int](), MAX_NESTED_ROWS
+    for number, (block, shape) in enumerate(blocks):
+        is_repeat = firsts.setdefault(shape, number) != number
+        repeats_left -= len(rows.of(shape)) * is_repeat
+        described.append(
+            {
+                "name": block.name,
+                "type": str(block.type),
+                "place": block.place,
+                "size": shape.size,
+                "stride": end[1].stride if (end := open_end(shape)) else None,
+                "members": None if is_repeat and repeats_left < 0 else rows.of(shape),
+                "same_as": firsts[shape] if is_repeat else None,
+            }
+        )
+    return described
 
 
-def _section(block: dict[str, Any]) -> Section:
-    name = f" {block['name']}" if block["name"] not in (None, block["type"]) else ""
+def _text(blocks: list[dict[str, Any]]) -> str:
+    return as_sections(_section(each, blocks) for each in blocks) + "\n" if blocks else ""
+
+
+def _section(block: dict[str, Any], blocks: list[dict[str, Any]]) -> Section:
     more = f", and {block['stride']} for each element" if block["stride"] else ""
-    title = f"{block['type']}{name} ({block['place']}): {block['size']} bytes{more}"
+    title = f"{_name(block)}: {block['size']} bytes{more}"
+    if block["same_as"] is not None:
+        return title, [[f"the same members as {_name(blocks[block['same_as']])}"]]
     return (
         table(title, block["members"], _COLUMNS) if block["members"] else (title, [["no members"]])
     )
+
+
+def _name(block: dict[str, Any]) -> str:
+    name = f" {block['name']}" if block["name"] not in (None, block["type"]) else ""
+    return f"{block['type']}{name} ({block['place']})"

@@ -2,10 +2,11 @@
 
 import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from spvtables._reflect.host.identifiers import declared_members, identifier
-from spvtables._reflect.host.records import Record, Repeat, Slot, Storage
+from spvtables._reflect.host.records import Record, Records, Repeat, Slot, Storage
+from spvtables._reflect.host.shapes import Array, Shape, Shapes, matrix_of, pointees
 from spvtables._reflect.naming import UniqueNames
 
 # By `struct` code. C has no portable 16-bit float, so that is its bits.
@@ -36,28 +37,51 @@ _HEADER = """\
 """
 
 
-def c_header(records: Iterable[Record], prefix: str) -> str:
-    """`prefix` goes before the name of each struct."""
-    writer = _Writer(prefix)
-    for record in records:
-        writer.declare(record)
-    body = "\n".join(writer.declarations)
-    return _HEADER.format(guard=f"SPVTABLES_LAYOUT_{zlib.crc32(body.encode()):08X}", body=body)
+class Header:
+    """Collects structs and constants. `prefix` goes before the name of each.
 
+    Structs that are alike in name and members are declared once, whichever module they come from.
+    Each has a guard of its own, so headers that share some can be included together.
+    """
 
-class _Writer:
     def __init__(self, prefix: str) -> None:
         self._prefix = prefix
+        self._records = Records(1)
         self._names = UniqueNames()
+        self._member_names: set[str] = set()
         self._declared: dict[Record, tuple[str, int]] = {}
-        self.declarations: list[str] = []
+        self._alike: dict[tuple[object, ...], str] = {}
+        self._declarations: list[str] = []
+        self._constants: list[dict[str, int]] = []
 
-    def declare(self, record: Record) -> tuple[str, int]:
+    def add_blocks(self, shapes: Shapes, blocks: Mapping[Shape, str | None]) -> None:
+        """Blocks of one module, each with the name that replaces its own, and what they point to."""
+        for shape in (*blocks, *pointees(shapes, list(blocks))):
+            self._declare(self._records.of(shape, blocks.get(shape)))
+
+    def add_constants(self, subject: str, values: Mapping[str, int | None]) -> None:
+        """A macro such as `SUBJECT_SET` for each value that is known."""
+        stem = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", subject)
+        self._constants.append(
+            {f"{stem}_{ending}": value for ending, value in values.items() if value is not None}
+        )
+
+    def text(self) -> str:
+        # A macro would replace a member of the same name too.
+        names = UniqueNames([*self._member_names, *self._alike.values()])
+        macros = [
+            f"#define {names.claim(identifier((self._prefix + name).upper()))} {value}\n"
+            for constants in self._constants
+            for name, value in constants.items()
+        ]
+        body = "\n".join(filter(None, ["".join(macros), *self._declarations]))
+        return _HEADER.format(guard=f"SPVTABLES_LAYOUT_{_digest(body)}", body=body)
+
+    def _declare(self, record: Record) -> tuple[str, int]:
         """Writes a struct after those that it holds. Gives its name and its alignment in C."""
         if record in self._declared:
             return self._declared[record]
-        name = self._names.claim(identifier(self._prefix + record.name))
-        members, checks, alignment, aligned = [], [], 1, True
+        members, offsets, alignment, aligned = [], {}, 1, True
         for member, slot in declared_members(record):
             if isinstance(slot, int):
                 members.append(f"    uint8_t {member}[{slot}];")
@@ -65,19 +89,14 @@ class _Writer:
                 base, lengths, needed = self._declarator(slot.storage)
                 alignment, aligned = max(alignment, needed), aligned and not slot.offset % needed
                 members.append(f"    {base} {member}{lengths};{_comment(slot)}")
-                checks.append(
-                    _check(f"offsetof({name}, {member})", slot.offset, f"{name}.{member}")
-                )
-        lines = [f"typedef struct {name} {{", *members, f"}} {name};"]
-        if not members:
-            lines = [f"typedef struct {name} {name}; /* It is empty. */"]
-        else:
-            checks.append(_check(f"sizeof({name})", record.size, name))
-        if not aligned or record.size % alignment:
-            lines, alignment = ["#pragma pack(push, 1)", *lines, "#pragma pack(pop)"], 1
-        self.declarations.append("\n".join([*lines, *checks, ""]))
-        self._declared[record] = name, alignment
-        return name, alignment
+                offsets[member] = slot.offset
+        is_packed = not aligned or bool(record.size % alignment)
+        if (key := (record.name, *members)) not in self._alike:
+            name = self._alike[key] = self._names.claim(identifier(self._prefix + record.name))
+            self._member_names.update(offsets)
+            self._declarations.append(_declaration(name, members, offsets, record.size, is_packed))
+        self._declared[record] = self._alike[key], 1 if is_packed else alignment
+        return self._declared[record]
 
     def _declarator(self, storage: Storage) -> tuple[str, str, int]:
         """What stands before a member's name and after it, and the alignment that C gives it."""
@@ -86,10 +105,29 @@ class _Writer:
             lengths += f"[{storage.count}]"
             storage = storage.element
         if isinstance(storage, Record):
-            name, alignment = self.declare(storage)
+            name, alignment = self._declare(storage)
             # With `struct`, C++ lets a member have the name of a type.
             return f"struct {name}", lengths, alignment
         return _C_TYPES[storage.code], lengths, storage.size
+
+
+def _declaration(
+    name: str, members: list[str], offsets: dict[str, int], size: int, is_packed: bool
+) -> str:
+    lines = [f"typedef struct {name} {{", *members, f"}} {name};"]
+    if is_packed:
+        lines = ["#pragma pack(push, 1)", *lines, "#pragma pack(pop)"]
+    lines += [
+        _check(f"offsetof({name}, {key})", at, f"{name}.{key}") for key, at in offsets.items()
+    ]
+    lines.append(_check(f"sizeof({name})", size, name))
+    body = "\n".join(lines) if members else f"typedef struct {name} {name}; /* It is empty. */"
+    guard = f"SPVTABLES_{name}_{_digest(body)}"
+    return f"#ifndef {guard}\n#define {guard}\n{body}\n#endif\n"
+
+
+def _digest(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08X}"
 
 
 def _check(expression: str, value: int, subject: str) -> str:
@@ -97,9 +135,12 @@ def _check(expression: str, value: int, subject: str) -> str:
 
 
 def _comment(slot: Slot) -> str:
-    if slot.member is None:
+    if (shape := slot.shape) is None:
         return ""
-    text = str(slot.member.type) + ", stored by rows" * slot.member.row_major
-    text += ", as long as the buffer allows" * (slot.member.type.kind == "runtime_array")
+    text = shape.name
+    if (matrix := matrix_of(shape)) and matrix.rows:
+        text += ", transposed, so the shader reads [j][i] as m[i][j]"
+    if isinstance(shape, Array) and shape.count is None:
+        text += ", as long as the buffer allows"
     # No slash, backslash or question mark is left to end the comment.
     return f" /* {re.sub(r'[^][A-Za-z0-9_ ,.*<>()]', '_', text)} */"

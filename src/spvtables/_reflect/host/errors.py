@@ -12,6 +12,9 @@ class LayoutError(SpirvError):
     `path` names the member at fault, as in `lights[1].position`. It is empty for the whole block.
     """
 
+    # Whether two parts of the type claim the same bytes, which no driver accepts.
+    _is_overlap = False
+
     def __init__(self, message: str, path: str = "") -> None:
         super().__init__(message, path)
         self.message = message
@@ -21,6 +24,12 @@ class LayoutError(SpirvError):
         return (
             f"{printable(self.path, 4 * MAX_QUOTED)}: {self.message}" if self.path else self.message
         )
+
+
+def overlap(message: str, path: str) -> LayoutError:
+    error = LayoutError(message, path)
+    error._is_overlap = True
+    return error
 
 
 def member_path(path: str, key: object) -> str:

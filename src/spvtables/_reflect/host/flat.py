@@ -5,7 +5,6 @@ finds the path of a fault.
 """
 
 import struct
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
@@ -16,6 +15,8 @@ GAVE_UP = (struct.error, OverflowError, LookupError, TypeError, ValueError)
 
 # A plan lists every number, so a larger shape is packed an element at a time.
 _MOST_PARTS = 4096
+# `struct` makes room for the bytes before it looks at any value.
+_MOST_BYTES = 1 << 20
 _PLAIN = frozenset((list, tuple))
 
 # Appends the numbers of several values of one shape to a list.
@@ -35,6 +36,20 @@ def as_sequence(value: Any) -> Sequence[Any] | None:
     return list(value) if is_indexed and not isinstance(value, (str, bytes, Mapping)) else None
 
 
+def is_matrix_array(shape: Array, value: Any) -> bool:
+    """Whether a numpy array, or the like, stands for the matrix or the matrices of this shape."""
+    return shape.matrix is not None and getattr(value, "ndim", 0) == shape.depth
+
+
+def elements_of(shape: Array, value: Any, transpose: bool | None) -> Sequence[Any] | None:
+    """As `as_sequence`. It is None for a numpy matrix too, unless `transpose` says how to read it."""
+    if is_matrix_array(shape, value):
+        if transpose is None:
+            return None
+        value = value.swapaxes(-1, -2) if transpose else value
+    return as_sequence(value)
+
+
 def has_fields(value: Any) -> bool:
     """Whether it is a numpy record or an array of them, whose names `tolist` would drop."""
     return getattr(getattr(value, "dtype", None), "names", None) is not None
@@ -46,9 +61,9 @@ class FlatPacker:
     `HostLayout` inherits `pack`, since one more call makes packing a `vec4` a fifth slower.
     """
 
-    def __init__(self, shape: Shape, size: int) -> None:
+    def __init__(self, shape: Shape, size: int, transpose: bool | None) -> None:
         self._gather: _Gather | None = None
-        if shape.parts > _MOST_PARTS or open_end(shape) or size > sys.maxsize:
+        if shape.parts > _MOST_PARTS or open_end(shape) or size > _MOST_BYTES:
             return
         scalars = list(_scalars(shape, 0))
         if any(scalar.format for _, scalar in scalars):
@@ -58,7 +73,7 @@ class FlatPacker:
         for offset, scalar in (scalars[index] for index in order):
             codes.append(f"{offset - end}x{scalar.code}")
             end = offset + scalar.size
-        self._gather = _gatherer(shape)
+        self._gather = _gatherer(shape, transpose)
         self._reorder = None if order == sorted(order) else itemgetter(*order)
         self._pack_numbers = struct.Struct(f"<{''.join(codes)}{size - end}x").pack
 
@@ -66,7 +81,8 @@ class FlatPacker:
         """The block's bytes from offset 0 on, with zeros as padding.
 
         Args:
-            values: Dicts, lists and numbers. Tuples and numpy arrays serve as lists.
+            values: Dicts, lists and numbers. Tuples and numpy arrays serve as lists, but a numpy
+                array for a matrix needs the layout's `transpose`.
             partial: Let members be left out, and an array be a dict from indices to some of its
                 elements. The rest is zero.
 
@@ -104,13 +120,13 @@ def _scalars(shape: Shape, offset: int) -> Iterator[tuple[int, Scalar]]:
             yield from _scalars(field.shape, offset + field.offset)
 
 
-def _gatherer(shape: Shape) -> _Gather:
+def _gatherer(shape: Shape, transpose: bool | None) -> _Gather:
     """A call costs as much as gathering a vector, so each takes all the elements of an array."""
     if isinstance(shape, Struct):
-        return _struct_gatherer(shape)
+        return _struct_gatherer(shape, transpose)
     if not isinstance(shape, Array):
         return lambda values, numbers: numbers.extend(values)
-    length, gather_elements = _plan_for(shape)
+    length, gather_elements = _plan_for(shape, transpose)
 
     def gather(values: Sequence[Any], numbers: list[Any]) -> None:
         for items in values:
@@ -118,7 +134,7 @@ def _gatherer(shape: Shape) -> _Gather:
                 case [*_] if len(items) == length:
                     pass
                 case _:
-                    items = _items(items, length)
+                    items = _items(shape, items, transpose)
             if gather_elements:
                 gather_elements(items, numbers)
             else:
@@ -127,8 +143,8 @@ def _gatherer(shape: Shape) -> _Gather:
     return gather
 
 
-def _struct_gatherer(shape: Struct) -> _Gather:
-    plan = [(key, *_plan_for(field.shape)) for key, field in shape.fields.items()]
+def _struct_gatherer(shape: Struct, transpose: bool | None) -> _Gather:
+    plan = [(key, *_plan_for(field.shape, transpose)) for key, field in shape.fields.items()]
     count = len(plan)
 
     def gather(values: Sequence[Any], numbers: list[Any]) -> None:
@@ -141,7 +157,7 @@ def _struct_gatherer(shape: Struct) -> _Gather:
                         case [*_] if len(items) == length:
                             pass
                         case _:
-                            items = _items(items, length)
+                            items = _items(shape.fields[key].shape, items, transpose)
                     if gather_inner:
                         gather_inner(items, numbers)
                     else:
@@ -154,14 +170,14 @@ def _struct_gatherer(shape: Struct) -> _Gather:
     return gather
 
 
-def _plan_for(shape: Shape) -> tuple[int | None, _Gather | None]:
+def _plan_for(shape: Shape, transpose: bool | None) -> tuple[int | None, _Gather | None]:
     """An array's length, and what gathers its elements, or the shape itself, unless it is a scalar."""
     length, inner = (shape.count, shape.element) if isinstance(shape, Array) else (None, shape)
-    return length, None if isinstance(inner, Scalar) else _gatherer(inner)
+    return length, None if isinstance(inner, Scalar) else _gatherer(inner, transpose)
 
 
-def _items(value: Any, count: int | None) -> Sequence[Any]:
-    items = as_sequence(value)
-    if items is None or len(items) != count:
+def _items(shape: Any, value: Any, transpose: bool | None) -> Sequence[Any]:
+    items = elements_of(shape, value, transpose)
+    if items is None or len(items) != shape.count:
         raise ValueError
     return items

@@ -8,10 +8,13 @@ from spvtables._files import c_names
 from spvtables._reflect.host.records import Record, Slot
 from spvtables._reflect.naming import UniqueNames
 
-# What the header's other includes define, and what a ctypes class has of its own.
-_ALSO_TAKEN = (
-    "assert offsetof unreachable from_address from_buffer from_buffer_copy from_param in_dll"
-)
+# What a ctypes class has of its own, and the macros that a build or C's own headers define.
+_ALSO_TAKEN = """
+    from_address from_buffer from_buffer_copy from_param in_dll
+    assert offsetof unreachable NDEBUG DEBUG UNICODE EOF WEOF BUFSIZ stdin stdout stderr NAN
+    INFINITY HUGE_VAL M_E M_PI RAND_MAX CHAR_BIT EXIT_SUCCESS EXIT_FAILURE EDOM ERANGE EILSEQ
+    FLT_MIN FLT_MAX FLT_EPSILON DBL_MIN DBL_MAX DBL_EPSILON
+"""
 _TAKEN = c_names.TAKEN | c_names.TAKEN_IN_CPP | frozenset(_ALSO_TAKEN.split())
 # A suffix would not free these: C keeps the first kind for itself, and ctypes the last two.
 _NEEDS_A_PREFIX = re.compile(r"_[A-Z_].*|\d.*|_?|_.*_|_objects")

@@ -4,63 +4,73 @@ from __future__ import annotations
 
 import operator
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from spvtables._core.errors import brief
 from spvtables._core.pickling import public
-from spvtables._reflect.host.c_header import c_header
+from spvtables._reflect.host.c_header import Header
 from spvtables._reflect.host.errors import LayoutError
 from spvtables._reflect.host.flat import FlatPacker
 from spvtables._reflect.host.packing import ElementPackers, Packing, check_members
 from spvtables._reflect.host.records import Record, Records
-from spvtables._reflect.host.shapes import Array, Shape, Shapes, Struct, open_end
+from spvtables._reflect.host.shapes import PUSH_ALIGNMENT, Shapes, Struct, open_end
 from spvtables._reflect.host.unpacking import value_at
 from spvtables._reflect.types import Type
 
 # numpy counts a dtype's bytes in a C int.
 _LARGEST_DTYPE = 2**31 - 1
+# An offset in a module must not decide how much memory is taken, so `pack` makes no more zeros.
+_MOST_ZEROS = 256 * 1024 * 1024
 
 
 @public
 class HostLayout(FlatPacker):
     """Converts between Python values and the little-endian bytes of a block.
 
-    A struct is a dict by `Member.key`, in member order. An array or a vector is a list. A matrix is
-    a list of columns, whatever its majorness. A pointer is its address.
+    A struct is a dict by `Member.key`, in member order. An array, a vector or a matrix is a list,
+    and `value[i]` is always the shader's `m[i]`, whatever the majorness. A pointer is its address.
 
     Args:
         type: A reflected type with explicit offsets, such as a resource's or a push constant's.
+        transpose: How to read a numpy array that is given for a matrix: False if `array[i]` is the
+            shader's `m[i]`, and True if `array[:, i]` is. Without it such an array is refused.
 
     Raises:
         LayoutError: The module does not say where each number of the type lies.
     """
 
-    def __init__(self, type: Type) -> None:
+    def __init__(self, type: Type, *, transpose: bool | None = None) -> None:
         if not isinstance(type, Type):
             raise TypeError(f"expected a Type, such as resource.type, got {brief(type)}")
+        self._type, self._transpose = type, transpose
         self._shapes = Shapes()
         self._shape = self._shapes.of(type)
         self._open_end = open_end(self._shape)
         self._packers: ElementPackers = {}
-        super().__init__(self._shape, self._shape.size)
+        super().__init__(self._shape, self._shape.size, transpose)
 
     @property
     def type(self) -> Type:
         """The type that it lays out."""
-        return self._shape.type
+        return self._type
 
     @property
     def size(self) -> int:
-        """The bytes from offset 0 to the end of the last member, with an empty runtime array."""
+        """The bytes from offset 0 to the end, with an empty runtime array.
+
+        A buffer is padded to its alignment, and push constants to a multiple of 4.
+        """
         return self._shape.size
 
     @property
     def offset(self) -> int:
-        """Where the first member starts. Push constants may start above 0."""
+        """Where the first member starts. For push constants it is where their range starts."""
         fields = self._shape.fields.values() if isinstance(self._shape, Struct) else ()
-        return min((field.offset for field in fields), default=0)
+        first, placement = min((field.offset for field in fields), default=0), self._type._placement
+        is_pushed = placement is not None and placement.memory == "push constants"
+        return first - first % PUSH_ALIGNMENT if is_pushed else first
 
     @property
     def stride(self) -> int | None:
@@ -86,9 +96,15 @@ class HostLayout(FlatPacker):
         return offset + length * array.stride if length else self.size
 
     def _pack_in_general(self, values: Any, partial: bool) -> bytes:
-        packing = Packing(self._packers, partial=partial, keep_padding=False)
+        packing = Packing(self._packers, self._transpose, partial=partial, keep_padding=False)
         packing.add(self._shape, values, 0, "")
-        data = bytearray(_checked_size(max(self.size, packing.end), sys.maxsize, "a buffer"))
+        size = max(self.size, packing.end)
+        if size - sum(len(run) for _, run in packing.runs) > _MOST_ZEROS:
+            raise LayoutError(
+                f"the block has {brief(size)} bytes, far more than the values fill; "
+                "use pack_into with a buffer of your own"
+            )
+        data = bytearray(size)
         for start, run in packing.runs:
             data[start : start + len(run)] = run
         return bytes(data)
@@ -108,7 +124,7 @@ class HostLayout(FlatPacker):
             LayoutError: `pack` refuses the values, or the buffer is too short.
             TypeError: The buffer is read-only.
         """
-        packing = Packing(self._packers, partial=partial, keep_padding=True)
+        packing = Packing(self._packers, self._transpose, partial=partial, keep_padding=True)
         packing.add(self._shape, values, 0, "")
         with _window(buffer, offset, max(self._shape.extent, packing.end)) as block:
             if block.readonly:
@@ -155,7 +171,7 @@ class HostLayout(FlatPacker):
             length: The number of elements.
 
         Raises:
-            LayoutError: `size_for` refuses `length`, or the size is more than numpy allows.
+            LayoutError: `size_for` refuses `length`, or the block is too large or deep for numpy.
         """
         from spvtables._reflect.host.python_types import dtype_of  # It loads ctypes.
 
@@ -190,51 +206,22 @@ class HostLayout(FlatPacker):
             name: Replaces the name of the block.
             prefix: Goes before the name of every struct.
         """
-        return header_for(self._shapes, {self._shape: name}, prefix)
+        header = Header(prefix)
+        header.add_blocks(self._shapes, {self._shape: name})
+        return header.text()
 
     def _record(self, length: int) -> Record:
-        return Records(length).of(self._shape, _name_of(self.type))
+        return Records(length).of(self._shape)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return HostLayout, (self.type,)
+        return HostLayout, (self.type,), {"transpose": self._transpose}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        HostLayout.__init__(self, self.type, **state)
 
     def __repr__(self) -> str:
         more = f" and {self.stride} for each element" if self.stride else ""
         return f"<HostLayout of {self.type}: {self.size} bytes{more}>"
-
-
-def header_for(shapes: Shapes, blocks: dict[Shape, str | None], prefix: str) -> str:
-    """One C header for blocks of one module, each with the name that replaces its own."""
-    records = Records(1)
-    named: dict[Shape, str | None] = {**blocks, **dict.fromkeys(pointees(shapes, list(blocks)))}
-    return c_header(
-        [records.of(shape, name or _name_of(shape.type)) for shape, name in named.items()], prefix
-    )
-
-
-def pointees(shapes: Shapes, roots: list[Shape]) -> Iterator[Struct]:
-    """The other structs with a layout that `roots` reach through pointers, each once."""
-    listed, seen, waiting = set(roots), set(roots), list(roots)
-    for shape in waiting:
-        parts: list[Shape] = []
-        if isinstance(shape, Struct):
-            parts = [field.shape for field in shape.fields.values()]
-        elif isinstance(shape, Array):
-            parts = [shape.element]
-        elif shape.type.element and shape.type.element.kind == "struct":
-            try:
-                parts = [shapes.of(shape.type.element)]
-            except LayoutError:
-                continue  # Its address is all that the block itself needs.
-            if isinstance(parts[0], Struct) and parts[0] not in listed:
-                listed.add(parts[0])
-                yield parts[0]
-        waiting += [part for part in dict.fromkeys(parts) if part not in seen]
-        seen.update(parts)
-
-
-def _name_of(type: Type) -> str:
-    return type.name or f"Block{type.id}"
 
 
 def _checked_size(size: int, limit: int, holder: str) -> int:

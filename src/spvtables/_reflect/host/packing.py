@@ -6,11 +6,27 @@ from typing import Any
 
 from spvtables._core.errors import brief, printable, suggestion
 from spvtables._reflect.host.errors import LayoutError, member_path
-from spvtables._reflect.host.flat import GAVE_UP, FlatPacker, as_sequence, has_fields, is_dense
+from spvtables._reflect.host.flat import (
+    GAVE_UP,
+    FlatPacker,
+    as_sequence,
+    elements_of,
+    has_fields,
+    is_dense,
+    is_matrix_array,
+)
 from spvtables._reflect.host.shapes import Array, Scalar, Shape, Struct
 
 # For each array met so far: its element's flat packer, and whether that writes no padding.
 ElementPackers = dict[Array, tuple[Callable[[Any], bytes], bool]]
+
+# Elements that lie further apart than this are runs of their own, with no zeros made between them.
+_MOST_PADDING = 256
+_WHICH_WAY = (
+    "a numpy array does not say which of its indices is the row. Pass transpose=False to "
+    "HostLayout if array[i] is the shader's m[i], or transpose=True if array[:, i] is. For the "
+    "M of numpy's M @ v, that is True for GLSL's m * v, and False for HLSL's mul(m, v)"
+)
 
 
 class Packing:
@@ -19,8 +35,11 @@ class Packing:
     `runs` holds (offset, bytes) pairs, and `end` is where the last element of a runtime array ends.
     """
 
-    def __init__(self, packers: ElementPackers, *, partial: bool, keep_padding: bool) -> None:
+    def __init__(
+        self, packers: ElementPackers, transpose: bool | None, *, partial: bool, keep_padding: bool
+    ) -> None:
         self._packers = packers
+        self._transpose = transpose
         self._partial = partial
         self._keep_padding = keep_padding
         self.runs: list[tuple[int, bytes]] = []
@@ -40,7 +59,7 @@ class Packing:
 
     def _check_keys(self, shape: Struct, value: Any, path: str) -> None:
         if not isinstance(value, Mapping):
-            raise LayoutError(f"expected a dict for {shape.type}, got {_described(value)}", path)
+            raise LayoutError(f"expected a dict for {shape.name}, got {_described(value)}", path)
         check_members(shape, value, path)
         if not self._partial and len(value) < len(shape.fields):
             missing = next(key for key in shape.fields if key not in value)
@@ -54,20 +73,25 @@ class Packing:
             chosen = [(_index(shape, index, path), item) for index, item in value.items()]
             self._reach(shape, offset, max((index + 1 for index, _ in chosen), default=0))
             return chosen
+        if self._transpose is None and is_matrix_array(shape, value):
+            raise LayoutError(_WHICH_WAY, path)
         is_raw = isinstance(value, bytes) and shape.element.size == 1
-        items = value if is_raw else as_sequence(value)
+        items = value if is_raw else elements_of(shape, value, self._transpose)
         if items is None or shape.count not in (None, len(items)):
             length = "" if shape.count is None else f" of {shape.count}"
-            wanted = f"a list{length}{' columns' * (shape.type.kind == 'matrix')} for {shape.type}"
-            raise LayoutError(f"expected {wanted}, got {_described(value)}", path)
+            wanted = f"a list{length} for {shape.name}"
+            raise LayoutError(
+                f"expected {wanted}, got {_described(value if items is None else items)}", path
+            )
         self._reach(shape, offset, len(items))
         if shape not in self._packers:
-            self._packers[shape] = _element_packer(shape), is_dense(shape.element, shape.stride)
+            packer = _element_packer(shape, self._transpose)
+            self._packers[shape] = packer, is_dense(shape.element, shape.stride)
         pack, dense = self._packers[shape]
-        if not shape.interleaved and (dense or not self._keep_padding):
+        gap = shape.stride - shape.element.extent
+        if not shape.interleaved and gap <= _MOST_PADDING and (dense or not self._keep_padding):
             try:
-                padding = bytes(shape.stride - shape.element.extent)
-                self.runs.append((offset, padding.join(map(pack, items))))
+                self.runs.append((offset, bytes(gap).join(map(pack, items))))
                 return ()
             except GAVE_UP:
                 pass
@@ -78,11 +102,11 @@ class Packing:
             self.end = offset + length * shape.stride
 
 
-def _element_packer(array: Array) -> Callable[[Any], bytes]:
+def _element_packer(array: Array, transpose: bool | None) -> Callable[[Any], bytes]:
     element = array.element
     if isinstance(element, Scalar) and not element.format:
         return struct.Struct(f"<{element.code}").pack
-    return FlatPacker(element, element.extent).pack
+    return FlatPacker(element, element.extent, transpose).pack
 
 
 def check_members(shape: Struct, keys: Iterable[Any], path: str) -> None:
@@ -90,13 +114,13 @@ def check_members(shape: Struct, keys: Iterable[Any], path: str) -> None:
         if key not in shape.fields:
             name = key if isinstance(key, str) else brief(key)
             hint = printable(suggestion(name, shape.fields))
-            raise LayoutError(f"{shape.type} has no such member{hint}", member_path(path, name))
+            raise LayoutError(f"{shape.name} has no such member{hint}", member_path(path, name))
 
 
 def _index(shape: Array, index: Any, path: str) -> int:
     number = index.__index__() if hasattr(index, "__index__") else -1
     if number < 0 or (shape.count is not None and number >= shape.count):
-        raise LayoutError(f"{shape.type} has no such element", f"{path}[{brief(index)}]")
+        raise LayoutError(f"{shape.name} has no such element", f"{path}[{brief(index)}]")
     return number
 
 
@@ -105,7 +129,7 @@ def _scalar_bytes(shape: Scalar, value: Any, path: str) -> bytes:
     is_float = shape.code in "efd" or shape.format is not None
     if not hasattr(number, "__index__") and not (is_float and hasattr(number, "__float__")):
         wanted = "a number" if is_float else "an integer"
-        raise LayoutError(f"expected {wanted} for {shape.type}, got {_described(value)}", path)
+        raise LayoutError(f"expected {wanted} for {shape.name}, got {_described(value)}", path)
     try:
         bits = shape.format.from_float(float(number)) if shape.format else number
         return struct.pack(f"<{shape.code}", bits)
@@ -114,7 +138,7 @@ def _scalar_bytes(shape: Scalar, value: Any, path: str) -> bytes:
         lowest = -values // 2 if shape.type.signed else 0
         limits = "" if is_float else f", which holds {lowest} to {lowest + values - 1}"
         raise LayoutError(
-            f"{brief(number)} is out of range for {shape.type}{limits}", path
+            f"{brief(number)} is out of range for {shape.name}{limits}", path
         ) from None
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from spvtables._reflect.host.errors import LayoutError
 from spvtables._reflect.host.identifiers import declared_members, identifier
 from spvtables._reflect.host.records import Record, Repeat, Storage
 
@@ -41,7 +42,10 @@ def dtype_of(record: Record) -> Any:
             return numpy.dtype((element.base, (storage.count, *element.shape)))
         return numpy.dtype(f"<{storage.code}")
 
-    return convert(record)
+    try:
+        return convert(record)
+    except (ValueError, OverflowError) as error:
+        raise LayoutError(f"the block is too large or too deep for a dtype: {error}") from None
 
 
 def ctype_of(record: Record) -> Any:

@@ -12,7 +12,6 @@ from itertools import zip_longest
 
 from spvtables._reflect.host.shapes import Array, Scalar, Shape, Struct, open_end
 from spvtables._reflect.naming import UniqueNames
-from spvtables._reflect.types import Member
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +25,12 @@ class Repeat:
 
 @dataclass(frozen=True, eq=False)
 class Slot:
-    """A member of a record. `member` is the struct's member that it holds, or holds part of."""
+    """A member of a record. `shape` is that of the struct's member that it holds, or holds part of."""
 
     key: str
     offset: int
     storage: Storage
-    member: Member | None
+    shape: Shape | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +52,9 @@ class Records:
         self._length = length
         self._records: dict[tuple[Struct, int], Record] = {}
 
-    def of(self, shape: Shape, name: str) -> Record:
+    def of(self, shape: Shape, name: str | None = None) -> Record:
         """A shape that is no struct becomes the slot `value`."""
-        size = self._size(shape)
+        size, name = self._size(shape), name or shape.type.name or f"Block{shape.type.id}"
         if isinstance(shape, Struct):
             return self._record(shape, size, name)
         return Record(name, self._wrapped(shape, size, name), size)
@@ -66,7 +65,7 @@ class Records:
 
     def _record(self, shape: Struct, size: int, name: str) -> Record:
         if (shape, size) not in self._records:
-            fields, slots = shape.by_offset(), []
+            fields, slots = shape.by_offset, []
             keys = UniqueNames(shape.fields)
             for field, following in zip_longest(fields, fields[1:]):
                 room = (following.offset if following else size) - field.offset
@@ -74,7 +73,7 @@ class Records:
                 pieces = self._pieces(field.shape, room, f"{name}_{key}")
                 for number, (offset, storage) in enumerate(pieces):
                     key = keys.claim(f"{key}_last") if number else key
-                    slots.append(Slot(key, field.offset + offset, storage, field.member))
+                    slots.append(Slot(key, field.offset + offset, storage, field.shape))
             self._records[shape, size] = Record(name, slots, size)
         return self._records[shape, size]
 

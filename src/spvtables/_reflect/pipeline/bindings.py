@@ -27,7 +27,10 @@ def merge(
     for reflection in reflections:
         for resource in reflection.interface.resources:
             # OpenGL numbers its atomic counter buffers apart, and they are no descriptors.
-            if resource.entry_points and resource.kind != DescriptorType.ATOMIC_COUNTER:
+            if (
+                reflection.usage.masks[resource.id]
+                and resource.kind != DescriptorType.ATOMIC_COUNTER
+            ):
                 slots.setdefault((resource.set, resource.binding), []).append(resource)
     for slot, count in runtime_counts.items():
         if not any(map(_is_open, slots.get(slot, ()))):

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
-from spvtables._analysis.types.block_layout import round_up
-from spvtables._analysis.values.arithmetic import Scalar
+from spvtables._analysis.types.extents import round_up
 from spvtables._reflect.host.layout import HostLayout
+from spvtables._reflect.host.shapes import PUSH_ALIGNMENT
 from spvtables._reflect.interface import PushConstant, SpecConstant
 from spvtables._reflect.pipeline.results import PushConstantRange, SpecEntry
 from spvtables._reflect.pipeline.stages import Findings, stages_of, union
 from spvtables._reflect.reflection import Reflection
+from spvtables._reflect.specialising import SpecValue
 from spvtables._reflect.type_changes import quoted, shown
+from spvtables._reflect.types import innermost
 from spvtables._reflect.vulkan import NO_STAGE, ShaderStage, stage_words
-
-_RANGE_ALIGNMENT = 4
 
 _Declared = tuple[SpecConstant, ShaderStage]
 
@@ -27,8 +27,8 @@ def push_constant_ranges(blocks: list[PushConstant], findings: Findings) -> list
             )
             findings.problem("unknown-size", block.stages, f"{subject} have no known size")
         for stage in block.stages if block.size else ():
-            start = block.offset - block.offset % _RANGE_ALIGNMENT
-            end = round_up(block.offset + (block.size or 0), _RANGE_ALIGNMENT)
+            start = block.offset - block.offset % PUSH_ALIGNMENT
+            end = round_up(block.offset + (block.size or 0), PUSH_ALIGNMENT)
             known_start, known_end = spans.get(stage, (start, end))
             spans[stage] = min(start, known_start), max(end, known_end)
     sharing: dict[tuple[int, int], ShaderStage] = {}
@@ -40,7 +40,7 @@ def push_constant_ranges(blocks: list[PushConstant], findings: Findings) -> list
 
 
 def spec_entries(
-    reflections: list[Reflection], given: Mapping[int, Scalar], findings: Findings
+    reflections: list[Reflection], given: Mapping[int, SpecValue], findings: Findings
 ) -> tuple[list[SpecEntry], bytes]:
     declared: dict[int, list[_Declared]] = {}
     for reflection in reflections:
@@ -49,11 +49,18 @@ def spec_entries(
             declared.setdefault(constant.spec_id, []).append((constant, stages))
     entries, data = [], bytearray()
     for spec_id, alike in sorted(declared.items()):
-        _check_alike(alike, findings, is_given=spec_id in given)
+        if not _has_one_value(alike, findings, is_given=spec_id in given):
+            continue
         first = alike[0][0]
         value = given.get(spec_id, first.default)
         encoded = _encoded(first, value)
-        data += bytes(-len(data) % len(encoded))
+        if isinstance(value, tuple) and len(value) != first.type.count:
+            message = (
+                f"specialisation id {spec_id} has {len(value)} values, but its array has "
+                f"{shown(first.type.count)} elements {_where(*alike[0])}"
+            )
+            findings.problem("spec-type", alike[0][1], message)
+        data += bytes(-len(data) % (innermost(first.type).size or first.size or 1))
         stages = union(stages for _, stages in alike)
         names = list(dict.fromkeys(each.name for each, _ in alike if each.name))
         entries.append(
@@ -63,24 +70,34 @@ def spec_entries(
     return entries, bytes(data)
 
 
-def _encoded(constant: SpecConstant, value: Scalar) -> bytes:
+def _encoded(constant: SpecConstant, value: SpecValue) -> bytes:
+    if isinstance(value, tuple):
+        each = innermost(constant.type).size or 1
+        return b"".join(item.to_bytes(each, "little", signed=item < 0) for item in value)
     if isinstance(value, float):
         return HostLayout(constant.type).pack(value)
     size = max(constant.size, ((constant.type.width or 0) + 7) // 8)
     return value.to_bytes(size, "little", signed=value < 0)
 
 
-def _check_alike(alike: list[_Declared], findings: Findings, *, is_given: bool) -> None:
-    first, first_stages = alike[0]
+def _has_one_value(alike: list[_Declared], findings: Findings, *, is_given: bool) -> bool:
+    """Where the defaults differ, an entry would change all but one of them."""
+    (first, first_stages), is_one = alike[0], True
     for other, stages in alike[1:]:
         subject, both = f"specialisation id {first.spec_id}", first_stages | stages
         here, there = _where(first, first_stages), _where(other, stages)
-        if str(first.type) != str(other.type):
+        if _kind(first) != _kind(other):
             message = f"{subject} is of type {first.type} {here}, but {other.type} {there}"
             findings.problem("spec-type", both, message)
-        elif shown(first.default) != shown(other.default) and not is_given:
+        elif repr(first.default) != repr(other.default) and not is_given:
             message = f"{subject} defaults to {shown(first.default)} {here}, but to {shown(other.default)} {there}"
             findings.warning("spec-default", both, message)
+            is_one = False
+    return is_one
+
+
+def _kind(constant: SpecConstant) -> tuple[str, int | None]:
+    return str(innermost(constant.type)), constant.type.count
 
 
 def _where(constant: SpecConstant, stages: ShaderStage) -> str:

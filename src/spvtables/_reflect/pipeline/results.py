@@ -57,14 +57,14 @@ class PoolSize:
 class SpecEntry:
     """A `VkSpecializationMapEntry`: `size` bytes at `offset` of `Pipeline.spec_data` hold `value`.
 
-    `value` is the one that was given, or else the default in the first stage that has it.
+    `value` is the one that was given, or else the default.
     """
 
     spec_id: int
     offset: int
     size: int
     type: Type
-    value: bool | int | float
+    value: bool | int | float | tuple[int, ...]
     stages: ShaderStage
     names: list[str]
 

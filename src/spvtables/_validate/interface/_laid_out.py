@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from spvtables._analysis.ids.access_chains import CHAINS
 from spvtables._analysis.types.table import UNKNOWN, TypeInfo
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STORAGE
@@ -20,10 +21,7 @@ _FOLLOWED = OP("Load BufferPointerEXT")
 # The words that hold the type and the pointer, where an instruction states the type by itself.
 _UNTYPED_ACCESSES = {
     OP.Load: (1, 3),
-    OP.UntypedAccessChainKHR: (3, 4),
-    OP.UntypedInBoundsAccessChainKHR: (3, 4),
-    OP.UntypedPtrAccessChainKHR: (3, 4),
-    OP.UntypedInBoundsPtrAccessChainKHR: (3, 4),
+    **{opcode: (at.base_type, at.base) for opcode, at in CHAINS.items() if at.base_type},
     OP.UntypedArrayLengthKHR: (3, 4),
 }
 
