@@ -45,3 +45,20 @@ MAX_NOTEBOOK_ROWS = 200
 
 # How much of a user's token or line an error message repeats.
 MAX_QUOTED = 100
+
+# `run` holds the variables of at least one workgroup at a time. Devices give one about 64 KiB.
+MAX_RUN_MEMORY = 256 * 1024 * 1024
+
+# How many rounds of loops and calls an invocation may take. `max_steps=` raises it.
+MAX_STEPS = 250_000
+
+# What a shader prints is kept, and every invocation of a large dispatch may print.
+MAX_PRINTED_LINES = 1_000_000
+
+# A trace stores each line that one invocation runs, and keeps the last of them.
+MAX_TRACE_LINES = 100_000
+
+# To bound memory and time, the race check takes an acquire to order everything once a run has had
+# this many releases, or once it has followed this many of them to explain accesses.
+MAX_RELEASES = 500_000
+MAX_ORDER_SEARCH = 5_000_000

@@ -37,6 +37,9 @@ class Operation(NamedTuple):
     ) -> Operation:
         """The types are `TypeInfo`s or the IR's. A literal's is None."""
         results = result.members if result.is_struct else (result,)
+        parameters = LINES[name][0]
+        if parameters[-1][1] != "*":  # All that may follow is the one format of packed integers.
+            operands = operands[: len(parameters)]
         return cls(
             name,
             tuple(map(number_type_of, operands)),

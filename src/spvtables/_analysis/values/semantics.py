@@ -70,4 +70,4 @@ def evaluate(
             return None
     if any(each[0] == "float" and each not in FLOAT_FORMATS for each in types):
         return None
-    return _library(operation).apply([value for value, _ in operands])
+    return _library(operation).apply([value for value, _ in operands[: len(operation.operands)]])

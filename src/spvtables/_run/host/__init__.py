@@ -1,0 +1,1 @@
+"""The caller's data, on its way into a run and out again."""

@@ -1,0 +1,1 @@
+"""Where values are kept, and who may touch them when."""

@@ -1,0 +1,1 @@
+"""Which invocations a run has, and what each is given."""

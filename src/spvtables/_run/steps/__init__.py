@@ -1,0 +1,1 @@
+"""What each instruction does. A file here registers its instructions by being imported."""
