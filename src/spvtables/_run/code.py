@@ -24,7 +24,9 @@ _ARE_NO_STEPS = MERGES | OP("Phi")
 def is_remark(node: Node) -> bool:
     """Whether a run does the same without it."""
     ext_set = node.ext and node.ext.set
-    return (is_non_semantic(ext_set) or is_debug_information(ext_set)) and node.name not in preparers()
+    return (
+        is_non_semantic(ext_set) or is_debug_information(ext_set)
+    ) and node.name not in preparers()
 
 
 class Stretch:
@@ -42,7 +44,9 @@ class Stretch:
         freed: list[list[Node]] = [[] for _ in places]
         steps = []
         for at, node in enumerate(self.nodes):
-            uses = [places.get(each, -1) for each in node.users if not each.ext or each in code.kept]
+            uses = [
+                places.get(each, -1) for each in node.users if not each.ext or each in code.kept
+            ]
             lasts = -1 in uses or node.opcode == OP.Variable
             if not lasts:
                 freed[max(uses, default=at)].append(node)

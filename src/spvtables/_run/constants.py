@@ -56,7 +56,9 @@ def filled(m: Machine, type: Type, causes: Lanes | None = None) -> Value:
 def _from_analysis(m: Machine, node: Node, type: Type, value: Any) -> Value:
     if isinstance(value, Composite):
         count = len(type.members) if type.is_struct else m.length_of(type)
-        return tuple([_from_analysis(m, node, type.part(at), value.part(at)) for at in range(count)])
+        return tuple(
+            [_from_analysis(m, node, type.part(at), value.part(at)) for at in range(count)]
+        )
     if value is None:
         cause = m.cause(node, "an operation on specialisation constants, which is undefined")
         return filled(m, type, cause if m.check else None)

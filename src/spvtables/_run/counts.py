@@ -48,17 +48,34 @@ class Counts:
             files.setdefault(file, []).append((line, count))
         rows = []
         for file, lines in files.items():
-            rows += ["TN:", f"SF:{printable(file)}", *(f"DA:{line},{count}" for line, count in lines)]
-            rows += [f"LF:{len(lines)}", f"LH:{sum(count > 0 for _, count in lines)}", "end_of_record"]
+            rows += [
+                "TN:",
+                f"SF:{printable(file)}",
+                *(f"DA:{line},{count}" for line, count in lines),
+            ]
+            rows += [
+                f"LF:{len(lines)}",
+                f"LH:{sum(count > 0 for _, count in lines)}",
+                "end_of_record",
+            ]
         return "".join(f"{row}\n" for row in rows)
 
     def __str__(self) -> str:
         counts = [f"{count:,}" if count else "never" for count in self.lines.values()]
         width = max(map(len, counts), default=0)
-        rows = [f"{count:>{width}}  {source_line(self.sources[line])}" for count, line in zip(counts, self.lines, strict=True)]
+        rows = [
+            f"{count:>{width}}  {source_line(self.sources[line])}"
+            for count, line in zip(counts, self.lines, strict=True)
+        ]
         ran = sum(map(bool, self.instructions.values()))
         totals = ", ".join(f"{count:,} {kind}" for kind, count in self.totals.items())
-        return "\n".join([*rows, f"{ran:,} of {len(self.instructions):,} instructions ran", f"operations: {totals}"])
+        return "\n".join(
+            [
+                *rows,
+                f"{ran:,} of {len(self.instructions):,} instructions ran",
+                f"operations: {totals}",
+            ]
+        )
 
     def __repr__(self) -> str:
         return f"<Counts: {self.coverage:.0%} of the instructions ran>"

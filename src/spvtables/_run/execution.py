@@ -67,12 +67,18 @@ def execute(module: Module, request: Request) -> RunResult:
 def _entry_index(module: Module, choice: Any) -> int:
     entries = chosen_entries(module, choice)
     if len(entries) != 1:
-        names = ", ".join(f"{brief(x.name)} ({name_of('ExecutionModel', x.stage or 0)})" for x in entries[:8])
-        raise SpirvError(f"choose an entry point from {names}" if entries else "the module has no entry point")
+        names = ", ".join(
+            f"{brief(x.name)} ({name_of('ExecutionModel', x.stage or 0)})" for x in entries[:8]
+        )
+        raise SpirvError(
+            f"choose an entry point from {names}" if entries else "the module has no entry point"
+        )
     stage = entries[0].stage
     if stage not in STAGE("GLCompute Vertex Fragment"):
         name = "graph" if stage is None else name_of("ExecutionModel", stage)
-        raise SpirvError(f"cannot run a {name} entry point; only Vulkan's compute, vertex and fragment shaders run")
+        raise SpirvError(
+            f"cannot run a {name} entry point; only Vulkan's compute, vertex and fragment shaders run"
+        )
     return entries[0].index
 
 
@@ -82,18 +88,26 @@ def _stage(m: Machine, entry: EntryPoint, survey: Survey, request: Request) -> S
         if request.inputs or size:
             raise SpirvError("a compute shader takes groups, and neither inputs nor size")
         if not (entry.local_size and all(entry.local_size)):
-            raise SpirvError(f"cannot run workgroups whose size is {entry.local_size or 'not stated'}")
+            raise SpirvError(
+                f"cannot run workgroups whose size is {entry.local_size or 'not stated'}"
+            )
         x, y, z, *_ = *(groups or ()), 1, 1, 1
         return Dispatch(m, (x, y, z), entry.local_size)
     kind = Vertices if m.entry.stage == STAGE.Vertex else Fragments
     if groups or (size and len(size) != kind.AXES):
-        raise SpirvError("a vertex shader takes size=count, a fragment shader size=(width, height), and neither groups")
+        raise SpirvError(
+            "a vertex shader takes size=count, a fragment shader size=(width, height), and neither groups"
+        )
     if kind is Fragments and m.subgroup_size % 4:
-        raise SpirvError("a fragment shader runs in quads, so subgroup_size must be a multiple of 4")
+        raise SpirvError(
+            "a fragment shader runs in quads, so subgroup_size must be a multiple of 4"
+        )
     return kind(m, entry, survey.variables, request.inputs, size and size[::-1], request.transpose)
 
 
-def _run(m: Machine, survey: Survey, stage: Stage, resources: Resources, lanes: int, request: Request) -> RunResult:
+def _run(
+    m: Machine, survey: Survey, stage: Stage, resources: Resources, lanes: int, request: Request
+) -> RunResult:
     tracer = None
     if request.trace:
         if (number := stage.number_of(request.trace)) is None:

@@ -57,7 +57,12 @@ class Logbook:
         entry.culprits = culprits if entry.culprits is None else entry.culprits | culprits
 
     def finding(
-        self, kind: str, message: str, node: Node, invocation: Invocation, other: Other | None = None
+        self,
+        kind: str,
+        message: str,
+        node: Node,
+        invocation: Invocation,
+        other: Other | None = None,
     ) -> Finding:
         instruction = self._module[node.index]
         second = other and self.finding(kind, other.role, other.node, other.invocation)

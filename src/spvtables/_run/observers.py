@@ -80,7 +80,9 @@ class Tracer:
             if last and is_onward and (last.file, last.line) == (source.file, source.line):
                 return
         self._count += 1
-        self._lines.append(TraceLine._at(source, node.index, "" if source else m.module.format(instruction)))
+        self._lines.append(
+            TraceLine._at(source, node.index, "" if source else m.module.format(instruction))
+        )
 
     def _note_debug_value(self, node: Node, r: Registers, lane: int) -> None:
         variable, value, _, *indices = node.operands

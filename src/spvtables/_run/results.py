@@ -41,7 +41,10 @@ class Keyed(Mapping[Any, Any]):
 
     def __iter__(self) -> Iterator[Any]:
         """Where a name is another value's too, the next key stands for it."""
-        return (next((key for key in keys if self[key] is value), keys[0]) for keys, value in self._entries)
+        return (
+            next((key for key in keys if self[key] is value), keys[0])
+            for keys, value in self._entries
+        )
 
     def __len__(self) -> int:
         return len(self._entries)

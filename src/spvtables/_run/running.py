@@ -71,14 +71,18 @@ def run(
         SpirvError: A resource or an input is missing or unfit, or an instruction cannot be run.
     """
     if find_spec("numpy") is None:
-        raise ModuleNotFoundError("running a shader needs numpy, which the extra spvtables[run] brings", name="numpy")
+        raise ModuleNotFoundError(
+            "running a shader needs numpy, which the extra spvtables[run] brings", name="numpy"
+        )
     from spvtables._run.execution import execute
 
     for name, value in (("resources", resources), ("inputs", inputs)):
         if not isinstance(value, Mapping | None):
             raise TypeError(f"{name} must be a dict, not {brief(value)}")
     if not 1 <= operator.index(subgroup_size) <= _LARGEST_SUBGROUP:
-        raise SpirvError(f"subgroup_size must be from 1 to {_LARGEST_SUBGROUP}, not {subgroup_size}")
+        raise SpirvError(
+            f"subgroup_size must be from 1 to {_LARGEST_SUBGROUP}, not {subgroup_size}"
+        )
     request = Request(
         resources=resources or {},
         groups=_numbers("groups", groups),
@@ -96,7 +100,11 @@ def run(
         max_steps=operator.index(max_steps),
         progress=progress,
     )
-    module = decode(module) if isinstance(module, bytes | bytearray | memoryview) else checked_module(module)
+    module = (
+        decode(module)
+        if isinstance(module, bytes | bytearray | memoryview)
+        else checked_module(module)
+    )
     validate(module).check()
     return execute(module, request)
 
@@ -109,5 +117,7 @@ def _numbers(name: str, given: Any) -> tuple[int, ...] | None:
     except TypeError:
         raise TypeError(f"{name} must be an int or a tuple of ints, not {brief(given)}") from None
     if not (1 <= len(numbers) <= 3 and all(0 <= each <= MAX_WORD for each in numbers)):
-        raise SpirvError(f"{name} must be one to three numbers from 0 to {MAX_WORD}, not {brief(given)}")
+        raise SpirvError(
+            f"{name} must be one to three numbers from 0 to {MAX_WORD}, not {brief(given)}"
+        )
     return numbers

@@ -28,7 +28,9 @@ _PATIENCE_WITH_ATOMICS, _PATIENCE = 2, 1024
 class Frame(dict[Node, Value], Owner):
     """The values of one call. `path` has the position of each call that leads to it."""
 
-    def __init__(self, outside: Globals, code: Code, path: tuple[int, ...], caller: Frame | None) -> None:
+    def __init__(
+        self, outside: Globals, code: Code, path: tuple[int, ...], caller: Frame | None
+    ) -> None:
         self._outside, self.code, self.path, self.caller = outside, code, path, caller
         self.callees: dict[int, Frame] = {}
 
@@ -54,7 +56,9 @@ class Scheduler:
     Subgroups that seem to wait for others are put to sleep until nothing else can run.
     """
 
-    def __init__(self, m: Machine, survey: Survey, code_of: Callable[[Function], Code], counts: bool) -> None:
+    def __init__(
+        self, m: Machine, survey: Survey, code_of: Callable[[Function], Code], counts: bool
+    ) -> None:
         self._m, self._code_of, self._counts = m, code_of, counts
         self._has_atomics = survey.polls
         self._ready: Queue = {}
@@ -80,7 +84,9 @@ class Scheduler:
             is_alone = who.count == frame.lanes
             for node, step, lasts, freed in stretch.steps:
                 value = step(frame)
-                frame[node] = value if is_alone or not lasts else blend(who.mask, value, frame.get(node))
+                frame[node] = (
+                    value if is_alone or not lasts else blend(who.mask, value, frame.get(node))
+                )
                 for each in freed:
                     del frame[each]
             if frame.code.watch:
@@ -109,23 +115,35 @@ class Scheduler:
         if taken is who or not taken.count:
             return self._jump(frame, stretch, if_true if taken.count else if_false, who)
         self._jump(frame, stretch, if_true, taken)
-        self._jump(frame, stretch, if_false, Selection(who.mask ^ taken.mask, who.count - taken.count))
+        self._jump(
+            frame, stretch, if_false, Selection(who.mask ^ taken.mask, who.count - taken.count)
+        )
 
     def _switch(self, frame: Frame, stretch: Stretch, who: Selection) -> None:
         source, default, *cases = stretch.end.operands
         selector = self._decider(frame, stretch, source)
         top = 1 << 8 * selector.itemsize
-        target_of = {value % top: target for value, target in zip(cases[::2], cases[1::2], strict=True)}
+        target_of = {
+            value % top: target for value, target in zip(cases[::2], cases[1::2], strict=True)
+        }
         values: dict[Node, list[int]] = {}
         for value in np.unique(who.of(selector)).tolist():
             values.setdefault(target_of.get(value, default), []).append(value)
         for target, own in values.items():
-            chosen = who if len(values) == 1 else who.where(np.isin(selector, np.array(own, selector.dtype)))
+            chosen = (
+                who
+                if len(values) == 1
+                else who.where(np.isin(selector, np.array(own, selector.dtype)))
+            )
             self._jump(frame, stretch, target, chosen)
 
     def _decider(self, frame: Frame, stretch: Stretch, source: Node) -> Lanes:
         value = frame[source]
-        return self._m.defined(value, stretch.end, "branches on") if value.__class__ is Undefined else value
+        return (
+            self._m.defined(value, stretch.end, "branches on")
+            if value.__class__ is Undefined
+            else value
+        )
 
     def _jump(self, frame: Frame, source: Stretch, block: Any, who: Selection) -> None:
         code = frame.code
@@ -138,7 +156,9 @@ class Scheduler:
             if who.count:
                 _enqueue(self._ready, frame, target, who)
                 self._give_way(code, target, source, who)
-        elif target.end.opcode == OP.Return and not (target.nodes or frame.caller is not None or code.watch):
+        elif target.end.opcode == OP.Return and not (
+            target.nodes or frame.caller is not None or code.watch
+        ):
             # They are done, and need not make the others keep their values.
             target.runs += self._counts and who.where(self._m.real.mask).count
             self._stop(frame, who)
@@ -167,7 +187,11 @@ class Scheduler:
 
     def _head_of(self, frame: Frame, stretch: Stretch) -> Node:
         """The merge instruction of the loop that a stretch ends, or else the stretch's own end."""
-        loops = (x.merge for x in stretch.block.successors if frame.code.start_of[x].position <= stretch.position)
+        loops = (
+            x.merge
+            for x in stretch.block.successors
+            if frame.code.start_of[x].position <= stretch.position
+        )
         return (stretch.end.opcode != OP.FunctionCall and next(loops, None)) or stretch.end
 
     def _give_way(self, code: Code, first: Stretch, last: Stretch, who: Selection) -> None:
@@ -183,7 +207,10 @@ class Scheduler:
             places = list(self._ready.values())
             self._ready.clear()
             for frame, stretch, lanes in places:
-                for queue, part in ((self._asleep, lanes.where(sleepers)), (self._ready, lanes.where(~sleepers))):
+                for queue, part in (
+                    (self._asleep, lanes.where(sleepers)),
+                    (self._ready, lanes.where(~sleepers)),
+                ):
                     if part.count:
                         _enqueue(queue, frame, stretch, part)
             self._m.is_split |= bool(self._ready)
@@ -195,7 +222,9 @@ class Scheduler:
         callee = frame.callees.get(stretch.position)
         if callee is None:
             path = (*frame.path, stretch.position)
-            callee = frame.callees[stretch.position] = Frame(self._m.part(Globals), self._code_of(function), path, frame)
+            callee = frame.callees[stretch.position] = Frame(
+                self._m.part(Globals), self._code_of(function), path, frame
+            )
         callee.lanes += who.count
         for parameter, argument in zip(function.parameters, arguments, strict=True):
             callee.put(parameter, frame[argument], who)
@@ -227,7 +256,9 @@ class Scheduler:
 
     def _unreachable(self, frame: Frame, stretch: Stretch, who: Selection) -> None:
         if self._m.check:
-            self._m.report("unreachable", stretch.end, who.mask, lambda lane: f"reaches Op{stretch.end.name}")
+            self._m.report(
+                "unreachable", stretch.end, who.mask, lambda lane: f"reaches Op{stretch.end.name}"
+            )
         self._stop(frame, who)
         self.cut_short = self.cut_short | who.mask
 
@@ -253,13 +284,17 @@ class Scheduler:
             start = lane - lane % m.group_size
             absent = np.flatnonzero(~who.mask[start : start + m.group_size])
             first = spelled(m.invocation(m.first + start + int(absent[0])))
-            others = f" and {len(absent) - 1:,} more of its workgroup do" if len(absent) > 1 else " does"
+            others = (
+                f" and {len(absent) - 1:,} more of its workgroup do" if len(absent) > 1 else " does"
+            )
             return f"waits at a barrier that {first}{others} not reach"
 
         if m.check:
             if lacking is not None:
                 m.report("divergent-barrier", stretch.end, lacking, describe)
-            m.part(Orders).barrier(m.integer(semantics), reach_of(m, memory), reach_of(m, execution))
+            m.part(Orders).barrier(
+                m.integer(semantics), reach_of(m, memory), reach_of(m, execution)
+            )
         _enqueue(self._ready, frame, frame.code.stretches[stretch.position + 1], who)
 
 

@@ -44,11 +44,17 @@ class Survey:
                 if callee.id not in calls:
                     calls[callee.id] = []
                     self.functions.append(callee)
-        if len(calls) + len(calls[m.entry.function.id]) > 1 and any(is_cycle(calls, each) for each in components(calls)):
+        if len(calls) + len(calls[m.entry.function.id]) > 1 and any(
+            is_cycle(calls, each) for each in components(calls)
+        ):
             raise SpirvError("cannot run a function that calls itself, which Vulkan forbids")
         self._nodes = [each for each in self._nodes if not (each.ext and is_remark(each))]
-        used = {x for node in self._nodes for x in node.operands if isinstance(x, Node) and not x.block}
-        used |= {each.initializer for each in used if isinstance(each, Variable) and each.initializer}
+        used = {
+            x for node in self._nodes for x in node.operands if isinstance(x, Node) and not x.block
+        }
+        used |= {
+            each.initializer for each in used if isinstance(each, Variable) and each.initializer
+        }
         self.variables = [each for each in m.program.variables if each in used]
         self._types = {each.type for each in (*self._nodes, *used)}
         self._scalars = _scalar_counts(m)
@@ -63,13 +69,17 @@ class Survey:
             if each.name not in known and each.opcode not in _FLOW
         ]
         types = (each.element if each.is_pointer else each for each in self._types)
-        unknown += sorted(f"Op{x.without_arrays.name}" for x in types if self._scalars.get(x, 0) is None)
+        unknown += sorted(
+            f"Op{x.without_arrays.name}" for x in types if self._scalars.get(x, 0) is None
+        )
         unknown += [
             f"the storage class {name_of('StorageClass', each.storage_class)}"
             for each in self.variables
             if each.storage_class not in _STORAGE
         ]
-        unknown += [f"the imported function {x.debug_name or x.id}" for x in self.functions if not x.blocks]
+        unknown += [
+            f"the imported function {x.debug_name or x.id}" for x in self.functions if not x.blocks
+        ]
         if names := list(dict.fromkeys(unknown)):
             more = f" and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
             raise SpirvError(f"cannot run {printable(', '.join(names[:_MOST_NAMED]))}{more}")
@@ -79,7 +89,11 @@ class Survey:
         size, own, shared = self._m.group_size, 0, 0
         for node in (*self._nodes, *self.variables):
             if not isinstance(node, Variable):
-                own += self._scalars.get(node.type) or 0 if node.type.is_array or node.type.is_struct else 0
+                own += (
+                    self._scalars.get(node.type) or 0
+                    if node.type.is_array or node.type.is_struct
+                    else 0
+                )
             elif node.storage_class == STORAGE.Workgroup:
                 shared += self._m.laid_out.of(node.data_type).size * self._m.cell_bytes
             elif node.storage_class in _STORAGE - STORAGE("Uniform StorageBuffer PushConstant"):
@@ -93,7 +107,9 @@ class Survey:
             )
         may_wait = self.polls and any(each.opcode == OP.LoopMerge for each in self._nodes)
         cost = 16 * shared + size * 8 * (own + len(self._nodes) // 4) + 1
-        return size * max(min((_LANES_THAT_WAIT if may_wait else _LANES) // size, MAX_RUN_MEMORY // cost), 1)
+        return size * max(
+            min((_LANES_THAT_WAIT if may_wait else _LANES) // size, MAX_RUN_MEMORY // cost), 1
+        )
 
 
 def _scalar_counts(m: Machine) -> dict[Type, int | None]:
@@ -113,5 +129,7 @@ def _scalar_counts(m: Machine) -> dict[Type, int | None]:
             repeats = m.length_of(type) if is_listed and type.opcode != OP.TypeRuntimeArray else 1
             counts[type] = repeats * max(sum(filter(None, sizes)), 1)
         else:
-            counts[type] = 1 if type.is_scalar or type.is_pointer or type.opcode in _OTHER_TYPES else None
+            counts[type] = (
+                1 if type.is_scalar or type.is_pointer or type.opcode in _OTHER_TYPES else None
+            )
     return counts

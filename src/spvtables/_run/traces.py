@@ -62,7 +62,9 @@ class Trace:
         width = min(max((len(each.text) for each in self.lines), default=0), _WIDEST_ALIGNED)
         rows = [f"... {self.skipped:,} earlier lines"] * bool(self.skipped)
         for line in self.lines:
-            changes = ", ".join(f"{name} = {_spelled(value)}" for name, value in line.changes.items())
+            changes = ", ".join(
+                f"{name} = {_spelled(value)}" for name, value in line.changes.items()
+            )
             rows.append(f"{line.text:{width}}  {printable(changes, MAX_SHOWN_LINE)}".rstrip())
         return "\n".join(rows)
 

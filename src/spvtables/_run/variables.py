@@ -64,7 +64,9 @@ class Globals(dict[Node, Value]):
             return self.bound.setdefault(node, constant_value(m, node))
         if node.storage_class == STORAGE.Input:
             shape = m.packed.of(node.data_type)
-            region, cells = Region(variable_name(node), shape, 0, shape.size), list(scalars(self.input_of(node)))
+            region, cells = Region(variable_name(node), shape, 0, shape.size), list(
+                scalars(self.input_of(node))
+            )
         else:
             region, cells = m.part(Starts)[node]
         if isinstance(node.initializer, Variable):

@@ -41,7 +41,9 @@ def contents_of(value: Any, blocks: list[Block], transpose: bool | None) -> Cont
         return Contents(np.frombuffer(bytes(value), np.uint8), lambda data: data.tobytes())
     if not blocks:
         if not hasattr(value, "__array__") or np.asarray(value).dtype.hasobject:
-            raise SpirvError("a buffer that is reached only by its address must be an array or bytes")
+            raise SpirvError(
+                "a buffer that is reached only by its address must be an array or bytes"
+            )
         return _raw(np.asarray(value))
     problems = []
     for block in blocks:
@@ -89,8 +91,13 @@ def _from_array(array: Any, block: Block, transpose: bool | None) -> Contents:
         offset += start * block.cell_bytes
     if array.dtype.names:
         is_element = not counts or array.dtype.itemsize == strides[-1]
-        if not (_has_fields_of(array.dtype, block.shape, block) or (is_element and _has_fields_of(array.dtype, shape, block))):
-            raise SpirvError(f"the fields of the array for {block.name} do not lie where its members do; HostLayout gives a dtype that fits")
+        if not (
+            _has_fields_of(array.dtype, block.shape, block)
+            or (is_element and _has_fields_of(array.dtype, shape, block))
+        ):
+            raise SpirvError(
+                f"the fields of the array for {block.name} do not lie where its members do; HostLayout gives a dtype that fits"
+            )
         return _raw(array)
     if array.dtype.newbyteorder("=") not in block.shape.dtypes:
         wanted = " and ".join(map(str, block.shape.dtypes))
@@ -104,7 +111,9 @@ def _from_array(array: Any, block: Block, transpose: bool | None) -> Contents:
     if any(count not in (None, size) for count, size in zip(counts, array.shape, strict=True)):
         return _raw(array)
     # The array has the shader's own axes, so its numbers go where the strides put them.
-    size = offset + len(array) * strides[0] if None in counts else block.shape.size * block.cell_bytes
+    size = (
+        offset + len(array) * strides[0] if None in counts else block.shape.size * block.cell_bytes
+    )
 
     def numbers(data: Any) -> Any:
         return np.ndarray(array.shape, array.dtype.newbyteorder("<"), data, offset, strides)

@@ -20,7 +20,9 @@ from spvtables._run.memory.shapes import Shape
 class Port:
     """A variable, or one `member` of a block, which then starts at `offset`."""
 
-    def __init__(self, m: Machine, variable: Variable, whole: StageVariable, member: int | None) -> None:
+    def __init__(
+        self, m: Machine, variable: Variable, whole: StageVariable, member: int | None
+    ) -> None:
         self.variable, self.member = variable, member
         self.offset, self.shape = 0, m.packed.of(variable.data_type)
         self.reflected = own = whole if member is None else whole.members[member]
@@ -65,7 +67,9 @@ class Port:
             raise SpirvError(f"the input {self} needs {base}, not {array.dtype}")
         if array.ndim - len(item) not in (0, axes) or array.shape[array.ndim - len(item) :] != item:
             wanted = ", ".join(map(str, (*(("count",), ("height", "width"))[axes - 1], *item)))
-            raise SpirvError(f"the input {self} needs an array of shape ({wanted}), not {array.shape}")
+            raise SpirvError(
+                f"the input {self} needs an array of shape ({wanted}), not {array.shape}"
+            )
         converted = array.astype(base, copy=False)
         if base.kind in "iu" and (converted != array).any():
             raise SpirvError(f"the input {self} has a value that does not fit {base}")
@@ -106,7 +110,9 @@ def _dtype(shape: Shape) -> Any:
         return host_dtype_of(shape.type)
     names = [shape.step_name(at)[1:] for at in range(len(shape.members))]
     names = names if len(set(names)) == len(names) else [str(at) for at in range(len(names))]
-    return np.dtype([(name, _dtype(each)) for name, (_, each) in zip(names, shape.members, strict=True)])
+    return np.dtype(
+        [(name, _dtype(each)) for name, (_, each) in zip(names, shape.members, strict=True)]
+    )
 
 
 def _planes(array: Any, shape: Shape, transpose: bool) -> Iterator[Any]:

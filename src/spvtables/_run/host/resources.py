@@ -28,7 +28,9 @@ def described(resource: Resource) -> str:
 class Resources:
     """Raises `SpirvError` for what is missing, unknown or unfit. Only what the code uses is needed."""
 
-    def __init__(self, m: Machine, interface: Interface, used: list[Variable], transpose: bool | None) -> None:
+    def __init__(
+        self, m: Machine, interface: Interface, used: list[Variable], transpose: bool | None
+    ) -> None:
         self._m, self._interface, self._transpose = m, interface, transpose
         self._variables = {each.id: each for each in m.program.variables}
         self._used = {each.id for each in used}
@@ -46,7 +48,9 @@ class Resources:
         for key, value in given.items():
             slot = self._slot_of(key)
             if slot in slots:
-                raise SpirvError(f"{brief(slots[slot])} and {brief(key)} are one resource; give one")
+                raise SpirvError(
+                    f"{brief(slots[slot])} and {brief(key)} are one resource; give one"
+                )
             if slot is None:
                 self._add_buffers([key], [value], [], is_array=False)
             else:
@@ -57,11 +61,17 @@ class Resources:
                 kind = str(first.kind.name).lower().replace("_", " ")
                 others = [brief(key) for key in given if key not in slots.values()]
                 hint = f"; {', '.join(others)} names no resource" * bool(others)
-                raise SpirvError(f"the shader needs the {kind} {described(first)}: {_spelled(first.type)}{hint}")
+                raise SpirvError(
+                    f"the shader needs the {kind} {described(first)}: {_spelled(first.type)}{hint}"
+                )
         self._push(push_constants)
         for id in self._used - {each.id for each in self._bound}:
-            if self._variables[id].storage_class in STORAGE("Uniform UniformConstant StorageBuffer"):
-                raise SpirvError(f"cannot run a shader with {variable_name(self._variables[id])}, which has no binding")
+            if self._variables[id].storage_class in STORAGE(
+                "Uniform UniformConstant StorageBuffer"
+            ):
+                raise SpirvError(
+                    f"cannot run a shader with {variable_name(self._variables[id])}, which has no binding"
+                )
         self._buffers.fill()
 
     def _names_of(self, slot: Slot) -> list[str]:
@@ -75,17 +85,23 @@ class Resources:
     def _slot_of(self, key: Any) -> Slot | None:
         if isinstance(key, tuple) and key in self._in_slot:
             return key
-        by_own_name = [slot for slot, own in self._in_slot.items() if any(x.name == key for x in own)]
+        by_own_name = [
+            slot for slot, own in self._in_slot.items() if any(x.name == key for x in own)
+        ]
         found = by_own_name or [slot for slot in self._in_slot if key in self._names_of(slot)]
         found = [slot for slot in found if self._in_slot[slot][0].id in self._used] or found
         if len(found) > 1:
-            raise SpirvError(f"{brief(key)} names the resources at {' and '.join(map(str, found))}; use (set, binding)")
+            raise SpirvError(
+                f"{brief(key)} names the resources at {' and '.join(map(str, found))}; use (set, binding)"
+            )
         if found or (self._has_addresses and isinstance(key, str)):
             return found[0] if found else None
         names = [name for slot in self._in_slot for name in self._names_of(slot)]
         hint = printable(suggestion(key, names)) if isinstance(key, str) else ""
         listed = ", ".join(described(each[0]) for each in self._in_slot.values()) or "none"
-        raise UnknownNameError(f"the shader has no resource {brief(key)}{hint or f'; it has {listed}'}")
+        raise UnknownNameError(
+            f"the shader has no resource {brief(key)}{hint or f'; it has {listed}'}"
+        )
 
     def _bind_slot(self, keys: list[Any], resources: list[Resource], value: Any) -> None:
         resources = [each for each in resources if each.id in self._used] or resources[:1]
@@ -94,25 +110,39 @@ class Resources:
         if is_array:
             count = max(each.count or 0 for each in resources)
             if not isinstance(value, list | tuple) or len(value) < count:
-                raise SpirvError(f"{described(resources[0])} is an array, and needs a list of {count or 'any number of'} items")
+                raise SpirvError(
+                    f"{described(resources[0])} is an array, and needs a list of {count or 'any number of'} items"
+                )
             if len(value) > count and all(each.count for each in resources):
-                raise SpirvError(f"{described(resources[0])} is an array of {count}, but the list has {len(value)} items")
+                raise SpirvError(
+                    f"{described(resources[0])} is an array of {count}, but the list has {len(value)} items"
+                )
             values = list(value)
         if variables[0].storage_class != STORAGE.UniformConstant:
             self._add_buffers(keys, values, resources, is_array)
             return
         from spvtables._run.images.binding import bind_images
 
-        handles, results = bind_images(self._m, list(zip(variables, resources, strict=True)), values)
+        handles, results = bind_images(
+            self._m, list(zip(variables, resources, strict=True)), values
+        )
         self._bound.update(zip(variables, handles, strict=True))
         self._given.append((keys, results if is_array else lambda: results()[0], []))
 
-    def _add_buffers(self, keys: list[Any], values: list[Any], resources: list[Resource], is_array: bool) -> None:
+    def _add_buffers(
+        self, keys: list[Any], values: list[Any], resources: list[Resource], is_array: bool
+    ) -> None:
         variables = [self._variables[each.id] for each in resources]
-        blocks = [self._block(described(x), x.type, own) for x, own in zip(resources, variables, strict=True)]
+        blocks = [
+            self._block(described(x), x.type, own)
+            for x, own in zip(resources, variables, strict=True)
+        ]
         is_written = self._has_addresses or any(each.writes for each in resources)
         name = variable_name(variables[0]) if variables else printable(keys[0])
-        added = [self._add(f"{name}[{at}]" if is_array else name, x, blocks, is_written) for at, x in enumerate(values)]
+        added = [
+            self._add(f"{name}[{at}]" if is_array else name, x, blocks, is_written)
+            for at, x in enumerate(values)
+        ]
         regions = [region for region, _ in added]
         for variable, block in zip(variables, blocks, strict=True):
             self._bound[variable] = (
@@ -121,8 +151,9 @@ class Resources:
                 else Pointer(self._buffers, regions[0], block.shape)
             )
         if self._has_addresses and not is_array:
-            if self._buffers.addressed.setdefault(buffer_address(keys[0]), regions[0]) is not regions[0]:
-                raise SpirvError(f"by chance {brief(keys[0])} has another buffer's address; rename it")
+            owner = self._buffers.addressed.setdefault(buffer_address(keys[0]), regions[0])
+            if owner is not regions[0]:
+                raise SpirvError(f"by chance {brief(keys[0])} has another's address; rename it")
 
         def result() -> Any:
             found = [restore() for _, restore in added]
@@ -134,11 +165,15 @@ class Resources:
         shape = self._m.laid_out.of(variable.data_type.without_arrays)
         return Block(name, type, shape, self._m.cell_bytes)
 
-    def _add(self, name: str, value: Any, blocks: list[Block], is_written: bool) -> tuple[Region, Callable[[], Any]]:
+    def _add(
+        self, name: str, value: Any, blocks: list[Block], is_written: bool
+    ) -> tuple[Region, Callable[[], Any]]:
         data, restore = contents_of(value, blocks, self._transpose)
         for block in blocks:
             if len(data) < (needed := block.shape.size * block.cell_bytes):
-                raise SpirvError(f"{block.name} needs {needed:,} bytes for {_spelled(block.type)}, but has {len(data):,}")
+                raise SpirvError(
+                    f"{block.name} needs {needed:,} bytes for {_spelled(block.type)}, but has {len(data):,}"
+                )
         buffers, size = self._buffers, len(data)
         region = buffers.add(name, blocks[0].shape if blocks else None, data, is_written)
         start = region.start * self._m.cell_bytes

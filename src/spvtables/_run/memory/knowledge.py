@@ -64,7 +64,9 @@ class Searches:
     def _visit(self, knowledge: Knowledge) -> None:
         self._budget -= 1
         if release := knowledge.release:
-            self._ticks[release.invocation] = max(self._ticks.get(release.invocation, 0), release.tick)
+            self._ticks[release.invocation] = max(
+                self._ticks.get(release.invocation, 0), release.tick
+            )
             if release.tick >= self._groups.get(release.group, release).tick:
                 self._groups[release.group] = release
         for parent in knowledge.parents:

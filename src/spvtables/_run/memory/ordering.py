@@ -72,7 +72,9 @@ class Order:
         m, active = self._m, self._m.active
         for each, old in self._published.items():
             if each <= reach and (fenced := self._fenced[each]) is not old:
-                self._published[each] = fenced if active.is_all else np.where(active.mask, fenced, old)
+                self._published[each] = (
+                    fenced if active.is_all else np.where(active.mask, fenced, old)
+                )
         if self._published[SUBGROUP] is not self._published[WORKGROUP]:
             self._met = np.where(active.mask, m.tick, self._met)
         if self._known:
@@ -83,7 +85,9 @@ class Order:
     def accessed(self) -> None:
         self._settled_fence = None
 
-    def atomic(self, places: Callable[[], list[Any]], lanes: Lanes, wrote: Lanes, reads: bool, reach: int) -> None:
+    def atomic(
+        self, places: Callable[[], list[Any]], lanes: Lanes, wrote: Lanes, reads: bool, reach: int
+    ) -> None:
         """Passes releases on through an atomic, whose `lanes` take their turns in order."""
         m, is_far = self._m, reach == DEVICE and self.storage != SEMANTICS.WorkgroupMemory
         near, far = self._fenced[SUBGROUP], self._fenced[DEVICE] if is_far else self._never

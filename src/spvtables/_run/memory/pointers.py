@@ -65,7 +65,9 @@ class Pointer(Reference):
 
     def __init__(self, memory: Any, region: Region, shape: Shape, is_loose: bool = False) -> None:
         self.memory, self.region, self.shape, self.is_loose = memory, region, shape, is_loose
-        self.offset, self.varying = (0, region.start) if np.ndim(region.start) else (int(region.start), None)
+        self.offset, self.varying = (
+            (0, region.start) if np.ndim(region.start) else (int(region.start), None)
+        )
         self.faults: tuple[Fault, ...] = ()
         self.address: Lanes = None
 
@@ -179,7 +181,9 @@ class Pointer(Reference):
             return self._outside(lane)
         noun = "component" if type.is_vector else "column" if type.is_matrix else "element"
         name = self.name(lane)
-        return f"{name}[{in_lane(index, lane)}], but {name} has {count:,} {noun}{'s' * (count != 1)}"
+        return (
+            f"{name}[{in_lane(index, lane)}], but {name} has {count:,} {noun}{'s' * (count != 1)}"
+        )
 
     def _is_nowhere(self, lane: int) -> bool:
         return bool(in_lane(self.region.start, lane) < 0)

@@ -48,12 +48,20 @@ class PrivateMemory(Memory):
 
     def load(self, pointer: Pointer, site: Site) -> Value:
         shape = pointer.shape
-        if shape.is_scalar and pointer.varying is None and self._grid is None and not pointer.faults:
+        if (
+            shape.is_scalar
+            and pointer.varying is None
+            and self._grid is None
+            and not pointer.faults
+        ):
             return self._cells[pointer.offset]
         chosen = pointer.usable(site)
         found = self.read(pointer)
         if chosen is not None:
-            found = [blend(chosen.mask, x, s.dtype.type(0)) for x, (_, s) in zip(found, shape.scalars, strict=True)]
+            found = [
+                blend(chosen.mask, x, s.dtype.type(0))
+                for x, (_, s) in zip(found, shape.scalars, strict=True)
+            ]
         return shape.assemble(iter(found))
 
     def read(self, pointer: Pointer) -> list[Value]:
@@ -71,7 +79,9 @@ class PrivateMemory(Memory):
             where = self._places(offset + at, varying)
             causes = None if self._causes is None else self._causes[where].copy()
             value = _typed(self._grid[where], each)
-            found.append(marked(value.copy() if varying is None else value, self.m.live_causes(causes)))
+            found.append(
+                marked(value.copy() if varying is None else value, self.m.live_causes(causes))
+            )
         return found
 
     def store(self, pointer: Pointer, site: Site, value: Value) -> None:
@@ -108,7 +118,9 @@ class PrivateMemory(Memory):
         if isinstance(value, Pointer) and value.address is not None:
             value = value.as_address()
         if isinstance(value, Reference):
-            raise SpirvError(f"cannot run: lanes index {self._region.name}, an array of pointers, differently")
+            raise SpirvError(
+                f"cannot run: lanes index {self._region.name}, an array of pointers, differently"
+            )
         self._grid[where] = narrowed(bits_of(value))
         if part.__class__ is Undefined and self._causes is None:
             self._causes = np.zeros(len(self._grid), np.uint32)

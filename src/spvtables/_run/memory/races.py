@@ -105,7 +105,9 @@ class _Record:
 
         def distance(other: Lanes) -> Lanes:
             its = other & layout.invocation
-            near = other >> layout.tick_at << 12 | np.minimum(its % group_size ^ number % group_size, 4095)
+            near = other >> layout.tick_at << 12 | np.minimum(
+                its % group_size ^ number % group_size, 4095
+            )
             far = np.where(its // group_size != number // group_size, 1 << 62, near)
             return np.where((other == 0) | (its == number), -1, far)
 
@@ -143,7 +145,9 @@ class Shadow:
             self._records[kind] = _Record(self._m, self._size)
         is_plain_write = site.writes and not is_atomic
         for (wrote, was_atomic), record in self._records.items():
-            if (wrote or site.writes) and (self._has_narrow_atomics or not (is_atomic and was_atomic)):
+            if (wrote or site.writes) and (
+                self._has_narrow_atomics or not (is_atomic and was_atomic)
+            ):
                 for table in record.settle():
                     if (earlier := table[access.places]).any():
                         self._judge(access, earlier)
@@ -179,7 +183,9 @@ class Shadow:
             is_private = other.is_private or access.site.is_private
             racing = (site_numbers == number) & (is_private | ~is_safe)
             if other.reach is not None and access.site.reach is not None:
-                racing &= self._are_apart(numbers, m.first + lanes, min(other.reach, access.site.reach))
+                racing &= self._are_apart(
+                    numbers, m.first + lanes, min(other.reach, access.site.reach)
+                )
             if self.order.has_knowledge and not is_private:
                 # The atomic that passes a release on counts as released too.
                 slack = other.reach is not None
@@ -187,7 +193,9 @@ class Shadow:
                     known = int(lanes[each]), int(numbers[each]), int(ticks[each]) - slack
                     racing[each] = not self.order.has_learnt(*known)
             if racing.any():
-                self._report(access, other, lanes[racing], numbers[racing], access.places[at][racing])
+                self._report(
+                    access, other, lanes[racing], numbers[racing], access.places[at][racing]
+                )
 
     def _are_apart(self, first: Lanes, second: Lanes, reach: int) -> Lanes:
         """Whether two invocations are outside each other's scope."""
@@ -196,7 +204,9 @@ class Shadow:
         in_other_subgroup = in_other_group | (first % size // subgroup != second % size // subgroup)
         return (first != second, in_other_subgroup, in_other_group, False)[reach]
 
-    def _report(self, access: Access, other: Site, lanes: Lanes, numbers: Lanes, places: Lanes) -> None:
+    def _report(
+        self, access: Access, other: Site, lanes: Lanes, numbers: Lanes, places: Lanes
+    ) -> None:
         m, site = self._m, access.site
         culprits = np.zeros(m.lanes, bool)
         culprits[lanes] = True
@@ -210,7 +220,9 @@ class Shadow:
             if other.reach is not None and site.reach is not None:
                 reason = "from outside the atomic's scope"
             elif site.is_private or other.is_private:
-                reason = "too; under Vulkan's memory model both must be non-private, and made visible"
+                reason = (
+                    "too; under Vulkan's memory model both must be non-private, and made visible"
+                )
             elif rival(lane) // m.group_size != (m.first + lane) // m.group_size:
                 reason = "with nothing to order them"
             else:

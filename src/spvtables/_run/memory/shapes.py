@@ -79,7 +79,9 @@ class Shape:
             if wanted and shape.type is wanted.type:
                 break
             if shape.members:
-                starts = [(at, index) for index, (at, _) in enumerate(shape.members) if at <= offset]
+                starts = [
+                    (at, index) for index, (at, _) in enumerate(shape.members) if at <= offset
+                ]
                 index = max(starts, default=(0, 0))[1]
             elif shape.element and shape.element.stride > shape.stride:  # A row-major matrix.
                 index = offset % shape.element.stride // shape.stride

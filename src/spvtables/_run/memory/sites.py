@@ -26,7 +26,12 @@ class Site:
     """
 
     def __init__(
-        self, m: Machine, node: Node, writes: bool, reach: int | None = None, is_private: bool = False
+        self,
+        m: Machine,
+        node: Node,
+        writes: bool,
+        reach: int | None = None,
+        is_private: bool = False,
     ) -> None:
         self.node, self.writes, self.reach, self.is_private = node, writes, reach, is_private
         self.sites: Sites = m.part(Sites)
@@ -48,7 +53,9 @@ class Site:
     @classmethod
     def through_pointer(cls, m: Machine, node: Node, writes: bool, flags: int) -> Site:
         sent = ACCESS.MakePointerAvailable if writes else ACCESS.MakePointerVisible
-        return cls.plain(m, node, writes, bool(flags & ACCESS.NonPrivatePointer), bool(flags & sent))
+        return cls.plain(
+            m, node, writes, bool(flags & ACCESS.NonPrivatePointer), bool(flags & sent)
+        )
 
     @property
     def verb(self) -> str:

@@ -46,14 +46,22 @@ class Dispatch(Stage):
 
     def _invocation(self, number: int) -> Invocation:
         group, place = divmod(number, self.m.group_size)
-        parts = _coordinates(group, self._groups), self._size, _coordinates(self._local_index(place), self._size)
+        parts = (
+            _coordinates(group, self._groups),
+            self._size,
+            _coordinates(self._local_index(place), self._size),
+        )
         return tuple([int(at * size + local) for at, size, local in zip(*parts, strict=True)])
 
     def number_of(self, invocation: Invocation) -> int | None:
         group, local = zip(*map(divmod, (*invocation, 0, 0)[:3], self._size), strict=True)
-        if len(invocation) > 3 or not all(0 <= x < n for x, n in zip(group, self._groups, strict=True)):
+        if len(invocation) > 3 or not all(
+            0 <= x < n for x, n in zip(group, self._groups, strict=True)
+        ):
             return None
-        place = (self._local_index(np.arange(self.m.group_size)) == _index(local, self._size)).argmax()
+        place = (
+            self._local_index(np.arange(self.m.group_size)) == _index(local, self._size)
+        ).argmax()
         return int(_index(group, self._groups) * self.m.group_size + place)
 
     def input_of(self, variable: Any) -> Value:
@@ -64,16 +72,25 @@ class Dispatch(Stage):
         m = self.m
         count, first = m.lanes // m.group_size, m.first // m.group_size
         index = self._local_index(np.arange(m.group_size, dtype=np.uint32))
-        group = [x.astype(np.uint32)[:, None] for x in _coordinates(np.arange(first, first + count), self._groups)]
+        group = [
+            x.astype(np.uint32)[:, None]
+            for x in _coordinates(np.arange(first, first + count), self._groups)
+        ]
         local = _coordinates(index, self._size)
 
         def lanes(table: Any) -> Any:
             """From a row for each workgroup. What all share stays one number."""
-            return np.broadcast_to(table, (count, m.group_size)).ravel() if (table != table.flat[0]).any() else table.flat[0]
+            return (
+                np.broadcast_to(table, (count, m.group_size)).ravel()
+                if (table != table.flat[0]).any()
+                else table.flat[0]
+            )
 
         if which == BUILT_IN.GlobalInvocationId:
             parts = zip(group, self._size, local, self._groups, strict=True)
-            return tuple([lanes(at * size + its) if size * n > 1 else 0 for at, size, its, n in parts])
+            return tuple(
+                [lanes(at * size + its) if size * n > 1 else 0 for at, size, its, n in parts]
+            )
         if which in (BUILT_IN.WorkgroupId, BUILT_IN.LocalInvocationId):
             return tuple(map(lanes, group if which == BUILT_IN.WorkgroupId else local))
         if which == BUILT_IN.LocalInvocationIndex:

@@ -41,16 +41,28 @@ class Drawing(Stage):
         super().__init__(m)
         self._transpose = transpose
         self._ports = ports_of(m, entry.inputs)
-        arrays = {port: port.checked(x, self.AXES, transpose) for port, x in assigned(self._ports, given).items()}
+        arrays = {
+            port: port.checked(x, self.AXES, transpose)
+            for port, x in assigned(self._ports, given).items()
+        }
         for port in self._ports:
             if port not in arrays and port.reflected.built_in is None and _is_used(port, used):
                 raise SpirvError(f"the shader needs the input {port}")
         self.shape = self._common_shape(arrays, shape)
         self.padded = self._padded_shape()
         m.total, m.group_size = int(np.prod(self.padded)), m.subgroup_size
-        self._inputs = {port: list(port.planes(self._flat(port, x), transpose)) for port, x in arrays.items()}
-        outputs = (x for x in ports_of(m, entry.outputs) if x.reflected.built_in is None or _is_used(x, used))
-        self._outputs = {port: np.zeros((m.total, *port.item_shape(transpose)), port.dtype.base) for port in outputs}
+        self._inputs = {
+            port: list(port.planes(self._flat(port, x), transpose)) for port, x in arrays.items()
+        }
+        outputs = (
+            x
+            for x in ports_of(m, entry.outputs)
+            if x.reflected.built_in is None or _is_used(x, used)
+        )
+        self._outputs = {
+            port: np.zeros((m.total, *port.item_shape(transpose)), port.dtype.base)
+            for port in outputs
+        }
         self._undefined: dict[Port, Any] = {}
         self._discarded = np.zeros(m.total, bool)
         self._items: Any = slice(0)
@@ -58,11 +70,15 @@ class Drawing(Stage):
     def _padded_shape(self) -> tuple[int, ...]:
         return self.shape
 
-    def _common_shape(self, arrays: dict[Port, Any], shape: tuple[int, ...] | None) -> tuple[int, ...]:
+    def _common_shape(
+        self, arrays: dict[Port, Any], shape: tuple[int, ...] | None
+    ) -> tuple[int, ...]:
         for port, array in arrays.items():
             if own := array.shape[: array.ndim - len(port.dtype.shape)]:
                 if shape is not None and own != shape:
-                    raise SpirvError(f"the input {port} is for {own} invocations, but the run is for {shape}")
+                    raise SpirvError(
+                        f"the input {port} is for {own} invocations, but the run is for {shape}"
+                    )
                 shape = own
         if shape is None:
             wanted = "size=count" if self.AXES == 1 else "size=(width, height)"
@@ -75,7 +91,9 @@ class Drawing(Stage):
             # A helper beyond the edge continues the slope, so that derivatives stay right there.
             widths = [(0, b - a) for a, b in zip(self.shape, self.padded, strict=True)]
             is_smooth = array.dtype.kind == "f"
-            options: Any = {"mode": "reflect", "reflect_type": "odd"} if is_smooth else {"mode": "edge"}
+            options: Any = (
+                {"mode": "reflect", "reflect_type": "odd"} if is_smooth else {"mode": "edge"}
+            )
             array = np.pad(array, widths + [(0, 0)] * len(item), **options)
         return array.reshape(-1, *item)
 
@@ -86,7 +104,9 @@ class Drawing(Stage):
     def _value_of(self, port: Port) -> Value:
         if port in self._inputs:
             planes = self._inputs[port]
-            return port.shape.assemble(x[0] if len(x) == 1 else np.ascontiguousarray(x[self._items]) for x in planes)
+            return port.shape.assemble(
+                x[0] if len(x) == 1 else np.ascontiguousarray(x[self._items]) for x in planes
+            )
         if port.reflected.built_in is None:  # A member that the code never reads.
             return port.shape.assemble(each.dtype.type(0) for _, each in port.shape.scalars)
         return self.typed_built_in(port.reflected.built_in, port.shape)
@@ -100,7 +120,9 @@ class Drawing(Stage):
             pointer = m.part(Globals)[port.variable].moved(port.shape, port.offset)
             node = site.node if (site := pointer.memory.last_site) else port.variable
             parts = pointer.memory.read(pointer)
-            for at, (plane, part) in enumerate(zip(port.planes(array, self._transpose), parts, strict=True)):
+            for at, (plane, part) in enumerate(
+                zip(port.planes(array, self._transpose), parts, strict=True)
+            ):
                 plane[self._items] = plain(part) if kept is None else np.where(kept, plain(part), 0)
                 if part.__class__ is Undefined and m.live_causes(part.causes) is not None:
                     self._mark(port, at, part.causes)
@@ -121,7 +143,9 @@ class Drawing(Stage):
 
     @property
     def undefined(self) -> Keyed:
-        return Keyed("output", [(port.keys, self._cropped(x)) for port, x in self._undefined.items()])
+        return Keyed(
+            "output", [(port.keys, self._cropped(x)) for port, x in self._undefined.items()]
+        )
 
     @property
     def discarded(self) -> Any:
@@ -144,7 +168,9 @@ class Vertices(Drawing):
         self._items = slice(self.m.first, self.m.first + self.m.lanes)
 
     def number_of(self, invocation: Invocation) -> int | None:
-        return invocation[0] if 0 <= invocation[0] < self.m.total and not any(invocation[1:]) else None
+        return (
+            invocation[0] if 0 <= invocation[0] < self.m.total and not any(invocation[1:]) else None
+        )
 
     def built_in(self, which: int) -> Any:
         if which in (BUILT_IN.VertexIndex, BUILT_IN.VertexId):

@@ -71,7 +71,9 @@ class Stage:
             return subgroups.row % subgroups.in_group
         if which in _MASKS:
             places = np.arange(subgroups.size)
-            return tuple([x[subgroups.place] for x in ballot_of(_MASKS[which](places, places[:, None]))])
+            return tuple(
+                [x[subgroups.place] for x in ballot_of(_MASKS[which](places, places[:, None]))]
+            )
         raise SpirvError(f"cannot run a shader that reads the built-in {name_of('BuiltIn', which)}")
 
     def typed_built_in(self, which: int, shape: Shape) -> Value:

@@ -16,7 +16,15 @@ from spvtables._ir.declarations import Type
 from spvtables._ir.nodes import Node
 from spvtables._run.lanes.dtypes import Lanes
 from spvtables._run.lanes.operations import lane_operation
-from spvtables._run.lanes.values import NO_CAUSE, Undefined, Value, causes_of, marked, plain, scalars
+from spvtables._run.lanes.values import (
+    NO_CAUSE,
+    Undefined,
+    Value,
+    causes_of,
+    marked,
+    plain,
+    scalars,
+)
 from spvtables._run.machine import Machine, Registers, Step, in_lane
 from spvtables._run.steps.registry import runs
 
@@ -26,21 +34,29 @@ _WRAPS = {DECORATION.NoSignedWrap: "int", DECORATION.NoUnsignedWrap: "uint"}
 class Computation:
     """One line of the table for one instruction. Calling it gives the result of whole operands."""
 
-    def __init__(self, node: Node, m: Machine, name: str, result: Type, operands: list[Node]) -> None:
+    def __init__(
+        self, node: Node, m: Machine, name: str, result: Type, operands: list[Node]
+    ) -> None:
         self._node, self._m, self._name = node, m, name
         controls = m.controls
         if node.decorations:
             controls = controls._replace(
                 rounding=node.decoration_value(DECORATION.FPRoundingMode),
-                saturates=bool(node.decoration(DECORATION.SaturatedToLargestFloat8NormalConversionEXT)),
+                saturates=bool(
+                    node.decoration(DECORATION.SaturatedToLargestFloat8NormalConversionEXT)
+                ),
             )
-        self._lanes = lanes = lane_operation(Operation.of(name, result, [x.type for x in operands], controls))
+        self._lanes = lanes = lane_operation(
+            Operation.of(name, result, [x.type for x in operands], controls)
+        )
         self._condition = lanes.undefined if m.check else None
         self._absorbs = traits_of(name).absorbs
         self._members = len(lanes.operation.results) if result.is_struct else 0
         self._traps = m.trap_nan and lanes.library.reading == "float" and name != "Bitcast"
         # What serves while no operand is undefined.
-        self.on_defined: Callable[..., Value] = self._checked if self._condition or self._traps else lanes.value
+        self.on_defined: Callable[..., Value] = (
+            self._checked if self._condition or self._traps else lanes.value
+        )
         self.is_scalar = lanes.is_componentwise and result.is_scalar
 
     def __call__(self, *operands: Value) -> Value:
@@ -82,12 +98,16 @@ class Computation:
     def _trap(self, operands: Any, value: Value, causes: Lanes | None) -> None:
         m, node = self._m, self._node
         is_first = m.part(_trapped) in ([], [node])
-        made = ~_are_finite(value) & _are_finite(operands) & (True if causes is None else causes == 0)
+        made = (
+            ~_are_finite(value) & _are_finite(operands) & (True if causes is None else causes == 0)
+        )
         if is_first and (made & m.real.mask).any():
             m.part(_trapped)[:] = [node]
 
             def describe(lane: int) -> str:
-                given, got = (componentwise(lambda x: in_lane(x, lane), each) for each in (operands, value))
+                given, got = (
+                    componentwise(lambda x: in_lane(x, lane), each) for each in (operands, value)
+                )
                 return f"makes {got} in {self._name}({', '.join(map(str, given))})"
 
             m.report("nan", node, made, describe)
@@ -102,7 +122,13 @@ def _are_finite(value: Value) -> Lanes:
     return reduce(np.logical_and, map(np.isfinite, scalars(value)))
 
 
-@runs(" ".join(name for name, (parameters, *_) in LINES.items() if all(how != "any" for how, _ in parameters) and name != "Bitcast"))
+@runs(
+    " ".join(
+        name
+        for name, (parameters, *_) in LINES.items()
+        if all(how != "any" for how, _ in parameters) and name != "Bitcast"
+    )
+)
 def compute(node: Node, m: Machine) -> Step:
     # All but the ids is the format of packed integers, of which there is one.
     operands = node.inputs

@@ -79,7 +79,9 @@ class Atomic:
         if memory.shadow and pointer.region.is_written:
             memory.shadow.note(site, who, cells, pointer.shape.cells)
         own, wrote, found = who.each_of(cells), np.full(who.count, site.writes), []
-        for (at, shape), *values in zip(pointer.shape.scalars, *map(scalars, operands), strict=False):
+        for (at, shape), *values in zip(
+            pointer.shape.scalars, *map(scalars, operands), strict=False
+        ):
             given = [who.each_of(plain(each)).view(self._read_as) for each in values]
             old = self._apply(memory.view(self._read_as)[at:], own, given)
             if isinstance(self._update, CompareExchange):
@@ -87,7 +89,13 @@ class Atomic:
             causes = self._pass_causes(memory, who, own, at, shape.size, values)
             found.append(marked(who.spread(old.view(self._dtype)), causes))
         if memory.shadow:
-            memory.shadow.order.atomic(lambda: [(id(memory), x) for x in own.tolist()], who.lanes, wrote, self._reads, self._reach)
+            memory.shadow.order.atomic(
+                lambda: [(id(memory), x) for x in own.tolist()],
+                who.lanes,
+                wrote,
+                self._reads,
+                self._reach,
+            )
         m.part(Orders).acquire(self._semantics, self._reach)
         if m.on_store and site.writes:
             self._tell(pointer, who, own)
@@ -103,13 +111,23 @@ class Atomic:
         return operands[0]
 
     def _pass_causes(
-        self, memory: SharedMemory, who: Selection, cells: Lanes, at: int, size: int, values: list[Value]
+        self,
+        memory: SharedMemory,
+        who: Selection,
+        cells: Lanes,
+        at: int,
+        size: int,
+        values: list[Value],
     ) -> Lanes | None:
         """Why the result is undefined. An update that rests on such a value stays so."""
         given = causes_of(*values) if self._site.writes else None
         if memory.causes is None and given is None:
             return None
-        found = np.zeros(who.count, np.uint32) if memory.causes is None else memory.causes_at(cells, at, size)
+        found = (
+            np.zeros(who.count, np.uint32)
+            if memory.causes is None
+            else memory.causes_at(cells, at, size)
+        )
         if isinstance(self._update, Exchange):
             memory.set_causes(cells, at, size, np.uint32(0) if given is None else who.of(given))
         elif given is not None:

@@ -23,7 +23,9 @@ def _number(value: Value) -> Value:
 def bitcast(node: Node, m: Machine) -> Step:
     source = node.operands[0]
     stated = Operation.of(node.name, node.type, [source.type], m.controls)
-    old, new = (_ADDRESS if each[0] == ANY else each[0] for each in (stated.operands, stated.results))
+    old, new = (
+        _ADDRESS if each[0] == ANY else each[0] for each in (stated.operands, stated.results)
+    )
     count = node.type.count if node.type.is_vector else None
     regroup = lane_operation(stated._replace(operands=(old,), results=(new,), count=count)).value
 
@@ -37,7 +39,12 @@ def bitcast(node: Node, m: Machine) -> Step:
         # Each part of the result is as defined as the parts that it is made of.
         starts = [at * len(value) // count for at in range(count)]
         size = max(len(value) // count, 1)
-        return tuple([marked(x, causes_of(value[at : at + size])) for x, at in zip(result, starts, strict=True)])
+        return tuple(
+            [
+                marked(x, causes_of(value[at : at + size]))
+                for x, at in zip(result, starts, strict=True)
+            ]
+        )
 
     return step
 

@@ -42,10 +42,17 @@ def rearrange(node: Node, m: Machine) -> Step:
     inputs, line = node.inputs, VALUES[node.name]
     literals = node.operands[len(inputs) :]
     operation = Operation.of(node.name, node.type, [None] * len(node.operands), m.controls)
-    library = Library(operation._replace(count=m.length_of(node.type)) if node.type.is_array else operation)
+    library = Library(
+        operation._replace(count=m.length_of(node.type)) if node.type.is_array else operation
+    )
     if node.name == "VectorShuffle" and max(literals) >= sum(x.type.count or 0 for x in inputs):
         absent = undefined_value(m, node)[0]
-        return lambda r: tuple([absent if x is None else x for x in line(library, *[r[each] for each in inputs], *literals)])
+        return lambda r: tuple(
+            [
+                absent if x is None else x
+                for x in line(library, *[r[each] for each in inputs], *literals)
+            ]
+        )
     return lambda r: tuple(line(library, *[r[each] for each in inputs], *literals))
 
 
@@ -81,8 +88,15 @@ def index_vector(node: Node, m: Machine) -> Step:
         parts, at = r[vector], m.defined(r[index], node, "indexes a vector with")
         if m.check and np.any(at >= len(parts)):
             shown = signed(at) if index.type.signed else at
-            words = f"{'writes' if new else 'reads'} component {{}} of a vector that has {len(parts)}"
-            m.report("out-of-bounds", node, at >= len(parts), lambda lane: words.format(in_lane(shown, lane)))
+            words = (
+                f"{'writes' if new else 'reads'} component {{}} of a vector that has {len(parts)}"
+            )
+            m.report(
+                "out-of-bounds",
+                node,
+                at >= len(parts),
+                lambda lane: words.format(in_lane(shown, lane)),
+            )
         if new:
             return tuple([_chosen(at == place, r[new], old) for place, old in enumerate(parts)])
         found = zero

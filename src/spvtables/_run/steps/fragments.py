@@ -82,7 +82,11 @@ def clock(node: Node, m: Machine) -> Step:
 
     def step(r: Registers) -> Value:
         readings[0] += 1
-        return (np.uint32(readings[0]), np.uint32(0)) if node.type.is_vector else np.uint64(readings[0])
+        return (
+            (np.uint32(readings[0]), np.uint32(0))
+            if node.type.is_vector
+            else np.uint64(readings[0])
+        )
 
     return step
 

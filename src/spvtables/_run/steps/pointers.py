@@ -27,7 +27,9 @@ _OWN_TO_EACH = STORAGE("Function Private Input Output")
 _WITH_PARAMETER = ACCESS.Aligned | ACCESS.MakePointerAvailable | ACCESS.MakePointerVisible
 
 
-def pointer_in(m: Machine, node: Node, operand: Node, pointee: Type = NO_TYPE) -> Callable[[Registers], Any]:
+def pointer_in(
+    m: Machine, node: Node, operand: Node, pointee: Type = NO_TYPE
+) -> Callable[[Registers], Any]:
     """Reads an operand that `node` follows. `pointee` is what an untyped pointer is taken to lead to."""
     type = operand.type
     is_untyped = type.opcode == OP.TypeUntypedPointerKHR and pointee is not NO_TYPE

@@ -15,7 +15,9 @@ from spvtables._run.memory.pointers import Pointer
 from spvtables._run.steps.registry import runs
 
 # Flags, width and precision; then the vector's size and the length; then the conversion.
-_FIELD = re.compile(r"%%|%([-+ #0]*\d{0,3}(?:\.\d{0,3})?)(?:v[234])?(?:ul|[lh]*([diouxXaAeEfFgGp]))")
+_FIELD = re.compile(
+    r"%%|%([-+ #0]*\d{0,3}(?:\.\d{0,3})?)(?:v[234])?(?:ul|[lh]*([diouxXaAeEfFgGp]))"
+)
 
 
 @runs("NonSemantic.DebugPrintf.DebugPrintf")
@@ -27,13 +29,22 @@ def printf(node: Node, m: Machine) -> Step:
     def step(r: Registers) -> None:
         who = m.real
         if len(m.printed) + who.count > MAX_PRINTED_LINES:
-            raise SpirvError(f"the shader prints more than {MAX_PRINTED_LINES:,} lines; let fewer invocations print")
+            raise SpirvError(
+                f"the shader prints more than {MAX_PRINTED_LINES:,} lines; let fewer invocations print"
+            )
         columns = [
-            list(zip(*[_spelled(who.each_of(_number(x)), field) for x in scalars(plain(r[operand]))], strict=True))
+            list(
+                zip(
+                    *[_spelled(who.each_of(_number(x)), field) for x in scalars(plain(r[operand]))],
+                    strict=True,
+                )
+            )
             for field, operand in zip(fields, operands, strict=False)
         ]
         for at, lane in enumerate(who.lanes.tolist()):
-            m.printed.append((m.first + lane, _filled(text, [", ".join(each[at]) for each in columns])))
+            m.printed.append(
+                (m.first + lane, _filled(text, [", ".join(each[at]) for each in columns]))
+            )
 
     return step
 

@@ -38,7 +38,9 @@ _EXCLUSIVE = OPERATION("ExclusiveScan PartitionedExclusiveScanNV")
 def _identity(ufunc: Any, dtype: DType) -> Any:
     if ufunc.identity is not None:
         return np.array(ufunc.identity).astype(dtype)[()]
-    low, high = (-np.inf, np.inf) if dtype.kind == "f" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    low, high = (
+        (-np.inf, np.inf) if dtype.kind == "f" else (np.iinfo(dtype).min, np.iinfo(dtype).max)
+    )
     return dtype.type(high if ufunc is np.fmin else low)
 
 
@@ -58,19 +60,29 @@ def combine(node: Node, m: Machine) -> Step:
         subgroups: Subgroups = m.batch_part(Subgroups)
         table = subgroups.active_table(value, m.active.mask, identity)
         # In a partition each lane has a row of its own, with just the lanes that it names.
-        rows = table.reshape(-1, cluster) if partitions is None else np.where(partitions, table[subgroups.row], identity)
+        rows = (
+            table.reshape(-1, cluster)
+            if partitions is None
+            else np.where(partitions, table[subgroups.row], identity)
+        )
         running = ufunc.accumulate(rows, axis=1, dtype=rows.dtype)
         if operation in _EXCLUSIVE:
             running[:, 1:], running[:, 0] = running[:, :-1].copy(), identity
         elif operation not in _INCLUSIVE:
             running = running[:, -1:].repeat(cluster, axis=1)
-        return subgroups.lanes(running) if partitions is None else running[np.arange(m.lanes), subgroups.place]
+        return (
+            subgroups.lanes(running)
+            if partitions is None
+            else running[np.arange(m.lanes), subgroups.place]
+        )
 
     def step(r: Registers) -> Value:
         partitions = bits_in(plain(r[extra[0]]), m.lanes)[:, :cluster] if extra else None
 
         def one(part: Value) -> Value:
-            result = scanned(plain(part).view(read_as), ufunc, _identity(ufunc, read_as), partitions)
+            result = scanned(
+                plain(part).view(read_as), ufunc, _identity(ufunc, read_as), partitions
+            )
             causes = too_large if is_too_large else None
             if part.__class__ is Undefined:
                 causes = scanned(part.causes, np.maximum, NO_CAUSE, partitions)

@@ -25,7 +25,9 @@ def _voted(m: Machine, result: Value, votes: Value) -> Value:
     if causes is None:
         return result
     subgroups: Subgroups = m.batch_part(Subgroups)
-    return marked(result, subgroups.active_table(causes, m.active.mask, NO_CAUSE).max(axis=1)[subgroups.row])
+    return marked(
+        result, subgroups.active_table(causes, m.active.mask, NO_CAUSE).max(axis=1)[subgroups.row]
+    )
 
 
 @runs("GroupNonUniformElect")
@@ -108,7 +110,9 @@ def read_ballot(node: Node, m: Machine) -> Step:
         if operation is None:
             return bits[np.arange(m.lanes), np.minimum(index, size - 1)], index >= size
         if operation != GROUP_OPERATION.Reduce:
-            bits = bits & (np.arange(size) < place[:, None] + (operation == GROUP_OPERATION.InclusiveScan))
+            bits = bits & (
+                np.arange(size) < place[:, None] + (operation == GROUP_OPERATION.InclusiveScan)
+            )
         return bits.sum(axis=1), np.False_
 
     def step(r: Registers) -> Value:
