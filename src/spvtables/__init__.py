@@ -58,6 +58,7 @@ _reflect.stage_variables StageVariable
 _reflect.types Member Type
 _reflect.vulkan DescriptorType ShaderStage
 _run.images.texture Sampler Texture
+_run.running run
 _validate.report ValidationError ValidationProblem ValidationReport
 _validate.validate validate
 edit edit

@@ -79,6 +79,7 @@ from spvtables._reflect.vulkan import DescriptorType as DescriptorType
 from spvtables._reflect.vulkan import ShaderStage as ShaderStage
 from spvtables._run.images.texture import Sampler as Sampler
 from spvtables._run.images.texture import Texture as Texture
+from spvtables._run.running import run as run
 from spvtables._validate.report import ValidationError as ValidationError
 from spvtables._validate.report import ValidationProblem as ValidationProblem
 from spvtables._validate.report import ValidationReport as ValidationReport
