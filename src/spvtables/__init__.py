@@ -59,6 +59,7 @@ _reflect.types Member Type
 _reflect.vulkan DescriptorType ShaderStage
 _run.findings Finding RunError
 _run.images.texture Sampler Texture
+_run.results Keyed RunResult
 _run.running run
 _validate.report ValidationError ValidationProblem ValidationReport
 _validate.validate validate

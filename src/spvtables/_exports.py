@@ -81,6 +81,8 @@ from spvtables._run.findings import Finding as Finding
 from spvtables._run.findings import RunError as RunError
 from spvtables._run.images.texture import Sampler as Sampler
 from spvtables._run.images.texture import Texture as Texture
+from spvtables._run.results import Keyed as Keyed
+from spvtables._run.results import RunResult as RunResult
 from spvtables._run.running import run as run
 from spvtables._validate.report import ValidationError as ValidationError
 from spvtables._validate.report import ValidationProblem as ValidationProblem
