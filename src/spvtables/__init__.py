@@ -62,6 +62,7 @@ _run.findings Finding RunError
 _run.images.texture Sampler Texture
 _run.results Keyed RunResult
 _run.running run
+_run.traces Trace TraceLine
 _validate.report ValidationError ValidationProblem ValidationReport
 _validate.validate validate
 edit edit

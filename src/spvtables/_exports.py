@@ -85,6 +85,8 @@ from spvtables._run.images.texture import Texture as Texture
 from spvtables._run.results import Keyed as Keyed
 from spvtables._run.results import RunResult as RunResult
 from spvtables._run.running import run as run
+from spvtables._run.traces import Trace as Trace
+from spvtables._run.traces import TraceLine as TraceLine
 from spvtables._validate.report import ValidationError as ValidationError
 from spvtables._validate.report import ValidationProblem as ValidationProblem
 from spvtables._validate.report import ValidationReport as ValidationReport
