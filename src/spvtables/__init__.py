@@ -57,6 +57,7 @@ _reflect.reflection reflect
 _reflect.stage_variables StageVariable
 _reflect.types Member Type
 _reflect.vulkan DescriptorType ShaderStage
+_run.addresses buffer_address
 _run.counts Counts
 _run.findings Finding RunError
 _run.images.texture Sampler Texture

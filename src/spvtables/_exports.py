@@ -77,6 +77,7 @@ from spvtables._reflect.types import Member as Member
 from spvtables._reflect.types import Type as Type
 from spvtables._reflect.vulkan import DescriptorType as DescriptorType
 from spvtables._reflect.vulkan import ShaderStage as ShaderStage
+from spvtables._run.addresses import buffer_address as buffer_address
 from spvtables._run.counts import Counts as Counts
 from spvtables._run.findings import Finding as Finding
 from spvtables._run.findings import RunError as RunError
