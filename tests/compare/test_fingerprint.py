@@ -3,7 +3,7 @@ import random
 import pytest
 
 import spvtables as spv
-from spvtables._diff.fingerprint import fingerprint
+from spvtables import fingerprint
 from tests.support import DATA, EDGES, SHADERS, binary, module_of, run_python
 from tests.support.alike import ALIKE
 from tests.support.differing import one_instruction_mutants, renumbered, shuffled, without_debug
