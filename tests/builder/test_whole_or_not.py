@@ -78,11 +78,11 @@ def test_builder_calls(seed):
 
 EDITS = [
     lambda m: edit.remap_bindings(m, shift_sets={0: 3}, move_sets={0: 1}),
-    lambda m: edit.set_decoration(m, m.find(Op.Variable)[0].result, Decoration.Flat),
+    lambda m: edit.set_decoration(m, m.find(Op.Variable)[0].result, Decoration.Restrict),
     lambda m: edit.split_block(m, m.functions()[0].blocks[1].terminator),
-    lambda m: edit.replace_uses(m, *(each.result for each in m.find(Op.Constant)[:2])),
+    lambda m: edit.replace_uses(m, *m.find(Op.IAdd)[0].ids[1:]),
     lambda m: edit.rename_entry_point(m, "main", "other"),
-    lambda m: edit.remove(m, m.find(Op.Capability)[0]),
+    lambda m: edit.remove(m, m.find(Op.Source)[0]),
     lambda m: edit.add_instruction(m, spv.Instruction(Op.ModuleProcessed, ("test",))),
     edit.freeze_spec_constants,
     edit.declare_missing,

@@ -34,7 +34,7 @@ TINT, FLOW = EXAMPLE_SHADERS / "tint.spv", DATA / "shaders" / "flow.spv"
         (TINT, ["--set-decoration", "%picture=Binding,9"], "%picture Binding 9", "Binding 0"),
         (
             TINT,
-            ["--set-decoration", "Tint.0=BuiltIn,FragCoord"],
+            ["--set-decoration", "Tint.0=BuiltIn,FragCoord", "--allow-invalid"],
             "%Tint 0 BuiltIn FragCoord",
             "Flat",
         ),

@@ -42,7 +42,7 @@ def remove_what_may_go(module, env):
 
 def declare_again(module, env):
     for instruction in module.find(Op.Capability, Op.Extension):
-        edit.remove(module, instruction)
+        module.remove(instruction)
     edit.declare_missing(module)
 
 

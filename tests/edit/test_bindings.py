@@ -36,15 +36,15 @@ def slots(module):
     ],
 )
 def test_moves(module, options, expected):
-    edit.remap_bindings(module, refuse_occupied=True, **options)
+    edit.remap_bindings(module, **options)
     assert slots(module) == expected
 
 
 @pytest.mark.parametrize("mapping", [{(1, 1): (1, 2)}, {(1, 1): (3, 3), (1, 2): (3, 3)}])
-def test_an_occupied_slot_is_refused_on_request(module, mapping):
+def test_an_occupied_slot_is_refused_by_default(module, mapping):
     with pytest.raises(spv.EditError, match=r"\('(read|written)'\) and .* would both have set"):
-        edit.remap_bindings(module, mapping, refuse_occupied=True)
-    edit.remap_bindings(module, mapping)
+        edit.remap_bindings(module, mapping)
+    edit.remap_bindings(module, mapping, refuse_occupied=False)
     assert len(set(slots(module).split()[-2:])) == 1
 
 

@@ -67,11 +67,11 @@ def test_a_decoration_gets_its_own_opcode():
 
 def test_spec_constants():
     module = shader("flow")
-    edit.set_spec_constant(module, 1, -5)
+    edit.set_spec_constant(module, 1, 5)
     edit.set_spec_constant(module, 2, True)
     assert {each.spec_id: each.default for each in spv.reflect(module).spec_constants} == {
         0: 1,
-        1: -5,
+        1: 5,
         2: True,
     }
 

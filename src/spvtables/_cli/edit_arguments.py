@@ -6,10 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 import spvtables as spv
+from spvtables._assembler.targets import TARGET_ENVIRONMENTS
 from spvtables._binary.operands.typed_operands import enum_of
-from spvtables._core.errors import EditError, brief, suggestion
+from spvtables._core.errors import EditError, brief, printable, suggestion
 from spvtables._disassembler.module_names import friendly_name
 from spvtables._generated.enumerants import ENUMERANTS
+from spvtables._reflect.choosing import chosen_entries
 
 Reader = Callable[[str], Any]
 
@@ -72,6 +74,68 @@ def value(text: str) -> float:
         except (ValueError, ArgumentTypeError):
             continue
     raise ArgumentTypeError(f"expected a number, true or false, not {brief(text)}")
+
+
+def values(text: str) -> float | list[int]:
+    """Constant data has several, with commas between them."""
+    parts = text.split(",")
+    return [integer(each) for each in parts if each.strip()] if len(parts) > 1 else value(text)
+
+
+def id_or_name(text: str) -> int | str:
+    return unsigned(text) if re.fullmatch("-?[0-9]+|0[xX][0-9a-fA-F]+", text) else text
+
+
+def version(text: str) -> tuple[int, int]:
+    """As in 1.3, or the name of an environment, which stands for its newest."""
+    if found := TARGET_ENVIRONMENTS.get(f"spv{text}") or TARGET_ENVIRONMENTS.get(text):
+        return found
+    newest = "{}.{}".format(*max(TARGET_ENVIRONMENTS.values()))
+    raise ArgumentTypeError(
+        f"expected 1.0 to {newest}, or an API such as vulkan1.1, not {brief(text)}"
+    )
+
+
+def spec_values_in(
+    module: spv.Module, given: list[tuple[int | str, Any]], *, ignore_missing: bool
+) -> dict[int, Any]:
+    """By `SpecId`. A key may also be a constant's name."""
+    spec_ids: dict[object, list[int]] = {}
+    for each in spv.reflect(module).spec_constants if given else ():
+        for key in (each.spec_id, each.name):
+            spec_ids.setdefault(key, []).append(each.spec_id)
+    found: dict[int, Any] = {}
+    for key, value in given:
+        if key not in spec_ids and not ignore_missing:
+            names = [each for each in spec_ids if isinstance(each, str)]
+            hint = printable(suggestion(key, names)) if isinstance(key, str) else ""
+            what = "name" if isinstance(key, str) else "SpecId"
+            raise EditError(f"no specialisation constant has the {what} {brief(key)}{hint}")
+        for spec_id in spec_ids.get(key, ()):
+            if found.setdefault(spec_id, value) is not value and found[spec_id] != value:
+                raise EditError(f"the constant with the SpecId {spec_id} is given two values")
+    return found
+
+
+def entry_points_in(module: spv.Module, given: list[str], *, ignore_missing: bool) -> list[Any]:
+    """Each is a name, a stage, or NAME:STAGE."""
+    entries, found = spv.reflect(module).entry_points, []
+    for text in given:
+        name, _, stage = text.rpartition(":")
+        is_pair = name and all(each.name != text for each in entries)
+        try:
+            chosen = chosen_entries(module, stage if is_pair else text)
+            wanted = {
+                (each.name, each.stage) for each in chosen if not is_pair or each.name == name
+            }
+            if not wanted:
+                raise spv.UnknownNameError(f"there is no entry point {brief(text)}")
+        except spv.UnknownNameError:
+            if not ignore_missing:
+                raise
+            continue
+        found += [each for each in entries if (each.name, each.model) in wanted]
+    return found
 
 
 def decoration(text: str) -> tuple[spv.Decoration, list[str]]:

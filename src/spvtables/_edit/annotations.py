@@ -7,7 +7,7 @@ from spvtables._analysis.lookups import Lookups
 from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
-from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.known import DECORATION, OP
 from spvtables._edit.sections import add_instruction
 
 # What a decoration is about: an id, or an id and one of its members.
@@ -20,6 +20,8 @@ _LONGEST_LISTING, _PIECE = 64, 8
 
 def needed_ids(instruction: Instruction) -> tuple[int, ...]:
     """The ids that it uses. A name or a decoration does not need its target."""
+    if _counter_in(instruction):
+        return ()
     if instruction._number not in ANNOTATIONS:
         return instruction.ids
     return () if instruction._number in GROUP_OPCODES else instruction.ids[1:]
@@ -27,7 +29,7 @@ def needed_ids(instruction: Instruction) -> tuple[int, ...]:
 
 def without_targets(annotation: Instruction, gone: Container[int]) -> Instruction | None:
     """What is left of a name, a decoration or a listing once the ids `gone` are no more."""
-    if any(each in gone for each in annotation.words[1:2]):
+    if any(each in gone for each in (*annotation.words[1:2], *_counter_in(annotation))):
         return None
     if annotation._number not in GROUP_OPCODES:
         return annotation
@@ -36,6 +38,12 @@ def without_targets(annotation: Instruction, gone: Container[int]) -> Instructio
     if len(kept) == len(listed):
         return annotation
     return _relisted(annotation, kept) if kept else None
+
+
+def _counter_in(instruction: Instruction) -> tuple[int, ...]:
+    """A buffer's counter is only described by its decoration, which goes when the counter does."""
+    words = instruction.words if instruction._number == OP.DecorateId else ()
+    return words[3:4] if words[2:3] == (DECORATION.CounterBuffer,) else ()
 
 
 def leave_groups(module: Module, subject: Subject, kind: int) -> None:

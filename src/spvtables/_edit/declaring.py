@@ -38,16 +38,35 @@ def declare_missing(module: Module, *, target_env: str | None = None) -> None:
     Raises:
         EditError: Something needs a later version of SPIR-V, which no declaration gives.
     """
-    _complete_interfaces(module)
-    if not module.find(OP.MemoryModel):
+    complete_interfaces(module)
+    if lacks_model := not module.find(OP.MemoryModel):
         add_instruction(module, make(module, OP.MemoryModel, _usual_models(Snapshot.of(module))))
     if _is_a_library_without_linkage(Snapshot.of(module)):
         add_instruction(module, make(module, OP.Capability, (CAPABILITY.Linkage,)))
     _meet_needs(module, target_env)
-    if target_env is None and not _is_kernel(Snapshot.of(module)):
+    if lacks_model:  # A capability that has just been added may call for another.
+        usual = make(module, OP.MemoryModel, _usual_models(Snapshot.of(module)))
+        if usual != (first_choice := module.find(OP.MemoryModel)[0]):
+            module.replace(first_choice, usual)
+            _meet_needs(module, target_env)
+    if target_env is None and not is_kernel(Snapshot.of(module)):
         with suppress(EditError, ValidationError), module._transaction():
             if _meet_needs(module, _ANY_VULKAN):
                 validate(module, target_env=_ANY_VULKAN, skip_block_layout=True).check()
+
+
+def declare_for_an_edit(module: Module, target_env: str | None) -> None:
+    """What a valid module needs after an edit. It does not turn a shader into a kernel as well."""
+    complete_interfaces(module)
+    with module._transaction():
+        kinds = _kinds_of(module)
+        _meet_needs(module, target_env)
+        if _kinds_of(module) != kinds:
+            raise EditError("a module is either a shader or a kernel")
+
+
+def _kinds_of(module: Module) -> set[int]:
+    return Features(Snapshot.of(module).find).capabilities & CAPABILITY("Shader Kernel")
 
 
 def _meet_needs(module: Module, target_env: str | None) -> bool:
@@ -65,7 +84,7 @@ def _meet_needs(module: Module, target_env: str | None) -> bool:
     return bool(added)
 
 
-def _complete_interfaces(module: Module) -> None:
+def complete_interfaces(module: Module) -> None:
     snapshot = Snapshot.of(module)
     entries = snapshot.derived(entry_points)
     for entry, variables in zip(entries, variables_to_list(snapshot), strict=True):
@@ -83,7 +102,7 @@ def _is_a_library_without_linkage(snapshot: Snapshot) -> bool:
 
 
 def _usual_models(snapshot: Snapshot) -> tuple[int, int]:
-    if _is_kernel(snapshot):
+    if is_kernel(snapshot):
         return ADDRESSING.Physical64, MEMORY_MODEL.OpenCL
     storage = {words[2] for words in snapshot.find(OP.TypePointer) if len(words) > 2}
     is_physical = STORAGE.PhysicalStorageBuffer in storage
@@ -92,7 +111,7 @@ def _usual_models(snapshot: Snapshot) -> tuple[int, int]:
     return addressing, MEMORY_MODEL.Vulkan if has_vulkan_model else MEMORY_MODEL.GLSL450
 
 
-def _is_kernel(snapshot: Snapshot) -> bool:
+def is_kernel(snapshot: Snapshot) -> bool:
     features = Features(snapshot.find)
     if features.memory_model is not None:
         return features.memory_model == MEMORY_MODEL.OpenCL
@@ -108,7 +127,7 @@ class _Chooser:
         features = Features(snapshot.find)
         self._capabilities, self._extensions = features.capabilities, features.extensions
         self._version = snapshot.header.version
-        self._foreign = CAPABILITY.Shader if _is_kernel(snapshot) else CAPABILITY.Kernel
+        self._foreign = CAPABILITY.Shader if is_kernel(snapshot) else CAPABILITY.Kernel
 
     def meet(self, needs: list[Need]) -> Iterable[tuple[int, tuple[int | str]]]:
         """Needs that leave no choice come first, since what they bring may meet the others."""
@@ -154,5 +173,5 @@ def _version_error(module: Module, needs: list[Need]) -> EditError:
         "the module needs SPIR-V {}.{}, but is {}.{}; ".format(
             *max(versions), *module.header.version
         )
-        + "raise its version, or ask validate() what needs that"
+        + "call set_version(), or ask validate() what needs that"
     )

@@ -1,6 +1,6 @@
 """Sets a decoration."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from spvtables._analysis.ids.annotations import GROUP_OPCODES
 from spvtables._analysis.lookups import Lookups
@@ -25,23 +25,14 @@ def set_decoration(
     *operands: object,
     member: int | None = None,
 ) -> None:
-    """Give an id a decoration in place of any of the same kind.
+    """Gives the target the decoration in place of any of its kind, and checks no validity."""
+    put_statement(module, statement_for(module, target, decoration, operands, member))
 
-    If the old one came through a group, the target leaves the group and keeps its other
-    decorations.
 
-    Args:
-        module: The module to change.
-        target: The id.
-        decoration: The kind of decoration.
-        operands: Its parameters.
-        member: Decorate this member of a struct instead.
-
-    Raises:
-        EditError: There is no such target or member, or the operands do not fit.
-    """
-    definition = module.definition(target)
-    if definition is None:
+def statement_for(
+    module: Module, target: int, decoration: int, operands: Iterable[object], member: int | None
+) -> Instruction:
+    if module.definition(target) is None:
         raise EditError(f"the module does not define the id {brief(target)}")
     subject = (target,) if member is None else (target, member)
     opcode = _opcode_for(decoration, is_member=member is not None)
@@ -50,12 +41,17 @@ def set_decoration(
         struct = Lookups.of(module).types[target]
         if not (struct.is_struct and member < len(struct.member_ids)):
             raise EditError(f"%{target} has no member {member}")
+    return new
 
-    if old := _own_statements(module, subject, decoration):
+
+def put_statement(module: Module, new: Instruction) -> None:
+    key = by_subject_and_kind(new)[0]
+    definition = module.definition(key[0])
+    if old := _own_statements(module, key[:-1], key[-1]):
         module.replace(old[0], new)
         for repeated in old[1:]:
             module.remove(repeated)
-    elif definition._number == OP.DecorationGroup:
+    elif definition and definition._number == OP.DecorationGroup:
         module.insert_before(definition, new)
     else:
         add_instruction(module, new)
@@ -69,7 +65,7 @@ def remove_decoration(module: Module, subject: Subject, kind: int) -> None:
 def _own_statements(module: Module, subject: Subject, kind: int) -> list[Instruction]:
     """The decorations of one kind, once none of them is shared through a group."""
     leave_groups(module, subject, kind)
-    return module._index(_by_subject_and_kind).get((*subject, kind))
+    return module._index(by_subject_and_kind).get((*subject, kind))
 
 
 def _opcode_for(decoration: int, *, is_member: bool) -> int:
@@ -86,7 +82,7 @@ def _opcode_for(decoration: int, *, is_member: bool) -> int:
     return OP[name]
 
 
-def _by_subject_and_kind(instruction: Instruction) -> Sequence[tuple[int, ...]]:
+def by_subject_and_kind(instruction: Instruction) -> Sequence[tuple[int, ...]]:
     opcode = instruction._number
     if opcode not in roles.DECORATIONS or opcode in GROUP_OPCODES:
         return ()

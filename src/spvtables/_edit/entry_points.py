@@ -8,12 +8,10 @@ from spvtables._binary.module import Module
 from spvtables._binary.operands.typed_operands import table_of
 from spvtables._binary.tables.known import OP, STAGE
 from spvtables._core.errors import EditError, EditOperandError, brief
+from spvtables._edit.kernel_reflection import kernels_of
 from spvtables._edit.safety import make, whole_edit
 from spvtables._edit.sections import add_instruction
-from spvtables._generated import roles
 from spvtables.enums import ExecutionModel
-
-_KERNEL_REFLECTION = "NonSemantic.ClspvReflection."
 
 
 @whole_edit
@@ -58,7 +56,7 @@ def _by_name(instruction: Instruction) -> Sequence[str]:
 
 
 def _rename_kernels(module: Module, function: int, old: str, new: str) -> None:
-    for instruction in module._index(_by_kernel).get(function):
+    for instruction in kernels_of(module, function):
         call = ops.ExtInst(instruction)
         kernel, name, *details = call.arguments
         string = module.definition(name)
@@ -70,13 +68,3 @@ def _rename_kernels(module: Module, function: int, old: str, new: str) -> None:
             own = add_instruction(module, make(module, OP.String, (new,), None, module.new_id()))
             operands = (call.set, call.ext_opcode, kernel, own.result, *details)
             module.replace(instruction, instruction.replace(operands=operands))
-
-
-def _by_kernel(instruction: Instruction) -> Sequence[int]:
-    """The function that a `Kernel` of ClspvReflection describes."""
-    if instruction._number not in roles.EXTENDED:
-        return ()
-    if not str(instruction._context).startswith(_KERNEL_REFLECTION) or instruction.problem:
-        return ()
-    is_kernel = instruction.ext is not None and instruction.ext.name == "Kernel"
-    return ops.ExtInst(instruction).arguments[:1] if is_kernel else ()

@@ -1,5 +1,8 @@
 """Turns specialisation constants, and the operations on them, into ordinary constants."""
 
+from collections.abc import Iterable
+
+from spvtables._analysis.ids.definitions import opcode_of
 from spvtables._analysis.interface.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.types.table import TypeInfo
@@ -21,20 +24,40 @@ _ORDINARY = {
         "ConstantFalse",
         "ConstantComposite",
         "ConstantCompositeReplicateEXT",
+        "ConstantDataKHR",
+        "ConstantStringAMDX",
     )
 }
 # An operation stays if its result takes more constants than this to write out.
 _MOST_PARTS = 16_384
 
 
-def fold_constants(module: Module) -> None:
+def has_open_sizes(snapshot: Snapshot) -> bool:
+    """Whether a specialisation constant may give the size of a type or of a workgroup."""
+    if groups.SPEC_CONSTANTS.isdisjoint(snapshot.opcodes):
+        return False
+    sizes = _workgroup_sizes(snapshot)
+    for words in snapshot.find(*groups.TYPES, OP.ExecutionModeId):
+        sizes += [words[at] for at in snapshot.anatomy(words).ids]
+    return any(opcode_of(snapshot.definitions[id]) in groups.SPEC_CONSTANTS for id in sizes)
+
+
+def fold_constants(module: Module, staying: Iterable[int] = ()) -> None:
+    """The constants in `staying` can still be set, so all that rests on them stays too."""
     snapshot = Snapshot.of(module)
     constants = snapshot.derived(Constants)
-    _check_lengths(module, snapshot, constants)
-    _check_workgroups(module, snapshot, constants)
+    candidates = module.find(*(each for each in _ORDINARY if each >= 0), OP.SpecConstantOp)
     # A constant follows those that it uses, so one pass is enough.
-    for old in module.find(*_ORDINARY, OP.SpecConstantOp):
-        if old.problem:
+    unsettled = set(staying)
+    for each in candidates if unsettled else ():
+        if each.result_id and not unsettled.isdisjoint(each.ids):
+            unsettled.add(each.result)
+    _check_lengths(module, snapshot, constants, unsettled)
+    for size in _workgroup_sizes(snapshot):
+        if size not in unsettled and constants.integer(size) == 0:
+            raise EditError(f"{named(module, size)} would make a workgroup empty; give it a value")
+    for old in candidates:
+        if old.problem or old.result in unsettled:
             continue
         if old._number == OP.SpecConstantOp:
             parts = _parts_of(constants, snapshot.types[old.type], constants.value(old.result))
@@ -54,11 +77,13 @@ def _must_stay(module: Module, composite: Instruction) -> bool:
     return any(each._number in groups.SPEC_CONSTANTS for each in parts)
 
 
-def _check_lengths(module: Module, snapshot: Snapshot, constants: Constants) -> None:
+def _check_lengths(
+    module: Module, snapshot: Snapshot, constants: Constants, unsettled: set[int]
+) -> None:
     """What could not be wrong while an array's length was open can be wrong once it is fixed."""
     lengths = {}
     for words in snapshot.find(OP.TypeArray):
-        array = snapshot.types[words[1]] if len(words) > 3 else None
+        array = snapshot.types[words[1]] if len(words) > 3 and words[3] not in unsettled else None
         if array and array.count is None and (length := constants.integer(words[3])) is not None:
             lengths[array.id] = length
             if length < 1:
@@ -72,19 +97,17 @@ def _check_lengths(module: Module, snapshot: Snapshot, constants: Constants) -> 
             )
 
 
-def _check_workgroups(module: Module, snapshot: Snapshot, constants: Constants) -> None:
+def _workgroup_sizes(snapshot: Snapshot) -> list[int]:
     sizes = [
         id
         for entry in snapshot.derived(entry_points)
         for _, _, _, *ids in entry.modes.get(MODE.LocalSizeId, ())
         for id in ids
     ]
-    for composite in module.find(OP.SpecConstantComposite):
-        built_in = snapshot.annotations.value(composite.result_id or 0, DECORATION.BuiltIn)
-        sizes += composite.operands if built_in == BUILT_IN.WorkgroupSize else ()
-    for size in sizes:
-        if constants.integer(size) == 0:
-            raise EditError(f"{named(module, size)} would make a workgroup empty; give it a value")
+    for words in snapshot.find(OP.SpecConstantComposite):
+        built_ins = (snapshot.annotations.value(id, DECORATION.BuiltIn) for id in words[2:3])
+        sizes += words[3:] if BUILT_IN.WorkgroupSize in built_ins else ()
+    return sizes
 
 
 # A type, its value, and where the value's own parts are in the list.

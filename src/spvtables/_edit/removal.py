@@ -39,16 +39,7 @@ _STRUCTURE = (
 
 @whole_edit
 def remove(module: Module, instruction: Instruction) -> None:
-    """Remove `instruction` from `module`, with the names and decorations of its result.
-
-    An `OpFunction` takes its body along, an `OpLabel` its block, and an `OpEntryPoint` its
-    execution modes. A variable leaves the interfaces that list it. Debug information lets go of a
-    removed function, variable or value.
-
-    Raises:
-        EditError: Something else uses the result, or may; or the module cannot do without the
-            instruction, as a block cannot without its branch.
-    """
+    """Removes it with all that only describes it. Raises if it is used, but checks no more."""
     instruction = current(module, instruction)
     if instruction._number in _STRUCTURE:
         raise EditError(

@@ -23,53 +23,47 @@ from spvtables._edit.sections import (
 )
 
 
-@whole_edit
-def replace_uses(
-    module: Module, old: int, new: int, *, exclude: Iterable[Instruction | int] = ()
-) -> None:
-    """Make every instruction that uses one id use another. Names and decorations stay.
+class Redirection:
+    """The `uses` of `old` that are to use `new`. Only `make` changes the module."""
 
-    Args:
-        module: The module to change.
-        old: The id that is used now.
-        new: The id to use. Its definition is left alone, and moves up if an earlier global now uses
-            it.
-        exclude: Instructions to leave alone, each as itself or by its result id.
+    def __init__(
+        self, module: Module, old: int, new: int, exclude: Iterable[Instruction | int]
+    ) -> None:
+        try:
+            old, new = (id_word(each, "replace_uses", "old and new") for each in (old, new))
+        except EncodeError as error:
+            raise EditOperandError(*error.args) from None
+        definition = module.definition(new)
+        if definition is None and not module._header.bound <= new < (module._next_id or 0):
+            raise EditError(f"%{new} is not defined, and does not come from new_id()")
+        excluded = [e if isinstance(e, Instruction) else module.definition(e) for e in exclude]
+        # An edit may have replaced an excluded instruction by another with the same result.
+        excluded += [module.definition(e.result_id) for e in excluded if e and e.result_id]
+        if definition and definition._number != OP.Phi:
+            excluded.append(definition)  # Nothing else may use its own result.
+        self._module, self.old, self.new = module, old, new
+        self._announcement = forward_pointer_of(module, old)
+        self._keeps_announcement = any(each is self._announcement for each in excluded)
+        ignored = set(map(id, [*excluded, self._announcement]))
+        self.uses = known_uses(module, old, f"replace %{old}", ignored)
 
-    Raises:
-        EditError: `new` is not defined, or is made from a global use of `old`; or an instruction
-            that is not understood may use `old`.
-    """
-    try:
-        old, new = (id_word(each, "replace_uses", "old and new") for each in (old, new))
-    except EncodeError as error:
-        raise EditOperandError(*error.args) from None
-    definition = module.definition(new)
-    if definition is None and not module._header.bound <= new < (module._next_id or 0):
-        raise EditError(f"%{new} is not defined, and does not come from new_id()")
-    excluded = [e if isinstance(e, Instruction) else module.definition(e) for e in exclude]
-    # An edit may have replaced an excluded instruction by another with the same result.
-    excluded += [module.definition(each.result_id) for each in excluded if each and each.result_id]
-    if definition and definition._number != OP.Phi:
-        excluded.append(definition)  # Nothing else may use its own result.
-    announcement = forward_pointer_of(module, old)
-    uses = known_uses(module, old, f"replace %{old}", set(map(id, [*excluded, announcement])))
-    if old == new:
-        return
-
-    changes = [(use, _redirected(module, use, old, new)) for use in uses]
-    if first := next((use for use in uses if section_of(use) == GLOBALS), None):
-        if announcement:
-            _announce(module, new, announcement, first)
-        later = later_declarations(module, [new], first)
-        if not set(map(id, uses)).isdisjoint(map(id, later)):
-            raise EditError(f"%{new} is itself made from a use of %{old}; exclude that use")
-        move_before(module, first, later)
-    for use, changed in changes:
-        if changed != use:
-            module.replace(use, changed)
-    if announcement and not any(each is announcement for each in excluded):
-        _drop_if_needless(module, announcement, old)
+    def make(self) -> None:
+        module, old, new, announcement = self._module, self.old, self.new, self._announcement
+        if old == new:
+            return
+        changes = [(use, _redirected(module, use, old, new)) for use in self.uses]
+        if first := next((use for use in self.uses if section_of(use) == GLOBALS), None):
+            if announcement:
+                _announce(module, new, announcement, first)
+            later = later_declarations(module, [new], first)
+            if not set(map(id, self.uses)).isdisjoint(map(id, later)):
+                raise EditError(f"%{new} is itself made from a use of %{old}; exclude that use")
+            move_before(module, first, later)
+        for use, changed in changes:
+            if changed != use:
+                module.replace(use, changed)
+        if announcement and not self._keeps_announcement:
+            _drop_if_needless(module, announcement, old)
 
 
 def _redirected(module: Module, use: Instruction, old: int, new: int) -> Instruction:

@@ -57,25 +57,23 @@ def section_of(instruction: Instruction) -> int | None:
 
 @whole_edit
 def add_instruction(module: Module, instruction: Instruction) -> Instruction:
-    """Add `instruction` at the end of its section, and return the object that `module` holds.
+    """Adds it at the end of its section, and checks no validity."""
+    instruction = addable(module, instruction)
+    return add_to_section(module, instruction, section_of(instruction) or 0)
 
-    That serves capabilities, extensions, imports, entry points, execution modes, names,
-    decorations, types, constants, global variables and global debug information.
 
-    Raises:
-        EditError: It is code, which a `Builder` adds; or its result is already defined.
-    """
+def addable(module: Module, instruction: Instruction) -> Instruction:
+    """The instruction as the module reads it. Raises if it is code, or its result is taken."""
     words = checked_instruction(instruction).words
     if instruction._number in roles.EXTENDED and instruction._context is None:
         context = module._find_context(instruction._number, anchor_of(words) or 0)
         instruction = detached(words, context) if context else instruction
-    section = section_of(instruction)
-    if section is None:
+    if section_of(instruction) is None:
         name = instruction.ext.name if instruction.ext else instruction.name
         raise EditError(f"{name} has no section of its own; use insert_after(), or a Builder")
     if (result := instruction.result_id) is not None and module.definition(result):
         raise EditError(f"%{result} is already defined; module.new_id() gives a fresh id")
-    return add_to_section(module, instruction, section)
+    return instruction
 
 
 def add_to_section(module: Module, instruction: Instruction, section: int) -> Instruction:

@@ -1,6 +1,6 @@
 """Removes the functions, variables, types and constants that nothing needs."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from spvtables._analysis.control.enclosing_block import debug_name
 from spvtables._analysis.ids.annotations import GROUP_OPCODES
@@ -40,9 +40,18 @@ def remove_unused(module: Module, *, keep_resources: bool = False) -> None:
     Raises:
         EditError: An instruction that is not understood may use something that would go.
     """
+    remove_all_unused(module, keep_resources)
+
+
+def remove_all_unused(module: Module, keep_resources: bool, orphans: Container[int] = ()) -> None:
+    """`orphans` are variables that go if they are unused, whatever their storage class."""
     units, fixed = _split_into_units(module)
     waiting = [id for each in fixed for id in _needs_of(module, each)]
-    waiting += [id for id, unit in units.items() if _is_wanted(module, unit[0], keep_resources)]
+    waiting += [
+        id
+        for id, unit in units.items()
+        if _is_wanted(module, unit[0], keep_resources, id in orphans)
+    ]
     live: set[int] = set()
     by_target = module._index(index.by_target)
     while waiting:
@@ -101,7 +110,9 @@ def _needs_of(module: Module, instruction: Instruction) -> Iterator[int]:
         yield from index.by_result(instruction)
 
 
-def _is_wanted(module: Module, definition: Instruction, keep_resources: bool) -> bool:
+def _is_wanted(
+    module: Module, definition: Instruction, keep_resources: bool, is_orphan: bool
+) -> bool:
     """Whether something outside the module can refer to it."""
     if definition._number == OP.DecorationGroup:
         return False
@@ -111,7 +122,8 @@ def _is_wanted(module: Module, definition: Instruction, keep_resources: bool) ->
         return True
     if definition._number in roles.VARIABLES:
         storage = lookups.types.of_value(definition.result).storage_class
-        if storage not in _REMOVABLE or (keep_resources and storage == STORAGE.PushConstant):
+        may_matter = storage not in _REMOVABLE and not is_orphan
+        if may_matter or (keep_resources and storage == STORAGE.PushConstant):
             return True
         if storage in _BETWEEN_STAGES:
             return False

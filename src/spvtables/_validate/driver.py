@@ -31,7 +31,7 @@ CHECK_FAILED = Rule(
 # With fewer instructions that are alike, finding the distinct ones costs more than it saves.
 _WORTH_SAMPLING = 24
 # What a check raises when it meets something that another check refuses.
-_MISSTEPS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+MISSTEPS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 # A check of the module may find a problem for each pair, such as of entry point and variable.
 _MOST_FROM_ONE_CHECK = 1000
 
@@ -53,7 +53,7 @@ def check_all(v: Validation) -> Validation:
             v.is_well_nested = check_sections(v) and check_blocks(v)
             check_definitions(v)
             _Driver(v).run()
-    except _MISSTEPS as error:
+    except MISSTEPS as error:
         v.missteps.append(("the module's structure", error))
     # A check may stumble over what another has refused. Else nobody has vouched for the module.
     if v.missteps and not v.problems:
@@ -97,7 +97,7 @@ class _Driver:
             except Broken as finding:
                 v.enough_at = 0
                 v.record(finding)
-            except _MISSTEPS as error:
+            except MISSTEPS as error:
                 v.missteps.append((check.__name__.strip("_").replace("_", " "), error))
         v.enough_at = 0
         v.settle_entry_tests()
@@ -133,7 +133,7 @@ class _Driver:
                 except Broken as finding:
                     v.record(finding)
                     self._refuse(index)
-                except _MISSTEPS as error:
+                except MISSTEPS as error:
                     v.missteps.append((v.subject(words), error))
                 if v.effects != effects:
                     effects = v.effects

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import linecache
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.source.files import SourceFiles, debug_instructions, string_of
+from spvtables._analysis.source.python_origins import python_line_of
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
 from spvtables._binary.operands.anatomy import Words
@@ -52,6 +54,8 @@ def source_of(module: Module, instruction: Instruction) -> SourceLocation | None
         EditError: The instruction is not in the module.
     """
     index = checked_module(module).index(instruction)
+    if made := python_line_of(module, instruction):
+        return SourceLocation(*made, 0, linecache.getline(*made).rstrip("\r\n") or None)
     return Snapshot.of(module).derived(Places).at(index)
 
 

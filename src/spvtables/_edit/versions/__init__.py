@@ -1,0 +1,1 @@
+"""Moves a module to another version of SPIR-V."""
