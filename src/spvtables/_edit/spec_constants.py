@@ -63,7 +63,7 @@ def freeze_spec_constants(
 
 def with_defaults(module: Module) -> Module:
     """A copy in which every specialisation constant is fixed at its default."""
-    freeze_spec_constants(fixed := module.copy(), None, only_given=False)
+    freeze_spec_constants(fixed := Module(module, header=module.header), None, only_given=False)
     return fixed
 
 
