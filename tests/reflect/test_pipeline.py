@@ -15,6 +15,8 @@ TYPES = " ".join(
         array("samplers", "sampler", "n2"),
         array("more", "sampler", "n3"),
         array("open", "sampler"),
+        array("images", "image"),
+        array("dvec3s", "dvec3", "n2"),
         struct("Block", "a vec2", "b mat2"),
         array("Blocks", "Block", "n3"),
         struct("Placed", "b mat2, Location 1", "a vec2, Location 0"),
@@ -23,6 +25,12 @@ TYPES = " ".join(
     ]
 )
 
+MODES = {
+    "Geometry": ["Triangles", "OutputPoints", "OutputVertices 1"],
+    "TessellationControl": ["OutputVertices 3"],
+    "TessellationEvaluation": ["Triangles", "SpacingEqual", "VertexOrderCw"],
+}
+
 
 def stage(model, *variables, code=""):
     """Each variable is its storage class, type and decorations, as in "Input vec2, Location 0"."""
@@ -30,7 +38,8 @@ def stage(model, *variables, code=""):
     for number, each in enumerate(variables):
         head, *decorations = each.split(", ")
         declared.append(variable(f"{model[0].lower()}{number}", *head.split(), *decorations))
-    return shader(TYPES, *declared, stage=model, code=code)
+    modes = (f"OpExecutionMode %main {each}" for each in MODES.get(model, ()))
+    return shader(TYPES, *modes, *declared, stage=model, code=code)
 
 
 def rules(*modules):
@@ -59,6 +68,8 @@ def slot(first, second):
         ("UniformConstant sampler", "UniformConstant texture", "COMBINED_IMAGE_SAMPLER", 1),
         ("UniformConstant texture", "UniformConstant combined", "COMBINED_IMAGE_SAMPLER", 1),
         ("UniformConstant samplers", "UniformConstant open", "SAMPLER", None),
+        ("UniformConstant samplers", "UniformConstant more", "SAMPLER", 3),
+        ("UniformConstant open", "UniformConstant images", "MUTABLE_EXT", None),
         ("StorageBuffer Low", "StorageBuffer High", "STORAGE_BUFFER", 1),
     ],
 )
@@ -75,8 +86,6 @@ def test_one_slot_with_two_meanings():
         "set 2, binding 1 is a UNIFORM_BUFFER in the vertex stage ('v0'), "
         "but a STORAGE_BUFFER in the fragment stage ('f0')"
     )
-    (counts,) = spv.pipeline(slot("UniformConstant samplers", "UniformConstant more")).problems
-    assert "of 2 in the vertex stage ('v0'), but 3 in the fragment stage ('f0')" in counts.message
 
 
 def test_runtime_counts():
@@ -129,13 +138,15 @@ def test_one_specialisation_id_with_two_meanings():
         "but uint in the fragment stage ('lamps')"
     ]
     assert [each.rule for each in layout.warnings] == ["spec-default"]
+    # An entry for id 1 would give one stage the other's default.
+    assert [each.spec_id for each in layout.spec_entries] == [0]
     assert spv.pipeline([vertex, fragment], spec_constants={1: 4}).warnings == []
 
 
 def test_vertex_inputs_expand():
     inputs = spv.pipeline([case("block-locations.spv")]).vertex_inputs
     assert [(each.location, each.name, each.format) for each in inputs] == [
-        *((n, "wide", 115) for n in (0, 1)),
+        (0, "wide", Format.R64G64B64A64_SFLOAT),
         *((n, "basis", 106) for n in (2, 3, 4)),
         *((n, "pair", 101) for n in (5, 6)),
     ]
@@ -148,8 +159,7 @@ def test_vertex_inputs_expand():
         "Input int, BuiltIn VertexIndex",
     )
     assert [(each.format.name, each.size) for each in spv.pipeline([module]).vertex_inputs] == [
-        ("R64G64_SFLOAT", 16),
-        ("R64_SFLOAT", 8),
+        ("R64G64B64_SFLOAT", 24),
         ("R32G32B32_SFLOAT", 12),
         ("R16_SFLOAT", 2),
     ]
@@ -237,13 +247,15 @@ def test_a_stage_without_its_partner():
     (warning,) = spv.pipeline([stage("Vertex"), stage(CONTROL)]).warnings
     assert warning.message.endswith("cannot run without a tessellation evaluation stage")
     assert spv.pipeline([stage(CONTROL), stage(EVALUATION)]).warnings == []
+    assert rules(stage("Vertex"), stage(CONTROL), stage("Fragment")) == ["missing-stage"]
+    assert rules(stage("TaskEXT"), stage("Fragment")) == ["missing-stage"]
 
 
 def test_a_module_that_is_cut_short():
     module = stage("Vertex")
     module.remove(module[-1])
-    (warning,) = spv.pipeline(module).warnings
-    assert (warning.rule, warning.stages) == ("cut-short", VERTEX)
+    (problem,) = spv.pipeline(module).problems
+    assert (problem.rule, problem.stages) == ("cut-short", VERTEX)
 
 
 def test_one_pair_and_a_stage_by_its_name():

@@ -9,13 +9,19 @@ from typing import Any
 from spvtables._core.limits import MAX_NESTED_ROWS
 from spvtables._reflect.interface import EntryPoint, SpecConstant
 from spvtables._reflect.on_demand import first_items
+from spvtables._reflect.pipeline.results import Binding, Pipeline
 from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.types import Type
 
 _WIDEST_JSON_INTEGER = 128
 _MOST_USERS = 8
 # The properties that are shown beside the fields.
-_PROPERTIES = {EntryPoint: ["stage"], SpecConstant: ["size"]}
+_PROPERTIES = {
+    EntryPoint: ["stage"],
+    SpecConstant: ["size"],
+    Binding: ["kinds"],
+    Pipeline: ["push_constant_updates"],
+}
 
 
 class Plain:

@@ -3,10 +3,12 @@
 from collections import Counter
 from typing import Any
 
+from spvtables._analysis.ids.linkage import symbol_type, symbols
 from spvtables._analysis.needs.requirements import requirements
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.spellings import name_of
 from spvtables._cli.plain import Plain
 from spvtables._disassembler.disassembler import generator_name
 from spvtables._reflect.cuts import sign_of_a_cut
@@ -41,6 +43,7 @@ def summarise(module: Module, *, for_table: bool = False) -> dict[str, Any]:
         "capabilities": _declared(module, OP.Capability, OP.ConditionalCapabilityINTEL),
         "extensions": _declared(module, OP.Extension, OP.ConditionalExtensionINTEL),
         "imports": _declared(module, OP.ExtInstImport),
+        "linkage": _linkage(Snapshot.of(module)),
         "missing": [str(each) for each in requirements(module).missing],
         "cut_short": sign_of_a_cut(module),
         **plain(reflect(module)),
@@ -60,6 +63,21 @@ def summarise(module: Module, *, for_table: bool = False) -> dict[str, Any]:
         "types": {str(id): types[id] for id in sorted(types)},
         "opcodes": dict(counts.most_common()),
     }
+
+
+def _linkage(snapshot: Snapshot) -> dict[str, list[dict[str, Any]]]:
+    found: dict[str, list[dict[str, Any]]] = {"imports": [], "exports": []}
+    for symbol in snapshot.derived(symbols):
+        found["imports" if symbol.is_import else "exports"].append(
+            {
+                "name": symbol.name,
+                "id": symbol.id,
+                "kind": "function" if symbol.is_function else "variable",
+                "type": symbol_type(snapshot, symbol),
+                "linkage": name_of("LinkageType", symbol.linkage),
+            }
+        )
+    return found
 
 
 def _declared(module: Module, *opcodes: int) -> list[Any]:

@@ -54,6 +54,8 @@ class _Summary:
         yield self._table(
             "Specialisation constants", summary["spec_constants"], "spec_id name type default"
         )
+        for side, symbols in summary["linkage"].items():
+            yield table(side.capitalize(), symbols, "name type")
         yield from self._members()
         yield "Opcodes", [(count, name) for name, count in summary["opcodes"].items()]
 

@@ -1,6 +1,7 @@
 """Reads a module's interface."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 from spvtables._analysis.control.bodies import Bodies
 from spvtables._analysis.control.calls import Calls
@@ -13,6 +14,7 @@ from spvtables._binary.tables.known import BUILT_IN, DECORATION, OP, STORAGE
 from spvtables._core.ids import Id
 from spvtables._reflect.choosing import EntryChoice, chosen_entries
 from spvtables._reflect.decorations import enumerant
+from spvtables._reflect.host.shapes import Shapes
 from spvtables._reflect.interface import EntryPoint, Interface, SpecConstant, Variable
 from spvtables._reflect.modes import Modes
 from spvtables._reflect.specialising import SpecValue, SpecValues, by_spec_id, settables
@@ -61,6 +63,10 @@ class Reflection:
         }
         self.usage = Usage(self.entries, self.calls.used_by)
         self.interface = self._interface(is_narrowed=choice is not None)
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes()
 
     def functions(self, entries: int) -> set[int]:
         """The functions that a mask of entry points reaches."""

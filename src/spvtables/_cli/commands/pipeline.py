@@ -13,10 +13,12 @@ from spvtables._cli.sections import Section, as_sections, table
 from spvtables._core.errors import SpirvError
 from spvtables._reflect.choosing import EntryChoice, chosen_entries
 from spvtables._reflect.pipeline.assembly import pipeline
+from spvtables._reflect.pipeline.header import pipeline_header
+from spvtables._reflect.pipeline.results import Pipeline
 
 _TABLES = {
     "entry_points": ("Stages", "stage name local_size? workgroup_memory?"),
-    "bindings": ("Bindings", "set binding kind count stages code names type"),
+    "bindings": ("Bindings", "set binding kind count stages code names type kinds?"),
     "pool_sizes": ("Pool sizes", "kind count"),
     "push_constant_ranges": ("Push constant ranges", "offset size stages"),
     "spec_entries": ("Specialisation entries", "spec_id offset size type value stages names"),
@@ -32,7 +34,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE[:ENTRY]",
         help="a module, or one of its entry points by name or by stage, as in a.spv:fragment",
     )
-    parser.add_argument("--json", action="store_true", help="print JSON, for scripts")
+    forms = parser.add_mutually_exclusive_group()
+    forms.add_argument("--c", action="store_true", help="print one header for C and C++")
+    forms.add_argument("--json", action="store_true", help="print JSON, for scripts")
+    parser.add_argument("--prefix", default="", help="put this before each name in the header")
+    parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
     parser.add_argument(
         "--maintenance4", action="store_true", help="let an output be wider than its input"
     )
@@ -44,14 +50,21 @@ def run(options: argparse.Namespace) -> int:
     shaders = [_shader(argument, options) for argument in options.shaders]
     options.input = None
     merged = pipeline(shaders, spec_constants=dict(options.spec), maintenance4=options.maintenance4)
-    data = Plain()(merged)
-    text = json.dumps(data, indent=2) if options.json else as_sections(_sections(data))
-    streams.write(streams.STANDARD_STREAM, f"{text}\n")
+    # A header is compiled without anyone reading it, so none is written for stages that disagree.
+    if not (options.c and merged.problems):
+        streams.write(options.output or streams.STANDARD_STREAM, _text(merged, options))
     if not options.json:
         for severity, found in (("error", merged.problems), ("warning", merged.warnings)):
             for each in found:
                 streams.say(f"{severity}[{each.rule}]: {each.message}")
     return 1 if merged.problems else 0
+
+
+def _text(merged: Pipeline, options: argparse.Namespace) -> str:
+    if options.c:
+        return pipeline_header(merged, prefix=options.prefix)
+    data = Plain(for_table=not options.json)(merged)
+    return (json.dumps(data, indent=2) if options.json else as_sections(_sections(data))) + "\n"
 
 
 def _shader(argument: str, options: argparse.Namespace) -> tuple[Module, EntryChoice]:
@@ -72,6 +85,7 @@ def _sections(data: dict[str, Any]) -> Iterator[Section]:
         entry["workgroup_memory"] = entry["workgroup_memory"] or None
     for binding in data["bindings"]:
         binding["code"] = [deed for deed in ("reads", "writes") if binding[deed]]
+        binding["kinds"] = binding["kinds"] if binding["kinds"][1:] else None
     for output in data["fragment_outputs"]:
         output["index"] = output["index"] or None
     for key, (title, columns) in _TABLES.items():

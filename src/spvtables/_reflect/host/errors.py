@@ -1,8 +1,13 @@
 """The error that `HostLayout` raises."""
 
+from typing import Literal
+
 from spvtables._core.errors import SpirvError, printable
 from spvtables._core.limits import MAX_QUOTED
 from spvtables._core.pickling import public
+
+# What no driver accepts either: two parts on the same bytes, or an array without elements.
+Fault = Literal["overlap", "length"]
 
 
 @public
@@ -12,8 +17,7 @@ class LayoutError(SpirvError):
     `path` names the member at fault, as in `lights[1].position`. It is empty for the whole block.
     """
 
-    # Whether two parts of the type claim the same bytes, which no driver accepts.
-    _is_overlap = False
+    _fault: Fault | None = None
 
     def __init__(self, message: str, path: str = "") -> None:
         super().__init__(message, path)
@@ -26,9 +30,9 @@ class LayoutError(SpirvError):
         )
 
 
-def overlap(message: str, path: str) -> LayoutError:
+def faulty(fault: Fault, message: str, path: str) -> LayoutError:
     error = LayoutError(message, path)
-    error._is_overlap = True
+    error._fault = fault
     return error
 
 

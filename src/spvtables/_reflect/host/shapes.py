@@ -17,7 +17,7 @@ from spvtables._analysis.types.extents import Extent, round_up
 from spvtables._binary.words.floats import FloatFormat
 from spvtables._binary.words.numbers import FLOAT_FORMATS
 from spvtables._core.limits import MAX_EMPTY_STRUCTS, MAX_FRIENDLY_NAME, MAX_LAYOUT_DEPTH
-from spvtables._reflect.host.errors import LayoutError, member_path, overlap
+from spvtables._reflect.host.errors import LayoutError, faulty, member_path
 from spvtables._reflect.types import Member, Placement, Type
 
 # The `struct` module's codes, by width.
@@ -141,7 +141,7 @@ class Shapes:
         if type.element is None or type.kind not in ("array", "runtime_array", "vector", "matrix"):
             return _scalar(type, path)
         if type.kind != "runtime_array" and (type.count is None or type.count < 1):
-            raise LayoutError(f"the length of {type} is not known, or is less than 1", path)
+            raise faulty("length", f"the length of {type} is not known, or is less than 1", path)
         if type.kind == "vector":
             component = _scalar(type.element, path)
             return _array(type, component, type.count, component.size, path)
@@ -245,7 +245,7 @@ def _check_places(fields: list[Field], path: str) -> None:
     for before, after in pairwise(ordered):
         if (end := before.offset + before.shape.extent) > after.offset:
             message = f"it starts at byte {after.offset}, but the member before it ends at {end}"
-            raise overlap(message, member_path(path, after.member.key))
+            raise faulty("overlap", message, member_path(path, after.member.key))
 
 
 def _scalar(type: Type, path: str) -> Scalar:
@@ -269,7 +269,7 @@ def _array(type: Type, element: Shape, count: int | None, stride: int, path: str
         raise LayoutError("a runtime array cannot lie inside another array", path)
     if stride < max(element.extent, 1):
         message = f"the stride of {stride} is too small for elements of {element.extent} bytes"
-        raise overlap(message, path)
+        raise faulty("overlap", message, path)
     name, measured = str(type), extents.of_array(element.measured, count or 0, stride)
     if type.kind == "vector":
         measured = measured._replace(

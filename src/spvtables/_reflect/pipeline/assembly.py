@@ -5,16 +5,27 @@ from typing import Any
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module, checked_module
+from spvtables._binary.tables.known import STORAGE
 from spvtables._core.errors import SpirvError, brief
 from spvtables._reflect.choosing import EntryChoice
 from spvtables._reflect.cuts import sign_of_a_cut
 from spvtables._reflect.interface import EntryPoint
-from spvtables._reflect.pipeline import attributes, bindings, constants, linking
+from spvtables._reflect.pipeline import (
+    attributes,
+    bindings,
+    constants,
+    linking,
+    payloads,
+    ports,
+    primitives,
+)
+from spvtables._reflect.pipeline.blocks import Blocks
 from spvtables._reflect.pipeline.results import Pipeline
 from spvtables._reflect.pipeline.stages import Findings, Stage, check_stages, stages_of
 from spvtables._reflect.reflection import Reflection
 from spvtables._reflect.specialising import SpecValues, by_spec_id
-from spvtables._reflect.vulkan import stage_words
+from spvtables._reflect.types import Type, innermost
+from spvtables._reflect.vulkan import ShaderStage, stage_words
 
 Shader = Module | tuple[Module, EntryChoice]
 
@@ -60,13 +71,13 @@ def pipeline(
         if sign := sign_of_a_cut(module):
             flags = stages_of(reflection.interface.entry_points)
             message = f"the module of the {stage_words(flags)} stage seems cut short: {sign}"
-            findings.warning("cut-short", flags, message)
-    check_stages(stages, findings)
-    linking.check_links(stages, findings, maintenance4=maintenance4)
-    merged = bindings.merge(reflections, runtime_counts or {}, findings)
-    pushed = [
-        block for each in reflections for block in each.interface.push_constants if block.stages
-    ]
+            findings.problem("cut-short", flags, message)
+    firsts = check_stages(stages, findings)
+    _check_order(firsts, findings, maintenance4=maintenance4)
+    payloads.check_rays(reflections, findings)
+    blocks = Blocks(reflections, findings)
+    merged = bindings.merge(reflections, runtime_counts or {}, blocks, findings)
+    pushed = constants.push_constants(reflections, blocks)
     spec_entries, spec_data = constants.spec_entries(reflections, given, findings)
     return Pipeline(
         entry_points=[stage.entry_point for stage in stages],
@@ -77,11 +88,32 @@ def pipeline(
         push_constant_ranges=constants.push_constant_ranges(pushed, findings),
         spec_entries=spec_entries,
         spec_data=spec_data,
-        vertex_inputs=attributes.vertex_inputs(stages),
-        fragment_outputs=attributes.fragment_outputs(stages),
+        vertex_inputs=attributes.vertex_inputs(firsts.get(ShaderStage.VERTEX), findings),
+        fragment_outputs=attributes.fragment_outputs(firsts.get(ShaderStage.FRAGMENT), findings),
         problems=findings.problems,
         warnings=findings.warnings,
+        other_blocks=tuple(type for each in reflections for type in _other_blocks(each)),
+        spec_names=tuple(constants.spec_names(reflections).items()),
     )
+
+
+def _check_order(
+    firsts: dict[ShaderStage, Stage], findings: Findings, *, maintenance4: bool
+) -> None:
+    """What each stage hands to the next."""
+    for stage in firsts.values():
+        ports.check_overlaps(stage, findings)
+    linking.check_links(firsts, findings, maintenance4=maintenance4)
+    primitives.check_primitives(firsts, findings)
+    if ShaderStage.TASK_EXT in firsts and ShaderStage.MESH_EXT in firsts:
+        payloads.check_task(firsts[ShaderStage.TASK_EXT], firsts[ShaderStage.MESH_EXT], findings)
+
+
+def _other_blocks(reflection: Reflection) -> list[Type]:
+    face = reflection.interface
+    used = (each for each in face.variables if each.stages)
+    records = (each for each in used if each.storage_class == STORAGE.ShaderRecordBufferKHR)
+    return [*(innermost(each.type) for each in records), *face.heap_blocks]
 
 
 def _listed(shaders: Any) -> list[Any]:

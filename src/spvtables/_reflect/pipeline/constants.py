@@ -6,6 +6,7 @@ from spvtables._analysis.types.extents import round_up
 from spvtables._reflect.host.layout import HostLayout
 from spvtables._reflect.host.shapes import PUSH_ALIGNMENT
 from spvtables._reflect.interface import PushConstant, SpecConstant
+from spvtables._reflect.pipeline.blocks import Blocks
 from spvtables._reflect.pipeline.results import PushConstantRange, SpecEntry
 from spvtables._reflect.pipeline.stages import Findings, stages_of, union
 from spvtables._reflect.reflection import Reflection
@@ -15,6 +16,22 @@ from spvtables._reflect.types import innermost
 from spvtables._reflect.vulkan import NO_STAGE, ShaderStage, stage_words
 
 _Declared = tuple[SpecConstant, ShaderStage]
+
+
+def push_constants(reflections: list[Reflection], blocks: Blocks) -> list[PushConstant]:
+    """Those that are used. All stages read the same bytes, unless they name different banks."""
+    used = [
+        (source, each)
+        for source in reflections
+        for each in source.interface.push_constants
+        if each.stages
+    ]
+    banks: dict[int, list[tuple[Reflection, PushConstant]]] = {}
+    for pair in used:
+        banks.setdefault(pair[1].bank, []).append(pair)
+    for sharing in banks.values():
+        blocks.compare("the push constants", sharing)
+    return [block for _, block in used]
 
 
 def push_constant_ranges(blocks: list[PushConstant], findings: Findings) -> list[PushConstantRange]:
@@ -37,6 +54,14 @@ def push_constant_ranges(blocks: list[PushConstant], findings: Findings) -> list
     return [
         PushConstantRange(start, end - start, sharing[start, end]) for start, end in sorted(sharing)
     ]
+
+
+def spec_names(reflections: list[Reflection]) -> dict[int, list[str]]:
+    names: dict[int, dict[str | None, None]] = {}
+    for reflection in reflections:
+        for constant in reflection.interface.spec_constants:
+            names.setdefault(constant.spec_id, {})[constant.name] = None
+    return {spec_id: list(filter(None, names[spec_id])) for spec_id in sorted(names)}
 
 
 def spec_entries(

@@ -1,119 +1,180 @@
-"""Whether each stage's inputs match the outputs of the stage before it."""
+"""Whether each stage's inputs match the outputs of the stage before it.
 
+Vulkan's "Interface Matching" asks for equal types and decorations, but its VUIDs only ask that
+each component is there and holds the same kind of number. What lies between the two is a warning,
+unless drivers are known to get it wrong.
+"""
+
+from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-from spvtables._binary.tables.known import OP, STORAGE
-from spvtables._reflect.changes import layout_changes
-from spvtables._reflect.interface import Variable
+from spvtables._binary.tables.known import DECORATION
+from spvtables._binary.tables.spellings import name_of
+from spvtables._reflect.pipeline.built_ins import check_built_ins
 from spvtables._reflect.pipeline.ports import Port, ports_of
 from spvtables._reflect.pipeline.stages import Findings, Stage
+from spvtables._reflect.stage_variables import one_vertex
 from spvtables._reflect.type_changes import quoted
+from spvtables._reflect.types import Type
 from spvtables._reflect.vulkan import ShaderStage
 
 _ORDERS = (
     "VERTEX TESSELLATION_CONTROL TESSELLATION_EVALUATION GEOMETRY FRAGMENT",
     "MESH_EXT FRAGMENT",
 )
+# The decorations that must agree, beside those that say where a variable lies.
+_OF_VARIABLES = (DECORATION.Invariant,)
+_OF_MEMBERS = (*_OF_VARIABLES, DECORATION.RelaxedPrecision)
+_PLAIN_KINDS = ("int", "float", "vector")
 
 
-def check_links(stages: list[Stage], findings: Findings, *, maintenance4: bool) -> None:
-    by_flag = {stage.flag: stage for stage in reversed(stages)}
+class _Fault(NamedTuple):
+    """`said` tells what the stage before does."""
+
+    rule: str
+    said: str
+    is_warning: bool = False
+
+
+def check_links(
+    firsts: dict[ShaderStage, Stage], findings: Findings, *, maintenance4: bool
+) -> None:
     for order in _ORDERS:
         flags = (ShaderStage[name] for name in order.split())
-        for before, after in pairwise(by_flag[flag] for flag in flags if flag in by_flag):
-            _Link(before, after, findings).check(maintenance4=maintenance4)
-    if ShaderStage.TASK_EXT in by_flag and ShaderStage.MESH_EXT in by_flag:
-        _check_payload(by_flag[ShaderStage.TASK_EXT], by_flag[ShaderStage.MESH_EXT], findings)
+        for before, after in pairwise(firsts[flag] for flag in flags if flag in firsts):
+            _Link(before, after, maintenance4).check(findings)
+            check_built_ins(before, after, findings)
 
 
 class _Link:
-    def __init__(self, before: Stage, after: Stage, findings: Findings) -> None:
+    def __init__(self, before: Stage, after: Stage, maintenance4: bool) -> None:
         self._before, self._after = before, after
-        self._findings = findings
+        self._maintenance4 = maintenance4
+        inputs = ports_of(before, before.entry_point.inputs)
+        passed_on = [port for port in inputs if port.part.has(DECORATION.PassthroughNV)]
         self._outputs = {
-            (port.location, component, port.variable.patch): port
-            for port in ports_of(before, before.entry_point.outputs)
+            (port.location, component, port.part.variable.patch): port
+            for port in (*passed_on, *ports_of(before, before.entry_point.outputs))
             for component in port.components
         }
-        self._reported: set[tuple[int, str]] = set()
+        self._equivalent: dict[tuple[int, int], bool] = {}
 
-    def check(self, *, maintenance4: bool) -> None:
-        for port in ports_of(self._after, self._after.entry_point.inputs):
-            found = self._output_for(port, port.variable.patch)
-            found = found or self._output_for(port, not port.variable.patch)
-            if found is None:
-                self._report("missing-output", port, "has no output there")
-            elif not _is_served(port, found):
-                self._report("type-mismatch", port, f"writes {_described(found)}")
-            elif found.components != port.components and not maintenance4:
-                said = f"writes {_described(found)}, which needs Vulkan's maintenance4"
-                self._report("type-mismatch", port, said)
-            elif not _is_touched(self._before, found) and _is_touched(self._after, port):
-                self._report("unwritten-output", port, f"never writes {quoted(found.name)}")
-            elif _grouping(found) != _grouping(port):
-                self._report("other-grouping", port, f"writes {_described(found)}", legal=True)
+    def check(self, findings: Findings) -> None:
+        """A problem is told once for each member, and a warning once for a variable that has none."""
+        before, after = self._before, self._after
+        found: dict[int, dict[tuple[int | None, str], tuple[Port, _Fault]]] = {}
+        for port in ports_of(after, after.entry_point.inputs):
+            if fault := next(self._faults(port), None):
+                key = (None if fault.is_warning else port.part.member, fault.rule)
+                found.setdefault(port.part.whole.id, {}).setdefault(key, (port, fault))
+        for faults in found.values():
+            problems = [
+                (port, fault)
+                for (member, rule), (port, fault) in faults.items()
+                if not fault.is_warning
+                and (rule == "missing-output" or (member, "missing-output") not in faults)
+            ]
+            report = findings.problem if problems else findings.warning
+            for port, fault in problems or faults.values():
+                message = f"{after} reads {port}, but {before} {fault.said}"
+                report(fault.rule, before.flag | after.flag, message)
 
-    def _output_for(self, port: Port, patch: bool) -> Port | None:
-        found = (self._outputs.get((port.location, each, patch)) for each in port.components)
-        return next(filter(None, found), None)
+    def _faults(self, port: Port) -> Iterator[_Fault]:
+        """The gravest comes first."""
+        patch = port.part.variable.patch
+        serving = self._serving(port, patch)
+        found = [*filter(None, serving)] or [*filter(None, self._serving(port, not patch))]
+        if not found:
+            yield _Fault("missing-output", "has no output there")
+            return
+        for output in found:
+            if None in serving or _essence(output) != _essence(port):
+                yield _Fault("type-mismatch", f"writes {output}")
+        output = found[0]
+        given, taken = output.part, port.part
+        is_wider = _is_wider(output, port)
+        if is_wider and not self._maintenance4:
+            yield _Fault("type-mismatch", f"writes {output}, which needs Vulkan's maintenance4")
+        if _is_array_against_plain(given.type, taken.type):
+            yield _Fault("type-mismatch", f"writes {output}")
+        for each in found:
+            if taken.is_used and not each.part.is_used:
+                # Code that copies a whole block reads members that it does not need.
+                is_partly_written = self._before.uses(each.part.whole.id)
+                yield _Fault(
+                    "unwritten-output", f"never writes {quoted(each.part.name)}", is_partly_written
+                )
+        if output.scalar.signed != port.scalar.signed:
+            yield _Fault("other-sign", f"writes {output}", is_warning=True)
+        elif not self._is_declared_alike(output, port):
+            yield _Fault(
+                "other-grouping", f"writes {output}{_holder(output, port)}", is_warning=True
+            )
+        for decoration in _OF_VARIABLES if taken.member is None else _OF_MEMBERS:
+            if given.has(decoration) != taken.has(decoration):
+                word = "with" if given.has(decoration) else "without"
+                said = f"declares it {word} {name_of('Decoration', decoration)}"
+                yield _Fault("other-decoration", said, is_warning=True)
 
-    def _report(self, rule: str, port: Port, other_side: str, *, legal: bool = False) -> None:
-        """Once for each variable or member, however many locations it fills."""
-        if (id(port.variable), rule) not in self._reported:
-            self._reported.add((id(port.variable), rule))
-            message = f"{self._after} reads {_described(port)}, but {self._before} {other_side}"
-            report = self._findings.warning if legal else self._findings.problem
-            report(rule, self._before.flag | self._after.flag, message)
+    def _serving(self, port: Port, patch: bool) -> list[Port | None]:
+        return [self._outputs.get((port.location, each, patch)) for each in port.components]
 
-
-def _is_served(input: Port, output: Port) -> bool:
-    return (
-        str(input.scalar) == str(output.scalar)
-        and input.components.start == output.components.start
-        and input.components.stop <= output.components.stop
-        and input.variable.patch == output.variable.patch
-        and input.variable.per_primitive == output.variable.per_primitive
-    )
-
-
-def _grouping(port: Port) -> tuple[str, int | None] | None:
-    """The array or matrix that a port is part of, if it is of one."""
-    type = port.type
-    return (type.kind, type.count) if type.kind in ("array", "matrix") else None
-
-
-def _is_touched(stage: Stage, port: Port) -> bool:
-    words = stage.reflection.snapshot.definitions[port.variable.id]
-    has_initializer = words[0] & 0xFFFF == OP.Variable and len(words) > 4
-    return has_initializer or bool(
-        stage.reflection.calls.used_by[port.variable.id] & stage.entry.bit
-    )
-
-
-def _described(port: Port) -> str:
-    variable = port.variable
-    qualifiers = "patch " * variable.patch + "per-primitive " * variable.per_primitive
-    component = f", component {port.components.start}" if port.components.start else ""
-    return f"{quoted(port.name)} as {qualifiers}{port.type} at location {port.location}{component}"
-
-
-def _check_payload(task: Stage, mesh: Stage, findings: Findings) -> None:
-    sent, received = _payload(task), _payload(mesh)
-    if received is None:
-        return
-    subject = f"{mesh} reads the payload {quoted(received.name)} as {received.type}"
-    if sent is None:
-        findings.problem(
-            "missing-output", task.flag | mesh.flag, f"{subject}, but {task} sends none"
-        )
-    elif changes := layout_changes(sent.type, received.type):
-        message = f"{subject}, but {task} sends {quoted(sent.name)} as {sent.type} ({changes[0]})"
-        findings.problem("type-mismatch", task.flag | mesh.flag, message)
+    def _is_declared_alike(self, output: Port, input: Port) -> bool:
+        given, taken = output.part, input.part
+        if (given.variable.location, output.components.start, given.member) != (
+            taken.variable.location,
+            input.components.start,
+            taken.member,
+        ):
+            return False
+        old, new = one_vertex(given.whole), one_vertex(taken.whole)
+        if self._maintenance4 and old.kind == new.kind == "vector":
+            return (old.count or 0) >= (new.count or 0)
+        if (old.id, new.id) not in self._equivalent:
+            self._equivalent[old.id, new.id] = _are_equivalent(old, new)
+        return self._equivalent[old.id, new.id]
 
 
-def _payload(stage: Stage) -> Variable | None:
-    for variable in stage.reflection.interface.variables:
-        is_payload = variable.storage_class == STORAGE.TaskPayloadWorkgroupEXT
-        if is_payload and variable.id in stage.entry_point.uses:
-            return variable
-    return None
+def _essence(port: Port) -> tuple[object, ...]:
+    scalar, variable = port.scalar, port.part.variable
+    return scalar.kind, scalar.width, scalar.encoding, variable.patch, variable.per_primitive
+
+
+def _is_wider(output: Port, input: Port) -> bool:
+    """A `dvec3` is wider than a `dvec2`, though their first locations are alike."""
+    given, taken = output.part.type, input.part.type
+    if given.kind == taken.kind == "vector":
+        return (given.count or 0) > (taken.count or 0)
+    return len(output.components) > len(input.components)
+
+
+def _is_array_against_plain(first: Type, second: Type) -> bool:
+    kinds = {first.kind, second.kind}
+    return "array" in kinds and not kinds.isdisjoint(_PLAIN_KINDS)
+
+
+def _are_equivalent(first: Type, second: Type) -> bool:
+    waiting, seen = [(first, second)], set()
+    while waiting:
+        one, other = waiting.pop()
+        if (one.id, other.id) in seen:
+            continue
+        seen.add((one.id, other.id))
+        if (
+            len({(each.kind, each.width, each.count, len(each.members)) for each in (one, other)})
+            > 1
+        ):
+            return False
+        waiting += [(a.type, b.type) for a, b in zip(one.members, other.members, strict=True)]
+        if one.element and other.element and one.kind != "pointer":
+            waiting.append((one.element, other.element))
+    return True
+
+
+def _holder(output: Port, input: Port) -> str:
+    """Where the two parts look alike, their blocks are what differs."""
+    if output.part.member is None:
+        return "" if input.part.member is None else ", outside any block"
+    count = len(output.part.whole.members)
+    return f", as member {output.part.member} of a block of {count}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 from spvtables._core.pickling import public
 from spvtables._reflect.interface import EntryPoint, PushConstant, Resource
@@ -16,9 +17,10 @@ from spvtables._reflect.vulkan import DescriptorType, ShaderStage
 class Binding:
     """One slot of a descriptor set, as `VkDescriptorSetLayoutBinding` wants it.
 
-    `count` is None for a runtime array whose length was not given. `resources` holds the variables
-    of every stage that use the slot, `names` their distinct names, and `type` the largest of their
-    types. `reads` and `writes` say what the code of any stage does.
+    `count` is the largest that a stage declares, or None for a runtime array whose length was not
+    given. `resources` holds the variables of every stage that use the slot, and `names` their
+    distinct names. `type` has the members that any of them uses. `reads` and `writes` say what the
+    code of any stage does.
     """
 
     set: int
@@ -31,6 +33,12 @@ class Binding:
     reads: bool
     writes: bool
     resources: list[Resource]
+
+    @property
+    def kinds(self) -> list[DescriptorType]:
+        """What a `MUTABLE_EXT` slot must be able to hold. For any other it is just the `kind`."""
+        is_mutable = self.kind == DescriptorType.MUTABLE_EXT
+        return sorted({each.kind for each in self.resources}) if is_mutable else [self.kind]
 
 
 @public
@@ -72,8 +80,9 @@ class SpecEntry:
 @public
 @dataclass(frozen=True)
 class Attribute:
-    """One location of a vertex input or a fragment output, whose `format` has `size` bytes.
+    """A vertex input or a fragment output at one `location`, whose `format` has `size` bytes.
 
+    A 64-bit vector of three or four components also takes the next location.
     `name` is the variable's, or the first one's where several share the location. `index` is 1 for
     the second source of blending, and else 0.
     """
@@ -104,8 +113,9 @@ class Pipeline:
     """What a pipeline needs from the host. `entry_points` is in the order that was given.
 
     `push_constants` holds the blocks that the stages use, whose types `HostLayout` takes.
-    `problems` would make Vulkan refuse the pipeline or misbehave. `warnings` are legal, but seldom
-    meant.
+    `problems` would make Vulkan refuse the pipeline or misbehave. `warnings` are seldom meant, though
+    drivers take them. `other_blocks` holds the types of shader records and of buffers from a heap.
+    `spec_names` pairs every specialisation id with its names, also one that has no entry.
     """
 
     entry_points: list[EntryPoint]
@@ -120,6 +130,8 @@ class Pipeline:
     fragment_outputs: list[Attribute]
     problems: list[PipelineProblem]
     warnings: list[PipelineProblem]
+    other_blocks: tuple[Type, ...] = ()
+    spec_names: tuple[tuple[int, list[str]], ...] = ()
 
     @property
     def sets(self) -> dict[int, list[Binding]]:
@@ -128,3 +140,18 @@ class Pipeline:
         for binding in self.bindings:
             sets.setdefault(binding.set, []).append(binding)
         return sets
+
+    @property
+    def push_constant_updates(self) -> list[PushConstantRange]:
+        """The calls of `vkCmdPushConstants` that fill every range.
+
+        Where ranges overlap, Vulkan wants each byte pushed for exactly the stages that have it.
+        """
+        ranges = self.push_constant_ranges
+        edges = sorted({edge for each in ranges for edge in (each.offset, each.offset + each.size)})
+        updates = []
+        for start, end in pairwise(edges):
+            stages = sum(each.stages for each in ranges if 0 <= start - each.offset < each.size)
+            if stages:
+                updates.append(PushConstantRange(start, end - start, ShaderStage(stages)))
+        return updates

@@ -1,9 +1,12 @@
 """The stages of a pipeline, and whether they can stand in one."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.variable_access import Access
+from spvtables._binary.tables.known import OP, STAGE
 from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.pipeline.results import PipelineProblem
 from spvtables._reflect.reflection import Reflection
@@ -27,6 +30,7 @@ _KINDS = (
     _S.COMPUTE,
     _RAY_TRACING,
 )
+_FROM_NVIDIA = STAGE("TaskNV MeshNV")
 # A stage, and the one without which it cannot run.
 _PARTNERS = {
     _S.TESSELLATION_CONTROL: _S.TESSELLATION_EVALUATION,
@@ -35,7 +39,8 @@ _PARTNERS = {
 }
 
 
-class Stage(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Stage:
     reflection: Reflection
     entry: Entry
     entry_point: EntryPoint
@@ -43,6 +48,21 @@ class Stage(NamedTuple):
     @property
     def flag(self) -> ShaderStage:
         return self.entry_point.stage
+
+    def uses(self, variable: int, member: int | None = None) -> bool:
+        """Whether the code touches an input or an output, or one member of it."""
+        words = self.reflection.snapshot.definitions[variable]
+        if words[0] & 0xFFFF == OP.Variable and len(words) > 4:
+            return True  # It has an initializer.
+        if not self.reflection.calls.used_by[variable] & self.entry.bit:
+            return False
+        return member is None or not self._members_used[variable].isdisjoint([(), (member,)])
+
+    @cached_property
+    def _members_used(self) -> dict[int, set[tuple[int, ...]]]:
+        ids = [each.id for each in (*self.entry_point.inputs, *self.entry_point.outputs)]
+        access = Access(self.reflection.snapshot, ids, self.reflection.functions(self.entry.bit))
+        return {id: {path[:1] for path in access.paths(id)} for id in ids}
 
     def __str__(self) -> str:
         return f"the {stage_words(self.flag)} stage"
@@ -71,8 +91,8 @@ def union(flags: Iterable[ShaderStage]) -> ShaderStage:
     return result
 
 
-def check_stages(stages: list[Stage], findings: Findings) -> None:
-    """A ray-tracing pipeline may have any number of shaders of each stage."""
+def check_stages(stages: list[Stage], findings: Findings) -> dict[ShaderStage, Stage]:
+    """Gives the first of each stage. Only a ray-tracing pipeline may have more."""
     firsts: dict[ShaderStage, Stage] = {}
     for stage in filter(lambda each: each.flag, stages):
         name = quoted(stage.entry_point.name)
@@ -90,7 +110,15 @@ def check_stages(stages: list[Stage], findings: Findings) -> None:
                 )
                 break
         firsts[stage.flag] = stage
+    task, mesh = firsts.get(_S.TASK_EXT), firsts.get(_S.MESH_EXT)
+    if task and mesh and (task.entry.stage in _FROM_NVIDIA) != (mesh.entry.stage in _FROM_NVIDIA):
+        message = f"{task} and {mesh} must both be NVIDIA's older kind, or neither"
+        findings.problem("mixed-stages", task.flag | mesh.flag, message)
+    # Without its first or its last stage, what was given is only part of a pipeline.
+    is_whole = _S.FRAGMENT in firsts and (_S.VERTEX in firsts or task is not None)
     for flag, partner in _PARTNERS.items():
         if flag in firsts and partner not in firsts:
             message = f"{firsts[flag]} cannot run without a {stage_words(partner)} stage"
-            findings.warning("missing-stage", flag | partner, message)
+            report = findings.problem if is_whole else findings.warning
+            report("missing-stage", flag | partner, message)
+    return firsts
