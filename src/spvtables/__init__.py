@@ -51,6 +51,7 @@ _reflect.host.layout HostLayout
 _reflect.interface EntryMode EntryPoint Interface PushConstant Resource SpecConstant Variable
 _reflect.pipeline.assembly pipeline
 _reflect.pipeline.formats Format
+_reflect.pipeline.header pipeline_header
 _reflect.pipeline.results Attribute Binding Pipeline PipelineProblem PoolSize PushConstantRange
 _reflect.pipeline.results SpecEntry
 _reflect.reflection reflect

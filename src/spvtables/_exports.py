@@ -64,6 +64,7 @@ from spvtables._reflect.interface import SpecConstant as SpecConstant
 from spvtables._reflect.interface import Variable as Variable
 from spvtables._reflect.pipeline.assembly import pipeline as pipeline
 from spvtables._reflect.pipeline.formats import Format as Format
+from spvtables._reflect.pipeline.header import pipeline_header as pipeline_header
 from spvtables._reflect.pipeline.results import Attribute as Attribute
 from spvtables._reflect.pipeline.results import Binding as Binding
 from spvtables._reflect.pipeline.results import Pipeline as Pipeline
