@@ -9,6 +9,7 @@ from spvtables._ir.program import Program, make_extended
 
 DECLARE, VALUE = "Debug.DebugDeclare", "Debug.DebugValue"
 DEFINITION = "Debug.DebugFunctionDefinition"
+_DECLARABLE = OP("Variable FunctionParameter")
 
 
 def is_debug(node: Node) -> bool:
@@ -24,6 +25,15 @@ def describe_value(declaration: Node, value: Node, before: Node) -> None:
     if ext.set.pattern != "DebugInfo":
         new = before.insert_before(make_extended(ext, declaration.type, [variable, value, *rest]))
         new.place = Place(before.place.line, before.place.debug_line, declaration.place.scope)
+
+
+def redeclare(declaration: Node) -> None:
+    """Mends a DebugDeclare whose parameter has given way to an argument, which may be anything."""
+    argument = declaration.operands[1]
+    if argument.opcode not in _DECLARABLE:
+        if not argument.type.is_pointer:
+            describe_value(declaration, argument, declaration)
+        declaration.erase()
 
 
 def forget(gone: Iterable[Node], program: Program) -> None:

@@ -16,7 +16,6 @@ from spvtables._optimize.dead_branches import remove_dead_branches
 from spvtables._optimize.dead_code import remove_dead_code
 from spvtables._optimize.exits import shorten_exits
 from spvtables._optimize.inlining import Inliner
-from spvtables._optimize.loops import skip_idle_loops
 from spvtables._optimize.memory import remove_needless_accesses
 from spvtables._optimize.parameters import simplify_parameters
 from spvtables._optimize.privates import localize_privates
@@ -37,7 +36,6 @@ _LOCAL_PASSES: dict[str, Callable[[Function, Context], bool]] = {
     "blocks": merge_blocks,
     "exits": shorten_exits,
     "selects": flatten_selections,
-    "loops": skip_idle_loops,
     "copies": read_through_copies,
 }
 PASSES = (*_LOCAL_PASSES, "inlining", "parameters", "privates", "unused")

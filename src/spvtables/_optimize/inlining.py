@@ -183,6 +183,8 @@ class Inliner:
                     node.place = places[node.place]
                 if node.name == debug.DEFINITION:
                     node.erase()
+                elif node.name == debug.DECLARE:
+                    debug.redeclare(node)
                 elif isinstance(node, Variable):
                     # The call may run many times, and each time the variable starts afresh.
                     if initializer := node.initializer:

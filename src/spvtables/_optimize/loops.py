@@ -1,80 +1,71 @@
-"""Skips a loop that does nothing, gives nothing, and is sure to end."""
+"""Tells the loops that count towards a limit from those that may be meant never to end."""
 
 from spvtables._binary.tables.known import OP
+from spvtables._ir.control import Control
 from spvtables._ir.declarations import fixed_integer
-from spvtables._ir.functions import Block, Function
+from spvtables._ir.functions import Block
 from spvtables._ir.nodes import Node
-from spvtables._ir.surgery import branch, drop_incoming
-from spvtables._optimize.context import Context
-from spvtables._optimize.effects import is_removable
-from spvtables._optimize.unreachable import remove_unreachable
+from spvtables._ir.surgery import incoming
 
-_INNER_CONTROL = OP("Branch BranchConditional Switch SelectionMerge")
-# A comparison that keeps a loop going -> the step that must make it fail, whatever the limit.
-_STEPS = {OP.SLessThan: 1, OP.ULessThan: 1, OP.SGreaterThan: -1, OP.UGreaterThan: -1}
+# A comparison -> the direction in which its first operand must move to make it false.
+_DIRECTIONS = {
+    OP[f"{sign}{relation}{equal}"]: direction
+    for sign in "SU"
+    for relation, direction in (("LessThan", 1), ("GreaterThan", -1))
+    for equal in ("", "Equal")
+}
 
 
-def skip_idle_loops(function: Function, context: Context) -> bool:
-    if not context.is_structured:
+def is_counted(header: Block, control: Control) -> bool:
+    """Whether every round of the loop compares a counter with a limit, and leaves once it is met."""
+    end, tree = control.merges[header][0], control.dominators
+    back = [each for each in header.predecessors if tree.dominates(header, each)]
+    for block in end.predecessors:
+        is_choice = block.terminator.opcode == OP.BranchConditional
+        if is_choice and back and all(tree.dominates(block, each) for each in back):
+            condition, if_true = block.terminator.operands[:2]
+            stays_if = if_true is not end
+            both = condition.opcode == (OP.LogicalAnd if stays_if else OP.LogicalOr)
+            tests = condition.operands if both else [condition]
+            if any(_must_turn(test, stays_if, header, back, control) for test in tests):
+                return True
+    return False
+
+
+def _must_turn(test: Node, value: bool, header: Block, back: list[Block], control: Control) -> bool:
+    """Whether a comparison cannot keep that value for ever."""
+    if test.opcode not in _DIRECTIONS:
         return False
-    changed = False
-    for header, (end, *continues) in function.control.merges.items():
-        terminator = header.terminator
-        if not continues or terminator.operands[2:3] != [end]:
-            continue
-        code = _code_of(header, end, context)
-        if code and _is_idle(code, end) and _ends(terminator.operands[0], header, code):
-            _skip(header, end)
-            changed = True
-    if changed:
-        remove_unreachable(function, reorder=True)
-    return changed
-
-
-def _code_of(header: Block, end: Block, context: Context) -> set[Node] | None:
-    """The loop's blocks and instructions; None if one has an effect, or starts another loop."""
-    code: set[Node] = {header}
-    blocks = [header]
-    for block in blocks:
-        for node in block.instructions:
-            is_control = node.opcode in _INNER_CONTROL or node is header.merge
-            if not is_control and not is_removable(node, context):
-                return None
-            code.add(node)
-        for each in block.successors:
-            if each not in code and each is not end:
-                code.add(each)
-                blocks.append(each)
-    return code
-
-
-def _is_idle(code: set[Node], end: Block) -> bool:
-    values = [node for node in code if not isinstance(node, Block)]
-    return not end.phis and all(code.issuperset(node.users) for node in values)
-
-
-def _ends(condition: Node, header: Block, code: set[Node]) -> bool:
-    if condition.opcode not in _STEPS:
+    counter, limit = test.operands
+    if limit.block and control.dominators.dominates(header, limit.block):
         return False
-    counter, limit = condition.operands
-    if counter.opcode != OP.Phi or counter.block is not header or limit in code:
+    phi = counter.operands[0] if _step(counter) else counter
+    if phi.opcode != OP.Phi or phi.block is not header:
         return False
-    pairs = zip(counter.operands[::2], counter.operands[1::2], strict=True)
-    return all(
-        _step(value, counter) == _STEPS[condition.opcode] for value, block in pairs if block in code
-    )
+    nexts = {each for each, block in incoming(phi) if block in back}
+    following = nexts.pop()
+    step = _step(following)
+    if nexts or not step or following.operands[0] is not phi:
+        return False
+    if (step * _DIRECTIONS[test.opcode] > 0) != value:
+        return False
+    return _has_room(test, step)
 
 
-def _step(value: Node, counter: Node) -> int | None:
-    if value.opcode not in (OP.IAdd, OP.ISub) or value.operands[0] is not counter:
-        return None
-    step = fixed_integer(value.operands[1])
-    return step and (step if value.opcode == OP.IAdd else -step)
+def _step(value: Node) -> int:
+    """The constant that it adds, or 0."""
+    step = fixed_integer(value.operands[1]) if value.opcode in (OP.IAdd, OP.ISub) else None
+    return 0 if step is None else step if value.opcode == OP.IAdd else -step
 
 
-def _skip(header: Block, end: Block) -> None:
-    assert header.merge is not None
-    inside = header.terminator.operands[1]
-    header.merge.erase()
-    branch(header, end)
-    drop_incoming(inside, [header])
+def _has_room(test: Node, step: int) -> bool:
+    """Whether the counter can pass a constant limit without wrapping round, as `i >= 0u` cannot."""
+    limit = test.operands[1]
+    bits = fixed_integer(limit)
+    size = 1 << limit.type.width
+    lowest = -size // 2 if test.name.startswith("S") else 0
+    if bits is None:
+        return abs(step) == 1
+    is_strict = not test.name.endswith("Equal") and (step > 0) == (_DIRECTIONS[test.opcode] > 0)
+    farthest = (bits - lowest) % size + step - (is_strict and step // abs(step))
+    return bool(0 <= farthest < size)

@@ -4,6 +4,7 @@ from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._ir.declarations import NO_TYPE, Constant, Variable
 from spvtables._ir.functions import Function
 from spvtables._ir.nodes import Node
+from spvtables._optimize import debug
 from spvtables._optimize.calls import calls_of, is_only_called
 from spvtables._optimize.context import Context
 from spvtables._optimize.effects import is_undecorated
@@ -20,7 +21,10 @@ def simplify_parameters(function: Function, context: Context) -> bool:
         arguments = {call.operands[at] for call in calls}
         argument = arguments.pop() if len(arguments) == 1 else None
         if isinstance(argument, Constant) and not parameter.type.is_pointer:
+            declarations = [user for user in parameter.users if user.name == debug.DECLARE]
             parameter.replace_uses(argument)
+            for declaration in declarations:
+                debug.redeclare(declaration)
         if not parameter.users:
             del function.parameters[at - 1]
             for call in calls:
