@@ -1,0 +1,75 @@
+"""Reads `grammar/devices.toml`, whose head describes its lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from codegen.errors import CodegenError
+from codegen.shapes import AnyKeys, Keys, check_shape, read_toml
+
+TABLE_FILE = "devices.toml"
+_SHAPE = Keys(
+    required={
+        "rules": AnyKeys(AnyKeys((str, list))),
+        "guarantees": AnyKeys(AnyKeys((int, bool, str, list))),
+        "enums": AnyKeys(str),
+    },
+)
+_HEADINGS = ("says", "only_with")
+
+
+@dataclass(frozen=True)
+class Line:
+    """`key` begins with the topic. Any one of `ways` meets the need."""
+
+    key: tuple[str, ...]
+    ways: list[str]
+    vuid: str | None
+
+
+class DeviceTable:
+    def __init__(self, folder: Path) -> None:
+        document = read_toml(folder / TABLE_FILE, _SHAPE)
+        topics = document["rules"]
+        self.lines = [line for name, topic in topics.items() for line in _lines(name, topic)]
+        self.says: dict[str, str] = {name: topic["says"] for name, topic in topics.items()}
+        self.only_with: dict[str, str] = {
+            name: topic["only_with"] for name, topic in topics.items() if "only_with" in topic
+        }
+        self.guarantees: dict[str, dict[str, Any]] = document["guarantees"]
+        self.enums: dict[str, list[str]] = {
+            name: members.split() for name, members in document["enums"].items()
+        }
+
+    def names(self) -> set[str]:
+        """Each version, extension, feature and property that it mentions."""
+        found = {name_in(way) for line in self.lines for way in line.ways}
+        for conditions, values in self.guarantees.items():
+            found.update(conditions.split(","), values)
+        return found | set(self.only_with.values())
+
+
+def name_in(way: str) -> str:
+    """Without its index or its flag."""
+    return re.split(r"[\[=]", way)[0]
+
+
+def _lines(name: str, topic: dict[str, Any]) -> Iterator[Line]:
+    file = f"grammar/{TABLE_FILE}"
+    check_shape(topic.get("says"), str, file, f"rules.{name}.says")
+    for keys, given in topic.items():
+        if keys in _HEADINGS:
+            continue
+        check_shape(given, [str], file, f"rules.{name}.{keys!r}")
+        if len(given) not in (1, 2):
+            raise CodegenError(
+                f"{file}: rules.{name}.{keys!r} must hold a need, or that and a VUID"
+            )
+        needed, vuid = (*given, None)[:2]
+        if vuid:
+            vuid = f"VUID-{vuid}" if vuid.startswith("Vk") else f"VUID-RuntimeSpirv-{vuid}"
+        for words in product(*(each.split(",") for each in keys.split())):
+            yield Line((name, *words), [each.strip() for each in needed.split("|")], vuid)
