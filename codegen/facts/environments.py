@@ -10,7 +10,10 @@ from codegen.model import Entry, Grammar
 from codegen.shapes import AnyKeys, Keys, read_toml
 
 ENVIRONMENTS_FILE = "environments.toml"
-_SHAPE = Keys(required={"capabilities": AnyKeys(AnyKeys(str)), "extension_versions": AnyKeys(str)})
+_SHAPE = Keys(
+    required={"capabilities": AnyKeys(AnyKeys(str)), "extension_versions": AnyKeys(str)},
+    optional={"tolerated_extension_versions": AnyKeys(str)},
+)
 
 
 def jobs(grammar: Grammar, folder: Path) -> Iterator[Job]:
@@ -21,7 +24,12 @@ def jobs(grammar: Grammar, folder: Path) -> Iterator[Job]:
         api: [(known[name], release) for name, release in _since(releases) if name in known]
         for api, releases in facts["capabilities"].items()
     }
-    variables = {"capabilities": capabilities, "extensions": _since(facts["extension_versions"])}
+    tolerated = _since(facts.get("tolerated_extension_versions", {}))
+    variables = {
+        "capabilities": capabilities,
+        "extensions": _since(facts["extension_versions"]) + tolerated,
+        "tolerated": tuple(name for name, _ in tolerated),
+    }
     yield "_generated/environments.py", "environments", ENVIRONMENTS_FILE, {**variables}
 
 

@@ -68,7 +68,7 @@ def _lines(name: str, topic: dict[str, Any]) -> Iterator[Line]:
             raise CodegenError(
                 f"{file}: rules.{name}.{keys!r} must hold a need, or that and a VUID"
             )
-        needed, vuid = (*given, None)[:2]
+        needed, vuid = given[0], given[1] if len(given) > 1 else None
         if vuid:
             vuid = f"VUID-{vuid}" if vuid.startswith("Vk") else f"VUID-RuntimeSpirv-{vuid}"
         for words in product(*(each.split(",") for each in keys.split())):

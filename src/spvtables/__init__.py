@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _HOMES = """
 _analysis.control.functions Block Function
 _analysis.ids.applied_decorations AppliedDecoration
-_analysis.needs.requirements Requirement Requirements requirements
+_validate.requirements Requirement Requirements requirements
 _analysis.source.files SourceFile source_files
 _analysis.source.instruction_lines SourceLocation source_of
 _assembler.assembler assemble

@@ -8,9 +8,6 @@ from spvtables import ops as ops
 from spvtables._analysis.control.functions import Block as Block
 from spvtables._analysis.control.functions import Function as Function
 from spvtables._analysis.ids.applied_decorations import AppliedDecoration as AppliedDecoration
-from spvtables._analysis.needs.requirements import Requirement as Requirement
-from spvtables._analysis.needs.requirements import Requirements as Requirements
-from spvtables._analysis.needs.requirements import requirements as requirements
 from spvtables._analysis.source.files import SourceFile as SourceFile
 from spvtables._analysis.source.files import source_files as source_files
 from spvtables._analysis.source.instruction_lines import SourceLocation as SourceLocation
@@ -92,5 +89,8 @@ from spvtables._run.traces import TraceLine as TraceLine
 from spvtables._validate.report import ValidationError as ValidationError
 from spvtables._validate.report import ValidationProblem as ValidationProblem
 from spvtables._validate.report import ValidationReport as ValidationReport
+from spvtables._validate.requirements import Requirement as Requirement
+from spvtables._validate.requirements import Requirements as Requirements
+from spvtables._validate.requirements import requirements as requirements
 from spvtables._validate.validate import validate as validate
 from spvtables.enums import *  # noqa: F403

@@ -1,11 +1,9 @@
-import gc
 import pickle
 import struct
 
 import pytest
 
 import spvtables as spv
-from spvtables._analysis.snapshot import Snapshot
 from spvtables._validate import registry
 from tests.support import CLEAN, DATA
 from tests.support.short_form import completed
@@ -173,17 +171,3 @@ def test_a_module_keeps_its_analyses_after_it_is_validated():
     first = rules(shader)
     assert first
     assert rules(shader) == first
-
-
-def test_validating_a_binary_leaves_the_collector_no_snapshot():
-    def snapshots():
-        return sum(type(each) is Snapshot for each in gc.get_objects())
-
-    data = spv.encode(module())
-    gc.disable()
-    try:
-        before = snapshots()
-        assert spv.validate(data).ok
-        assert snapshots() == before
-    finally:
-        gc.enable()

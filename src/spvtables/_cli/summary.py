@@ -4,7 +4,6 @@ from collections import Counter
 from typing import Any
 
 from spvtables._analysis.ids.linkage import symbol_type, symbols
-from spvtables._analysis.needs.requirements import requirements
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
@@ -14,6 +13,7 @@ from spvtables._disassembler.disassembler import generator_name
 from spvtables._reflect.cuts import sign_of_a_cut
 from spvtables._reflect.reflection import reflect
 from spvtables._reflect.types import Type
+from spvtables._validate.requirements import requirements
 
 _TYPE_FIELDS = """
     id kind name element width signed encoding count count_id stride size storage_class dim depth

@@ -135,4 +135,13 @@ EXTENSIONS_SINCE: dict[str, tuple[int, int]] = {
     "SPV_NV_shader_invocation_reorder": (1, 4),
     "SPV_QCOM_image_processing": (1, 4),
     "SPV_QCOM_image_processing2": (1, 4),
+    "SPV_KHR_ray_tracing": (1, 4),
+    "SPV_KHR_ray_cull_mask": (1, 4),
+    "SPV_NV_ray_tracing_motion_blur": (1, 4),
 }
+# Those of them that spirv-val lets pass in an older module.
+TOLERATED_EXTENSIONS: tuple[str, ...] = (
+    "SPV_KHR_ray_tracing",
+    "SPV_KHR_ray_cull_mask",
+    "SPV_NV_ray_tracing_motion_blur",
+)

@@ -83,3 +83,9 @@ MISSING_EXTENSION = Rule(
     "version. edit.declare_missing() adds the extensions.",
     immediate=False,
 )
+VERSION = Rule(
+    "version",
+    "Some features and some extensions need a later version of SPIR-V, some features were taken "
+    "out of later versions, and a few opcodes are reserved in every version.",
+    immediate=False,
+)

@@ -96,12 +96,7 @@ def report_on(
     """`names` and `listing_of` let the messages quote the text that a module was made from."""
     try:
         module = data if isinstance(data, Module) else decode(data, max_size=max_size)
-        v = run_checks(module, env, options, names)
-        report = _report(module, v, listing_of)
-        # A caller that gave a module, or a listing, may still read the snapshot through it.
-        if module is not data and listing_of is Listing:
-            v.snapshot.discard()
-        return report
+        return _report(module, run_checks(module, env, options, names), listing_of)
     except DecodeError as error:
         return ValidationReport([ValidationProblem(UNREADABLE.name, error.message, error.index)])
     except EncodeError as error:
@@ -112,8 +107,6 @@ def _report(module: Module, v: Validation, listing_of: ListingOf) -> ValidationR
     problems = causes(v, v.problems)
     refused = {index for index, _ in v.problems}
     warnings = causes(v, [each for each in v.warnings if each[0] not in refused])
-    # A check that could not finish has vouched for nothing.
-    unchecked = v.unchecked if problems else v.unchecked | {name for name, _ in v.missteps}
     listing = listing_of(v)
 
     def described(index: int, finding: Broken, severity: str) -> ValidationProblem:
@@ -130,6 +123,6 @@ def _report(module: Module, v: Validation, listing_of: ListingOf) -> ValidationR
     return ValidationReport(
         [described(*each, "error") for each in problems[:MAX_PROBLEMS]],
         [described(*each, "warning") for each in warnings[:MAX_PROBLEMS]],
-        sorted(unchecked),
+        sorted(v.unchecked),
         omitted=len(problems[MAX_PROBLEMS:]) + len(warnings[MAX_PROBLEMS:]),
     )

@@ -18,6 +18,7 @@ from spvtables._validate.rules import (
     MISSING_CAPABILITY,
     MISSING_EXTENSION,
     STAGE_LIMIT,
+    VERSION,
     Broken,
     Rule,
 )
@@ -45,6 +46,19 @@ class Need(NamedTuple):
     capabilities: tuple[int, ...]
     extensions: tuple[str, ...]
     version: tuple[int, int] | None
+
+    def is_met_by(self, v: Context) -> bool:
+        return (
+            not v.capabilities.isdisjoint(self.capabilities)
+            or not v.extensions.isdisjoint(self.extensions)
+            or (self.version is not None and v.version >= self.version)
+        )
+
+    @property
+    def rule(self) -> Rule:
+        if self.capabilities or not (self.extensions or self.version):
+            return MISSING_CAPABILITY
+        return MISSING_EXTENSION if self.extensions else VERSION
 
 
 class Validation(Context):
@@ -154,21 +168,24 @@ class Validation(Context):
         as_warning: bool = False,
     ) -> bool:
         need = Need(tuple(capabilities), tuple(extensions), version)
-        if (
-            not self.capabilities.isdisjoint(need.capabilities)
-            or not self.extensions.isdisjoint(need.extensions)
-            or (version is not None and self.version >= version)
-        ):
+        if self.meets(subject, need, on):
             return True
         # A capability that the grammar lacks has a negative number, and cannot be declared.
         need = need._replace(capabilities=tuple(each for each in need.capabilities if each >= 0))
         index = self._index_of(on)
         self.needs[need] = min(index, self.needs.get(need, index))
-        rule = MISSING_CAPABILITY if need.capabilities else MISSING_EXTENSION
         self.effects += 1
-        finding = Unmet(need, rule, _unmet(subject, need, self.version), at, vuid, index)
+        finding = Unmet(need, need.rule, _unmet(subject, need, self.version), at, vuid, index)
         (self.warnings if as_warning else self.problems).append((index, finding))
         return False
+
+    def meets(self, subject: str, need: Need, on: Words | int | None) -> bool:
+        """Every need passes through here, so a subclass can keep those that are met too."""
+        return need.is_met_by(self)
+
+    def can_skip(self, *capabilities: int) -> bool:
+        """Whether a check may spare itself the search for what needs one of these."""
+        return not self.capabilities.isdisjoint(capabilities)
 
     def only_in(
         self,

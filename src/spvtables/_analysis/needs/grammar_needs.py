@@ -54,4 +54,4 @@ def needs_of(table: str, value: int, has_amd_ballot: bool) -> tuple[GrammarNeed,
 
 def _capabilities(names: tuple[str, ...]) -> tuple[int, ...]:
     known = descriptors_of("Capability")
-    return tuple(known[name].value for name in names if name in known and not known[name].retired)
+    return tuple(known[name].value for name in names if name in known)

@@ -147,7 +147,7 @@ def _as_json(path: str, ok: bool, report: ValidationReport, places: dict[int, Pl
         }
 
     document = {
-        "file": path,
+        "path": path,
         "ok": ok,
         "problems": list(map(entry, report.problems)),
         "warnings": list(map(entry, report.warnings)),

@@ -65,7 +65,7 @@ def _narrow_numbers(v: Validation) -> None:
         return
     scalars = [v.types[words[1]] for words in v.find(OP.TypeInt, OP.TypeFloat) if words[2] < 32]
     for kind in _KINDS if scalars else ():
-        if not v.has(kind.capability) and any(map(kind.test, scalars)):
+        if not v.can_skip(kind.capability) and any(map(kind.test, scalars)):
             _Limits(v, kind).check()
 
 

@@ -176,7 +176,7 @@ def _check_use(v: Validation, built_in: BuiltIn, holder: Holder, entry: Entry) -
         fault = f"needs the mode {mode_name(facts.mode)}, which {entry_name(entry)} lacks"
         on = None if facts.primitive else built_in.first_use(holder, entry)
         built_in.refuse(NEED, fault, "mode", on)
-    if entry.stage in facts.capability_stages and not v.has(*facts.capabilities):
+    if entry.stage in facts.capability_stages and not v.can_skip(*facts.capabilities):
         subject, on = f"{built_in.name} in {entry_name(entry)}", built_in.first_use(holder, entry)
         v.require(subject, facts.capabilities, vuid=facts.vuids.get("capability"), on=on)
 

@@ -37,7 +37,7 @@ def _check_variable(v: Validation, entry: Entry, variable: int) -> bool:
     type = data_type(v, variable)
     if type.is_struct and v.annotations.has(type.id, DECORATION.Block):
         needed = (CAPABILITY.WorkgroupMemoryExplicitLayoutKHR,)
-        if not v.has(*needed):
+        if not v.can_skip(*needed):
             subject = f"the Workgroup block {v.name(variable)}"
             v.require(subject, needed, on=v.definitions[entry.function])
         return True

@@ -8,18 +8,16 @@ from spvtables._binary.tables.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_P
 from spvtables._binary.tables.spellings import name_of
 from spvtables._binary.words.strings import read_string
 from spvtables._core.errors import brief
-from spvtables._generated.environments import CAPABILITIES_SINCE, EXTENSIONS_SINCE
+from spvtables._generated.environments import (
+    CAPABILITIES_SINCE,
+    EXTENSIONS_SINCE,
+    TOLERATED_EXTENSIONS,
+)
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_in_module, checks_module, covers
-from spvtables._validate.rules import Broken, Rule
+from spvtables._validate.rules import VERSION, Rule
 from spvtables._validate.validation import Validation
 
-VERSION = Rule(
-    "version",
-    "Some features were taken out of later versions of SPIR-V, some extensions need a later one, "
-    "and a few opcodes are reserved in every version.",
-    immediate=False,
-)
 UNSUPPORTED_CAPABILITY = Rule(
     "unsupported-capability",
     "Each API takes only some capabilities. Others come with a later release of the API, or with "
@@ -40,17 +38,18 @@ covers("ConditionalCapabilityINTEL ConditionalExtensionINTEL")
 
 
 @checks_module
-def _needs_of_the_grammar(v: Validation) -> None:
+def needs_of_the_grammar(v: Validation) -> None:
     has_amd_ballot = AMD_BALLOT in v.extensions
     key = "needs with ballot" if has_amd_ballot else "needs"
     for anatomy, indices in v.snapshot.alike.items():
         if (needs := anatomy.notes.get(key)) is None:
-            needs = anatomy.notes[key] = _needs(anatomy, has_amd_ballot)
-        for need, at in needs:
+            needs = anatomy.notes[key] = grammar_needs(anatomy, has_amd_ballot)
+        for need, at, is_tolerated in needs:
             subject, capabilities, extensions, version, last_version = need
             if last_version is None:
-                if v.capabilities.isdisjoint(capabilities):
-                    v.require(subject, capabilities, extensions, version, at=at, on=indices[0])
+                if not v.can_skip(*capabilities):
+                    ways = (capabilities, extensions, version)
+                    v.require(subject, *ways, at=at, on=indices[0], as_warning=is_tolerated)
             elif v.version > last_version:
                 message = "{} is gone after SPIR-V {}.{}, and the module is SPIR-V {}.{}"
                 v.report(
@@ -61,11 +60,18 @@ def _needs_of_the_grammar(v: Validation) -> None:
         v.report(VERSION, f"{subject} is reserved, and no version of SPIR-V allows it", index)
 
 
-def _needs(anatomy: Anatomy, has_amd_ballot: bool) -> tuple[tuple[GrammarNeed, int], ...]:
-    """An extended set's own kinds are left to the checks of that set."""
-    uses = [("Op", anatomy.opcode, 0), *(each for each in anatomy.enumerants if "." not in each[0])]
+def grammar_needs(
+    anatomy: Anatomy, has_amd_ballot: bool
+) -> tuple[tuple[GrammarNeed, int, bool], ...]:
+    """Each need, its word, and whether spirv-val overlooks it, as it does an extended set's."""
+    uses = [("Op", anatomy.opcode, 0), *anatomy.enumerants]
+    if anatomy.ext_set:
+        uses.append((anatomy.ext_set.table, anatomy.ext_number, 0))
     return tuple(
-        (need, at) for table, value, at in uses for need in needs_of(table, value, has_amd_ballot)
+        (need, at, "." in table)
+        for table, value, at in uses
+        if value in descriptors_of(table)
+        for need in needs_of(table, value, has_amd_ballot)
     )
 
 
@@ -97,9 +103,8 @@ def _allowed_capability(v: Validation, words: Words) -> None:
 @checks("Extension")
 def _extension_version(v: Context, words: Words) -> None:
     name = read_string(words[1:])
-    if v.version < (since := EXTENSIONS_SINCE.get(name, v.version)):
-        message = "{} needs SPIR-V {}.{}, but the module is SPIR-V {}.{}"
-        raise Broken(VERSION, message.format(name, *since, *v.version), at=1)
+    if since := EXTENSIONS_SINCE.get(name):
+        v.require(name, version=since, at=1, as_warning=name in TOLERATED_EXTENSIONS)
 
 
 @checks("ExtInstImport")

@@ -59,3 +59,36 @@ def test_each_need_names_its_first_instruction():
     found = spv.requirements(module)
     assert found.missing[0].instruction is module[1]
     assert (found.missing[0].capabilities, found.version) == ((spv.Capability.Shader,), (1, 4))
+
+
+def test_it_knows_what_only_the_prose_demands():
+    module = module_of(f"{SHADER} OpCapability Float64 %1 = OpTypeFloat 64 %2 = OpTypeInt 64 0")
+    found = spv.requirements(module)
+    assert str(found.needed[0]) == "a float of 64 bits needs the capability Float64"
+    assert found.needed[0].instruction is module[2]
+    assert list(map(str, found.missing)) == ["an integer of 64 bits needs the capability Int64"]
+
+
+@pytest.mark.parametrize(
+    ("text", "version"),
+    [
+        ('OpCapability RayTracingKHR OpExtension "SPV_KHR_ray_tracing"', (1, 4)),
+        ('OpEntryPoint MeshEXT %1 "main"', (1, 4)),
+        ("OpCapability GroupNonUniform", (1, 3)),
+        ("OpCapability DrawParameters", (1, 0)),
+    ],
+)
+def test_the_version_allows_for_what_an_extension_needs(text, version):
+    assert spv.requirements(module_of(text)).version == version
+
+
+def test_a_met_need_names_the_first_of_many_instructions_that_are_alike():
+    selects = " ".join(f"%s{n} = OpSelect %pair %yes %none %none" for n in range(40))
+    module = module_of(f"""; Version: 1.4
+        {SHADER} OpCapability Linkage OpMemoryModel Logical GLSL450
+        %bool = OpTypeBool %pair = OpTypeStruct %bool %bool %void = OpTypeVoid
+        %type = OpTypeFunction %void %yes = OpConstantTrue %bool %none = OpConstantNull %pair
+        %f = OpFunction %void None %type %start = OpLabel {selects} OpReturn OpFunctionEnd""")
+    found = spv.requirements(module)
+    assert (found.version, found.missing) == ((1, 4), [])
+    assert found.needed[-1].instruction is module.find(spv.Op.Select)[0]
