@@ -37,7 +37,9 @@ def kernels(bench: Bench) -> Iterator[Row]:
         theirs = [_oclgrind(name, *_CHECKS * check) for name in NAMES]
         means = geometric_mean(times), geometric_mean(theirs)
         yield Row(f"{title}, five kernels", peer, *means, "ms", 0.05, 0.01)
-        _, name, *worst = max((a / b, name, a, b) for name, a, b in zip(NAMES, times, theirs, strict=True))
+        _, name, *worst = max(
+            (a / b, name, a, b) for name, a, b in zip(NAMES, times, theirs, strict=True)
+        )
         yield Row(f"{title}, the worst of them (`{name}`)", peer, *worst, "ms", 0.1, 0.03)
     means = geometric_mean(ours[False]), geometric_mean(driver)
     yield Row("`run(check=False)`, five kernels", "lavapipe's dispatch", *means, "ms", None, 10)

@@ -34,7 +34,9 @@ def dispatched(path, case, check):
             kinds -= {"out-of-bounds"} if path.stem.startswith("opptrdiff") else set()
             assert check and kinds <= {"data-race", "undefined-result", "uninitialized"}, error
             result = error.result
-        changed = {name: result[slot] for slot, name in names.items() if result[slot] != buffers[name]}
+        changed = {
+            name: result[slot] for slot, name in names.items() if result[slot] != buffers[name]
+        }
         buffers |= changed
     return buffers
 

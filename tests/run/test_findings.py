@@ -31,14 +31,22 @@ BUFFERS = (
 
 def run_case(text, sign, **more):
     title, *lines = text.strip().split("\n")
-    options = {key: literal_eval(x) for key, x in re.findall(r"(\w+)=(\S+)", title.partition("|")[2])}
-    lines = [x.removeprefix(f"{sign} ") for x in lines if x[:2] not in {"- ", "+ ", "> "} - {f"{sign} "}]
+    options = {
+        key: literal_eval(x) for key, x in re.findall(r"(\w+)=(\S+)", title.partition("|")[2])
+    }
+    lines = [
+        x.removeprefix(f"{sign} ") for x in lines if x[:2] not in {"- ", "+ ", "> "} - {f"{sign} "}
+    ]
     source = [f"layout(local_size_x = {options.pop('local', 8)}) in; {BUFFERS}"]
     source += [each[3:] for each in lines if each.startswith(":: ")]
     source += ["void main() { uint i = gl_GlobalInvocationID.x, l = gl_LocalInvocationID.x;"]
     source += [each for each in lines if not each.startswith(":: ")]
     count = options.pop("count", 64)
-    given = {"x": np.arange(count, dtype="u4"), "y": np.zeros(count, "u4"), "f": np.zeros(count, "f4")}
+    given = {
+        "x": np.arange(count, dtype="u4"),
+        "y": np.zeros(count, "u4"),
+        "f": np.zeros(count, "f4"),
+    }
     return spv.run(glsl("\n".join([*source, "}"])), given, **options, **more)
 
 

@@ -36,12 +36,15 @@ def glsl(source, stage="comp", flags="-g"):
     wanted = [name for word, names in _EXTENSIONS.items() if word in source for name in names]
     head = "".join(f"#extension GL_{name} : enable\n" for name in wanted)
     text = f"#version 460\n{head}#line 1\n{dedent(source).strip()}\n"
+    text = source if source.startswith("#version") else text
     path = _FOLDER / f"{hashlib.sha256(f'{stage} {flags} {text}'.encode()).hexdigest()[:16]}.spv"
     if IS_REFRESHING and not path.exists():
         _FOLDER.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, f"a.{stage}").write_text(text)
             command = ["glslang", "--target-env", "vulkan1.3", *flags.split(), f"a.{stage}"]
-            done = subprocess.run([*command, "-o", path], cwd=folder, capture_output=True, text=True)
+            done = subprocess.run(
+                [*command, "-o", path], cwd=folder, capture_output=True, text=True
+            )
         assert done.returncode == 0, done.stdout
     return path.read_bytes()

@@ -44,6 +44,14 @@ def _extended(t: Any, value: Any, top: Any) -> Any:
     return (value ^ top) - top
 
 
+def _out_of_unsigned_range(t: Any, x: Any) -> Any:
+    return ~t.fits(t.trunc(x), False)
+
+
+def _out_of_signed_range(t: Any, x: Any) -> Any:
+    return ~t.fits(t.trunc(x), True)
+
+
 def _hermite(t: Any, x: Any) -> Any:
     return x * x * (3 - 2 * x)
 
@@ -432,7 +440,7 @@ def ConvertFToU_value(t: Any, a: Any) -> Any:
 
 
 def ConvertFToU_undefined(t: Any, a: Any) -> Any:
-    return ~t.fits(t.trunc(a), False)
+    return _out_of_unsigned_range(t, a)
 
 
 def ConvertFToS_value(t: Any, a: Any) -> Any:
@@ -440,7 +448,7 @@ def ConvertFToS_value(t: Any, a: Any) -> Any:
 
 
 def ConvertFToS_undefined(t: Any, a: Any) -> Any:
-    return ~t.fits(t.trunc(a), True)
+    return _out_of_signed_range(t, a)
 
 
 def QuantizeToF16_value(t: Any, a: Any) -> Any:

@@ -113,7 +113,7 @@ def _run(
         if (number := stage.number_of(request.trace)) is None:
             raise SpirvError(f"the run has no invocation {request.trace} to trace")
         tracer = Tracer(m, number)
-    code_of = cache(lambda function: Code(m, function, tracer and tracer.watch))
+    code_of = cache(lambda function: Code(m, function, tracer.watch if tracer else request.watch))
     workgroups, variables = m.part(WorkgroupMemory), m.part(Globals)
     workgroups.declare(survey.variables)
     variables.bound.update(workgroups.pointers)
@@ -121,7 +121,7 @@ def _run(
     printed: list[str] = []
     for first in range(0, m.total, lanes):
         m.begin(first, min(lanes, m.total - first))
-        for part in (stage, variables, workgroups, *m.part(Orders).values()):
+        for part in (stage, variables, workgroups, m.part(Orders)):
             part.begin()
         start = len(m.printed)
         scheduler = Scheduler(m, survey, code_of, request.counts)

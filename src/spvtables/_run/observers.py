@@ -97,8 +97,8 @@ class Tracer:
         if lane is None or not self._lines or any(in_lane(x.lanes, lane) for x in pointer.faults):
             return
         name = pointer.name(lane)
-        # What a compiler made up for itself has no name, or glslang's for an argument.
-        if not (self._has_sources and (name.startswith("%") or name == "param")):
+        # What a compiler made up for itself has no name.
+        if not (self._has_sources and name.startswith("%")):
             self._lines[-1].changes[name] = _in_lane(value, pointer.shape.type, lane)
 
 

@@ -290,7 +290,7 @@ class Scheduler:
             return f"waits at a barrier that {first}{others} not reach"
 
         if m.check:
-            if lacking is not None:
+            if lacking is not None and not self.cut_short.any():
                 m.report("divergent-barrier", stretch.end, lacking, describe)
             m.part(Orders).barrier(
                 m.integer(semantics), reach_of(m, memory), reach_of(m, execution)

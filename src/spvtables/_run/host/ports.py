@@ -29,7 +29,8 @@ class Port:
         names = [own.name, own.semantic]
         if member is not None:
             self.offset, self.shape = self.shape.members[member]
-            names.insert(0, whole.name and own.name and f"{whole.name}.{own.name}")
+            qualified = whole.name and own.name and f"{whole.name}.{own.name}"
+            names.insert(0 if variable.debug_name else 1, qualified)
         if own.built_in is not None:
             names.append(getattr(own.built_in, "name", None))
         self.keys: list[Any] = [each for each in names if each]

@@ -9,6 +9,7 @@ from spvtables._binary.tables.known import ADDRESSING, STORAGE
 from spvtables._core.errors import SpirvError, UnknownNameError, brief, printable, suggestion
 from spvtables._ir.declarations import Variable
 from spvtables._reflect.interface import Interface, Resource
+from spvtables._reflect.types import base_of
 from spvtables._run.addresses import buffer_address
 from spvtables._run.host.arrays import Block, contents_of
 from spvtables._run.machine import Machine
@@ -170,7 +171,7 @@ class Resources:
     ) -> tuple[Region, Callable[[], Any]]:
         data, restore = contents_of(value, blocks, self._transpose)
         for block in blocks:
-            if len(data) < (needed := block.shape.size * block.cell_bytes):
+            if len(data) < (needed := base_of(block.type) + block.shape.size * block.cell_bytes):
                 raise SpirvError(
                     f"{block.name} needs {needed:,} bytes for {_spelled(block.type)}, but has {len(data):,}"
                 )
@@ -189,7 +190,10 @@ class Resources:
             variable = self._variables[each.id]
             block = self._block("the block of push constants", each.type, variable)
             region = self._add(variable_name(variable), value, [block], is_written=False)[0]
-            self._bound[variable] = Pointer(self._buffers, region, block.shape)
+            pointer = Pointer(self._buffers, region, block.shape)
+            self._bound[variable] = pointer.moved(
+                block.shape, base_of(each.type) // block.cell_bytes
+            )
 
     @property
     def results(self) -> Keyed:

@@ -161,6 +161,12 @@ class Orders(dict[int, Order]):
 
     def __init__(self, m: Machine) -> None:
         self._m = m
+        self.last_barrier = 0
+
+    def begin(self) -> None:
+        self.last_barrier = 0
+        for order in self.values():
+            order.begin()
 
     def __missing__(self, storage: int) -> Order:
         return self.setdefault(storage, Order(self._m, storage))
@@ -181,6 +187,6 @@ class Orders(dict[int, Order]):
     def barrier(self, semantics: int, reach: int, execution: int) -> None:
         self.acquire(semantics, reach)
         self.release(semantics, reach)
-        self._m.tick += 1
+        self.last_barrier = self._m.tick = self._m.tick + 1
         for order in self.values():
             order.meet(min(execution, WORKGROUP))

@@ -209,6 +209,10 @@ def joined_name(variable: str, path: str) -> str:
 
 def variable_name(node: Node) -> str:
     """By OpName, by the debug information, or else by its id. A nameless block gives ""."""
+    if node.debug_name == "param":  # glslang's copy of an argument.
+        for call in (each for each in node.users if each.name == "FunctionCall"):
+            node = call.operands[0].parameters[call.operands.index(node) - 1]
+            break
     if name := node.debug_name:
         return printable(name)
     for user in node.users:

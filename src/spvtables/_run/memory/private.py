@@ -90,7 +90,7 @@ class PrivateMemory(Memory):
         who = pointer.usable(site) or m.active
         parts = [value] if value.__class__ is not tuple else list(scalars(value))
         is_whole = who.count == self._owner.lanes or (
-            self._is_scratch and who is m.active and not m.is_split
+            self._is_scratch and who is m.active and m.frame is self._owner and not m.is_split
         )
         if is_whole and len(parts) == self._shape.size:
             self._cells, self._grid, self._causes = parts, None, None

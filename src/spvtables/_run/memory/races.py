@@ -193,9 +193,7 @@ class Shadow:
                     known = int(lanes[each]), int(numbers[each]), int(ticks[each]) - slack
                     racing[each] = not self.order.has_learnt(*known)
             if racing.any():
-                self._report(
-                    access, other, lanes[racing], numbers[racing], access.places[at][racing]
-                )
+                self._report(access, other, at[racing], earlier[racing])
 
     def _are_apart(self, first: Lanes, second: Lanes, reach: int) -> Lanes:
         """Whether two invocations are outside each other's scope."""
@@ -204,10 +202,10 @@ class Shadow:
         in_other_subgroup = in_other_group | (first % size // subgroup != second % size // subgroup)
         return (first != second, in_other_subgroup, in_other_group, False)[reach]
 
-    def _report(
-        self, access: Access, other: Site, lanes: Lanes, numbers: Lanes, places: Lanes
-    ) -> None:
-        m, site = self._m, access.site
+    def _report(self, access: Access, other: Site, at: Lanes, earlier: Lanes) -> None:
+        m, site, layout = self._m, access.site, self._m.part(Stamps)
+        lanes, places = access.lanes[at], access.places[at]
+        numbers, ticks = earlier & layout.invocation, earlier >> layout.tick_at
         culprits = np.zeros(m.lanes, bool)
         culprits[lanes] = True
 
@@ -225,6 +223,8 @@ class Shadow:
                 )
             elif rival(lane) // m.group_size != (m.first + lane) // m.group_size:
                 reason = "with nothing to order them"
+            elif ticks[(lanes == lane).argmax()] < m.part(Orders).last_barrier:
+                reason = "with no barrier between them that orders this memory for both"
             else:
                 reason = "with no barrier between them"
             return f"{site.verb} {name}, which {spelled(m.invocation(rival(lane)))} {did} {reason}"

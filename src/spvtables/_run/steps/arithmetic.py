@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from functools import cached_property, reduce
 from typing import Any
@@ -92,6 +93,7 @@ class Computation:
     @cached_property
     def _cause(self) -> Lanes:
         signature, _, rest = LINES[self._name][3].partition(" = ")
+        signature = re.sub(r": [\w\[\]]+", "", signature)
         condition = rest.partition("undefined:")[2].partition(";")[0].strip()
         return self._m.cause(self._node, f"{signature}, which is undefined where {condition}")
 
