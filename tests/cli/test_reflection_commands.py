@@ -6,7 +6,7 @@ import pytest
 
 import spvtables as spv
 from tests.support import DATA, EXAMPLE_SHADERS
-from tests.support.shaders import PROGRAMS, block, case
+from tests.support.shaders import PROGRAMS, STAGES, block, case, compiled
 
 RESOURCES = DATA / "shaders" / "resources.spv"
 LAYOUTS = PROGRAMS / "layouts.spv"
@@ -118,3 +118,71 @@ def test_pipeline_chooses_entry_points(spvtables):
 def test_pipeline_refuses(spvtables, arguments, status, message):
     result = spvtables("pipeline", *arguments)
     assert (result.status, result.out, message in result.err) == (status, b"", True)
+
+
+def test_pipeline_as_c(spvtables):
+    assert spvtables("pipeline", QUAD, TINT, "--c", "--prefix", "q_", "-o", "a.h").status == 0
+    header = Path("a.h").read_text()
+    assert header.count("} q_Tint;") == header.count("} q_Push;") == 1
+    for macro in ("TINT_SET 0", "TINT_BINDING 1", "IN_CORNER_LOCATION 1", "PUSH_VERTEX_SIZE 64"):
+        assert f"#define Q_{macro}\n" in header
+    result = spvtables(
+        "pipeline", STAGES / "slot.vert.spv", STAGES / "stale.frag.spv", "--c", "-o", "a.h"
+    )
+    assert (result.status, Path("a.h").read_text()) == (1, header)
+    assert b"#define LAMPS_SPEC_ID " in spvtables("pipeline", RESOURCES, "--c").out
+
+
+def test_pipeline_on_a_module_that_is_cut_short(spvtables):
+    module = spv.load(TINT)
+    while len(module):
+        del module[-1]
+        spv.save(module, "cut.spv")
+        assert spvtables("pipeline", "cut.spv").status == 1
+
+
+def test_pipeline_takes_a_list_for_an_array_of_data(spvtables):
+    Path("a.spv").write_bytes(spv.assemble((DATA / "edits" / "data.spvasm").read_text()))
+    result = spvtables("pipeline", "a.spv", "--json", "--spec", "table=[1, 0x20]")
+    assert json.loads(result.out)["spec_data"] == "0100000020000000"
+
+
+@pytest.mark.parametrize("name", ["mat.comp", "mat.hlsl"])
+def test_majorness_is_that_of_the_source(spvtables, name):
+    """Both languages store by columns unless told otherwise, which SPIR-V calls RowMajor for HLSL."""
+    assert "0 64 0 m mat4 16 column" in rows_of(spvtables("layout", STAGES / f"{name}.spv"))
+    assert "0 64 m mat4 16 column yes" in rows_of(spvtables("info", STAGES / f"{name}.spv"))
+
+
+def test_a_stripped_module_tells_its_language_by_its_compiler(spvtables):
+    module = compiled("wrapped.slang")
+    spv.edit.strip_debug(module)
+    spv.save(module, "a.spv")
+    majors = [
+        [row.split()[-1] for row in rows_of(spvtables("layout", each)) if "mat3x4[2] 48" in row]
+        for each in ("a.spv", STAGES / "wrapped.slang.spv")
+    ]
+    assert majors == [["row"], ["row"]]
+
+
+def test_layout_spells_a_block_out_once(spvtables):
+    rows = rows_of(spvtables("layout", STAGES / "many-variables.spv"))
+    assert sum(row.startswith("396 4 ") for row in rows) == 1
+    assert sum(row.startswith("the same members as") for row in rows) == 99
+    first, *rest = json.loads(spvtables("layout", STAGES / "many-variables.spv", "--json").out)
+    assert {each["same_as"] for each in rest} == {0} and rest[0]["members"] == first["members"]
+
+
+def test_info_lists_a_few_of_many_entry_points(spvtables):
+    path = STAGES / "many-entry-points.spv"
+    assert sum(row.endswith("e6, e7, ...") for row in rows_of(spvtables("info", path))) == 200
+
+
+def test_info_lists_imports_and_exports(spvtables):
+    text = """OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450
+        OpDecorate %f LinkageAttributes "halve" Import  %float = OpTypeFloat 32
+        %fn = OpTypeFunction %float %float
+        %f = OpFunction %float None %fn  %x = OpFunctionParameter %float  OpFunctionEnd"""
+    Path("a.spv").write_bytes(spv.assemble(text))
+    rows = rows_of(spvtables("info", "a.spv"))
+    assert "Imports" in rows and "halve float(float)" in rows and "Exports" not in rows

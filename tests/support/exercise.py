@@ -34,7 +34,8 @@ def edited(module, function, *arguments):
 def exercise_reflection(module):
     face = spv.reflect(module)
     assert spv.layout_changes(face, pickle.loads(pickle.dumps(face))) == []
-    attempt(spv.pipeline, [module])
+    if merged := attempt(spv.pipeline, [module, module]):
+        attempt(spv.pipeline_header, merged)
     for block in blocks_of(face)[:2]:
         if host := attempt(spv.HostLayout, block.type):
             host.to_c()

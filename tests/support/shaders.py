@@ -4,6 +4,7 @@ import spvtables as spv
 from tests.support import DATA
 
 PROGRAMS = DATA / "programs"
+STAGES = DATA / "stages"
 
 _TYPES = """
 %void = OpTypeVoid  %fn = OpTypeFunction %void  %bool = OpTypeBool
@@ -22,6 +23,11 @@ _TYPES = """
 def case(name):
     path = PROGRAMS / name
     return spv.decode(spv.assemble(path.read_text())) if name.endswith("asm") else spv.load(path)
+
+
+def compiled(name):
+    """A case of tests/data/stages, by the name of its source."""
+    return spv.load(STAGES / f"{name}.spv")
 
 
 def shader(*declarations, stage="GLCompute", code="", functions=""):

@@ -11,7 +11,7 @@ from spvtables._reflect.language import majorness
 _Item = dict[str, Any]
 
 
-def as_text(summary: _Item, *, by_rows: bool) -> str:
+def as_text(summary: _Item, *, by_rows: bool = False) -> str:
     """`by_rows` says that the source language calls `m[i]` a row."""
     return as_sections(_Summary(summary, by_rows).sections())
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import operator
-import sys
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -19,8 +18,6 @@ from spvtables._reflect.host.shapes import PUSH_ALIGNMENT, Shapes, Struct, open_
 from spvtables._reflect.host.unpacking import value_at
 from spvtables._reflect.types import Type
 
-# numpy counts a dtype's bytes in a C int.
-_LARGEST_DTYPE = 2**31 - 1
 # An offset in a module must not decide how much memory is taken, so `pack` makes no more zeros.
 _MOST_ZEROS = 256 * 1024 * 1024
 
@@ -175,7 +172,6 @@ class HostLayout(FlatPacker):
         """
         from spvtables._reflect.host.python_types import dtype_of  # It loads ctypes.
 
-        _checked_size(self.size_for(length), _LARGEST_DTYPE, "a dtype")
         return dtype_of(self._record(length))
 
     @cached_property
@@ -194,7 +190,6 @@ class HostLayout(FlatPacker):
         """
         from spvtables._reflect.host.python_types import ctype_of  # It loads ctypes.
 
-        _checked_size(self.size_for(length), sys.maxsize, "a structure")
         return ctype_of(self._record(length))
 
     def to_c(self, *, name: str | None = None, prefix: str = "") -> str:
@@ -211,6 +206,7 @@ class HostLayout(FlatPacker):
         return header.text()
 
     def _record(self, length: int) -> Record:
+        self.size_for(length)  # It refuses a wrong length.
         return Records(length).of(self._shape)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -222,12 +218,6 @@ class HostLayout(FlatPacker):
     def __repr__(self) -> str:
         more = f" and {self.stride} for each element" if self.stride else ""
         return f"<HostLayout of {self.type}: {self.size} bytes{more}>"
-
-
-def _checked_size(size: int, limit: int, holder: str) -> int:
-    if size > limit:
-        raise LayoutError(f"{brief(size)} bytes are too many for {holder}")
-    return size
 
 
 def _window(buffer: Any, offset: int, needed: int) -> memoryview:

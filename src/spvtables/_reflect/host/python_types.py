@@ -1,14 +1,18 @@
 """Records as numpy dtypes and as ctypes structures."""
 
 import ctypes
+import sys
 from functools import cache
 from importlib import import_module
 from typing import Any
 
+from spvtables._core.errors import brief
 from spvtables._reflect.host.errors import LayoutError
 from spvtables._reflect.host.identifiers import declared_members, identifier
 from spvtables._reflect.host.records import Record, Repeat, Storage
 
+# numpy counts a dtype's bytes in a C int.
+_LARGEST_DTYPE = 2**31 - 1
 # By `struct` code. ctypes has no 16-bit float, so that is its bits.
 _CTYPES: dict[str, Any] = {
     "b": ctypes.c_int8,
@@ -30,6 +34,7 @@ def dtype_of(record: Record) -> Any:
 
     @cache
     def convert(storage: Storage) -> Any:
+        _check_size(storage, _LARGEST_DTYPE, "a dtype")
         if isinstance(storage, Record):
             fields = {
                 "names": [slot.key for slot in storage.slots],
@@ -44,13 +49,21 @@ def dtype_of(record: Record) -> Any:
 
     try:
         return convert(record)
-    except (ValueError, OverflowError) as error:
-        raise LayoutError(f"the block is too large or too deep for a dtype: {error}") from None
+    except LayoutError:
+        raise
+    except ValueError as error:
+        raise LayoutError(f"the block nests too deeply for a dtype: {error}") from None
+
+
+def _check_size(storage: Storage, limit: int, holder: str) -> None:
+    if storage.size > limit:
+        raise LayoutError(f"{brief(storage.size)} bytes are too many for {holder}")
 
 
 def ctype_of(record: Record) -> Any:
     @cache
     def convert(storage: Storage) -> Any:
+        _check_size(storage, sys.maxsize, "a structure")
         if isinstance(storage, Record):
             fields = [
                 (name, ctypes.c_uint8 * slot if isinstance(slot, int) else convert(slot.storage))

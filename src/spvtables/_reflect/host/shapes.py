@@ -164,8 +164,9 @@ class Shapes:
             return held
         # Slang's columns are SPIR-V's rows.
         matrix = _by_rows(held, path) if "_ColMajor" in name else replace(held, is_matrix=True)
-        lengths = (held.count, line.count)[:: -1 if matrix.rows else 1]
-        return replace(matrix, name="{}{}x{}".format(line.element.name, *lengths))
+        rows = (matrix.element if isinstance(matrix.element, Array) else line).count
+        lengths = f"{matrix.count}" + f"x{rows}" * (rows != matrix.count)
+        return replace(matrix, name=f"{line.name.partition('vec')[0]}mat{lengths}")
 
     def _struct(self, type: Type, path: str, depth: int) -> Struct:
         fields = {}
@@ -307,7 +308,7 @@ def _by_rows(rows: Array, path: str) -> Array:
     spread = _array(row.type, row.element, rows.count, rows.stride, path)
     return replace(
         rows,
-        element=replace(spread, interleaved=True),
+        element=replace(spread, name=f"{row.name[:-1]}{rows.count}", interleaved=True),
         count=row.count,
         stride=row.stride,
         interleaved=True,

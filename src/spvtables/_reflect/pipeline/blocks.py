@@ -117,8 +117,12 @@ def _is_swapped(first: Shape, second: Shape, one: Piece, other: Piece) -> bool:
     if one.path == other.path or not (isinstance(first, Struct) and isinstance(second, Struct)):
         return False
     names = [each.path.replace("[", ".").partition(".")[0] for each in (one, other)]
-    moved = (second.fields.get(names[0]), first.fields.get(names[1]))
-    return names[0] != names[1] and any(field and field.member.name for field in moved)
+    twins = (
+        (first.fields[name], second.fields[name])
+        for name in names
+        if name in first.fields and name in second.fields
+    )
+    return names[0] != names[1] and any(a.member.name and a.offset != b.offset for a, b in twins)
 
 
 def _use(view: View, piece: Piece) -> str:

@@ -1,0 +1,149 @@
+"""Stages that read one buffer, and the type and the header that serve them all."""
+
+import pickle
+import struct as packing
+
+import pytest
+
+import spvtables as spv
+from tests.support.shaders import array, compiled, shader, struct, variable
+
+TYPES = " ".join(
+    [
+        array("floats", "float", None, 4),
+        array("uints", "uint", None, 4),
+        array("two", "float", "n2", 4),
+        array("three", "float", "n3", 4),
+        array("spread", "float", "n2", 16),
+        struct("Pair", "x float, Offset 0", "y float, Offset 4"),
+        struct("Mixed", "x float, Offset 0", "y int, Offset 4"),
+        array("pairs", "Pair", None, 8),
+        array("mixed", "Mixed", None, 8),
+        "%many = OpConstant %uint 100000000",
+        array("long", "float", "many", 4),
+        struct("_Array_std430_Mixed2", "data duo, Offset 0").replace(
+            "%_Array_std430_Mixed2", "%wrapped"
+        ),
+    ]
+).replace("%wrapped = ", array("duo", "Mixed", "n2", 8) + " %wrapped = ")
+
+
+def reader(model, members, *paths, storage="StorageBuffer", more=("Binding 0",), name="B"):
+    """`members` are as in "a float 0; b vec2 8", and each of the `paths` is a list of indices."""
+    described = []
+    for each in members.split("; "):
+        head, *decorations = each.split(", ")
+        described.append(", ".join(["{} {}, Offset {}".format(*head.split()), *decorations]))
+    code = "".join(
+        f"%p{n} = OpAccessChain %v_ptr %v {' '.join(f'%n{i}' for i in path)} %x{n} = OpLoad %float %p{n} "
+        for n, path in enumerate(paths or [()])
+    )
+    block = variable("v", storage, name, *more)
+    return shader(TYPES, struct(name, *described), block, stage=model, code=code)
+
+
+def said(*modules):
+    layout = spv.pipeline(modules)
+    return [each.rule for each in layout.problems + layout.warnings]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("a float 0", "b float 0", []),
+        ("a float 0", "a int 0", ["member-type"]),
+        ("a vec4 0", "a float 0", ["member-type"]),
+        ("a vec2 0", "a vec2 4", ["member-type"]),
+        ("a vec2 0", "a int 8", []),
+        ("a two 0", "a three 0", []),
+        ("a two 0", "a Pair 0", []),
+        ("a two 0", "a Mixed 0", ["member-type"]),
+        ("a spread 0", "b int 4", []),
+        ("a spread 0", "b int 16", ["member-type"]),
+        ("a floats 0", "a pairs 0", []),
+        ("a floats 0", "a mixed 0", ["member-type"]),
+        ("a floats 0", "a uints 0", ["member-type"]),
+        ("a floats 16", "a uint 4000", ["member-type"]),
+        ("a long 0; b int 400000000", "a long 0; b uint 400000000", ["member-type"]),
+        ("a duo 0", "a wrapped 0", []),
+        ("m mat2 0, MatrixStride 8", "m mat2 0, MatrixStride 8", []),
+        ("m mat2 0, MatrixStride 8", "m mat2 0, MatrixStride 16", ["member-type"]),
+        ("m mat2 0, MatrixStride 8", "m mat2 0, MatrixStride 8, RowMajor", ["member-type"]),
+        ("a float 0; b float 4", "b float 0; a float 4", ["member-order"]),
+    ],
+)
+def test_two_views(first, second, expected):
+    assert said(reader("Vertex", first), reader("Fragment", second)) == expected
+    assert said(reader("Vertex", second), reader("Fragment", first)) == expected
+
+
+@pytest.mark.parametrize(
+    ("members", "path", "expected"),
+    [
+        ("a Mixed 0", (0, 0), []),
+        ("a Mixed 0", (0, 1), ["member-type"]),
+        ("a wrapped 0", (0, 0, 1, 0), []),
+        ("a wrapped 0", (0, 0, 1, 1), ["member-type"]),
+        ("a int 0; b float 4", (1,), []),
+    ],
+)
+def test_only_what_is_used_counts(members, path, expected):
+    assert said(reader("Vertex", "a floats 0"), reader("Fragment", members, path)) == expected
+
+
+def test_banks_of_push_constants_are_apart():
+    def pushed(model, type, decoration):
+        return reader(model, f"a {type} 0", storage="PushConstant", more=[decoration])
+
+    first = pushed("Vertex", "float", "BankNV 0")
+    assert said(first, pushed("Fragment", "int", "BankNV 0")) == ["member-type"]
+    assert said(first, pushed("Fragment", "int", "BankNV 1")) == []
+    assert said(first, pushed("Fragment", "int", "MemberOffsetNV 4")) == []
+
+
+@pytest.mark.parametrize("suffix", ["", "s"])
+def test_aliases_and_bindless_buffers_are_meant(suffix):
+    def both(model, *names):
+        blocks = [
+            struct(each, f"a {each.lower()}, Offset 0") + " " + array(f"{each}s", each)
+            for each in names
+        ]
+        views = [
+            variable(f"v{each}", "StorageBuffer", each + suffix, "Binding 0") for each in names
+        ]
+        code = " ".join(f"%x{each} = OpLoad %{each} %v{each}" for each in names)
+        return shader(*blocks, *views, stage=model, code=code)
+
+    assert said(both("Vertex", "Int", "Float"), both("Fragment", "Float")) == []
+    assert said(both("Vertex", "Int"), both("Fragment", "Float")) == ["member-type"] * (not suffix)
+
+
+def test_the_type_of_a_slot_has_what_any_stage_uses():
+    vertex = reader("Vertex", "pair Pair 0; idle int 16", (0,))
+    fragment = reader("Fragment", "stale ivec2 0; tint vec2 16; last float 24", (1,))
+    for shaders in ([vertex, fragment], [fragment, vertex]):
+        layout = pickle.loads(pickle.dumps(spv.pipeline(shaders)))
+        values = {"pair": {"x": 1, "y": 2}, "tint": [3, 4], "last": 5}
+        data = spv.HostLayout(layout.bindings[0].type).pack(values)
+        assert (data, layout.problems) == (packing.pack("<2f8x3f4x", 1, 2, 3, 4, 5), [])
+        assert spv.pipeline_header(layout).count("typedef struct B") == 1
+
+
+def test_the_header_of_a_pipeline():
+    shaders = [
+        reader("Vertex", "pair Pair 0", more=["Binding 3", "DescriptorSet 1"]),
+        reader("Fragment", "pair Pair 0; V_SET int 8", more=["Binding 4"], name="C"),
+    ]
+    header = spv.pipeline_header(spv.pipeline(shaders))
+    assert [header.count(f"typedef struct {name}") for name in ("Pair", "B", "C")] == [1, 1, 1]
+    # Two slots have one name, and a macro must not replace the member.
+    macros = [line[8:] for line in header.splitlines() if line.startswith("#define V")]
+    assert macros == ["V_SET_2 0", "V_BINDING 4", "V_SET_3 1", "V_BINDING_2 3"]
+    header = spv.pipeline_header(
+        spv.pipeline([compiled("doubles.vert"), compiled("count.frag")]), prefix="my_"
+    )
+    for macro in ("IN_FRAME_LOCATION 1", "IN_LATE_LOCATION 7", "OUT_O_LOCATION 0", "T_COUNT 8"):
+        assert f"#define MY_{macro}\n" in header
+    assert "FRAME_LOCATION_2" not in header
+    with pytest.raises(spv.LayoutError, match="B: a: bool has no layout"):
+        spv.pipeline_header(spv.pipeline(reader("Vertex", "a bool 0")))
