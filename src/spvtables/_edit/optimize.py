@@ -2,9 +2,8 @@
 
 from spvtables._binary.module import Module
 from spvtables._core.errors import EditError
+from spvtables._edit.rewriting import rewritten
 from spvtables._edit.safety import whole_edit
-from spvtables._ir.lift import lift
-from spvtables._ir.lower import lower
 from spvtables._optimize.driver import optimize_program
 from spvtables._validate.validate import validate
 
@@ -28,9 +27,5 @@ def optimize(module: Module, *, keep_resources: bool = False) -> None:
     report = validate(module, skip_block_layout=True, allow_offset_texture_operand=True)
     if not report:
         raise EditError(f"only a valid module can be optimised: {report.problems[0]}")
-    program = lower(module)
-    optimize_program(program, keep_resources=keep_resources)
-    result = lift(program)
-    module._source = result._source
-    module[:] = result
-    module.header = result.header
+    with rewritten(module) as program:
+        optimize_program(program, keep_resources=keep_resources)

@@ -86,7 +86,8 @@ def _in_order_of_need(declarations: list[Node]) -> list[Node]:
         if node.opcode == OP.TypeForwardPointer:
             announced.add(node.operands[0])
             return
-        for each in (node.type, *node.inputs):
+        noted = [each for note in node.decorations for each in note.inputs]
+        for each in (node.type, *node.inputs, *noted):
             # Debug information may have referred ahead when it was read, and so may types.
             is_ahead = node.ext and each.ext and each.index > node.index >= 0
             if not is_ahead and not (each in announced and isinstance(node, Type)):
