@@ -1,17 +1,22 @@
 """Whatever spirv-val accepts, it still accepts after each edit and after a pass of the Builder."""
 
+import os
 import random
+from functools import cache
 
 import pytest
 
 import spvtables as spv
 from spvtables import Op, edit
 from tests.conformance import reference
+from tests.support import random_edits
+from tests.support.random_edits import flags_for, vulkan_for
+from tests.support.rule_cases import VALID_FILES, valid_module
 
 MODULES = reference.inputs("*.spv") + reference.inputs("*.spvasm")
-# The oldest Vulkan that takes each version of SPIR-V.
-VULKAN = {0: "1.0", 1: "1.1", 2: "1.1", 3: "1.1", 4: "1.1spv1.4", 5: "1.2", 6: "1.3"}
 MOST_PLACES = 300
+SEED = int(os.environ.get("SPVTABLES_SEED", "1"))
+ALL_PAIRS = bool(os.environ.get("SPVTABLES_ALL_PAIRS"))
 
 
 def some(items):
@@ -31,7 +36,6 @@ def split_everywhere(module, env):
 
 
 def remove_what_may_go(module, env):
-    """Without a result, an instruction is the caller's to judge: it may be a needed mode."""
     for instruction in reversed(some([each for each in module if each.result_id])):
         if module.definition(instruction.result) is instruction:
             try:
@@ -100,8 +104,7 @@ def test_a_valid_module_stays_valid(path):
     if not data or not reference.is_valid(data):
         pytest.skip("spirv-val refuses it")
     original = spv.decode(data)
-    env = f"vulkan{VULKAN[original.header.version[1]]}"
-    flags = ("--target-env", env)
+    _, env = flags = vulkan_for(original.header.version)
     if not reference.is_valid(data, *flags):
         env, flags = None, ()
     judged, broken = {data}, []
@@ -113,3 +116,71 @@ def test_a_valid_module_stays_valid(path):
             broken.append(name)
         judged.add(result)
     assert broken == []
+
+
+@cache
+def judged(path):
+    data = valid_module(path)[0] if path in VALID_FILES else reference.binary_of(path)
+    return data, flags_for(spv.decode(data), reference.is_valid) if data else None
+
+
+def valid_one(path):
+    """The module, and the flags with which spirv-val accepts it."""
+    data, flags = judged(path)
+    if flags is None:
+        pytest.skip("spirv-val refuses it")
+    return spv.decode(data), flags
+
+
+@pytest.mark.parametrize("path", [*VALID_FILES, *some(MODULES)], ids=str)
+def test_a_random_edit_raises_or_leaves_it_valid(path):
+    module, flags = valid_one(path)
+    chance = random.Random(f"{SEED} {path.name}")
+    for call in random_edits.results(module, chance, 16 if len(module) < 2000 else 2):
+        assert reference.is_valid(spv.encode(module), *flags), (SEED, call)
+
+
+VERSIONS = [(1, minor) for minor in range(7)]
+# What a refusal may name. All else has an older spelling.
+TOO_NEW = (
+    "OpGroupNonUniform OpPtrEqual OpPtrNotEqual OpPtrDiff SPV_EXT_mesh_shader SPV_KHR_ray_tracing "
+    "SPV_KHR_vulkan_memory_model SPV_KHR_workgroup_memory_explicit_layout SPV_QCOM_ SPV_NV_ "
+    "GroupNonUniform TaskPayloadWorkgroupEXT"
+).split()
+
+
+@pytest.mark.parametrize("path", [*VALID_FILES, *MODULES], ids=str)
+def test_every_version_is_valid_or_refused_by_name(path):
+    """With SPVTABLES_ALL_PAIRS=1 it goes on from each version to all others, and not just to one."""
+    original, flags = valid_one(path)
+    chance, verdicts = random.Random(f"{SEED} {path.name}"), {}
+
+    def moved(module, version):
+        try:
+            edit.set_version(module := module.copy(), version)
+        except spv.EditError as error:
+            assert any(each in str(error) for each in TOO_NEW), error
+            assert version < original.header.version
+            return None
+        # A module for Vulkan 1.1 may rely on the layout that came with it.
+        relaxed = ["--relax-block-layout"] * (original.header.version > (1, 0))
+        own = [*vulkan_for(version), *flags[2:], *relaxed] if flags else []
+        if (data := spv.encode(module)) not in verdicts:
+            verdicts[data] = reference.is_valid(data, *own)
+        assert (module.header.version, verdicts[data]) == (version, True)
+        return module
+
+    for first in VERSIONS if ALL_PAIRS else chance.sample(VERSIONS, 3):
+        if between := moved(original, first):
+            for second in VERSIONS if ALL_PAIRS else [chance.choice(VERSIONS)]:
+                moved(between, second)
+
+
+@pytest.mark.parametrize("path", MODULES, ids=str)
+def test_each_entry_point_can_be_kept(path):
+    module, flags = valid_one(path)
+    entries = spv.reflect(module).entry_points
+    for entry in entries if len(entries) > 1 else ():
+        edit.keep_entry_points(kept := module.copy(), [entry])
+        assert [each.name for each in spv.reflect(kept).entry_points] == [entry.name]
+        assert reference.is_valid(spv.encode(kept), *flags)

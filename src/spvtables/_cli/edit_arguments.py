@@ -77,9 +77,9 @@ def value(text: str) -> float:
 
 
 def values(text: str) -> float | list[int]:
-    """Constant data has several, with commas between them."""
-    parts = text.split(",")
-    return [integer(each) for each in parts if each.strip()] if len(parts) > 1 else value(text)
+    """Constant data has several, as in [1,2]."""
+    is_list = text[:1] + text[-1:] == "[]"
+    return [integer(each) for each in text[1:-1].split(",")] if is_list else value(text)
 
 
 def id_or_name(text: str) -> int | str:

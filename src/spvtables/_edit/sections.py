@@ -65,9 +65,10 @@ def add_instruction(module: Module, instruction: Instruction) -> Instruction:
 def addable(module: Module, instruction: Instruction) -> Instruction:
     """The instruction as the module reads it. Raises if it is code, or its result is taken."""
     words = checked_instruction(instruction).words
-    if instruction._number in roles.EXTENDED and instruction._context is None:
-        context = module._find_context(instruction._number, anchor_of(words) or 0)
-        instruction = detached(words, context) if context else instruction
+    anchor = anchor_of(words)
+    context = None if anchor is None else module._find_context(instruction._number, anchor)
+    if context and context != instruction._context:
+        instruction = detached(words, context)
     if section_of(instruction) is None:
         name = instruction.ext.name if instruction.ext else instruction.name
         raise EditError(f"{name} has no section of its own; use insert_after(), or a Builder")

@@ -5,6 +5,7 @@ from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.operands.context import anchor_of
+from spvtables._binary.tables.descriptions import descriptors_of
 from spvtables._binary.tables.known import DECORATION, OP
 from spvtables._binary.tables.sets import NON_SEMANTIC_EXTENSION, NON_SEMANTIC_PREFIX, find_set
 from spvtables._binary.words.strings import read_string
@@ -61,14 +62,22 @@ def strip_nonsemantic(module: Module) -> None:
     used = {id for each in filter(None, map(module.definition, gone)) for id in each.ids}
     strings = used.intersection(each.result_id for each in module.find(OP.String))
     needless = {NON_SEMANTIC_EXTENSION, *_HLSL_DECORATIONS.values()}
-    kept = [
-        each
-        for each in module
-        if _decoration_of(each) not in _HLSL_DECORATIONS and _extension_of(each) not in needless
-    ]
+    kept = [each for each in module if _decoration_of(each) not in _HLSL_DECORATIONS]
+    needless -= _providers(kept, module._header.version)
+    kept = [each for each in kept if _extension_of(each) not in needless]
     if not any(each._number in _WITH_STRINGS for each in kept):
         kept = [each for each in kept if _extension_of(each) != _STRING_DECORATIONS]
     _keep_only(module, kept, gone, set(strings), "the non-semantic instructions")
+
+
+def _providers(instructions: list[Instruction], version: tuple[int, int]) -> set[str]:
+    """The extensions without which this version lacks an opcode that states a decoration."""
+    declared, needed = set(map(_extension_of, instructions)), set()
+    for opcode in {each._number for each in instructions} & roles.DECORATIONS:
+        info = descriptors_of("Op")[opcode]
+        if info.version and info.version > version:
+            needed.update([each for each in info.extensions if each in declared][:1])
+    return needed
 
 
 def _imports(module: Module) -> dict[int, str]:

@@ -51,7 +51,8 @@ def can_add(module: Module, new: Instruction) -> bool:
         parts = [types[id] for id in new.ids]
         if any(types.contains(each, _is_special, through_pointers=True) for each in parts):
             return False
-        if not (opcode in _VALUES or _is_plain_type(module, new, parts) or _is_own(module, new)):
+        is_value = opcode in _VALUES and not types.contains(parts[0], _is_pointer)
+        if not (is_value or _is_plain_type(module, new, parts) or _is_own(module, new)):
             return False
     return is_fine_alone(module, new, in_any_stage=True)
 
@@ -88,6 +89,10 @@ def _is_global(definition: Instruction | None) -> bool:
     return definition is not None and section_of(definition) == GLOBALS
 
 
+def _is_pointer(type: TypeInfo) -> bool:
+    return type.is_pointer
+
+
 def _is_special(type: TypeInfo) -> bool:
     if type.is_int or type.is_float:
         return type.width < _WORD_BITS
@@ -95,8 +100,8 @@ def _is_special(type: TypeInfo) -> bool:
 
 
 def _is_plain_type(module: Module, new: Instruction, parts: list[TypeInfo]) -> bool:
-    if new._number == OP.TypeStruct:  # Their nesting has a limit.
-        return not any(member.is_struct for part in parts for member in part.members)
+    if new._number == OP.TypeStruct:  # Not every struct may stand in another.
+        return not any(part.without_arrays.is_struct for part in parts)
     if new._number in _MAY_REPEAT:
         return True
     return new._number in _TYPES and not module._index(_by_content).count(_by_content(new)[0])

@@ -48,7 +48,7 @@ def _are_alike(module: Module, old: Instruction, new: Instruction) -> bool:
     if DECORATION.FPRoundingMode in kinds or (kinds and section_of(new) == GLOBALS):
         return False
     if type.is_pointer:  # What may be done with a pointer depends on where it comes from.
-        is_chain = old._number == OP.AccessChain and old.words[3] == new.words[3]
+        is_chain = old._number == OP.AccessChain and old.words[3:4] == new.words[3:4]
         is_local = old._number == OP.Variable and type.storage_class == STORAGE.Function
         return old._number == new._number and (is_chain or is_local)
     return bool(type.id) and not lookups.types.contains(type, _is_no_data)
