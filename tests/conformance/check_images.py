@@ -197,7 +197,9 @@ def test_depth_comparison(random, kind, format):
 def test_fetching(random, kind):
     count = axes_of(kind) + kind.endswith("Array")
     place = f"i.{'xyz'[:count]} % textureSize(t, j.x)"
-    case = sampling(kind, f"texelFetch(t, {place}, j.x)", scattered(random, 0, 99), scattered(random, 0, 4))
+    case = sampling(
+        kind, f"texelFetch(t, {place}, j.x)", scattered(random, 0, 99), scattered(random, 0, 4)
+    )
     assert case.difference(kind, texture(random, kind, mips=True)) == 0
 
 
@@ -240,9 +242,11 @@ def test_storage_formats(random, format, kind):
     given = spv.Texture(random_texels(random, extent, format), format=format)
     ours, theirs = case.ours(given), case.theirs(kind, given)
     assert abs(ours.outputs["color"] - theirs.colors[0]).max() < CLOSE
-    assert ours[0, 1].dtype == given.pixels.dtype
-    # A device may round a half toward zero.
-    assert abs(ours[0, 1].astype(float) - theirs[0, 1]).max() <= 2**-10 * format.endswith("16f")
+    assert ours[0, 1].pixels.dtype == given.pixels.dtype
+    # A device may round a half toward zero, and a tie between two steps either way.
+    slack = 0 if letter else {"32f": 0, "16f": 2**-10}.get(format.lstrip("rgba"), 1)
+    differences = abs(ours[0, 1].pixels.astype(float) - theirs[0, 1])
+    assert differences.max() <= slack and (differences >= 1).mean() < 0.01
 
 
 @pytest.mark.parametrize(
@@ -276,12 +280,14 @@ def test_atomics_in_each_kind_of_image(random, kind, operation):
         scattered(random, -9e6, 9e6),
     )
     given = texture(random, kind, "r32i")
-    assert (case.ours(given)[0, 1] == case.theirs(kind, given)[0, 1]).all()
+    assert (case.ours(given)[0, 1].pixels == case.theirs(kind, given)[0, 1]).all()
 
 
 def test_uniform_texel_buffers(random):
     declaration = "layout(binding = 1) uniform samplerBuffer t;"
-    case = Case(declaration, "color = texelFetch(t, i.x) + textureSize(t)", scattered(random, 0, 50))
+    case = Case(
+        declaration, "color = texelFetch(t, i.x) + textureSize(t)", scattered(random, 0, 50)
+    )
     given = spv.Texture(random_texels(random, (50,), "rg16"), format="rg16")
     assert case.difference("Buffer", given) < CLOSE
 
@@ -298,5 +304,7 @@ def test_several_samples(random):
     )
     ours = case.ours(numpy.zeros((2, SIDE, SIDE, 4, 4), "f4"))
     blank = numpy.zeros((2, SIDE, SIDE, 4), "f4")
-    theirs = case.theirs("2D", lavapipe.Image(blank, vulkan_format("rgba32f"), "2d_array", samples=4))
+    theirs = case.theirs(
+        "2D", lavapipe.Image(blank, vulkan_format("rgba32f"), "2d_array", samples=4)
+    )
     assert abs(ours.outputs["color"] - theirs.colors[0]).max() < CLOSE

@@ -57,7 +57,9 @@ def random_texels(random, extent, format):
         return random.random(shape).astype(f"float{bits}")
     dtype = numpy.dtype(f"{'u' * (suffix in ('', 'ui'))}int{bits}")
     limits = numpy.iinfo(dtype)
-    return random.integers(max(limits.min, -9_999_999), min(limits.max, 9_999_999), shape, dtype, True)
+    return random.integers(
+        max(limits.min, -9_999_999), min(limits.max, 9_999_999), shape, dtype, True
+    )
 
 
 def texture(random, kind, format="rgba32f", *, mips=False, **options):
@@ -110,7 +112,9 @@ def sloped(random, steepest=1.0):
     steepness = steepest * 2 ** random.uniform(-6, 0, (*quads, 1))
     along_x, along_y = random.uniform(-1, 1, (2, *quads, 4)) * steepness
     step = numpy.arange(2)[:, None]
-    values = random.uniform(-1.5, 2.5, (*quads, 4)) + step * along_x + step[..., None, None] * along_y
+    values = (
+        random.uniform(-1.5, 2.5, (*quads, 4)) + step * along_x + step[..., None, None] * along_y
+    )
     return values.reshape(SIDE, SIDE, 4).astype("f4")
 
 
@@ -134,5 +138,8 @@ class Case:
         return lavapipe.draw(self.code, self._bound(given), (SIDE, SIDE))
 
     def difference(self, kind, *resources):
-        ours, theirs = self.ours(*resources).outputs["color"], self.theirs(kind, *resources).colors[0]
+        ours, theirs = (
+            self.ours(*resources).outputs["color"],
+            self.theirs(kind, *resources).colors[0],
+        )
         return abs(ours - theirs).max()

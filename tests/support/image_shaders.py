@@ -61,7 +61,7 @@ def image_shader(image, code, result="float4"):
         code=code if "=" in code else f"%result = Op{code.replace(' ', f' %{result} %t ', 1)}",
         result=result,
     )
-    return spv.decode(spv.assemble(text, version=(1, 0)))
+    return spv.decode(spv.assemble(text, target_env="vulkan1.0"))
 
 
 def run_pixels(module, picture, a, b=(0,), **options):

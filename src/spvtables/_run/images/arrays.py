@@ -7,30 +7,27 @@ from typing import Any
 import numpy as np
 
 from spvtables._core.errors import SpirvError
+from spvtables._reflect.types import Type
 from spvtables._run.images.formats import Array, Format, from_srgb
-from spvtables._run.images.image import Image, ImageType, Shape
+from spvtables._run.images.image import Image, Shape
 from spvtables._run.images.texture import Texture
-from spvtables.enums import ImageFormat
 
 _NORMALIZED = {"u": "unorm", "i": "snorm"}
 
 
-def declared_format(type: ImageType) -> Format | None:
-    return (
-        None if type.format == ImageFormat.Unknown else Format.named(ImageFormat(type.format).name)
-    )
+def declared_format(type: Type) -> Format | None:
+    return Format.named(type.format.name) if type.format else None
 
 
-def texel_type(type: ImageType) -> np.dtype[Any]:
+def texel_type(type: Type) -> np.dtype[Any]:
     """The numbers that a shader takes an image to hold."""
     scalar = type.element
-    is_integer = scalar.is_int if hasattr(scalar, "is_int") else scalar.kind == "int"
-    if not is_integer:
+    if scalar is None or scalar.kind != "int":
         return np.dtype(np.float32)
-    return np.dtype(f"{'i' if scalar.signed else 'u'}{max(4, scalar.width // 8)}")
+    return np.dtype(f"{'i' if scalar.signed else 'u'}{max(4, (scalar.width or 0) // 8)}")
 
 
-def image_of(texture: Texture, type: ImageType) -> Image:
+def image_of(texture: Texture, type: Type) -> Image:
     """A copy of the texture's pixels.
 
     Raises:
@@ -46,7 +43,7 @@ def image_of(texture: Texture, type: ImageType) -> Image:
     given = [texture.pixels, *([] if isinstance(texture.mips, bool) else texture.mips)]
     arrays = [_with_channels(_as_array(each, numbers), shape, format) for each in given]
     format = format or _suggested_format(arrays[0], numbers)
-    if format.is_integer != (numbers.kind != "f"):
+    if format.is_integer != (numbers.kind != "f") or format.seen.itemsize != numbers.itemsize:
         raise SpirvError(f"has the format {format.name}, but the shader reads {numbers} from it")
     levels = [_values(np.moveaxis(each, -1, 0), format) for each in arrays]
     if texture.srgb:

@@ -9,10 +9,18 @@ from typing import Any, Protocol
 import numpy as np
 
 from spvtables._binary.tables.known import DIM
+from spvtables._reflect.types import Type, innermost
 from spvtables._run.images.formats import Array, Format
 
 _AXES = {DIM["1D"]: 1, DIM.Buffer: 1, DIM["3D"]: 3}
 _WITH_ONE_LEVEL = DIM("Buffer Rect SubpassData")
+
+
+def image_type(type: Type) -> Type | None:
+    """The image in a reflected resource's type, if it has one."""
+    inner = innermost(type)
+    found = inner.element if inner.kind == "sampled_image" else inner
+    return found if found is not None and found.kind == "image" else None
 
 
 class ImageType(Protocol):
@@ -24,10 +32,6 @@ class ImageType(Protocol):
     def arrayed(self) -> Any: ...
     @property
     def multisampled(self) -> Any: ...
-    @property
-    def format(self) -> Any: ...
-    @property
-    def element(self) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -99,12 +103,14 @@ class Image:
             at = np.asarray(at).astype(np.intp)
             inside = inside & (at >= 0) & (at < limit)
             column = column * limit + at
-        return np.where(inside, column + self.starts[level], 0), inside
+        return np.where(inside, column + self.starts[level], 0)[()], inside
 
-    def place_of(self, column: int) -> tuple[int, ...]:
-        """The coordinates of a texel of the first level, without its sample."""
-        place = np.unravel_index(column, self.extents[0])
-        return tuple(map(int, place[: len(place) - self.shape.has_samples][::-1]))
+    def place_of(self, column: int) -> tuple[tuple[int, ...], int]:
+        """The coordinates of a column's texel in its level, and its sample."""
+        level = int(np.searchsorted(self.starts, column, "right")) - 1
+        place = [*map(int, np.unravel_index(column - self.starts[level], self.extents[level]))]
+        sample = place.pop() if self.shape.has_samples else 0
+        return tuple(place[::-1]), sample
 
     def read(self, columns: Any, inside: Any) -> tuple[Any, ...]:
         """Four channels. A texel that does not exist holds zeros."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from io import BytesIO
 
 import numpy as np
@@ -11,8 +12,7 @@ from spvtables._core.errors import SpirvError
 from spvtables._reflect.types import Type
 from spvtables._run.images.arrays import declared_format, texel_type
 from spvtables._run.images.formats import Array, Format
-from spvtables._run.images.image import Shape
-from spvtables._run.images.made_up import image_type
+from spvtables._run.images.image import Shape, image_type
 from spvtables._run.images.texture import Texture
 
 _BYTES = Format.of(4, 8, "unorm")
@@ -76,3 +76,9 @@ def picture_of(values: Array, kind: str = "PNG") -> bytes:
     file = BytesIO()
     (picture.convert("RGB") if kind == "JPEG" else picture).save(file, kind)
     return file.getvalue()
+
+
+def picture_html(values: Array) -> str:
+    """For a notebook."""
+    data = b64encode(picture_of(values)).decode()
+    return f'<img style="image-rendering: pixelated" src="data:image/png;base64,{data}">'
