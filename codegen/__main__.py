@@ -10,6 +10,7 @@ from codegen.errors import CodegenError
 from codegen.generate import generate
 from codegen.sources import read_source
 from codegen.upgrade import upgrade
+from codegen.vulkan.source import read_registry
 
 _INTERRUPTED = 130
 
@@ -20,9 +21,13 @@ def main(arguments: list[str] | None = None, root: Path = Path(__file__).parent.
         if options.command == "generate":
             outcome = generate(root, check=options.check)
         else:
+            network = options.base_url, options.timeout
+            tag, files = read_source(options.source, options.tag, *network)
             outcome = upgrade(
                 root,
-                *read_source(options.source, options.tag, options.base_url, options.timeout),
+                tag,
+                files,
+                registry=read_registry(options.vulkan, options.source, tag, *network),
                 dry_run=options.dry_run,
                 accept_breaking=options.accept_breaking,
                 reset_history=options.reset_history,
@@ -46,6 +51,11 @@ def argument_parser() -> argparse.ArgumentParser:
     command = commands.add_parser("upgrade", help="move the pin, and report what changed")
     command.add_argument("source", help="a release tag, its archive, or a folder")
     command.add_argument("--tag", help="the release's tag; needed for a folder")
+    command.add_argument(
+        "--vulkan",
+        metavar="SOURCE",
+        help="Vulkan-Headers: a tag, an archive, a folder or vk.xml; default: the same release",
+    )
     command.add_argument("--dry-run", action="store_true", help="only report")
     command.add_argument("--accept-breaking", action="store_true", help="go on despite breaks")
     command.add_argument("--reset-history", action="store_true", help="forget the earlier pins")

@@ -43,7 +43,7 @@ def read_source(source: str, tag: str | None, base_url: str, timeout: float) -> 
         files = _read_folder(path)
     elif path.is_file():
         with path.open("rb") as stream:
-            top, files = _read_archive(_limited(stream, MAX_ARCHIVE_SIZE, source), source)
+            top, files = _read_archive(read_limited(stream, MAX_ARCHIVE_SIZE, source), source)
         tag = tag or _tag_of(top)
     elif is_tag(source) and not source.endswith((".gz", ".tgz", ".tar", ".zip")):
         files = _read_archive(download(source, base_url, timeout, MAX_ARCHIVE_SIZE), source)[1]
@@ -65,7 +65,7 @@ def _tag_of(top_folder: str) -> str:
     return f"v{match[1]}" if re.match(r"\d{4}\.", match[1]) else match[1]
 
 
-def _limited(stream: IO[bytes] | gzip.GzipFile, limit: int, name: str) -> bytes:
+def read_limited(stream: IO[bytes] | gzip.GzipFile, limit: int, name: str) -> bytes:
     content = stream.read(limit + 1)
     if len(content) > limit:
         raise CodegenError(f"{name} is larger than the limit of {limit:,} bytes")
@@ -92,7 +92,7 @@ def _read_folder(root: Path) -> Files:
     files = {}
     for path in filter(Path.is_file, paths):
         with path.open("rb") as stream:
-            files[path.name] = _limited(stream, MAX_FILE_SIZE, str(path))
+            files[path.name] = read_limited(stream, MAX_FILE_SIZE, str(path))
     return files
 
 
@@ -100,7 +100,7 @@ def _read_archive(archive: bytes, source: str) -> tuple[str, Files]:
     files: Files = {}
     tops = set()
     try:
-        for member, stream in _members(archive, source):
+        for member, stream in members_of(archive, source):
             top, _, inner = member.removeprefix("./").partition("/")
             folder, _, name = inner.rpartition("/")
             if inner in (LICENCE_FILE, f"include/spirv/{REGISTRY_FILE}") or (
@@ -109,7 +109,7 @@ def _read_archive(archive: bytes, source: str) -> tuple[str, Files]:
                 if stream is None or name in files:
                     raise CodegenError(f"{source}: {member} is a link, or is there twice")
                 tops.add(top)
-                files[name] = _limited(stream, MAX_FILE_SIZE, member)
+                files[name] = read_limited(stream, MAX_FILE_SIZE, member)
                 if sum(map(len, files.values())) > MAX_ARCHIVE_SIZE:
                     raise CodegenError(f"{source} unpacks to more than {MAX_ARCHIVE_SIZE:,} bytes")
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
@@ -119,7 +119,7 @@ def _read_archive(archive: bytes, source: str) -> tuple[str, Files]:
     return "".join(tops), files
 
 
-def _members(archive: bytes, source: str) -> Iterator[tuple[str, IO[bytes] | None]]:
+def members_of(archive: bytes, source: str) -> Iterator[tuple[str, IO[bytes] | None]]:
     """Each member's path and, if it is a regular file, its content."""
     if archive.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(archive)) as zipped:
@@ -127,7 +127,7 @@ def _members(archive: bytes, source: str) -> Iterator[tuple[str, IO[bytes] | Non
                 yield info.filename, zipped.open(info)
         return
     # Unpacked in one go, which checks the checksum: tarfile takes a cut for the archive's end.
-    unpacked = _limited(gzip.GzipFile(fileobj=io.BytesIO(archive)), MAX_ARCHIVE_SIZE, source)
+    unpacked = read_limited(gzip.GzipFile(fileobj=io.BytesIO(archive)), MAX_ARCHIVE_SIZE, source)
     with tarfile.open(fileobj=io.BytesIO(unpacked), mode="r:") as tar:
         for member in tar:
             yield member.name, tar.extractfile(member) if member.isreg() else None

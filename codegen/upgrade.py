@@ -21,6 +21,7 @@ from codegen.semantics.table import read_semantics
 from codegen.signatures.tables import signed_names
 from codegen.sources import Files
 from codegen.tree import GENERATED, GRAMMAR, PACKAGE, differences, staging, swap_in, write_generated
+from codegen.vulkan.pin import move
 
 EXAMPLE_SHADER = "examples/shaders/tint.spv"
 
@@ -30,11 +31,15 @@ def upgrade(
     tag: str,
     files: Files,
     *,
+    registry: tuple[str, bytes | None] | None = None,
     dry_run: bool = False,
     accept_breaking: bool = False,
     reset_history: bool = False,
 ) -> str:
-    """Prints the report, and returns a line that says what was done."""
+    """Prints the report, and returns a line that says what was done.
+
+    `registry` is the tag and the content of Vulkan's vk.xml.
+    """
     old = load(root / GRAMMAR, pinned_only=True)[0]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, GRAMMAR)
@@ -46,6 +51,8 @@ def upgrade(
         print(
             report(changes, clashes, signed_names(new, folder), _computed(new, folder)), flush=True
         )
+        if registry and (section := move(folder, *registry)):
+            print(section, flush=True)
         if dry_run:
             return "dry run: nothing was changed"
         if clashes:

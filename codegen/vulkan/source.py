@@ -8,7 +8,7 @@ from pathlib import Path
 from codegen.download import download
 from codegen.errors import CodegenError
 from codegen.pin import is_tag
-from codegen.sources import MAX_ARCHIVE_SIZE, MAX_FILE_SIZE, _limited, _members
+from codegen.sources import MAX_ARCHIVE_SIZE, MAX_FILE_SIZE, members_of, read_limited
 
 _IN_CHECKOUT = "registry/vk.xml"
 _IN_FOLDERS = (
@@ -61,17 +61,17 @@ def _read_path(path: Path) -> tuple[str, bytes | None]:
             return "", None
         path = found[0]
     with path.open("rb") as stream:
-        content = _limited(stream, MAX_ARCHIVE_SIZE, str(path))
+        content = read_limited(stream, MAX_ARCHIVE_SIZE, str(path))
     return ("", content) if path.suffix == ".xml" else _read_archive(content, str(path))
 
 
 def _read_archive(archive: bytes, source: str) -> tuple[str, bytes | None]:
     try:
-        for member, stream in _members(archive, source):
+        for member, stream in members_of(archive, source):
             top, _, inner = member.removeprefix("./").partition("/")
             if inner == _IN_CHECKOUT and stream is not None:
                 tag = top.partition(f"{_OF_VULKAN}-")[2]
-                return tag if is_tag(tag) else "", _limited(stream, MAX_FILE_SIZE, member)
+                return tag if is_tag(tag) else "", read_limited(stream, MAX_FILE_SIZE, member)
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
         raise CodegenError(f"{source} is not a whole .tar.gz or .zip archive: {error}") from error
     return "", None

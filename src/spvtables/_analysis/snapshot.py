@@ -65,10 +65,6 @@ class Snapshot(Analysis):
             self._derived[make] = make(self)
         return self._derived[make]  # type: ignore[return-value]
 
-    def discard(self) -> None:
-        for part in (self.types, self.definitions, self.words, vars(self)):
-            part.clear()
-
     @property
     def opcodes(self) -> Iterable[int]:
         """The opcodes that occur."""

@@ -24,7 +24,6 @@ class _Described:
     version: tuple[int, int] | None = (1, 0)
     last_version: tuple[int, int] | None = None
     provisional: bool = False
-    retired: bool = False
 
 
 @public_in_grammar
@@ -33,7 +32,7 @@ class InstructionInfo(_Described):
     """A core instruction. `operands` is the grammar's list, result type and result included.
 
     Any one of `capabilities` enables it. `version` is the first that has it without an extension,
-    or None. `retired` marks a name that Khronos has dropped.
+    or None.
     """
 
     name: str
