@@ -1,0 +1,1 @@
+"""Joins several modules into one."""
