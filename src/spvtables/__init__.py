@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _HOMES = """
 _analysis.control.functions Block Function
 _analysis.ids.applied_decorations AppliedDecoration
-_validate.requirements Requirement Requirements requirements
 _analysis.source.files SourceFile source_files
 _analysis.source.instruction_lines SourceLocation source_of
 _assembler.assembler assemble
@@ -45,6 +44,7 @@ _files.search find_modules
 _graphs.call_graph CallGraph
 _graphs.control_flow Construct ControlFlow FlowEdge
 _graphs.reading call_graph control_flow
+_link.linker link
 _reflect.changes layout_changes same_layout
 _reflect.host.errors LayoutError
 _reflect.host.layout HostLayout
@@ -66,6 +66,7 @@ _run.results Keyed RunResult
 _run.running run
 _run.traces Trace TraceLine
 _validate.report ValidationError ValidationProblem ValidationReport
+_validate.requirements Requirement Requirements requirements
 _validate.validate validate
 edit edit
 enums enums
