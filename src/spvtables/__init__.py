@@ -44,6 +44,7 @@ _files.search find_modules
 _graphs.call_graph CallGraph
 _graphs.control_flow Construct ControlFlow FlowEdge
 _graphs.reading call_graph control_flow
+_link.errors LinkError
 _link.linker link
 _reflect.changes layout_changes same_layout
 _reflect.host.errors LayoutError

@@ -48,6 +48,7 @@ from spvtables._graphs.control_flow import ControlFlow as ControlFlow
 from spvtables._graphs.control_flow import FlowEdge as FlowEdge
 from spvtables._graphs.reading import call_graph as call_graph
 from spvtables._graphs.reading import control_flow as control_flow
+from spvtables._link.errors import LinkError as LinkError
 from spvtables._link.linker import link as link
 from spvtables._reflect.changes import layout_changes as layout_changes
 from spvtables._reflect.changes import same_layout as same_layout
