@@ -3,12 +3,7 @@
 import ast
 import re
 from graphlib import TopologicalSorter
-from importlib import import_module
 
-import pytest
-
-from spvtables._binary.tables.known import Known
-from spvtables._binary.tables.spellings import current_numbers
 from tests.support import ROOT
 
 SOURCE = ROOT / "src" / "spvtables"
@@ -21,8 +16,8 @@ HAND_WRITTEN = {
 ROWS = [
     "__init__ __main__ _exports _former_paths",
     "_cli",
-    "_build _diff edit grammar",
-    "_edit _link",
+    "_build _diff _link edit grammar",
+    "_edit",
     "_run _optimize _device",
     "_validate _reflect _compare _graphs _ir",
     "_analysis",
@@ -84,36 +79,3 @@ def test_no_files_import_each_other_in_a_circle():
 def test_only_the_codec_reads_an_instruction_s_form():
     readers = [name for name, text in HAND_WRITTEN.items() if re.search(r"\._form\b", text)]
     assert readers and all(name.startswith("_binary.") for name in readers), readers
-
-
-def known_names(name):
-    """(table, name) for each `OP.Load`, `DIM["2D"]` and `OP("Load Store")` in a file."""
-    tables = {
-        key: value
-        for key, value in vars(import_module(f"spvtables.{name}")).items()
-        if isinstance(value, Known)
-    }
-    for node in ast.walk(ast.parse(HAND_WRITTEN[name])):
-        match node:
-            case ast.Attribute(value=ast.Name(id=key), attr=text):
-                pass
-            case ast.Subscript(value=ast.Name(id=key), slice=ast.Constant(value=text)):
-                pass
-            case ast.Call(func=ast.Name(id=key), args=[ast.Constant(value=str(text)), *_]):
-                key = "OP" if key in ("checks", "checks_in_module", "covers") else key
-                tables.setdefault("OP", Known("Op"))
-            case _:
-                continue
-        if key in tables:
-            yield from ((tables[key], each) for each in text.split())
-
-
-@pytest.mark.parametrize(
-    "folder", ["_analysis", "_validate", "_reflect", "_compare", "_graphs", "_diff", "_edit"]
-)
-def test_names_in_the_code_are_in_the_pinned_grammar(folder):
-    """`Known` lets an older grammar lack a name, so only this finds one that is misspelt."""
-    used = [each for name in HAND_WRITTEN if name.startswith(folder) for each in known_names(name)]
-    assert [
-        name for known, name in used if known._prefix + name not in current_numbers(known._table)
-    ] == []

@@ -121,7 +121,7 @@ def test_what_is_too_small_or_missing():
         mixed(bytes(48), bytes(92))
     with pytest.raises(spv.SpirvError, match="push constants needs 8 bytes"):
         mixed(bytes(48), push_constants=bytes(4))
-    with pytest.raises(spv.SpirvError, match="needs push constants: { float gain; }"):
+    with pytest.raises(spv.SpirvError, match=r"needs push constants: { float gain; }"):
         mixed(bytes(48), push_constants=None)
 
 

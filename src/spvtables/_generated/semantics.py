@@ -32,7 +32,7 @@ LINES: dict[str, tuple[tuple[tuple[str, str], ...], tuple[str, ...], int | None,
         (("unsigned", ""), ("unsigned", "")),
         (),
         None,
-        "UMod(a, b) = a % b ; undefined: b == 0",
+        "UMod(a, b) = a - a // b * b ; undefined: b == 0",
     ),
     "IAddCarry": (
         (("unsigned", ""), ("unsigned", "")),

@@ -130,7 +130,7 @@ def UDiv_undefined(t: Any, a: Any, b: Any) -> Any:
 
 
 def UMod_value(t: Any, a: Any, b: Any) -> Any:
-    return a % b
+    return a - a // b * b
 
 
 def UMod_undefined(t: Any, a: Any, b: Any) -> Any:

@@ -143,7 +143,7 @@ def UDiv_undefined(t: Any, a: Any, b: Any) -> Any:
 
 
 def UMod_value(t: Any, a: Any, b: Any) -> Any:
-    return t.fit(a % b)
+    return t.fit(a - t.fit(t.fit(a // b) * b))
 
 
 def UMod_undefined(t: Any, a: Any, b: Any) -> Any:

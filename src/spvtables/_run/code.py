@@ -6,10 +6,11 @@ from collections.abc import Callable
 from functools import cached_property
 
 from spvtables._analysis.source.debug_sets import is_debug_information, is_non_semantic
+from spvtables._binary.blocks import MERGES
 from spvtables._binary.tables.known import OP
 from spvtables._generated.roles import TERMINATORS
 from spvtables._ir.functions import Block, Function
-from spvtables._ir.nodes import MERGES, Node
+from spvtables._ir.nodes import Node
 from spvtables._run.machine import Machine, Step
 from spvtables._run.steps.registry import preparers
 
@@ -68,7 +69,7 @@ class Code:
     def __init__(self, m: Machine, function: Function, watch: Watch | None) -> None:
         self.m, self.function, self.watch = m, function, watch
         self.stretches: list[Stretch] = []
-        self.start_of: dict[Node, Stretch] = {}
+        self.start_of: dict[Block, Stretch] = {}
         self.kept: set[Node] = set()
         for block in function.control.structural_dominators.order:
             nodes: list[Node] = []
@@ -82,7 +83,6 @@ class Code:
                     self.kept.add(node)
         self._phis: dict[tuple[Block, Block], list[tuple[Node, Node]]] = {}
         for block in self.start_of:
-            assert isinstance(block, Block)
             for phi in block.phis:
                 for value, source in zip(phi.operands[::2], phi.operands[1::2], strict=True):
                     self._phis.setdefault((source, block), []).append((phi, value))

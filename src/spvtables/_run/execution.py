@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from spvtables._analysis.snapshot import Snapshot
-from spvtables._analysis.values.constants import Constants
 from spvtables._analysis.values.float_controls import FLOAT_MODES, FloatControls
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import STAGE
@@ -47,7 +46,7 @@ def execute(module: Module, request: Request) -> RunResult:
     entry = next(each for each in program.entry_points if each.index == index)
     modes = ((each.kind, each.operands[0]) for each in entry.modes if each.kind in FLOAT_MODES)
     controls = FloatControls.of_modes(modes)
-    m = Machine(module, program, entry, Constants(snapshot, given, controls), controls, request)
+    m = Machine(module, program, entry, reflection.constants.under(controls), controls, request)
     try:
         with np.errstate(all="ignore"):
             survey = Survey(m)
@@ -138,7 +137,7 @@ def _run(
         stage.outputs if isinstance(stage, Drawing) else Keyed("output", []),
         stage.discarded if isinstance(stage, Fragments) else None,
         printed,
-        tracer and tracer.trace,
+        tracer.trace if tracer else None,
         counts_of(m, map(code_of, survey.functions)) if request.counts else None,
         resources.undefined,
         stage.undefined if isinstance(stage, Drawing) else None,

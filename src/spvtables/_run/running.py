@@ -70,19 +70,12 @@ def run(
         ValidationError: The module is not valid.
         SpirvError: A resource or an input is missing or unfit, or an instruction cannot be run.
     """
-    if find_spec("numpy") is None:
-        raise ModuleNotFoundError(
-            "running a shader needs numpy, which the extra spvtables[run] brings", name="numpy"
-        )
+    check_setting(subgroup_size)
     from spvtables._run.execution import execute
 
     for name, value in (("resources", resources), ("inputs", inputs)):
         if not isinstance(value, Mapping | None):
             raise TypeError(f"{name} must be a dict, not {brief(value)}")
-    if not 1 <= operator.index(subgroup_size) <= _LARGEST_SUBGROUP:
-        raise SpirvError(
-            f"subgroup_size must be from 1 to {_LARGEST_SUBGROUP}, not {subgroup_size}"
-        )
     request = Request(
         resources=resources or {},
         groups=_numbers("groups", groups),
@@ -107,6 +100,17 @@ def run(
     )
     validate(module).check()
     return execute(module, request)
+
+
+def check_setting(subgroup_size: int) -> None:
+    if find_spec("numpy") is None:
+        raise ModuleNotFoundError(
+            "running a shader needs numpy, which the extra spvtables[run] brings", name="numpy"
+        )
+    if not 1 <= operator.index(subgroup_size) <= _LARGEST_SUBGROUP:
+        raise SpirvError(
+            f"subgroup_size must be from 1 to {_LARGEST_SUBGROUP}, not {subgroup_size}"
+        )
 
 
 def _numbers(name: str, given: Any) -> tuple[int, ...] | None:

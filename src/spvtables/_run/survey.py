@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from spvtables._analysis.control.graphs import components, is_cycle
+from spvtables._binary.blocks import MERGES
 from spvtables._binary.tables.known import OP, STORAGE
 from spvtables._binary.tables.spellings import name_of
 from spvtables._core.errors import SpirvError, printable
 from spvtables._core.limits import MAX_LAYOUT_DEPTH, MAX_RUN_MEMORY
 from spvtables._ir.declarations import Type, Variable
 from spvtables._ir.functions import Function
-from spvtables._ir.nodes import MERGES, Node
+from spvtables._ir.nodes import Node
 from spvtables._run.code import ENDS, is_remark
 from spvtables._run.machine import Machine
 from spvtables._run.steps.registry import preparers

@@ -65,6 +65,10 @@ class Constants:
         self._given = given
         self._values: dict[int, Value] = {}
 
+    def under(self, controls: FloatControls) -> Constants:
+        """The same constants, as one entry point rounds them."""
+        return Constants(self._view, self._given, controls)
+
     def value(self, id: int) -> Value:
         """A bool, an int that is signed as its type is, a float, or a `Composite`."""
         values = self._values

@@ -20,14 +20,14 @@ LARGEST_COUNT = 127
 class Operation(NamedTuple):
     """A line of the table at certain types, which are those of components.
 
-    `results` has one type, or one for each member of a struct. `count` is the number of the
+    `results` has one type, or one for each member of a struct. `parts` is the number of the
     result's parts, and None for a scalar.
     """
 
     name: str
     operands: tuple[NumberType, ...]
     results: tuple[NumberType, ...]
-    count: int | None
+    parts: int | None
     is_vector: bool
     controls: FloatControls
 
@@ -110,7 +110,7 @@ class Library:
         if not isinstance(value, list | tuple):
             return store(value)
         parts = tuple([self.shaped(each, store) for each in value])
-        return parts[0] if self.operation.count is None and not self.moves else parts
+        return parts[0] if self.operation.parts is None and not self.moves else parts
 
     def construct(self, parts: Sequence[Any]) -> tuple[Any, ...]:
         if not self.operation.is_vector:
@@ -118,7 +118,7 @@ class Library:
         return tuple([x for each in parts for x in (each if each.__class__ is tuple else (each,))])
 
     def replicate(self, part: Any) -> tuple[Any, ...]:
-        return (part,) * (self.operation.count or 0)
+        return (part,) * (self.operation.parts or 0)
 
     @staticmethod
     def extract(whole: Any, indices: Sequence[int]) -> Any:

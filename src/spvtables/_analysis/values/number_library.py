@@ -14,7 +14,7 @@ from spvtables._binary.words.numbers import FLOAT_FORMATS, NumberType
 from spvtables._generated.semantics_on_numbers import UNDEFINED, VALUES
 
 
-def _total(function: Callable[..., float], too_large: Callable[..., float] | None = None) -> Any:
+def _total(function: Any, too_large: Callable[..., float] | None = None) -> Any:
     """Gives an infinity or a NaN where `math` would raise."""
 
     def call(self: "NumberLibrary", *operands: Any) -> Any:
@@ -28,7 +28,7 @@ def _total(function: Callable[..., float], too_large: Callable[..., float] | Non
     return call
 
 
-def _to_whole(function: Callable[[float], int]) -> Any:
+def _to_whole(function: Any) -> Any:
     return staticmethod(lambda x: math.copysign(function(x), x) if math.isfinite(x) else x)
 
 
@@ -210,7 +210,7 @@ class NumberLibrary(Library):
     def pick(parts: Sequence[Any], index: int) -> Any:
         return parts[index]
 
-    abs, any, all, integer = map(staticmethod, (abs, any, all, lambda x: int(x)))
+    abs, any, all, integer = abs, any, all, int
     count_bits = staticmethod(int.bit_count)
     half_of_bits = staticmethod(HALF.to_float)
     frexp = staticmethod(math.frexp)

@@ -25,7 +25,7 @@ def _exact(value: Lanes) -> Lanes:
 
 
 def where(condition: Lanes, a: Lanes, b: Lanes) -> Lanes:
-    chosen = np.where(condition, a, b)
+    chosen: Lanes = np.where(condition, a, b)
     return chosen if chosen.ndim else chosen[()]
 
 

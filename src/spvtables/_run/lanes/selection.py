@@ -18,7 +18,7 @@ class Selection:
         self.mask = mask
         self.count = int(np.count_nonzero(mask)) if count is None else count
         self.is_all = self.count == len(mask)
-        self._lanes = None
+        self._lanes: Any = None
 
     @property
     def lanes(self) -> Any:

@@ -62,6 +62,7 @@ class Pointer(Reference):
     """
 
     __slots__ = ("address", "faults", "is_loose", "memory", "offset", "region", "shape", "varying")
+    varying: Lanes | None
 
     def __init__(self, memory: Any, region: Region, shape: Shape, is_loose: bool = False) -> None:
         self.memory, self.region, self.shape, self.is_loose = memory, region, shape, is_loose

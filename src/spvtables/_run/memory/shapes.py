@@ -122,7 +122,11 @@ class Shapes:
         if not (type.is_array or type.is_vector or type.is_matrix):
             cell_bytes = self.cell_bytes
             return Shape(type, max(dtype_of(type).itemsize // cell_bytes, 1) if cell_bytes else 1)
-        element = self.of(type.element, *((matrix_stride, is_row_major) * (not type.is_vector)))
+        element = (
+            self.of(type.element)
+            if type.is_vector
+            else self.of(type.element, matrix_stride, is_row_major)
+        )
         stride = self.stated(type, DECORATION.ArrayStride) or element.size
         if type.is_matrix and matrix_stride:
             stride = self.of(type.scalar).size if is_row_major else matrix_stride

@@ -16,7 +16,7 @@ from spvtables._run.logbook import Invocation
 from spvtables._run.machine import Machine
 from spvtables._run.memory.shapes import Shape
 
-_MASKS = {
+_MASKS: dict[int, Any] = {
     BUILT_IN.SubgroupEqMask: np.equal,
     BUILT_IN.SubgroupGeMask: np.greater_equal,
     BUILT_IN.SubgroupGtMask: np.greater,

@@ -16,6 +16,7 @@ from spvtables._generated.semantics import LINES
 from spvtables._ir.declarations import Type
 from spvtables._ir.nodes import Node
 from spvtables._run.lanes.dtypes import Lanes
+from spvtables._run.lanes.library import where
 from spvtables._run.lanes.operations import lane_operation
 from spvtables._run.lanes.values import (
     NO_CAUSE,
@@ -87,7 +88,7 @@ class Computation:
         if self._condition and (is_undefined := self._condition(*operands)).any():
             own = self._m.live_causes(is_undefined * self._cause)
             if own is not None:
-                causes = own if causes is None else np.where(causes, causes, own)[()]
+                causes = own if causes is None else where(causes, causes, own)
         return marked(value, causes)
 
     @cached_property

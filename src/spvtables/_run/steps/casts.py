@@ -27,7 +27,7 @@ def bitcast(node: Node, m: Machine) -> Step:
         _ADDRESS if each[0] == ANY else each[0] for each in (stated.operands, stated.results)
     )
     count = node.type.count if node.type.is_vector else None
-    regroup = lane_operation(stated._replace(operands=(old,), results=(new,), count=count)).value
+    regroup = lane_operation(stated._replace(operands=(old,), results=(new,), parts=count)).value
 
     def step(r: Registers) -> Value:
         value = r[source]

@@ -43,7 +43,7 @@ def rearrange(node: Node, m: Machine) -> Step:
     literals = node.operands[len(inputs) :]
     operation = Operation.of(node.name, node.type, [None] * len(node.operands), m.controls)
     library = Library(
-        operation._replace(count=m.length_of(node.type)) if node.type.is_array else operation
+        operation._replace(parts=m.length_of(node.type)) if node.type.is_array else operation
     )
     if node.name == "VectorShuffle" and max(literals) >= sum(x.type.count or 0 for x in inputs):
         absent = undefined_value(m, node)[0]

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from spvtables._analysis.ids.access_chains import CHAINS
 from spvtables._binary.operands.walker import set_bits
 from spvtables._binary.tables.known import DECORATION, OP, STORAGE
 from spvtables._ir.declarations import NO_TYPE, Type, Variable
@@ -94,9 +95,11 @@ def _is_scratch(variable: Node) -> bool:
 @runs("UntypedAccessChainKHR UntypedInBoundsAccessChainKHR")
 @runs("UntypedPtrAccessChainKHR UntypedInBoundsPtrAccessChainKHR")
 def access_chain(node: Node, m: Machine) -> Step:
-    pointee = node.operands[0] if isinstance(node.operands[0], Type) else NO_TYPE
-    base, *indices = node.operands[pointee is not NO_TYPE :]
-    element = indices.pop(0) if "Ptr" in node.name else None
+    operands: list[Any]
+    # By the place of their words, after the opcode, the type and the result.
+    places, operands = CHAINS[node.opcode], [None] * 3 + node.operands
+    pointee, base = operands[places.base_type] or NO_TYPE, operands[places.base]
+    element, indices = operands[places.element], operands[places.first_index :]
     stride = m.laid_out.stated(base.type, DECORATION.ArrayStride)
     read = pointer_in(m, node, base, pointee)
 
