@@ -26,7 +26,7 @@ TYPES = " ".join(
 )
 
 MODES = {
-    "Geometry": ["Triangles", "OutputPoints", "OutputVertices 1"],
+    "Geometry": ["Triangles", "OutputPoints", "OutputVertices 1", "Invocations 2"],
     "TessellationControl": ["OutputVertices 3"],
     "TessellationEvaluation": ["Triangles", "SpacingEqual", "VertexOrderCw"],
 }

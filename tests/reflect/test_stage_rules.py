@@ -20,7 +20,7 @@ TYPES = " ".join(
         *(array(f"{each}s", each, "n2") for each in ("Half", "Vertex", "floats", "three")),
     ]
 )
-GEOMETRY = "Geometry: Triangles; OutputPoints; OutputVertices 1"
+GEOMETRY = "Geometry: Triangles; OutputPoints; OutputVertices 1; Invocations 2"
 CONTROL = "TessellationControl: OutputVertices 3"
 EVALUATION = "TessellationEvaluation: Triangles; SpacingEqual; VertexOrderCw"
 
@@ -156,7 +156,8 @@ def test_who_numbers_the_primitives(before, expected):
         ([CONTROL, "TessellationEvaluation: Quads"], "missing-mode? missing-mode?"),
         ([CONTROL, "TessellationEvaluation: Isolines; SpacingEqual"], ""),
         ([GEOMETRY.replace("1", "0")], "missing-mode"),
-        ([f"{GEOMETRY}; Invocations 0"], "missing-mode"),
+        ([GEOMETRY.replace("2", "0")], "missing-mode"),
+        ([GEOMETRY.removesuffix("; Invocations 2")], "missing-mode"),
         (["Vertex: Xfb", GEOMETRY], "mode-mismatch"),
         (["Vertex", f"{GEOMETRY}; Xfb", "Fragment"], ""),
         (["TaskNV", "MeshEXT"], "mixed-stages"),

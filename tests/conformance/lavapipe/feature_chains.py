@@ -22,6 +22,8 @@ _YOUNGER = {
         1000434000,
         ["shaderMaximalReconvergence"],
     ),
+    # The package has this one with the suffix EXT, but with a wrong sType.
+    "VkPhysicalDeviceMutableDescriptorTypeFeatures": (1000351000, ["mutableDescriptorType"]),
     "VkPhysicalDeviceShaderQuadControlFeaturesKHR": (1000235000, ["shaderQuadControl"]),
     "VkPhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR": (
         1000558000,

@@ -24,6 +24,7 @@ _OF_GEOMETRY = {
     "input primitive": frozenset(_GEOMETRY_INPUTS),
     "output primitive": MODE("OutputPoints OutputLineStrip OutputTriangleStrip"),
     "vertex count": MODE("OutputVertices"),
+    "number of invocations": MODE("Invocations"),
 }
 _COUNTS = MODE("OutputVertices OutputPrimitivesEXT Invocations")
 _BEFORE_RASTERISING = (_S.VERTEX, _S.TESSELLATION_CONTROL, _S.TESSELLATION_EVALUATION, _S.GEOMETRY)
