@@ -1,14 +1,19 @@
 """Reflection, and packing a block."""
 
+import os
 import shutil
 import struct
 import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import spvtables as spv
 from benchmarks.measuring import PEER, Bench, Clock, Row, best_pair, command, measure, timed
+from spvtables._cli.main import main
+from tests.support.alike import many_entry_points
 
 LIT = Path(__file__).parent.parent / "examples" / "shaders" / "lit.spv"
 PACKS = 1000
@@ -107,4 +112,40 @@ def repeatedly(pack: Callable[[dict], bytes], values: dict) -> Clock:
     return clock
 
 
-GROUPS = (shaders, packing)
+def many_variables(size: int) -> bytes:
+    """As many variables of one block as that has members."""
+    numbers = range(size)
+    text = 'OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main"\n'
+    text += "".join(
+        f"OpMemberDecorate %B {n} Offset {4 * n} OpDecorate %v{n} Binding {n}\n" for n in numbers
+    )
+    text += f"%uint = OpTypeInt 32 0 %B = OpTypeStruct {'%uint ' * size}\n"
+    text += "%void = OpTypeVoid %fn = OpTypeFunction %void %p = OpTypePointer StorageBuffer %B\n"
+    text += "".join(f"%v{n} = OpVariable %p StorageBuffer\n" for n in numbers)
+    return spv.assemble(
+        text + "%main = OpFunction %void None %fn %l = OpLabel OpReturn OpFunctionEnd"
+    )
+
+
+def growth(bench: Bench) -> Iterator[Row]:
+    def clock(arguments: str, path: Path) -> Clock:
+        def run() -> None:
+            with open(os.devnull, "w") as sink, redirect_stdout(sink), redirect_stderr(sink):
+                main([*arguments.split(), str(path)])
+
+        return timed(run)
+
+    with tempfile.TemporaryDirectory() as folder:
+        for make, what, commands in (
+            (many_entry_points, "entry points over {} buffers", ("layout --c", "info", "pipeline")),
+            (many_variables, "variables of one block of {} members", ("layout",)),
+        ):
+            paths = [Path(folder, f"{size}.spv") for size in (2000, 200)]
+            for path in paths:
+                path.write_bytes(make(int(path.stem)))
+            for each in commands:
+                ms = best_pair(3, *(clock(each, path) for path in paths))
+                yield Row(f"`{each}`, 2,000 {what.format('2,000')}", "200 of each", *ms, "ms", 20)
+
+
+GROUPS = (shaders, packing, growth)

@@ -186,3 +186,20 @@ def test_info_lists_imports_and_exports(spvtables):
     Path("a.spv").write_bytes(spv.assemble(text))
     rows = rows_of(spvtables("info", "a.spv"))
     assert "Imports" in rows and "halve float(float)" in rows and "Exports" not in rows
+
+
+def test_pipeline_annotates_the_line_that_reads(spvtables):
+    reader = """OpEntryPoint Fragment %main "main" %a  %file = OpString "fog.frag"
+        OpDecorate %a Location 9  %void = OpTypeVoid  %fn = OpTypeFunction %void
+        %float = OpTypeFloat 32  %in = OpTypePointer Input %float  %a = OpVariable %in Input
+        %main = OpFunction %void None %fn  %start = OpLabel
+        OpLine %file 7 0  %x = OpLoad %float %a  OpReturn  OpFunctionEnd"""
+    Path("a.spv").write_bytes(spv.assemble(reader))
+    result = spvtables("pipeline", "a.spv", QUAD, "--format", "github")
+    assert result.out.startswith(b"::error file=fog.frag,line=7,title=missing-output::the fragment")
+    assert (result.status, result.out.endswith(b"(in a.spv)\n")) == (1, True)
+    assert "\n  fog.frag:7" in spvtables("pipeline", QUAD, "a.spv").err
+    for other, rules in ((TINT, []), ("a.spv", ["missing-output"]), ("none.spv", ["unreadable"])):
+        result = spvtables("pipeline", QUAD, other, "--format", "sarif")
+        (run,) = json.loads(result.out)["runs"]
+        assert ([each["ruleId"] for each in run["results"]], result.status) == (rules, len(rules))

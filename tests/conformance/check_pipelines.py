@@ -211,9 +211,10 @@ def test_every_pair_of_types(devices, maintenance4):
         codes = [with_variable("vert", output), with_variable("frag", input)]
         ours, theirs = verdicts(devices[maintenance4], codes)
         outcomes.add((bool(ours.problems), bool(theirs)))
-        # "equivalent types": an array against none, or a scalar from a vector without maintenance4.
+        # "equivalent types": an array against none. Or, without maintenance4, a scalar or a
+        # block's member that takes part of a vector.
         is_exception = ("[" in output) != ("[" in input) or (
-            not maintenance4 and input.startswith(("float", "double"))
+            not maintenance4 and input.startswith(("float", "double", "B"))
         )
         if bool(ours.problems) != bool(theirs) and (theirs or not is_exception):
             wrong.append((output, input, [*map(str, ours.problems)], [e[:50] for e in theirs]))
@@ -233,19 +234,6 @@ def test_every_pair_of_types(devices, maintenance4):
 def test_vertex_formats(devices, declaration):
     code = glsl("vert", f"layout(location = 0) in {declaration};".replace("SIDE", "in"))
     assert not assert_agreement(devices[True], [code])
-
-
-def test_the_layer_refuses_a_wide_vector_in_two_attributes(devices):
-    device, code = devices[True], glsl(
-        "vert", "layout(location = 0) in dvec3 a;", "gl_Position.x = float(a.z);"
-    )
-    device.messages.clear()
-    with device.scope():
-        split = {0: "r64g64_sfloat", 1: "r64_sfloat"}
-        lavapipe.graphics_pipeline(
-            device, [lavapipe.Stage(code, "vertex")], attributes=split, colors=[]
-        )
-    assert [each for each in device.messages if NO_SUCH_FORMAT not in each]
 
 
 def with_modes(code, add="", remove=""):

@@ -7,14 +7,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from spvtables._binary.module import Module
-from spvtables._cli import spec_options, streams
+from spvtables._cli import annotations, spec_options, streams
+from spvtables._cli.annotations import Annotation
 from spvtables._cli.plain import Plain
 from spvtables._cli.sections import Section, as_sections, table
 from spvtables._core.errors import SpirvError
 from spvtables._reflect.choosing import EntryChoice, chosen_entries
 from spvtables._reflect.pipeline.assembly import pipeline
 from spvtables._reflect.pipeline.header import pipeline_header
-from spvtables._reflect.pipeline.results import Pipeline
+from spvtables._reflect.pipeline.results import Pipeline, PipelineProblem
+from spvtables._reflect.vulkan import NO_STAGE, STAGE_OF_MODEL, ShaderStage
+
+_Shader = tuple[Module, EntryChoice]
 
 _TABLES = {
     "entry_points": ("Stages", "stage name local_size? workgroup_memory?"),
@@ -37,6 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     forms = parser.add_mutually_exclusive_group()
     forms.add_argument("--c", action="store_true", help="print one header for C and C++")
     forms.add_argument("--json", action="store_true", help="print JSON, for scripts")
+    annotations.configure(forms)
     parser.add_argument("--prefix", default="", help="put this before each name in the header")
     parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
     parser.add_argument(
@@ -47,17 +52,54 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    shaders = [_shader(argument, options) for argument in options.shaders]
-    options.input = None
-    merged = pipeline(shaders, spec_constants=dict(options.spec), maintenance4=options.maintenance4)
+    try:
+        shaders = [_shader(argument, options) for argument in options.shaders]
+        options.input = None
+        merged = pipeline(
+            [shader for _, shader in shaders],
+            spec_constants=dict(options.spec),
+            maintenance4=options.maintenance4,
+        )
+    except streams.FAILURES as error:
+        # A log is written whatever happens, since the next step of a job reads it.
+        if annotations.wanted(options):
+            path = options.input or options.shaders[0]
+            annotations.write([Annotation(path, "unreadable", str(error))], options)
+        raise
+    findings = [("error", each) for each in merged.problems] + [
+        ("warning", each) for each in merged.warnings
+    ]
+    if annotations.wanted(options):
+        annotations.write(_annotations(findings, shaders), options)
+        return 1 if merged.problems else 0
     # A header is compiled without anyone reading it, so none is written for stages that disagree.
     if not (options.c and merged.problems):
         streams.write(options.output or streams.STANDARD_STREAM, _text(merged, options))
-    if not options.json:
-        for severity, found in (("error", merged.problems), ("warning", merged.warnings)):
-            for each in found:
-                streams.say(f"{severity}[{each.rule}]: {each.message}")
+    for severity, each in () if options.json else findings:
+        place = f"\n  {each.source}" if each.source else ""
+        streams.say(f"{severity}[{each.rule}]: {each.message}{place}")
     return 1 if merged.problems else 0
+
+
+def _annotations(
+    findings: list[tuple[str, PipelineProblem]], shaders: list[tuple[str, _Shader]]
+) -> Iterator[Annotation]:
+    """A finding goes to the file of its last stage, which as a rule is the one that reads."""
+    files = {
+        STAGE_OF_MODEL.get(entry.stage, NO_STAGE): path
+        for path, shader in reversed(shaders)
+        for entry in chosen_entries(*shader)
+    }
+    for severity, each in findings:
+        stages = [stage for stage in each.stages if stage in files]
+        last = (
+            ShaderStage.FRAGMENT
+            if ShaderStage.FRAGMENT in stages
+            else max(stages, default=NO_STAGE)
+        )
+        yield Annotation(
+            files.get(last, shaders[0][0]), each.rule, each.message, severity, each.source
+        )
 
 
 def _text(merged: Pipeline, options: argparse.Namespace) -> str:
@@ -67,7 +109,7 @@ def _text(merged: Pipeline, options: argparse.Namespace) -> str:
     return (json.dumps(data, indent=2) if options.json else as_sections(_sections(data))) + "\n"
 
 
-def _shader(argument: str, options: argparse.Namespace) -> tuple[Module, EntryChoice]:
+def _shader(argument: str, options: argparse.Namespace) -> tuple[str, _Shader]:
     path, _, name = argument.rpartition(":")
     if os.path.exists(argument) or not os.path.exists(path):
         path, name = argument, ""
@@ -77,7 +119,7 @@ def _shader(argument: str, options: argparse.Namespace) -> tuple[Module, EntryCh
         raise SpirvError("it has no entry point, so it can be no stage")
     choice = name or None
     chosen_entries(module, choice)  # Here, so that the message names the file.
-    return module, choice
+    return path, (module, choice)
 
 
 def _sections(data: dict[str, Any]) -> Iterator[Section]:

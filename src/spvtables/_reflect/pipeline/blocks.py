@@ -82,7 +82,12 @@ class Blocks:
                 block = (
                     f"the block {quoted(variable.name)} of the {stage_words(variable.stages)} stage"
                 )
-                self._findings.problem(_RULES[error._fault], variable.stages, f"{block}: {error}")
+                self._findings.problem(
+                    _RULES[error._fault],
+                    variable.stages,
+                    f"{block}: {error}",
+                    (reflection, variable.id),
+                )
             return None
 
     def _disagree(
@@ -96,7 +101,9 @@ class Blocks:
             (self._findings.warning, "member-order", swaps),
         ):
             for one, other in pairs:
-                report(rule, stages, f"in {subject}, {_use(first, one)}, but {_use(second, other)}")
+                message = f"in {subject}, {_use(first, one)}, but {_use(second, other)}"
+                later = max(first, second, key=lambda each: each.variable.stages)
+                report(rule, stages, message, (later.reflection, later.variable.id))
                 return True
         return False
 

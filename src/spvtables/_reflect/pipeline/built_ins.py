@@ -25,16 +25,18 @@ def check_built_ins(before: Stage, after: Stage, findings: Findings) -> None:
     for built_in, input in inputs.items():
         if built_in not in needed or not input.is_used:
             continue
-        subject = f"{after} reads the built-in {shown(built_in)}"
+        subject, at = f"{after} reads the built-in {shown(built_in)}", input.subject
         if (output := outputs.get(built_in)) is None:
-            findings.problem("missing-output", both, f"{subject}, but {before} has no such output")
+            findings.problem(
+                "missing-output", both, f"{subject}, but {before} has no such output", at
+            )
         elif not output.is_used:
             # Stages often copy every built-in along, whether it was written or not.
             report = findings.warning if needed is _HANDED_ON else findings.problem
-            report("unwritten-output", both, f"{subject}, but {before} never writes it")
+            report("unwritten-output", both, f"{subject}, but {before} never writes it", at)
         elif input.type.kind == "array" and (input.type.count or 0) > (output.type.count or 0):
             message = f"{subject} as {input.type}, but {before} writes {output.type}"
-            findings.problem("type-mismatch", both, message)
+            findings.problem("type-mismatch", both, message, at)
     if needed is _HANDED_ON and len(findings.problems) == problems_so_far:
         written, read = _block(outputs), _block(inputs)
         # A passthrough block lists only what it passes on.

@@ -78,7 +78,7 @@ class _Link:
             report = findings.problem if problems else findings.warning
             for port, fault in problems or faults.values():
                 message = f"{after} reads {port}, but {before} {fault.said}"
-                report(fault.rule, before.flag | after.flag, message)
+                report(fault.rule, before.flag | after.flag, message, port.part.subject)
 
     def _faults(self, port: Port) -> Iterator[_Fault]:
         """The gravest comes first."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spvtables._analysis.interface.locations import COMPONENTS_IN_LOCATION, components_of
 from spvtables._binary.tables.known import DECORATION
 from spvtables._core.limits import MAX_LOCATIONS
-from spvtables._reflect.pipeline.stages import Findings, Stage
+from spvtables._reflect.pipeline.stages import Findings, Stage, Subject
 from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.type_changes import quoted
 from spvtables._reflect.types import Type
@@ -32,6 +32,10 @@ class Part(NamedTuple):
     def name(self) -> str | None:
         names = (self.whole.name, self.member is not None and self.variable.name)
         return ".".join(name for name in names if name) or None
+
+    @property
+    def subject(self) -> Subject:
+        return self.stage.reflection, self.whole.id
 
     @property
     def is_used(self) -> bool:
@@ -83,7 +87,7 @@ def check_overlaps(stage: Stage, findings: Findings) -> None:
     for side, variables in (("input", entry.inputs), ("output", entry.outputs)):
         if clash := _first_overlap(ports_of(stage, variables)):
             message = "{} has the {} {}, but also {}".format(stage, side, *clash)
-            findings.problem("overlap", stage.flag, message)
+            findings.problem("overlap", stage.flag, message, clash[0].part.subject)
 
 
 def _first_overlap(ports: list[Port]) -> tuple[Port, Port] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from itertools import pairwise
 
+from spvtables._analysis.source.instruction_lines import SourceLocation
 from spvtables._core.pickling import public
 from spvtables._reflect.interface import EntryPoint, PushConstant, Resource
 from spvtables._reflect.pipeline.formats import Format
@@ -97,11 +98,15 @@ class Attribute:
 @public
 @dataclass(frozen=True)
 class PipelineProblem:
-    """Something on which `stages` disagree. `rule` is a stable code, and `message` a sentence."""
+    """Something on which `stages` disagree. `rule` is a stable code, and `message` a sentence.
+
+    `source` is a line that uses what is at fault, if the module says.
+    """
 
     rule: str
     message: str
     stages: ShaderStage
+    source: SourceLocation | None = None
 
     def __str__(self) -> str:
         return self.message

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from spvtables._analysis.control.bodies import Bodies
 from spvtables._analysis.interface.entry_points import Entry
 from spvtables._analysis.interface.variable_access import Access
+from spvtables._analysis.source.instruction_lines import Places, SourceLocation
 from spvtables._binary.tables.known import OP, STAGE
 from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.pipeline.results import PipelineProblem
@@ -38,6 +40,9 @@ _PARTNERS = {
     _S.TASK_EXT: _S.MESH_EXT,
 }
 
+# A variable's id, after the module that has it.
+Subject = tuple[Reflection, int]
+
 
 @dataclass(frozen=True, eq=False)
 class Stage:
@@ -69,15 +74,32 @@ class Stage:
 
 
 class Findings:
+    """A finding may be about a variable, and is then shown `at` a line that uses that."""
+
     def __init__(self) -> None:
         self.problems: list[PipelineProblem] = []
         self.warnings: list[PipelineProblem] = []
 
-    def problem(self, rule: str, stages: ShaderStage, message: str) -> None:
-        self.problems.append(PipelineProblem(rule, message, stages))
+    def problem(
+        self, rule: str, stages: ShaderStage, message: str, at: Subject | None = None
+    ) -> None:
+        self.problems.append(PipelineProblem(rule, message, stages, at and _first_use(*at)))
 
-    def warning(self, rule: str, stages: ShaderStage, message: str) -> None:
-        self.warnings.append(PipelineProblem(rule, message, stages))
+    def warning(
+        self, rule: str, stages: ShaderStage, message: str, at: Subject | None = None
+    ) -> None:
+        self.warnings.append(PipelineProblem(rule, message, stages, at and _first_use(*at)))
+
+
+def _first_use(reflection: Reflection, variable: int) -> SourceLocation | None:
+    snapshot = reflection.snapshot
+    function_at, reached_by = snapshot.derived(Bodies).function_at, reflection.calls.reached_by
+    users = (
+        index
+        for index in snapshot.users(variable)
+        if reached_by.get(function_at[index], 0) & reflection.usage.chosen
+    )
+    return next(filter(None, map(snapshot.derived(Places).at, users)), None)
 
 
 def stages_of(entry_points: Iterable[EntryPoint]) -> ShaderStage:
