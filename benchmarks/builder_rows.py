@@ -26,7 +26,7 @@ def build(*, check: bool) -> spv.Module:
             root = b.ext(spv.ext.glsl_std_450.Op.Sqrt, f32, b.OpFMul(f32, x, y))
             least = b.OpSelect(f32, b.OpFOrdLessThan(truth, root, x), root, x)
             b.OpStore(cell, b.OpVectorTimesScalar(vec4, vector, least))
-    return b.finish(declare=False)
+    return b.finish(declare=False, validate=False)
 
 
 def checked(bench: Bench) -> Iterator[Row]:
@@ -79,15 +79,16 @@ def _builders(module: spv.Module, count: int) -> None:
         b = spv.Builder(module)
         with b.after(site):
             b.variable(site.type, site.result)
-        b.finish()
+        b.finish(declare=False, validate=False)
 
 
 def _branches(module: spv.Module, count: int) -> None:
     b = spv.Builder(module)
+    always = b.constant(b.OpTypeBool(), True)
     for site in module.find(Op.CopyObject):
-        with b.after(site), b.if_(True):
+        with b.after(site), b.if_(always):
             b.OpNop()
-    b.finish()
+    b.finish(declare=False, validate=False)
 
 
 LOOPS: dict[str, Callable[[spv.Module, int], None]] = {

@@ -8,11 +8,11 @@ from codegen.naming import snake_case
 from codegen.slots import Slot, slot_of
 
 _ANNOTATIONS = {
-    "id": "Id",
-    "integer": "int",
-    "float": "float",
+    "id": "Reference",
+    "integer": "SupportsIndex",
+    "float": "SupportsFloat",
     "string": "str",
-    "number": "float",
+    "number": "SupportsFloat",
     "extended": "int",
     "operation": "enums.Op",
 }
@@ -29,11 +29,12 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Method:
-    """`rest` is the annotation of `*more`, or empty."""
+    """`rest` is the annotation of `*more`, or empty. `result` is that of the result."""
 
     entry: Entry
     parameters: list[Parameter]
     rest: str
+    result: str
     doc: list[str]
 
 
@@ -61,12 +62,19 @@ def _method(entry: Entry, grammar: Grammar) -> Method:
         if open_ended:
             rest = "Operand"
             break
-    return Method(entry, parameters, rest, _doc(entry, grammar))
+    return Method(entry, parameters, rest, _result(entry), _doc(entry, grammar))
+
+
+def _result(entry: Entry) -> str:
+    """The result type of a function or a graph is not the type of its id."""
+    if entry.name.startswith("OpType"):
+        return "TypeId"
+    return "Value" if entry.lead == 2 and entry.name not in ("OpFunction", "OpGraphARM") else "Id"
 
 
 def _annotation(slot: Slot, grammar: Grammar) -> str:
     if _CONSTANT_ENUMS.get(slot.kind) in grammar.tables:
-        return f"Id | enums.{_CONSTANT_ENUMS[slot.kind]}"
+        return f"Reference | enums.{_CONSTANT_ENUMS[slot.kind]}"
     return _ANNOTATIONS.get(slot.role) or f"enums.{slot.kind}"
 
 

@@ -28,8 +28,11 @@ _binary.codec decode encode iter_instructions read_header
 _binary.header Header
 _binary.instruction Instruction
 _binary.module Module
-_build.builder BuildError Builder
-_build.constructs Carried
+_build.builder Builder
+_build.expressions.carried Carried
+_build.finishing.settling BuildError
+_build.refusals EditTypeError
+_build.values TypeId Value
 _core.descriptors Field
 _core.errors AssemblyError DecodeError EditError EditOperandError EncodeError SpirvError
 _core.errors UnknownNameError

@@ -21,8 +21,11 @@ from spvtables._binary.header import Header as Header
 from spvtables._binary.instruction import Instruction as Instruction
 from spvtables._binary.module import Module as Module
 from spvtables._build.builder import Builder as Builder
-from spvtables._build.builder import BuildError as BuildError
-from spvtables._build.constructs import Carried as Carried
+from spvtables._build.expressions.carried import Carried as Carried
+from spvtables._build.finishing.settling import BuildError as BuildError
+from spvtables._build.refusals import EditTypeError as EditTypeError
+from spvtables._build.values import TypeId as TypeId
+from spvtables._build.values import Value as Value
 from spvtables._core.descriptors import Field as Field
 from spvtables._core.errors import AssemblyError as AssemblyError
 from spvtables._core.errors import DecodeError as DecodeError

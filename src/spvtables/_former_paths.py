@@ -15,7 +15,7 @@ _HOMES = {
     "spvtables._binary.functions": "spvtables",
     "spvtables._program": "spvtables",
     "spvtables._program.builder": "spvtables",
-    "spvtables._program.cursor": "spvtables._build.cursor",
+    "spvtables._program.cursor": "spvtables._build.emitting.cursor",
     "spvtables._program.interface": "spvtables",
     "spvtables._program.requirements": "spvtables",
     "spvtables._program.types": "spvtables._reflect.types",

@@ -10,8 +10,18 @@ from spvtables.ext import glsl_std_450, nonsemantic_debugprintf
 from tests.support import DATA, drawing, lines_of, module_of
 
 
+class Unchecked(spv.Builder):
+    """These tests are about where instructions go, and their modules make no sense."""
+
+    def __init__(self, module=None, *, version=None, check=False):
+        super().__init__(module, version=version, check=check)
+
+    def finish(self):
+        return super().finish(declare=False, validate=False)
+
+
 def in_function():
-    b = spv.Builder(version=(1, 3))
+    b = Unchecked(version=(1, 3))
     void = b.OpTypeVoid()
     b.OpFunction(void, spv.FunctionControl.None_, b.OpTypeFunction(void))
     return b
@@ -36,7 +46,7 @@ def test_every_method_writes_its_instruction():
             module = spv.decode(prelude)
             module += opening * (info.opcode not in (Op.Function, Op.GraphARM))
             operands = [value for value, _ in drawing.draw_instruction(info, chance)]
-            method = getattr(spv.Builder(module), name)
+            method = getattr(Unchecked(module), name)
             options = {"result_id": Id(9)} if info.has_result else {}
             assert method(*[Id(1)] * info.has_type, *operands, **options) == options.get(
                 "result_id"
@@ -65,20 +75,20 @@ def test_declarations_and_variables_find_their_place():
 
 
 def test_what_is_shared():
-    b = spv.Builder()
+    b = Unchecked()
     f32 = b.OpTypeFloat(32)
     assert f32 == b.OpTypeFloat(32) != b.OpTypeFloat(64)
     assert b.constant(f32, 1) == b.constant(f32, 1.0) == b.OpConstant(f32, 1.0)
-    assert b.constant(f32, math.nan) == b.constant(f32, math.nan)
-    assert b.constant(f32, 0.0) != b.constant(f32, -0.0)
+    assert b.constant(f32, math.nan).id == b.constant(f32, math.nan)
+    assert b.constant(f32, 0.0).id != b.constant(f32, -0.0)
     assert b.OpTypeStruct(f32) != b.OpTypeStruct(f32)
-    assert b.OpSpecConstant(f32, 1.0) != b.OpSpecConstant(f32, 1.0)
+    assert b.OpSpecConstant(f32, 1.0).id != b.OpSpecConstant(f32, 1.0)
     own = b.OpTypePointer(StorageClass.Private, f32, result_id=b.new_id())
     assert own != b.OpTypePointer(StorageClass.Private, f32)
 
 
 def test_composite_constants():
-    b = spv.Builder()
+    b = Unchecked()
     pair = b.OpTypeStruct(b.OpTypeBool(), b.OpTypeVector(b.OpTypeInt(32, 1), 2))
     b.constant(pair, (True, [-1, -1]))
     assert lines_of(b.finish())[4:] == [
@@ -117,7 +127,7 @@ def test_scopes_become_constants_and_sets_are_imported():
         (lambda b: b.constant(Id(1), 1), "integer or float type"),
         (lambda b: b.ext(Op.Load, Id(1)), "such as"),
         (lambda b: b.OpFunction(Id(1), 0, Id(2)), "inside a function"),
-        (lambda b: spv.Builder().OpReturn(), "belongs in a function"),
+        (lambda b: Unchecked().OpReturn(), "belongs in a function"),
         (lambda b: (b.OpBranch(b.new_id("done")), b.finish()), "'done'.* never defined"),
         (
             lambda b: (b.OpReturn(), b.OpLabel(result_id=b.new_id("open")), b.finish()),
@@ -137,7 +147,7 @@ def test_mistakes(call, message):
 def test_adding_to_a_decoded_module():
     module = spv.load(DATA / "shaders" / "flow.spv")
     main, helper = module.functions()
-    b = spv.Builder(module)
+    b = Unchecked(module)
     i32 = b.OpTypeInt(32, 1)
     assert module.definition(i32).offset is not None
     with b.after(main.blocks[0].instructions[0]):
@@ -156,7 +166,7 @@ def test_adding_to_a_decoded_module():
 
 def test_among_the_globals_nothing_is_used_before_its_definition():
     module = module_of("%1 = OpTypeVoid %2 = OpTypeBool %3 = OpTypeFloat 32")
-    b = spv.Builder(module)
+    b = Unchecked(module)
     with b.after(module[0]):
         b.OpTypeVector(b.OpTypeFloat(32), 2)
     assert names(b.finish()) == "TypeVoid TypeFloat TypeVector TypeBool"
@@ -164,7 +174,7 @@ def test_among_the_globals_nothing_is_used_before_its_definition():
 
 def test_a_decorated_constant_is_not_reused():
     module = module_of("OpDecorate %2 RelaxedPrecision %1 = OpTypeInt 32 0 %2 = OpConstant %1 1")
-    assert spv.Builder(module).constant(Id(1), 1) == 3
+    assert Unchecked(module).constant(Id(1), 1) == Id(3)
 
 
 LOOP = """%1 = OpTypeBool %2 = OpConstantTrue %1 %3 = OpFunction %1 None %1
@@ -179,7 +189,7 @@ LOOP = """%1 = OpTypeBool %2 = OpConstantTrue %1 %3 = OpFunction %1 None %1
 )
 def test_code_goes_to_the_nearest_legal_place(side, opcode):
     module = module_of(LOOP)
-    b = spv.Builder(module)
+    b = Unchecked(module)
     with getattr(b, side)(module.find(opcode)[0]):
         b.OpNop(), b.OpCopyObject(Id(1), Id(2))
     assert "Phi Nop CopyObject SelectionMerge BranchConditional" in names(b.finish())
@@ -187,7 +197,7 @@ def test_code_goes_to_the_nearest_legal_place(side, opcode):
 
 def test_splitting_a_block_retargets_phis():
     module = module_of(LOOP)
-    b = spv.Builder(module)
+    b = Unchecked(module)
     with b.after(module.definition(5)):
         b.OpBranch(rest := b.new_id())
         b.OpLabel(result_id=rest)
@@ -196,7 +206,7 @@ def test_splitting_a_block_retargets_phis():
 
 def test_the_anchor_may_be_replaced_and_an_edit_hides_no_undefined_id():
     module = module_of(LOOP)
-    b = spv.Builder(module)
+    b = Unchecked(module)
     anchor = module.definition(5)
     with b.before(anchor):
         b.OpLogicalAnd(Id(1), Id(2), b.new_id("never"))
@@ -209,13 +219,13 @@ def test_the_anchor_may_be_replaced_and_an_edit_hides_no_undefined_id():
 
 
 def test_global_lines_stay_with_what_they_describe():
-    b = spv.Builder()
+    b = Unchecked()
     b.OpLine(b.OpString("a"), 1, 1), b.OpTypeVoid(), b.OpNoLine(), b.OpTypeBool()
     assert names(b.finish()) == "String Line TypeVoid NoLine TypeBool"
 
 
 def test_a_failing_call_leaves_nothing_behind():
-    b = spv.Builder()
+    b = Unchecked()
     f32 = b.OpTypeFloat(32)
     vector = b.OpTypeVector(f32, 2)
     for call in (
@@ -229,7 +239,7 @@ def test_a_failing_call_leaves_nothing_behind():
 
 
 def test_deep_and_specialised_composites():
-    b = spv.Builder()
+    b = Unchecked()
     type_id = b.OpTypeFloat(32)
     value = b.OpSpecConstant(type_id, 1)
     for _ in range(1500):
@@ -239,7 +249,7 @@ def test_deep_and_specialised_composites():
 
 
 def test_a_type_is_never_made_twice_by_accident():
-    b = spv.Builder()
+    b = Unchecked()
     b.new_id()
     f32 = b.OpTypeFloat(32, result_id=b.new_id())
     assert b.OpTypeFloat(32) == f32
@@ -250,20 +260,20 @@ def test_a_type_is_never_made_twice_by_accident():
 
 
 def test_what_a_decoration_sets_apart():
-    b = spv.Builder()
+    b = Unchecked()
     uvec3 = b.OpTypeVector(b.OpTypeInt(32, 0), 3)
     size, pointer = b.constant(uvec3, (8, 1, 1)), b.OpTypePointer(StorageClass.StorageBuffer, uvec3)
     b.OpDecorate(size, spv.Decoration.BuiltIn, spv.BuiltIn.WorkgroupSize)
     b.OpDecorate(pointer, spv.Decoration.ArrayStride, 16)
-    assert b.constant(uvec3, (8, 1, 1)) == b.constant(uvec3, (8, 1, 1)) != size
+    assert b.constant(uvec3, (8, 1, 1)) == b.constant(uvec3, (8, 1, 1)).id != size
     assert b.OpTypePointer(StorageClass.StorageBuffer, uvec3) == pointer
-    assert spv.Builder(b.finish()).OpTypePointer(StorageClass.StorageBuffer, uvec3) != pointer
+    assert Unchecked(b.finish()).OpTypePointer(StorageClass.StorageBuffer, uvec3) != pointer
 
 
 @pytest.mark.parametrize("at_the_end", [False, True])
 def test_a_phi_goes_to_the_start_of_its_block(at_the_end):
     module = module_of(LOOP.partition("OpSelectionMerge")[0] if at_the_end else LOOP)
-    b = spv.Builder(module)
+    b = Unchecked(module)
     with contextlib.nullcontext() if at_the_end else b.after(module.definition(7)):
         b.OpNop(), b.OpPhi(Id(1), Id(2), Id(4)), b.OpCopyObject(Id(1), Id(2))
     assert "Label Phi Phi Nop CopyObject" in names(module)
@@ -271,7 +281,7 @@ def test_a_phi_goes_to_the_start_of_its_block(at_the_end):
 
 def test_code_never_parts_a_merge_from_its_branch():
     module = module_of(LOOP.replace("OpBranchConditional", "OpLine %9 1 1 OpBranchConditional"))
-    b = spv.Builder(module)
+    b = Unchecked(module)
     with b.before(module.find(Op.BranchConditional)[0]):
         b.OpNop()
     assert "Nop SelectionMerge Line BranchConditional" in names(b.finish())
@@ -279,7 +289,7 @@ def test_code_never_parts_a_merge_from_its_branch():
 
 def test_a_branch_can_take_the_place_of_another():
     module = module_of(LOOP)
-    b, (old,) = spv.Builder(module), module.find(Op.BranchConditional)
+    b, (old,) = Unchecked(module), module.find(Op.BranchConditional)
     with b.before(old):
         b.OpBranchConditional(Id(7), Id(8), Id(8))
     module.remove(old)
@@ -301,7 +311,7 @@ def test_debug_information_goes_where_it_belongs():
 
 def test_an_import_is_raised_only_for_an_instruction_that_it_lacks():
     module = module_of(f'%9 = OpExtInstImport "NonSemantic.ClspvReflection.1" {LOOP}')
-    b, clspv, name = spv.Builder(module), ext.nonsemantic_clspvreflection.Op, Id(2)
+    b, clspv, name = Unchecked(module), ext.nonsemantic_clspvreflection.Op, Id(2)
     for call, operands, version in [
         (clspv.Kernel, (Id(3), name), 1),
         (clspv.SpecConstantSubgroupMaxSize, (name,), 2),
@@ -327,7 +337,7 @@ def test_an_import_is_raised_only_for_an_instruction_that_it_lacks():
 )
 def test_finish_looks_at_the_neighbours_of_new_code(anchor, call, message):
     module = module_of(LOOP)
-    b = spv.Builder(module)
+    b = Unchecked(module)
     with b.after(module.find(anchor)[0]):
         call(b)
     with pytest.raises(spv.EditError, match=message):
@@ -335,7 +345,7 @@ def test_finish_looks_at_the_neighbours_of_new_code(anchor, call, message):
 
 
 def test_what_waits_for_a_place_is_not_lost():
-    b = spv.Builder()
+    b = Unchecked()
     b.OpTypeVoid(), b.OpNoLine()
     assert names(b.finish()) == "TypeVoid NoLine"
     b = in_function()
@@ -348,14 +358,14 @@ def test_what_waits_for_a_place_is_not_lost():
 
 def test_the_anchor_may_be_among_the_globals_that_move():
     module = module_of("%1 = OpTypeVoid %2 = OpTypeBool %3 = OpTypeFloat 32")
-    b = spv.Builder(module)
+    b = Unchecked(module)
     with b.before(module[1]):
         b.OpTypeVector(Id(2), 2), b.OpTypeStruct(Id(4))
     assert names(b.finish()) == "TypeVoid TypeBool TypeVector TypeStruct TypeFloat"
 
 
 def test_a_line_does_not_open_a_block_again():
-    b = spv.Builder(module_of(LOOP), check=True)
+    b = Unchecked(module_of(LOOP), check=True)
     with b.after(b.finish().find(Op.Return)[0]):
         b.OpNoLine()
         with pytest.raises(spv.EditError, match="no block is open"):
@@ -364,7 +374,7 @@ def test_a_line_does_not_open_a_block_again():
 
 def test_a_promised_id_must_be_defined_whoever_uses_it():
     module = module_of(LOOP)
-    b = spv.Builder(module)
+    b = Unchecked(module)
     spv.edit.replace_uses(module, 5, b.new_id("promised"))
     with pytest.raises(spv.EditError, match=r"'promised'.* never defined"):
         b.finish()
@@ -372,7 +382,7 @@ def test_a_promised_id_must_be_defined_whoever_uses_it():
 
 def test_code_goes_on_after_an_anchor_that_was_replaced():
     module = module_of(LOOP)
-    b, anchor = spv.Builder(module), module.definition(5)
+    b, anchor = Unchecked(module), module.definition(5)
     with b.after(anchor):
         module.replace(anchor, anchor.replace())
         b.OpNop()

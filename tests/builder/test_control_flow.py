@@ -35,7 +35,7 @@ def test_for_range_counts_as_range_does(b, bounds, first_as_id):
     with b.function(i32) as (function,):
         digits = b.carry(1, type=i32)
         with b.for_range(*given) as i:
-            digits.value = b.OpIAdd(i32, b.OpIMul(i32, digits.value, b.constant(i32, 10)), i)
+            digits.value = digits * 10 + i32(i)
         b.return_(digits.value)
     expected = 1
     for number in range(*bounds):
@@ -51,7 +51,7 @@ def test_the_counter_takes_its_type_and_the_loop_its_hint(b):
             ((3,), {}),
             ((0, with_sign), {}),
             ((without,), {}),
-            ((without, 9), {"type": i32}),
+            ((b.u32(2), 9), {"type": i32}),
             ((3,), {"type": u64, "control": spv.LoopControl.Unroll}),
         ]:
             with b.for_range(*bounds, **options) as i:
@@ -74,7 +74,7 @@ def test_the_other_conditions_of_while(b):
         with b.while_(again):
             count()
             b.store(again, b.OpULessThan(truth, rounds.value, b.constant(u32, 3)))
-        with b.while_(False):
+        with b.while_(lambda: b.bool(False)):
             count()
         with b.while_(wanted):
             count()
@@ -108,7 +108,7 @@ def test_a_function_whose_branches_all_return_needs_no_more(b):
     u32 = b.OpTypeInt(32, 0)
     with b.function(u32, u32) as (function, x), b.switch(x):
         with b.case(1):
-            with b.if_(True):
+            with b.if_(b.bool(True)):
                 b.return_(10)
             with b.else_():
                 b.return_(11)
@@ -145,7 +145,7 @@ def test_a_helper_can_start_while_a_function_is_open(b, outer_is_plain):
     u32 = b.OpTypeInt(32, 0)
 
     def body(x):
-        with b.if_(True):
+        with b.if_(b.bool(True)):
             with b.function(u32, u32, u32, name="product") as (product, left, right):
                 b.return_(b.OpIMul(u32, left, right))
             b.return_(b.call(product, x, 6))
@@ -215,7 +215,7 @@ def choice_by_hand(b):
 
 def structured(b):
     total = b.carry(Id(7))
-    with b.if_(True), b.for_range(2) as i:
+    with b.if_(b.bool(True)), b.for_range(2) as i:
         total.value = b.OpIAdd(Id(1), total.value, i)
     b.OpCopyObject(Id(1), total.value)
 
@@ -265,13 +265,14 @@ def test_break_and_continue_in_a_decoded_loop():
 def test_a_break_that_cannot_be_made_right_is_refused(label, message):
     module = decoded_loop("test in the header")
     b = spv.Builder(module)
+    always, before = b.bool(True), module.copy()
     with (
         b.after(module.definition(label)),
         pytest.raises(spv.EditError, match=message),
-        b.if_(True),
+        b.if_(always),
     ):
         b.break_()
-    assert module == decoded_loop("test in the header")
+    assert module == before
 
 
 def test_a_sampled_image_follows_its_uses_into_new_blocks():
@@ -282,7 +283,7 @@ def test_a_sampled_image_follows_its_uses_into_new_blocks():
     with b.entry_point(spv.ExecutionModel.Fragment):
         image = b.load(picture)
         joined = b.OpSampledImage(b.OpTypeSampledImage(b.type_of(image)), image, b.load(sampler))
-        with b.if_(True):
+        with b.if_(b.bool(True)):
             b.OpImageSampleImplicitLod(vec4, joined, place)
         last = b.OpImageSampleImplicitLod(vec4, joined, place)
     module = b.finish(validate=True)

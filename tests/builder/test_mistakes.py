@@ -22,7 +22,7 @@ def mistake(advice, where=AT_THE_CALL):
 
 
 def build(make):
-    b = spv.Builder(version=(1, 3), check=True)
+    b = spv.Builder(version=(1, 3))
     f32, u32 = b.OpTypeFloat(32), b.OpTypeInt(32, 0)
     vec3 = b.OpTypeVector(f32, 3)
     given = SimpleNamespace(f32=f32, u32=u32, vec3=vec3, truth=b.OpTypeBool())
@@ -87,11 +87,6 @@ def number_for_an_id(b, g):
     b.OpFMul(g.f32, g.x, 2.0)  # !
 
 
-@mistake(r"use its \.value")
-def carried_for_its_value(b, g):
-    b.OpFMul(g.f32, g.x, b.carry(g.x))  # !
-
-
 @mistake(r"use its \.result")
 def instruction_for_its_id(b, g):
     b.load(spv.Instruction(spv.Op.Nop))  # !
@@ -125,11 +120,6 @@ def access_into_a_value(b, g):
 @mistake(r"write load\(")
 def extract_from_a_pointer(b, g):
     b.extract(g.settings, 0)  # !
-
-
-@mistake(r"use access\(\)")
-def extract_by_a_value(b, g):
-    b.extract(g.color, g.n)  # !
 
 
 @mistake("a buffer's array is its member 0")
@@ -173,7 +163,7 @@ def integer_condition(b, g):
         pass
 
 
-@mistake("OpAny or OpAll")
+@mistake("b.any.. or b.all")
 def vector_condition(b, g):
     with b.if_(b.OpFOrdEqual(b.OpTypeVector(g.truth, 3), g.color, g.color)):  # !
         pass
@@ -181,7 +171,7 @@ def vector_condition(b, g):
 
 @mistake("must directly follow")
 def code_between_if_and_else(b, g):
-    with b.if_(True):
+    with b.if_(b.bool(True)):
         pass
     b.barrier()
     with b.else_():  # !
@@ -190,7 +180,7 @@ def code_between_if_and_else(b, g):
 
 @mistake("put another if_ inside the else_")
 def second_else(b, g):
-    with b.if_(True):
+    with b.if_(b.bool(True)):
         pass
     with b.else_():
         pass
@@ -200,7 +190,7 @@ def second_else(b, g):
 
 @mistake(r"use return_\(\)")
 def break_without_a_loop(b, g):
-    with b.if_(True):
+    with b.if_(b.bool(True)):
         b.break_()  # !
 
 
@@ -223,7 +213,7 @@ def python_loop_over_for_range(b, g):
         pass
 
 
-@mistake("integers of one width, not a float; convert")
+@mistake("a bound must be an integer, not a float; convert")
 def float_bound(b, g):
     with b.for_range(g.x):  # !
         pass
@@ -279,7 +269,7 @@ def id_for_a_case(b, g):
         pass
 
 
-@mistake("use if_")
+@mistake("selector must be an integer")
 def switch_on_a_float(b, g):
     with b.switch(g.x):  # !
         pass
@@ -287,7 +277,7 @@ def switch_on_a_float(b, g):
 
 @mistake("make it before that block")
 def carried_out_of_its_block(b, g):
-    with b.if_(True):
+    with b.if_(b.bool(True)):
         inner = b.carry(g.x)
     b.OpFNegate(g.f32, inner.value)  # !
 
@@ -437,7 +427,7 @@ def phi_extended_twice(b, g):
     b.extend_phi(b.OpPhi(g.f32, g.x, b.current_block), 1.0, b.current_block)  # !
 
 
-@mistake("convert it first")
+@mistake("convert it with b.f32")
 def phi_extended_with_another_type(b, g):
     b.extend_phi(b.OpPhi(g.f32, g.x, b.current_block), g.n, b.new_id())  # !
 
@@ -485,15 +475,15 @@ def pointer_for_a_condition(b, g):
         pass
 
 
-@mistake("of one width")
+@mistake("of one type, not a uint and a uint64_t; convert it with b.u32")
 def bounds_of_two_widths(b, g):
-    with b.for_range(g.n, b.constant(b.OpTypeInt(64, 0), 1)):  # !
+    with b.for_range(g.n, b.u64(g.n)):  # !
         pass
 
 
 @mistake(r"write `with b.if_", AT_FINISH)
 def if_without_with(b, g):
-    b.if_(True)  # !
+    b.if_(b.bool(True))  # !
 
 
 @mistake("'later'.* define it by passing it as result_id=", AT_FINISH)
@@ -506,9 +496,9 @@ def label_without_a_branch_before_it(b, g):
     b.OpLabel()  # !
 
 
-@mistake("dominat|every path", AT_FINISH)
+@mistake("has ended.* b.carry")
 def value_used_after_its_branch(b, g):
-    with b.if_(True):
+    with b.if_(b.bool(True)):
         negated = b.OpFNegate(g.f32, g.x)
     b.OpFNegate(g.f32, negated)  # !
 
@@ -540,12 +530,12 @@ def test_finish_names_the_line_of_a_mistake(make, advice):
 
 
 def test_without_check_the_validator_finds_the_line():
-    b = spv.Builder()
+    b = spv.Builder(check=False)
     u32 = b.OpTypeInt(32, 0)
     with b.entry_point(ExecutionModel.GLCompute):
         b.OpFNegate(u32, b.constant(u32, 1))
         line = inspect.currentframe().f_lineno - 1
-    before = spv.encode(b.finish(declare=False))
+    before = spv.encode(b.finish(declare=False, validate=False))
     with pytest.raises(spv.ValidationError) as caught:
         b.finish(validate=True)
     error = pickle.loads(pickle.dumps(caught.value))
@@ -554,7 +544,7 @@ def test_without_check_the_validator_finds_the_line():
         [f"{__file__}:{line}"],
         "OpFNegate",
     )
-    assert spv.encode(b.finish(declare=False)) == before
+    assert spv.encode(b.finish(declare=False, validate=False)) == before
 
 
 def test_an_entry_point_keeps_its_line_when_its_interface_grows():
@@ -569,10 +559,10 @@ def test_an_entry_point_keeps_its_line_when_its_interface_grows():
 
 def test_misuse_of_the_builder_itself():
     b = spv.Builder()
-    with pytest.raises(spv.EditError, match=r"with b\.entry_point"), b.if_(True):
+    with pytest.raises(spv.EditError, match=r"with b\.entry_point"), b.if_(b.bool(True)):
         pass
-    with pytest.raises(TypeError, match="without validate=True"):
-        b.finish(scalar_block_layout=True)
+    with pytest.raises(TypeError, match="with validate=False"):
+        b.finish(validate=False, scalar_block_layout=True)
     block = b.function(b.OpTypeVoid())
     with block, pytest.raises(spv.EditError, match="still open"):
         b.finish()

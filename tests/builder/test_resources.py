@@ -261,11 +261,10 @@ def test_local_sizes_and_specialisation():
     ]
 
 
-def test_declarations_are_added_only_on_request_or_after_entry_point(b):
-    assert not b.finish().find(Op.MemoryModel)
+def test_declarations_are_added_unless_that_is_declined(b):
     with b.compute():
         pass
-    assert not b.finish(declare=False).find(Op.MemoryModel)
+    assert not b.finish(declare=False, validate=False).find(Op.MemoryModel)
     assert lines_of(b.finish())[:2] == ["OpCapability Shader", "OpMemoryModel Logical GLSL450"]
 
 

@@ -67,7 +67,10 @@ def build(b, seed):
     )
     b.built_in(spv.BuiltIn.GlobalInvocationId)
     programs.Writer(b).function(programs.draw(seed))
-    return b.finish(declare=True)
+    module = b.finish(declare=True)
+    # The ids of a block that was undone are not used again.
+    edit.compact_ids(module)
+    return module
 
 
 @pytest.mark.parametrize("seed", [1, 2, 4, 7])
@@ -107,7 +110,7 @@ def test_an_edit_of_everything_is_undone_with_its_block(change):
     with pytest.raises(Fault), b.function(b.OpTypeVoid()):
         change(module)
         raise Fault
-    assert spv.encode(b.finish()) == before
+    assert spv.encode(b.finish(declare=False)) == before
 
 
 def test_a_failed_call_does_not_strand_the_cursor():
@@ -126,7 +129,7 @@ def test_a_failed_block_comes_back_from_every_place_that_it_went():
     void = b.OpTypeVoid()
     module = b.finish()
     with b.function(void):
-        with pytest.raises(Fault), b.if_(True):
+        with pytest.raises(Fault), b.if_(b.bool(True)):
             with b.after(module.definition(void)), b.function(void):
                 pass
             raise Fault

@@ -21,12 +21,12 @@ view = ops.BlendACME(blend)
 assert (view.blend_mode, view.parameters, view.base_color) == (BlendMode.Weighted, (0.5,), 3)
 assert view.memory_access[MemoryAccess.TagACME] == (4,)
 assert " Plain %3 " in str(view.replace(blend_mode=BlendMode.Plain, parameters=()))
-b = spv.Builder()
+b = spv.Builder(check=False)
 void = b.OpTypeVoid()
 b.OpFunction(void, spv.FunctionControl.None_, b.OpTypeFunction(void))
 label = b.OpLabel()
 b.OpBlendACME(void, BlendMode.Plain, label), b.OpReturn(), b.OpFunctionEnd()
-assert ops.find(b.finish(), ops.BlendACME)[0].base_color == label
+assert ops.find(b.finish(declare=False, validate=False), ops.BlendACME)[0].base_color == label
 from spvtables._cli.main import main
 main(["explain", "BlendACME"])
 """

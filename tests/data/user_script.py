@@ -14,7 +14,7 @@ def shift_bindings(path: str) -> dict[int, int]:
     b = spv.Builder(module)
     for load in module.find(Op.Load):
         with b.after(load):
-            root: spv.Id = b.ext(glsl_std_450.Op.Sqrt, load.type, load.result)
+            root: spv.Value = b.ext(glsl_std_450.Op.Sqrt, load.type, load.result)
         edit.replace_uses(module, load.result, root, exclude=[root])
     print(grammar.instruction(module[0].opcode).name.upper(), spv.reflect(module).resources[0].set)
     spv.save(b.finish(), path)

@@ -8,7 +8,7 @@ from tests.support import lines_of, module_of
 @pytest.fixture
 def module():
     """As HLSL has them: each kind of register starts at 0."""
-    b = spv.Builder()
+    b = spv.Builder(check=False)
     f32 = b.OpTypeFloat(32)
     b.uniform_buffer(f32, binding=0, name="b")
     b.image(f32, binding=0, name="t")

@@ -7,721 +7,777 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, SupportsFloat, SupportsIndex, TypeAlias
 
 from spvtables import enums
 from spvtables._core.ids import Id
 
-Operand = int | float | str
+if TYPE_CHECKING:
+    from spvtables._build.values import Expression, Reference, TypeId, Value
+
+Operand: TypeAlias = "Expression | SupportsFloat | SupportsIndex | str"
 
 
 class BuilderMethods(ABC):
     """One method for each opcode and alias, spelled as in the specification."""
 
     @abstractmethod
-    def _add(self, name: str, operands: tuple[Operand | None, ...]) -> None: ...
+    def _add(self, opcode: int, operands: Sequence[Operand | None]) -> None: ...
 
     @abstractmethod
     def _define(
-        self,
-        name: str,
-        result_type: Id | None,
-        result_id: Id | None,
-        operands: tuple[Operand | None, ...],
+        self, opcode: int, type: Id | None, result_id: Id | None, operands: Sequence[Operand | None]
     ) -> Id: ...
+
+    @abstractmethod
+    def _declare(
+        self, opcode: int, type: Id | None, result_id: Id | None, operands: Sequence[Operand | None]
+    ) -> TypeId: ...
+
+    @abstractmethod
+    def _compute(
+        self, opcode: int, type: Id | None, result_id: Id | None, operands: Sequence[Operand | None]
+    ) -> Value: ...
 
     def OpNop(self, /) -> None:
         """Add `OpNop`."""
-        self._add("OpNop", ())
+        self._add(0, ())
 
-    def OpUndef(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpUndef(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpUndef`."""
-        return self._define("OpUndef", result_type, result_id, ())
+        return self._compute(1, result_type, result_id, ())
 
     def OpSourceContinued(self, continued_source: str, /) -> None:
         """Add `OpSourceContinued`: Continued Source (LiteralString)."""
-        self._add("OpSourceContinued", (continued_source,))
+        self._add(2, (continued_source,))
 
     def OpSource(
         self,
         source_language: enums.SourceLanguage,
-        version: int,
-        file: Id | None = None,
+        version: SupportsIndex,
+        file: Reference | None = None,
         source: str | None = None,
         /,
     ) -> None:
         """Add `OpSource`: SourceLanguage, Version (LiteralInteger), File (IdRef?), Source
         (LiteralString?)."""
-        self._add("OpSource", (source_language, version, file, source))
+        self._add(3, (source_language, version, file, source))
 
     def OpSourceExtension(self, extension: str, /) -> None:
         """Add `OpSourceExtension`: Extension (LiteralString)."""
-        self._add("OpSourceExtension", (extension,))
+        self._add(4, (extension,))
 
-    def OpName(self, target: Id, name: str, /) -> None:
+    def OpName(self, target: Reference, name: str, /) -> None:
         """Add `OpName`: Target (IdRef), Name (LiteralString)."""
-        self._add("OpName", (target, name))
+        self._add(5, (target, name))
 
-    def OpMemberName(self, type: Id, member: int, name: str, /) -> None:
+    def OpMemberName(self, type: Reference, member: SupportsIndex, name: str, /) -> None:
         """Add `OpMemberName`: Type (IdRef), Member (LiteralInteger), Name (LiteralString)."""
-        self._add("OpMemberName", (type, member, name))
+        self._add(6, (type, member, name))
 
     def OpString(self, string: str, /, *, result_id: Id | None = None) -> Id:
         """Add `OpString`: String (LiteralString)."""
-        return self._define("OpString", None, result_id, (string,))
+        return self._define(7, None, result_id, (string,))
 
-    def OpLine(self, file: Id, line: int, column: int, /) -> None:
+    def OpLine(self, file: Reference, line: SupportsIndex, column: SupportsIndex, /) -> None:
         """Add `OpLine`: File (IdRef), Line (LiteralInteger), Column (LiteralInteger)."""
-        self._add("OpLine", (file, line, column))
+        self._add(8, (file, line, column))
 
     def OpExtension(self, name: str, /) -> None:
         """Add `OpExtension`: Name (LiteralString)."""
-        self._add("OpExtension", (name,))
+        self._add(10, (name,))
 
     def OpExtInstImport(self, name: str, /, *, result_id: Id | None = None) -> Id:
         """Add `OpExtInstImport`: Name (LiteralString)."""
-        return self._define("OpExtInstImport", None, result_id, (name,))
+        return self._define(11, None, result_id, (name,))
 
     def OpExtInst(
         self,
         result_type: Id,
-        set: Id,
+        set: Reference,
         instruction: int,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpExtInst`: Set (IdRef), Instruction (LiteralExtInstInteger), Operand 1, Operand
         2, ... (IdRef*)."""
-        return self._define("OpExtInst", result_type, result_id, (set, instruction, *more))
+        return self._compute(12, result_type, result_id, (set, instruction, *more))
 
     def OpMemoryModel(
         self, addressing_model: enums.AddressingModel, memory_model: enums.MemoryModel, /
     ) -> None:
         """Add `OpMemoryModel`: AddressingModel, MemoryModel."""
-        self._add("OpMemoryModel", (addressing_model, memory_model))
+        self._add(14, (addressing_model, memory_model))
 
     def OpEntryPoint(
-        self, execution_model: enums.ExecutionModel, entry_point: Id, name: str, /, *more: Id
+        self,
+        execution_model: enums.ExecutionModel,
+        entry_point: Reference,
+        name: str,
+        /,
+        *more: Reference,
     ) -> None:
         """Add `OpEntryPoint`: ExecutionModel, Entry Point (IdRef), Name (LiteralString),
         Interface (IdRef*)."""
-        self._add("OpEntryPoint", (execution_model, entry_point, name, *more))
+        self._add(15, (execution_model, entry_point, name, *more))
 
     def OpExecutionMode(
-        self, entry_point: Id, mode: enums.ExecutionMode, /, *more: Operand
+        self, entry_point: Reference, mode: enums.ExecutionMode, /, *more: Operand
     ) -> None:
         """Add `OpExecutionMode`: Entry Point (IdRef), Mode (ExecutionMode)."""
-        self._add("OpExecutionMode", (entry_point, mode, *more))
+        self._add(16, (entry_point, mode, *more))
 
     def OpCapability(self, capability: enums.Capability, /) -> None:
         """Add `OpCapability`: Capability (Capability)."""
-        self._add("OpCapability", (capability,))
+        self._add(17, (capability,))
 
-    def OpTypeVoid(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeVoid(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeVoid`."""
-        return self._define("OpTypeVoid", None, result_id, ())
+        return self._declare(19, None, result_id, ())
 
-    def OpTypeBool(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeBool(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeBool`."""
-        return self._define("OpTypeBool", None, result_id, ())
+        return self._declare(20, None, result_id, ())
 
-    def OpTypeInt(self, width: int, signedness: int, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeInt(
+        self, width: SupportsIndex, signedness: SupportsIndex, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeInt`: Width (LiteralInteger), Signedness (LiteralInteger)."""
-        return self._define("OpTypeInt", None, result_id, (width, signedness))
+        return self._declare(21, None, result_id, (width, signedness))
 
     def OpTypeFloat(
         self,
-        width: int,
+        width: SupportsIndex,
         floating_point_encoding: enums.FPEncoding | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeFloat`: Width (LiteralInteger), Floating Point Encoding (FPEncoding?)."""
-        return self._define("OpTypeFloat", None, result_id, (width, floating_point_encoding))
+        return self._declare(22, None, result_id, (width, floating_point_encoding))
 
     def OpTypeVector(
-        self, component_type: Id, component_count: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        component_type: Reference,
+        component_count: SupportsIndex,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> TypeId:
         """Add `OpTypeVector`: Component Type (IdRef), Component Count (LiteralInteger)."""
-        return self._define("OpTypeVector", None, result_id, (component_type, component_count))
+        return self._declare(23, None, result_id, (component_type, component_count))
 
     def OpTypeMatrix(
-        self, column_type: Id, column_count: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, column_type: Reference, column_count: SupportsIndex, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeMatrix`: Column Type (IdRef), Column Count (LiteralInteger). Needs the
         capability Matrix."""
-        return self._define("OpTypeMatrix", None, result_id, (column_type, column_count))
+        return self._declare(24, None, result_id, (column_type, column_count))
 
     def OpTypeImage(
         self,
-        sampled_type: Id,
+        sampled_type: Reference,
         dim: enums.Dim,
-        depth: int,
-        arrayed: int,
-        ms: int,
-        sampled: int,
+        depth: SupportsIndex,
+        arrayed: SupportsIndex,
+        ms: SupportsIndex,
+        sampled: SupportsIndex,
         image_format: enums.ImageFormat,
         access_qualifier: enums.AccessQualifier | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeImage`: Sampled Type (IdRef), Dim, Depth (LiteralInteger), Arrayed
         (LiteralInteger), MS (LiteralInteger), Sampled (LiteralInteger), ImageFormat,
         AccessQualifier?."""
-        return self._define(
-            "OpTypeImage",
+        return self._declare(
+            25,
             None,
             result_id,
             (sampled_type, dim, depth, arrayed, ms, sampled, image_format, access_qualifier),
         )
 
-    def OpTypeSampler(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeSampler(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeSampler`."""
-        return self._define("OpTypeSampler", None, result_id, ())
+        return self._declare(26, None, result_id, ())
 
-    def OpTypeSampledImage(self, image_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeSampledImage(
+        self, image_type: Reference, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeSampledImage`: Image Type (IdRef)."""
-        return self._define("OpTypeSampledImage", None, result_id, (image_type,))
+        return self._declare(27, None, result_id, (image_type,))
 
-    def OpTypeArray(self, element_type: Id, length: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeArray(
+        self, element_type: Reference, length: Reference, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeArray`: Element Type (IdRef), Length (IdRef)."""
-        return self._define("OpTypeArray", None, result_id, (element_type, length))
+        return self._declare(28, None, result_id, (element_type, length))
 
-    def OpTypeRuntimeArray(self, element_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeRuntimeArray(
+        self, element_type: Reference, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeRuntimeArray`: Element Type (IdRef). Needs the capability Shader."""
-        return self._define("OpTypeRuntimeArray", None, result_id, (element_type,))
+        return self._declare(29, None, result_id, (element_type,))
 
-    def OpTypeStruct(self, /, *more: Id, result_id: Id | None = None) -> Id:
+    def OpTypeStruct(self, /, *more: Reference, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeStruct`: Member 0 type, member 1 type, ... (IdRef*)."""
-        return self._define("OpTypeStruct", None, result_id, (*more,))
+        return self._declare(30, None, result_id, (*more,))
 
     def OpTypeOpaque(
         self, the_name_of_the_opaque_type: str, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeOpaque`: The name of the opaque type. (LiteralString). Needs the capability
         Kernel."""
-        return self._define("OpTypeOpaque", None, result_id, (the_name_of_the_opaque_type,))
+        return self._declare(31, None, result_id, (the_name_of_the_opaque_type,))
 
     def OpTypePointer(
-        self, storage_class: enums.StorageClass, type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, storage_class: enums.StorageClass, type: Reference, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypePointer`: StorageClass, Type (IdRef)."""
-        return self._define("OpTypePointer", None, result_id, (storage_class, type))
+        return self._declare(32, None, result_id, (storage_class, type))
 
-    def OpTypeFunction(self, return_type: Id, /, *more: Id, result_id: Id | None = None) -> Id:
+    def OpTypeFunction(
+        self, return_type: Reference, /, *more: Reference, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeFunction`: Return Type (IdRef), Parameter 0 Type, Parameter 1 Type, ...
         (IdRef*)."""
-        return self._define("OpTypeFunction", None, result_id, (return_type, *more))
+        return self._declare(33, None, result_id, (return_type, *more))
 
-    def OpTypeEvent(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeEvent(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeEvent`. Needs the capability Kernel."""
-        return self._define("OpTypeEvent", None, result_id, ())
+        return self._declare(34, None, result_id, ())
 
-    def OpTypeDeviceEvent(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeDeviceEvent(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeDeviceEvent`. Needs the capability DeviceEnqueue."""
-        return self._define("OpTypeDeviceEvent", None, result_id, ())
+        return self._declare(35, None, result_id, ())
 
-    def OpTypeReserveId(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeReserveId(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeReserveId`. Needs the capability Pipes."""
-        return self._define("OpTypeReserveId", None, result_id, ())
+        return self._declare(36, None, result_id, ())
 
-    def OpTypeQueue(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeQueue(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeQueue`. Needs the capability DeviceEnqueue."""
-        return self._define("OpTypeQueue", None, result_id, ())
+        return self._declare(37, None, result_id, ())
 
-    def OpTypePipe(self, qualifier: enums.AccessQualifier, /, *, result_id: Id | None = None) -> Id:
+    def OpTypePipe(
+        self, qualifier: enums.AccessQualifier, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypePipe`: Qualifier (AccessQualifier). Needs the capability Pipes."""
-        return self._define("OpTypePipe", None, result_id, (qualifier,))
+        return self._declare(38, None, result_id, (qualifier,))
 
-    def OpTypeForwardPointer(self, pointer_type: Id, storage_class: enums.StorageClass, /) -> None:
+    def OpTypeForwardPointer(
+        self, pointer_type: Reference, storage_class: enums.StorageClass, /
+    ) -> None:
         """Add `OpTypeForwardPointer`: Pointer Type (IdRef), StorageClass. Needs the capability
         Addresses or PhysicalStorageBufferAddresses."""
-        self._add("OpTypeForwardPointer", (pointer_type, storage_class))
+        self._add(39, (pointer_type, storage_class))
 
-    def OpConstantTrue(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpConstantTrue(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpConstantTrue`."""
-        return self._define("OpConstantTrue", result_type, result_id, ())
+        return self._compute(41, result_type, result_id, ())
 
-    def OpConstantFalse(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpConstantFalse(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpConstantFalse`."""
-        return self._define("OpConstantFalse", result_type, result_id, ())
+        return self._compute(42, result_type, result_id, ())
 
-    def OpConstant(self, result_type: Id, value: float, /, *, result_id: Id | None = None) -> Id:
+    def OpConstant(
+        self, result_type: Id, value: SupportsFloat, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConstant`: Value (LiteralContextDependentNumber)."""
-        return self._define("OpConstant", result_type, result_id, (value,))
+        return self._compute(43, result_type, result_id, (value,))
 
-    def OpConstantComposite(self, result_type: Id, /, *more: Id, result_id: Id | None = None) -> Id:
+    def OpConstantComposite(
+        self, result_type: Id, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConstantComposite`: Constituents (IdRef*)."""
-        return self._define("OpConstantComposite", result_type, result_id, (*more,))
+        return self._compute(44, result_type, result_id, (*more,))
 
     def OpConstantSampler(
         self,
         result_type: Id,
         sampler_addressing_mode: enums.SamplerAddressingMode,
-        param: int,
+        param: SupportsIndex,
         sampler_filter_mode: enums.SamplerFilterMode,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpConstantSampler`: SamplerAddressingMode, Param (LiteralInteger),
         SamplerFilterMode. Needs the capability LiteralSampler."""
-        return self._define(
-            "OpConstantSampler",
-            result_type,
-            result_id,
-            (sampler_addressing_mode, param, sampler_filter_mode),
+        return self._compute(
+            45, result_type, result_id, (sampler_addressing_mode, param, sampler_filter_mode)
         )
 
-    def OpConstantNull(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpConstantNull(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpConstantNull`."""
-        return self._define("OpConstantNull", result_type, result_id, ())
+        return self._compute(46, result_type, result_id, ())
 
-    def OpSpecConstantTrue(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpSpecConstantTrue(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpSpecConstantTrue`."""
-        return self._define("OpSpecConstantTrue", result_type, result_id, ())
+        return self._compute(48, result_type, result_id, ())
 
-    def OpSpecConstantFalse(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpSpecConstantFalse(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpSpecConstantFalse`."""
-        return self._define("OpSpecConstantFalse", result_type, result_id, ())
+        return self._compute(49, result_type, result_id, ())
 
     def OpSpecConstant(
-        self, result_type: Id, value: float, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, value: SupportsFloat, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSpecConstant`: Value (LiteralContextDependentNumber)."""
-        return self._define("OpSpecConstant", result_type, result_id, (value,))
+        return self._compute(50, result_type, result_id, (value,))
 
     def OpSpecConstantComposite(
-        self, result_type: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSpecConstantComposite`: Constituents (IdRef*)."""
-        return self._define("OpSpecConstantComposite", result_type, result_id, (*more,))
+        return self._compute(51, result_type, result_id, (*more,))
 
     def OpSpecConstantOp(
         self, result_type: Id, opcode: enums.Op, /, *more: Operand, result_id: Id | None = None
-    ) -> Id:
+    ) -> Value:
         """Add `OpSpecConstantOp`: Opcode (LiteralSpecConstantOpInteger)."""
-        return self._define("OpSpecConstantOp", result_type, result_id, (opcode, *more))
+        return self._compute(52, result_type, result_id, (opcode, *more))
 
     def OpFunction(
         self,
         result_type: Id,
         function_control: enums.FunctionControl,
-        function_type: Id,
+        function_type: Reference,
         /,
         *,
         result_id: Id | None = None,
     ) -> Id:
         """Add `OpFunction`: FunctionControl, Function Type (IdRef)."""
-        return self._define("OpFunction", result_type, result_id, (function_control, function_type))
+        return self._define(54, result_type, result_id, (function_control, function_type))
 
-    def OpFunctionParameter(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpFunctionParameter(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpFunctionParameter`."""
-        return self._define("OpFunctionParameter", result_type, result_id, ())
+        return self._compute(55, result_type, result_id, ())
 
     def OpFunctionEnd(self, /) -> None:
         """Add `OpFunctionEnd`."""
-        self._add("OpFunctionEnd", ())
+        self._add(56, ())
 
     def OpFunctionCall(
-        self, result_type: Id, function: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, function: Reference, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFunctionCall`: Function (IdRef), Argument 0, Argument 1, ... (IdRef*)."""
-        return self._define("OpFunctionCall", result_type, result_id, (function, *more))
+        return self._compute(57, result_type, result_id, (function, *more))
 
     def OpVariable(
         self,
         result_type: Id,
         storage_class: enums.StorageClass,
-        initializer: Id | None = None,
+        initializer: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpVariable`: StorageClass, Initializer (IdRef?)."""
-        return self._define("OpVariable", result_type, result_id, (storage_class, initializer))
+        return self._compute(59, result_type, result_id, (storage_class, initializer))
 
     def OpImageTexelPointer(
         self,
         result_type: Id,
-        image: Id,
-        coordinate: Id,
-        sample: Id,
+        image: Reference,
+        coordinate: Reference,
+        sample: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageTexelPointer`: Image (IdRef), Coordinate (IdRef), Sample (IdRef)."""
-        return self._define(
-            "OpImageTexelPointer", result_type, result_id, (image, coordinate, sample)
-        )
+        return self._compute(60, result_type, result_id, (image, coordinate, sample))
 
     def OpLoad(
         self,
         result_type: Id,
-        pointer: Id,
+        pointer: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpLoad`: Pointer (IdRef), MemoryAccess?."""
-        return self._define("OpLoad", result_type, result_id, (pointer, memory_access, *more))
+        return self._compute(61, result_type, result_id, (pointer, memory_access, *more))
 
     def OpStore(
         self,
-        pointer: Id,
-        object: Id,
+        pointer: Reference,
+        object: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpStore`: Pointer (IdRef), Object (IdRef), MemoryAccess?."""
-        self._add("OpStore", (pointer, object, memory_access, *more))
+        self._add(62, (pointer, object, memory_access, *more))
 
     def OpCopyMemory(
         self,
-        target: Id,
-        source: Id,
+        target: Reference,
+        source: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpCopyMemory`: Target (IdRef), Source (IdRef), MemoryAccess?, MemoryAccess?."""
-        self._add("OpCopyMemory", (target, source, memory_access, *more))
+        self._add(63, (target, source, memory_access, *more))
 
     def OpCopyMemorySized(
         self,
-        target: Id,
-        source: Id,
-        size: Id,
+        target: Reference,
+        source: Reference,
+        size: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpCopyMemorySized`: Target (IdRef), Source (IdRef), Size (IdRef), MemoryAccess?,
         MemoryAccess?. Needs the capability Addresses or UntypedPointersKHR."""
-        self._add("OpCopyMemorySized", (target, source, size, memory_access, *more))
+        self._add(64, (target, source, size, memory_access, *more))
 
     def OpAccessChain(
-        self, result_type: Id, base: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, base: Reference, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpAccessChain`: Base (IdRef), Indexes (IdRef*)."""
-        return self._define("OpAccessChain", result_type, result_id, (base, *more))
+        return self._compute(65, result_type, result_id, (base, *more))
 
     def OpInBoundsAccessChain(
-        self, result_type: Id, base: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, base: Reference, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpInBoundsAccessChain`: Base (IdRef), Indexes (IdRef*)."""
-        return self._define("OpInBoundsAccessChain", result_type, result_id, (base, *more))
+        return self._compute(66, result_type, result_id, (base, *more))
 
     def OpPtrAccessChain(
-        self, result_type: Id, base: Id, element: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        base: Reference,
+        element: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpPtrAccessChain`: Base (IdRef), Element (IdRef), Indexes (IdRef*). Needs the
         capability Addresses or VariablePointers or VariablePointersStorageBuffer or
         PhysicalStorageBufferAddresses."""
-        return self._define("OpPtrAccessChain", result_type, result_id, (base, element, *more))
+        return self._compute(67, result_type, result_id, (base, element, *more))
 
     def OpArrayLength(
-        self, result_type: Id, structure: Id, array_member: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        structure: Reference,
+        array_member: SupportsIndex,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpArrayLength`: Structure (IdRef), Array member (LiteralInteger). Needs the
         capability Shader."""
-        return self._define("OpArrayLength", result_type, result_id, (structure, array_member))
+        return self._compute(68, result_type, result_id, (structure, array_member))
 
     def OpGenericPtrMemSemantics(
-        self, result_type: Id, pointer: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, pointer: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpGenericPtrMemSemantics`: Pointer (IdRef). Needs the capability Kernel."""
-        return self._define("OpGenericPtrMemSemantics", result_type, result_id, (pointer,))
+        return self._compute(69, result_type, result_id, (pointer,))
 
     def OpInBoundsPtrAccessChain(
-        self, result_type: Id, base: Id, element: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        base: Reference,
+        element: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpInBoundsPtrAccessChain`: Base (IdRef), Element (IdRef), Indexes (IdRef*). Needs
         the capability Addresses."""
-        return self._define(
-            "OpInBoundsPtrAccessChain", result_type, result_id, (base, element, *more)
-        )
+        return self._compute(70, result_type, result_id, (base, element, *more))
 
-    def OpDecorate(self, target: Id, decoration: enums.Decoration, /, *more: Operand) -> None:
+    def OpDecorate(
+        self, target: Reference, decoration: enums.Decoration, /, *more: Operand
+    ) -> None:
         """Add `OpDecorate`: Target (IdRef), Decoration."""
-        self._add("OpDecorate", (target, decoration, *more))
+        self._add(71, (target, decoration, *more))
 
     def OpMemberDecorate(
-        self, structure_type: Id, member: int, decoration: enums.Decoration, /, *more: Operand
+        self,
+        structure_type: Reference,
+        member: SupportsIndex,
+        decoration: enums.Decoration,
+        /,
+        *more: Operand,
     ) -> None:
         """Add `OpMemberDecorate`: Structure Type (IdRef), Member (LiteralInteger), Decoration."""
-        self._add("OpMemberDecorate", (structure_type, member, decoration, *more))
+        self._add(72, (structure_type, member, decoration, *more))
 
     def OpDecorationGroup(self, /, *, result_id: Id | None = None) -> Id:
         """Add `OpDecorationGroup`."""
-        return self._define("OpDecorationGroup", None, result_id, ())
+        return self._define(73, None, result_id, ())
 
-    def OpGroupDecorate(self, decoration_group: Id, /, *more: Id) -> None:
+    def OpGroupDecorate(self, decoration_group: Reference, /, *more: Reference) -> None:
         """Add `OpGroupDecorate`: Decoration Group (IdRef), Targets (IdRef*)."""
-        self._add("OpGroupDecorate", (decoration_group, *more))
+        self._add(74, (decoration_group, *more))
 
-    def OpGroupMemberDecorate(self, decoration_group: Id, /, *more: Operand) -> None:
+    def OpGroupMemberDecorate(self, decoration_group: Reference, /, *more: Operand) -> None:
         """Add `OpGroupMemberDecorate`: Decoration Group (IdRef), Targets
         (PairIdRefLiteralInteger*)."""
-        self._add("OpGroupMemberDecorate", (decoration_group, *more))
+        self._add(75, (decoration_group, *more))
 
     def OpVectorExtractDynamic(
-        self, result_type: Id, vector: Id, index: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        vector: Reference,
+        index: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpVectorExtractDynamic`: Vector (IdRef), Index (IdRef)."""
-        return self._define("OpVectorExtractDynamic", result_type, result_id, (vector, index))
+        return self._compute(77, result_type, result_id, (vector, index))
 
     def OpVectorInsertDynamic(
         self,
         result_type: Id,
-        vector: Id,
-        component: Id,
-        index: Id,
+        vector: Reference,
+        component: Reference,
+        index: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpVectorInsertDynamic`: Vector (IdRef), Component (IdRef), Index (IdRef)."""
-        return self._define(
-            "OpVectorInsertDynamic", result_type, result_id, (vector, component, index)
-        )
+        return self._compute(78, result_type, result_id, (vector, component, index))
 
     def OpVectorShuffle(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
+        vector_1: Reference,
+        vector_2: Reference,
         /,
-        *more: int,
+        *more: SupportsIndex,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpVectorShuffle`: Vector 1 (IdRef), Vector 2 (IdRef), Components
         (LiteralInteger*)."""
-        return self._define("OpVectorShuffle", result_type, result_id, (vector_1, vector_2, *more))
+        return self._compute(79, result_type, result_id, (vector_1, vector_2, *more))
 
     def OpCompositeConstruct(
-        self, result_type: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCompositeConstruct`: Constituents (IdRef*)."""
-        return self._define("OpCompositeConstruct", result_type, result_id, (*more,))
+        return self._compute(80, result_type, result_id, (*more,))
 
     def OpCompositeExtract(
-        self, result_type: Id, composite: Id, /, *more: int, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        composite: Reference,
+        /,
+        *more: SupportsIndex,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpCompositeExtract`: Composite (IdRef), Indexes (LiteralInteger*)."""
-        return self._define("OpCompositeExtract", result_type, result_id, (composite, *more))
+        return self._compute(81, result_type, result_id, (composite, *more))
 
     def OpCompositeInsert(
-        self, result_type: Id, object: Id, composite: Id, /, *more: int, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        object: Reference,
+        composite: Reference,
+        /,
+        *more: SupportsIndex,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpCompositeInsert`: Object (IdRef), Composite (IdRef), Indexes (LiteralInteger*)."""
-        return self._define("OpCompositeInsert", result_type, result_id, (object, composite, *more))
+        return self._compute(82, result_type, result_id, (object, composite, *more))
 
-    def OpCopyObject(self, result_type: Id, operand: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpCopyObject(
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCopyObject`: Operand (IdRef)."""
-        return self._define("OpCopyObject", result_type, result_id, (operand,))
+        return self._compute(83, result_type, result_id, (operand,))
 
-    def OpTranspose(self, result_type: Id, matrix: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpTranspose(
+        self, result_type: Id, matrix: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpTranspose`: Matrix (IdRef). Needs the capability Matrix."""
-        return self._define("OpTranspose", result_type, result_id, (matrix,))
+        return self._compute(84, result_type, result_id, (matrix,))
 
     def OpSampledImage(
-        self, result_type: Id, image: Id, sampler: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        image: Reference,
+        sampler: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSampledImage`: Image (IdRef), Sampler (IdRef)."""
-        return self._define("OpSampledImage", result_type, result_id, (image, sampler))
+        return self._compute(86, result_type, result_id, (image, sampler))
 
     def OpImageSampleImplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleImplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         ImageOperands?. Needs the capability Shader."""
-        return self._define(
-            "OpImageSampleImplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, image_operands, *more),
+        return self._compute(
+            87, result_type, result_id, (sampled_image, coordinate, image_operands, *more)
         )
 
     def OpImageSampleExplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleExplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         ImageOperands."""
-        return self._define(
-            "OpImageSampleExplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, image_operands, *more),
+        return self._compute(
+            88, result_type, result_id, (sampled_image, coordinate, image_operands, *more)
         )
 
     def OpImageSampleDrefImplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleDrefImplicitLod`: Sampled Image (IdRef), Coordinate (IdRef), D~ref~
         (IdRef), ImageOperands?. Needs the capability Shader."""
-        return self._define(
-            "OpImageSampleDrefImplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            89, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageSampleDrefExplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleDrefExplicitLod`: Sampled Image (IdRef), Coordinate (IdRef), D~ref~
         (IdRef), ImageOperands. Needs the capability Shader."""
-        return self._define(
-            "OpImageSampleDrefExplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            90, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageSampleProjImplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleProjImplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         ImageOperands?. Needs the capability Shader."""
-        return self._define(
-            "OpImageSampleProjImplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, image_operands, *more),
+        return self._compute(
+            91, result_type, result_id, (sampled_image, coordinate, image_operands, *more)
         )
 
     def OpImageSampleProjExplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleProjExplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         ImageOperands. Needs the capability Shader."""
-        return self._define(
-            "OpImageSampleProjExplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, image_operands, *more),
+        return self._compute(
+            92, result_type, result_id, (sampled_image, coordinate, image_operands, *more)
         )
 
     def OpImageSampleProjDrefImplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleProjDrefImplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         D~ref~ (IdRef), ImageOperands?. Needs the capability Shader."""
-        return self._define(
-            "OpImageSampleProjDrefImplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            93, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageSampleProjDrefExplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleProjDrefExplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         D~ref~ (IdRef), ImageOperands. Needs the capability Shader."""
-        return self._define(
-            "OpImageSampleProjDrefExplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            94, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageFetch(
         self,
         result_type: Id,
-        image: Id,
-        coordinate: Id,
+        image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageFetch`: Image (IdRef), Coordinate (IdRef), ImageOperands?."""
-        return self._define(
-            "OpImageFetch", result_type, result_id, (image, coordinate, image_operands, *more)
-        )
+        return self._compute(95, result_type, result_id, (image, coordinate, image_operands, *more))
 
     def OpImageGather(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        component: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        component: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageGather`: Sampled Image (IdRef), Coordinate (IdRef), Component (IdRef),
         ImageOperands?. Needs the capability Shader."""
-        return self._define(
-            "OpImageGather",
+        return self._compute(
+            96,
             result_type,
             result_id,
             (sampled_image, coordinate, component, image_operands, *more),
@@ -730,1298 +786,1642 @@ class BuilderMethods(ABC):
     def OpImageDrefGather(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageDrefGather`: Sampled Image (IdRef), Coordinate (IdRef), D~ref~ (IdRef),
         ImageOperands?. Needs the capability Shader."""
-        return self._define(
-            "OpImageDrefGather",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            97, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageRead(
         self,
         result_type: Id,
-        image: Id,
-        coordinate: Id,
+        image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageRead`: Image (IdRef), Coordinate (IdRef), ImageOperands?."""
-        return self._define(
-            "OpImageRead", result_type, result_id, (image, coordinate, image_operands, *more)
-        )
+        return self._compute(98, result_type, result_id, (image, coordinate, image_operands, *more))
 
     def OpImageWrite(
         self,
-        image: Id,
-        coordinate: Id,
-        texel: Id,
+        image: Reference,
+        coordinate: Reference,
+        texel: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpImageWrite`: Image (IdRef), Coordinate (IdRef), Texel (IdRef), ImageOperands?."""
-        self._add("OpImageWrite", (image, coordinate, texel, image_operands, *more))
+        self._add(99, (image, coordinate, texel, image_operands, *more))
 
-    def OpImage(self, result_type: Id, sampled_image: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpImage(
+        self, result_type: Id, sampled_image: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpImage`: Sampled Image (IdRef)."""
-        return self._define("OpImage", result_type, result_id, (sampled_image,))
+        return self._compute(100, result_type, result_id, (sampled_image,))
 
     def OpImageQueryFormat(
-        self, result_type: Id, image: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, image: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpImageQueryFormat`: Image (IdRef). Needs the capability Kernel."""
-        return self._define("OpImageQueryFormat", result_type, result_id, (image,))
+        return self._compute(101, result_type, result_id, (image,))
 
     def OpImageQueryOrder(
-        self, result_type: Id, image: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, image: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpImageQueryOrder`: Image (IdRef). Needs the capability Kernel."""
-        return self._define("OpImageQueryOrder", result_type, result_id, (image,))
+        return self._compute(102, result_type, result_id, (image,))
 
     def OpImageQuerySizeLod(
-        self, result_type: Id, image: Id, level_of_detail: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        image: Reference,
+        level_of_detail: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpImageQuerySizeLod`: Image (IdRef), Level of Detail (IdRef). Needs the
         capability Kernel or ImageQuery."""
-        return self._define("OpImageQuerySizeLod", result_type, result_id, (image, level_of_detail))
+        return self._compute(103, result_type, result_id, (image, level_of_detail))
 
-    def OpImageQuerySize(self, result_type: Id, image: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpImageQuerySize(
+        self, result_type: Id, image: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpImageQuerySize`: Image (IdRef). Needs the capability Kernel or ImageQuery."""
-        return self._define("OpImageQuerySize", result_type, result_id, (image,))
+        return self._compute(104, result_type, result_id, (image,))
 
     def OpImageQueryLod(
-        self, result_type: Id, sampled_image: Id, coordinate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpImageQueryLod`: Sampled Image (IdRef), Coordinate (IdRef). Needs the capability
         ImageQuery."""
-        return self._define("OpImageQueryLod", result_type, result_id, (sampled_image, coordinate))
+        return self._compute(105, result_type, result_id, (sampled_image, coordinate))
 
     def OpImageQueryLevels(
-        self, result_type: Id, image: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, image: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpImageQueryLevels`: Image (IdRef). Needs the capability Kernel or ImageQuery."""
-        return self._define("OpImageQueryLevels", result_type, result_id, (image,))
+        return self._compute(106, result_type, result_id, (image,))
 
     def OpImageQuerySamples(
-        self, result_type: Id, image: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, image: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpImageQuerySamples`: Image (IdRef). Needs the capability Kernel or ImageQuery."""
-        return self._define("OpImageQuerySamples", result_type, result_id, (image,))
+        return self._compute(107, result_type, result_id, (image,))
 
     def OpConvertFToU(
-        self, result_type: Id, float_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, float_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertFToU`: Float Value (IdRef)."""
-        return self._define("OpConvertFToU", result_type, result_id, (float_value,))
+        return self._compute(109, result_type, result_id, (float_value,))
 
     def OpConvertFToS(
-        self, result_type: Id, float_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, float_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertFToS`: Float Value (IdRef)."""
-        return self._define("OpConvertFToS", result_type, result_id, (float_value,))
+        return self._compute(110, result_type, result_id, (float_value,))
 
     def OpConvertSToF(
-        self, result_type: Id, signed_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, signed_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertSToF`: Signed Value (IdRef)."""
-        return self._define("OpConvertSToF", result_type, result_id, (signed_value,))
+        return self._compute(111, result_type, result_id, (signed_value,))
 
     def OpConvertUToF(
-        self, result_type: Id, unsigned_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, unsigned_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertUToF`: Unsigned Value (IdRef)."""
-        return self._define("OpConvertUToF", result_type, result_id, (unsigned_value,))
+        return self._compute(112, result_type, result_id, (unsigned_value,))
 
     def OpUConvert(
-        self, result_type: Id, unsigned_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, unsigned_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpUConvert`: Unsigned Value (IdRef)."""
-        return self._define("OpUConvert", result_type, result_id, (unsigned_value,))
+        return self._compute(113, result_type, result_id, (unsigned_value,))
 
     def OpSConvert(
-        self, result_type: Id, signed_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, signed_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSConvert`: Signed Value (IdRef)."""
-        return self._define("OpSConvert", result_type, result_id, (signed_value,))
+        return self._compute(114, result_type, result_id, (signed_value,))
 
-    def OpFConvert(self, result_type: Id, float_value: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpFConvert(
+        self, result_type: Id, float_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFConvert`: Float Value (IdRef)."""
-        return self._define("OpFConvert", result_type, result_id, (float_value,))
+        return self._compute(115, result_type, result_id, (float_value,))
 
-    def OpQuantizeToF16(self, result_type: Id, value: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpQuantizeToF16(
+        self, result_type: Id, value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpQuantizeToF16`: Value (IdRef). Needs the capability Shader."""
-        return self._define("OpQuantizeToF16", result_type, result_id, (value,))
+        return self._compute(116, result_type, result_id, (value,))
 
     def OpConvertPtrToU(
-        self, result_type: Id, pointer: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, pointer: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertPtrToU`: Pointer (IdRef). Needs the capability Addresses or
         PhysicalStorageBufferAddresses."""
-        return self._define("OpConvertPtrToU", result_type, result_id, (pointer,))
+        return self._compute(117, result_type, result_id, (pointer,))
 
     def OpSatConvertSToU(
-        self, result_type: Id, signed_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, signed_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSatConvertSToU`: Signed Value (IdRef). Needs the capability Kernel."""
-        return self._define("OpSatConvertSToU", result_type, result_id, (signed_value,))
+        return self._compute(118, result_type, result_id, (signed_value,))
 
     def OpSatConvertUToS(
-        self, result_type: Id, unsigned_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, unsigned_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSatConvertUToS`: Unsigned Value (IdRef). Needs the capability Kernel."""
-        return self._define("OpSatConvertUToS", result_type, result_id, (unsigned_value,))
+        return self._compute(119, result_type, result_id, (unsigned_value,))
 
     def OpConvertUToPtr(
-        self, result_type: Id, integer_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, integer_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertUToPtr`: Integer Value (IdRef). Needs the capability Addresses or
         PhysicalStorageBufferAddresses."""
-        return self._define("OpConvertUToPtr", result_type, result_id, (integer_value,))
+        return self._compute(120, result_type, result_id, (integer_value,))
 
     def OpPtrCastToGeneric(
-        self, result_type: Id, pointer: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, pointer: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpPtrCastToGeneric`: Pointer (IdRef). Needs the capability Kernel."""
-        return self._define("OpPtrCastToGeneric", result_type, result_id, (pointer,))
+        return self._compute(121, result_type, result_id, (pointer,))
 
     def OpGenericCastToPtr(
-        self, result_type: Id, pointer: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, pointer: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpGenericCastToPtr`: Pointer (IdRef). Needs the capability Kernel."""
-        return self._define("OpGenericCastToPtr", result_type, result_id, (pointer,))
+        return self._compute(122, result_type, result_id, (pointer,))
 
     def OpGenericCastToPtrExplicit(
         self,
         result_type: Id,
-        pointer: Id,
+        pointer: Reference,
         storage: enums.StorageClass,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGenericCastToPtrExplicit`: Pointer (IdRef), Storage (StorageClass). Needs the
         capability Kernel."""
-        return self._define(
-            "OpGenericCastToPtrExplicit", result_type, result_id, (pointer, storage)
-        )
+        return self._compute(123, result_type, result_id, (pointer, storage))
 
-    def OpBitcast(self, result_type: Id, operand: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpBitcast(
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpBitcast`: Operand (IdRef)."""
-        return self._define("OpBitcast", result_type, result_id, (operand,))
+        return self._compute(124, result_type, result_id, (operand,))
 
-    def OpSNegate(self, result_type: Id, operand: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpSNegate(
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSNegate`: Operand (IdRef)."""
-        return self._define("OpSNegate", result_type, result_id, (operand,))
+        return self._compute(126, result_type, result_id, (operand,))
 
-    def OpFNegate(self, result_type: Id, operand: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpFNegate(
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFNegate`: Operand (IdRef)."""
-        return self._define("OpFNegate", result_type, result_id, (operand,))
+        return self._compute(127, result_type, result_id, (operand,))
 
     def OpIAdd(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIAdd`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpIAdd", result_type, result_id, (operand_1, operand_2))
+        return self._compute(128, result_type, result_id, (operand_1, operand_2))
 
     def OpFAdd(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFAdd`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFAdd", result_type, result_id, (operand_1, operand_2))
+        return self._compute(129, result_type, result_id, (operand_1, operand_2))
 
     def OpISub(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpISub`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpISub", result_type, result_id, (operand_1, operand_2))
+        return self._compute(130, result_type, result_id, (operand_1, operand_2))
 
     def OpFSub(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFSub`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFSub", result_type, result_id, (operand_1, operand_2))
+        return self._compute(131, result_type, result_id, (operand_1, operand_2))
 
     def OpIMul(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIMul`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpIMul", result_type, result_id, (operand_1, operand_2))
+        return self._compute(132, result_type, result_id, (operand_1, operand_2))
 
     def OpFMul(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFMul`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFMul", result_type, result_id, (operand_1, operand_2))
+        return self._compute(133, result_type, result_id, (operand_1, operand_2))
 
     def OpUDiv(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUDiv`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpUDiv", result_type, result_id, (operand_1, operand_2))
+        return self._compute(134, result_type, result_id, (operand_1, operand_2))
 
     def OpSDiv(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSDiv`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpSDiv", result_type, result_id, (operand_1, operand_2))
+        return self._compute(135, result_type, result_id, (operand_1, operand_2))
 
     def OpFDiv(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFDiv`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFDiv", result_type, result_id, (operand_1, operand_2))
+        return self._compute(136, result_type, result_id, (operand_1, operand_2))
 
     def OpUMod(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUMod`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpUMod", result_type, result_id, (operand_1, operand_2))
+        return self._compute(137, result_type, result_id, (operand_1, operand_2))
 
     def OpSRem(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSRem`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpSRem", result_type, result_id, (operand_1, operand_2))
+        return self._compute(138, result_type, result_id, (operand_1, operand_2))
 
     def OpSMod(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSMod`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpSMod", result_type, result_id, (operand_1, operand_2))
+        return self._compute(139, result_type, result_id, (operand_1, operand_2))
 
     def OpFRem(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFRem`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFRem", result_type, result_id, (operand_1, operand_2))
+        return self._compute(140, result_type, result_id, (operand_1, operand_2))
 
     def OpFMod(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFMod`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFMod", result_type, result_id, (operand_1, operand_2))
+        return self._compute(141, result_type, result_id, (operand_1, operand_2))
 
     def OpVectorTimesScalar(
-        self, result_type: Id, vector: Id, scalar: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        vector: Reference,
+        scalar: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpVectorTimesScalar`: Vector (IdRef), Scalar (IdRef)."""
-        return self._define("OpVectorTimesScalar", result_type, result_id, (vector, scalar))
+        return self._compute(142, result_type, result_id, (vector, scalar))
 
     def OpMatrixTimesScalar(
-        self, result_type: Id, matrix: Id, scalar: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        matrix: Reference,
+        scalar: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpMatrixTimesScalar`: Matrix (IdRef), Scalar (IdRef). Needs the capability
         Matrix."""
-        return self._define("OpMatrixTimesScalar", result_type, result_id, (matrix, scalar))
+        return self._compute(143, result_type, result_id, (matrix, scalar))
 
     def OpVectorTimesMatrix(
-        self, result_type: Id, vector: Id, matrix: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        vector: Reference,
+        matrix: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpVectorTimesMatrix`: Vector (IdRef), Matrix (IdRef). Needs the capability
         Matrix."""
-        return self._define("OpVectorTimesMatrix", result_type, result_id, (vector, matrix))
+        return self._compute(144, result_type, result_id, (vector, matrix))
 
     def OpMatrixTimesVector(
-        self, result_type: Id, matrix: Id, vector: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        matrix: Reference,
+        vector: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpMatrixTimesVector`: Matrix (IdRef), Vector (IdRef). Needs the capability
         Matrix."""
-        return self._define("OpMatrixTimesVector", result_type, result_id, (matrix, vector))
+        return self._compute(145, result_type, result_id, (matrix, vector))
 
     def OpMatrixTimesMatrix(
-        self, result_type: Id, left_matrix: Id, right_matrix: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        left_matrix: Reference,
+        right_matrix: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpMatrixTimesMatrix`: LeftMatrix (IdRef), RightMatrix (IdRef). Needs the
         capability Matrix."""
-        return self._define(
-            "OpMatrixTimesMatrix", result_type, result_id, (left_matrix, right_matrix)
-        )
+        return self._compute(146, result_type, result_id, (left_matrix, right_matrix))
 
     def OpOuterProduct(
-        self, result_type: Id, vector_1: Id, vector_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        vector_1: Reference,
+        vector_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpOuterProduct`: Vector 1 (IdRef), Vector 2 (IdRef). Needs the capability Matrix."""
-        return self._define("OpOuterProduct", result_type, result_id, (vector_1, vector_2))
+        return self._compute(147, result_type, result_id, (vector_1, vector_2))
 
     def OpDot(
-        self, result_type: Id, vector_1: Id, vector_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        vector_1: Reference,
+        vector_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpDot`: Vector 1 (IdRef), Vector 2 (IdRef)."""
-        return self._define("OpDot", result_type, result_id, (vector_1, vector_2))
+        return self._compute(148, result_type, result_id, (vector_1, vector_2))
 
     def OpIAddCarry(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIAddCarry`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpIAddCarry", result_type, result_id, (operand_1, operand_2))
+        return self._compute(149, result_type, result_id, (operand_1, operand_2))
 
     def OpISubBorrow(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpISubBorrow`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpISubBorrow", result_type, result_id, (operand_1, operand_2))
+        return self._compute(150, result_type, result_id, (operand_1, operand_2))
 
     def OpUMulExtended(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUMulExtended`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpUMulExtended", result_type, result_id, (operand_1, operand_2))
+        return self._compute(151, result_type, result_id, (operand_1, operand_2))
 
     def OpSMulExtended(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSMulExtended`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpSMulExtended", result_type, result_id, (operand_1, operand_2))
+        return self._compute(152, result_type, result_id, (operand_1, operand_2))
 
-    def OpAny(self, result_type: Id, vector: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpAny(self, result_type: Id, vector: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpAny`: Vector (IdRef)."""
-        return self._define("OpAny", result_type, result_id, (vector,))
+        return self._compute(154, result_type, result_id, (vector,))
 
-    def OpAll(self, result_type: Id, vector: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpAll(self, result_type: Id, vector: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpAll`: Vector (IdRef)."""
-        return self._define("OpAll", result_type, result_id, (vector,))
+        return self._compute(155, result_type, result_id, (vector,))
 
-    def OpIsNan(self, result_type: Id, x: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpIsNan(self, result_type: Id, x: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpIsNan`: x (IdRef)."""
-        return self._define("OpIsNan", result_type, result_id, (x,))
+        return self._compute(156, result_type, result_id, (x,))
 
-    def OpIsInf(self, result_type: Id, x: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpIsInf(self, result_type: Id, x: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpIsInf`: x (IdRef)."""
-        return self._define("OpIsInf", result_type, result_id, (x,))
+        return self._compute(157, result_type, result_id, (x,))
 
-    def OpIsFinite(self, result_type: Id, x: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpIsFinite(self, result_type: Id, x: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpIsFinite`: x (IdRef). Needs the capability Kernel."""
-        return self._define("OpIsFinite", result_type, result_id, (x,))
+        return self._compute(158, result_type, result_id, (x,))
 
-    def OpIsNormal(self, result_type: Id, x: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpIsNormal(self, result_type: Id, x: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpIsNormal`: x (IdRef). Needs the capability Kernel."""
-        return self._define("OpIsNormal", result_type, result_id, (x,))
+        return self._compute(159, result_type, result_id, (x,))
 
-    def OpSignBitSet(self, result_type: Id, x: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpSignBitSet(
+        self, result_type: Id, x: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSignBitSet`: x (IdRef). Needs the capability Kernel."""
-        return self._define("OpSignBitSet", result_type, result_id, (x,))
+        return self._compute(160, result_type, result_id, (x,))
 
     def OpLessOrGreater(
-        self, result_type: Id, x: Id, y: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, x: Reference, y: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpLessOrGreater`: x (IdRef), y (IdRef). Needs the capability Kernel."""
-        return self._define("OpLessOrGreater", result_type, result_id, (x, y))
+        return self._compute(161, result_type, result_id, (x, y))
 
-    def OpOrdered(self, result_type: Id, x: Id, y: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpOrdered(
+        self, result_type: Id, x: Reference, y: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpOrdered`: x (IdRef), y (IdRef). Needs the capability Kernel."""
-        return self._define("OpOrdered", result_type, result_id, (x, y))
+        return self._compute(162, result_type, result_id, (x, y))
 
-    def OpUnordered(self, result_type: Id, x: Id, y: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpUnordered(
+        self, result_type: Id, x: Reference, y: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpUnordered`: x (IdRef), y (IdRef). Needs the capability Kernel."""
-        return self._define("OpUnordered", result_type, result_id, (x, y))
+        return self._compute(163, result_type, result_id, (x, y))
 
     def OpLogicalEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpLogicalEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpLogicalEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(164, result_type, result_id, (operand_1, operand_2))
 
     def OpLogicalNotEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpLogicalNotEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpLogicalNotEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(165, result_type, result_id, (operand_1, operand_2))
 
     def OpLogicalOr(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpLogicalOr`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpLogicalOr", result_type, result_id, (operand_1, operand_2))
+        return self._compute(166, result_type, result_id, (operand_1, operand_2))
 
     def OpLogicalAnd(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpLogicalAnd`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpLogicalAnd", result_type, result_id, (operand_1, operand_2))
+        return self._compute(167, result_type, result_id, (operand_1, operand_2))
 
-    def OpLogicalNot(self, result_type: Id, operand: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpLogicalNot(
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpLogicalNot`: Operand (IdRef)."""
-        return self._define("OpLogicalNot", result_type, result_id, (operand,))
+        return self._compute(168, result_type, result_id, (operand,))
 
     def OpSelect(
         self,
         result_type: Id,
-        condition: Id,
-        object_1: Id,
-        object_2: Id,
+        condition: Reference,
+        object_1: Reference,
+        object_2: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSelect`: Condition (IdRef), Object 1 (IdRef), Object 2 (IdRef)."""
-        return self._define("OpSelect", result_type, result_id, (condition, object_1, object_2))
+        return self._compute(169, result_type, result_id, (condition, object_1, object_2))
 
     def OpIEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpIEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(170, result_type, result_id, (operand_1, operand_2))
 
     def OpINotEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpINotEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpINotEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(171, result_type, result_id, (operand_1, operand_2))
 
     def OpUGreaterThan(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUGreaterThan`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpUGreaterThan", result_type, result_id, (operand_1, operand_2))
+        return self._compute(172, result_type, result_id, (operand_1, operand_2))
 
     def OpSGreaterThan(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSGreaterThan`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpSGreaterThan", result_type, result_id, (operand_1, operand_2))
+        return self._compute(173, result_type, result_id, (operand_1, operand_2))
 
     def OpUGreaterThanEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUGreaterThanEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpUGreaterThanEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(174, result_type, result_id, (operand_1, operand_2))
 
     def OpSGreaterThanEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSGreaterThanEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpSGreaterThanEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(175, result_type, result_id, (operand_1, operand_2))
 
     def OpULessThan(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpULessThan`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpULessThan", result_type, result_id, (operand_1, operand_2))
+        return self._compute(176, result_type, result_id, (operand_1, operand_2))
 
     def OpSLessThan(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSLessThan`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpSLessThan", result_type, result_id, (operand_1, operand_2))
+        return self._compute(177, result_type, result_id, (operand_1, operand_2))
 
     def OpULessThanEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpULessThanEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpULessThanEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(178, result_type, result_id, (operand_1, operand_2))
 
     def OpSLessThanEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSLessThanEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpSLessThanEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(179, result_type, result_id, (operand_1, operand_2))
 
     def OpFOrdEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFOrdEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFOrdEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(180, result_type, result_id, (operand_1, operand_2))
 
     def OpFUnordEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFUnordEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFUnordEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(181, result_type, result_id, (operand_1, operand_2))
 
     def OpFOrdNotEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFOrdNotEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFOrdNotEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(182, result_type, result_id, (operand_1, operand_2))
 
     def OpFUnordNotEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFUnordNotEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFUnordNotEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(183, result_type, result_id, (operand_1, operand_2))
 
     def OpFOrdLessThan(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFOrdLessThan`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFOrdLessThan", result_type, result_id, (operand_1, operand_2))
+        return self._compute(184, result_type, result_id, (operand_1, operand_2))
 
     def OpFUnordLessThan(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFUnordLessThan`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFUnordLessThan", result_type, result_id, (operand_1, operand_2))
+        return self._compute(185, result_type, result_id, (operand_1, operand_2))
 
     def OpFOrdGreaterThan(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFOrdGreaterThan`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFOrdGreaterThan", result_type, result_id, (operand_1, operand_2))
+        return self._compute(186, result_type, result_id, (operand_1, operand_2))
 
     def OpFUnordGreaterThan(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFUnordGreaterThan`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFUnordGreaterThan", result_type, result_id, (operand_1, operand_2))
+        return self._compute(187, result_type, result_id, (operand_1, operand_2))
 
     def OpFOrdLessThanEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFOrdLessThanEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFOrdLessThanEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(188, result_type, result_id, (operand_1, operand_2))
 
     def OpFUnordLessThanEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFUnordLessThanEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpFUnordLessThanEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(189, result_type, result_id, (operand_1, operand_2))
 
     def OpFOrdGreaterThanEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFOrdGreaterThanEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define(
-            "OpFOrdGreaterThanEqual", result_type, result_id, (operand_1, operand_2)
-        )
+        return self._compute(190, result_type, result_id, (operand_1, operand_2))
 
     def OpFUnordGreaterThanEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFUnordGreaterThanEqual`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define(
-            "OpFUnordGreaterThanEqual", result_type, result_id, (operand_1, operand_2)
-        )
+        return self._compute(191, result_type, result_id, (operand_1, operand_2))
 
     def OpShiftRightLogical(
-        self, result_type: Id, base: Id, shift: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, base: Reference, shift: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpShiftRightLogical`: Base (IdRef), Shift (IdRef)."""
-        return self._define("OpShiftRightLogical", result_type, result_id, (base, shift))
+        return self._compute(194, result_type, result_id, (base, shift))
 
     def OpShiftRightArithmetic(
-        self, result_type: Id, base: Id, shift: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, base: Reference, shift: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpShiftRightArithmetic`: Base (IdRef), Shift (IdRef)."""
-        return self._define("OpShiftRightArithmetic", result_type, result_id, (base, shift))
+        return self._compute(195, result_type, result_id, (base, shift))
 
     def OpShiftLeftLogical(
-        self, result_type: Id, base: Id, shift: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, base: Reference, shift: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpShiftLeftLogical`: Base (IdRef), Shift (IdRef)."""
-        return self._define("OpShiftLeftLogical", result_type, result_id, (base, shift))
+        return self._compute(196, result_type, result_id, (base, shift))
 
     def OpBitwiseOr(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpBitwiseOr`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpBitwiseOr", result_type, result_id, (operand_1, operand_2))
+        return self._compute(197, result_type, result_id, (operand_1, operand_2))
 
     def OpBitwiseXor(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpBitwiseXor`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpBitwiseXor", result_type, result_id, (operand_1, operand_2))
+        return self._compute(198, result_type, result_id, (operand_1, operand_2))
 
     def OpBitwiseAnd(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpBitwiseAnd`: Operand 1 (IdRef), Operand 2 (IdRef)."""
-        return self._define("OpBitwiseAnd", result_type, result_id, (operand_1, operand_2))
+        return self._compute(199, result_type, result_id, (operand_1, operand_2))
 
-    def OpNot(self, result_type: Id, operand: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpNot(
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpNot`: Operand (IdRef)."""
-        return self._define("OpNot", result_type, result_id, (operand,))
+        return self._compute(200, result_type, result_id, (operand,))
 
     def OpBitFieldInsert(
         self,
         result_type: Id,
-        base: Id,
-        insert: Id,
-        offset: Id,
-        count: Id,
+        base: Reference,
+        insert: Reference,
+        offset: Reference,
+        count: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpBitFieldInsert`: Base (IdRef), Insert (IdRef), Offset (IdRef), Count (IdRef).
         Needs the capability Shader or BitInstructions."""
-        return self._define(
-            "OpBitFieldInsert", result_type, result_id, (base, insert, offset, count)
-        )
+        return self._compute(201, result_type, result_id, (base, insert, offset, count))
 
     def OpBitFieldSExtract(
-        self, result_type: Id, base: Id, offset: Id, count: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        base: Reference,
+        offset: Reference,
+        count: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpBitFieldSExtract`: Base (IdRef), Offset (IdRef), Count (IdRef). Needs the
         capability Shader or BitInstructions."""
-        return self._define("OpBitFieldSExtract", result_type, result_id, (base, offset, count))
+        return self._compute(202, result_type, result_id, (base, offset, count))
 
     def OpBitFieldUExtract(
-        self, result_type: Id, base: Id, offset: Id, count: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        base: Reference,
+        offset: Reference,
+        count: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpBitFieldUExtract`: Base (IdRef), Offset (IdRef), Count (IdRef). Needs the
         capability Shader or BitInstructions."""
-        return self._define("OpBitFieldUExtract", result_type, result_id, (base, offset, count))
+        return self._compute(203, result_type, result_id, (base, offset, count))
 
-    def OpBitReverse(self, result_type: Id, base: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpBitReverse(
+        self, result_type: Id, base: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpBitReverse`: Base (IdRef). Needs the capability Shader or BitInstructions."""
-        return self._define("OpBitReverse", result_type, result_id, (base,))
+        return self._compute(204, result_type, result_id, (base,))
 
-    def OpBitCount(self, result_type: Id, base: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpBitCount(
+        self, result_type: Id, base: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpBitCount`: Base (IdRef)."""
-        return self._define("OpBitCount", result_type, result_id, (base,))
+        return self._compute(205, result_type, result_id, (base,))
 
-    def OpDPdx(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpDPdx(self, result_type: Id, p: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpDPdx`: P (IdRef). Needs the capability Shader."""
-        return self._define("OpDPdx", result_type, result_id, (p,))
+        return self._compute(207, result_type, result_id, (p,))
 
-    def OpDPdy(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpDPdy(self, result_type: Id, p: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpDPdy`: P (IdRef). Needs the capability Shader."""
-        return self._define("OpDPdy", result_type, result_id, (p,))
+        return self._compute(208, result_type, result_id, (p,))
 
-    def OpFwidth(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpFwidth(self, result_type: Id, p: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpFwidth`: P (IdRef). Needs the capability Shader."""
-        return self._define("OpFwidth", result_type, result_id, (p,))
+        return self._compute(209, result_type, result_id, (p,))
 
-    def OpDPdxFine(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpDPdxFine(self, result_type: Id, p: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpDPdxFine`: P (IdRef). Needs the capability DerivativeControl."""
-        return self._define("OpDPdxFine", result_type, result_id, (p,))
+        return self._compute(210, result_type, result_id, (p,))
 
-    def OpDPdyFine(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpDPdyFine(self, result_type: Id, p: Reference, /, *, result_id: Id | None = None) -> Value:
         """Add `OpDPdyFine`: P (IdRef). Needs the capability DerivativeControl."""
-        return self._define("OpDPdyFine", result_type, result_id, (p,))
+        return self._compute(211, result_type, result_id, (p,))
 
-    def OpFwidthFine(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpFwidthFine(
+        self, result_type: Id, p: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFwidthFine`: P (IdRef). Needs the capability DerivativeControl."""
-        return self._define("OpFwidthFine", result_type, result_id, (p,))
+        return self._compute(212, result_type, result_id, (p,))
 
-    def OpDPdxCoarse(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpDPdxCoarse(
+        self, result_type: Id, p: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpDPdxCoarse`: P (IdRef). Needs the capability DerivativeControl."""
-        return self._define("OpDPdxCoarse", result_type, result_id, (p,))
+        return self._compute(213, result_type, result_id, (p,))
 
-    def OpDPdyCoarse(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpDPdyCoarse(
+        self, result_type: Id, p: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpDPdyCoarse`: P (IdRef). Needs the capability DerivativeControl."""
-        return self._define("OpDPdyCoarse", result_type, result_id, (p,))
+        return self._compute(214, result_type, result_id, (p,))
 
-    def OpFwidthCoarse(self, result_type: Id, p: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpFwidthCoarse(
+        self, result_type: Id, p: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFwidthCoarse`: P (IdRef). Needs the capability DerivativeControl."""
-        return self._define("OpFwidthCoarse", result_type, result_id, (p,))
+        return self._compute(215, result_type, result_id, (p,))
 
     def OpEmitVertex(self, /) -> None:
         """Add `OpEmitVertex`. Needs the capability Geometry."""
-        self._add("OpEmitVertex", ())
+        self._add(218, ())
 
     def OpEndPrimitive(self, /) -> None:
         """Add `OpEndPrimitive`. Needs the capability Geometry."""
-        self._add("OpEndPrimitive", ())
+        self._add(219, ())
 
-    def OpEmitStreamVertex(self, stream: Id, /) -> None:
+    def OpEmitStreamVertex(self, stream: Reference, /) -> None:
         """Add `OpEmitStreamVertex`: Stream (IdRef). Needs the capability GeometryStreams."""
-        self._add("OpEmitStreamVertex", (stream,))
+        self._add(220, (stream,))
 
-    def OpEndStreamPrimitive(self, stream: Id, /) -> None:
+    def OpEndStreamPrimitive(self, stream: Reference, /) -> None:
         """Add `OpEndStreamPrimitive`: Stream (IdRef). Needs the capability GeometryStreams."""
-        self._add("OpEndStreamPrimitive", (stream,))
+        self._add(221, (stream,))
 
     def OpControlBarrier(
         self,
-        execution: Id | enums.Scope,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
+        execution: Reference | enums.Scope,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
         /,
     ) -> None:
         """Add `OpControlBarrier`: Execution (IdScope), Memory (IdScope), Semantics
         (IdMemorySemantics)."""
-        self._add("OpControlBarrier", (execution, memory, semantics))
+        self._add(224, (execution, memory, semantics))
 
     def OpMemoryBarrier(
-        self, memory: Id | enums.Scope, semantics: Id | enums.MemorySemantics, /
+        self, memory: Reference | enums.Scope, semantics: Reference | enums.MemorySemantics, /
     ) -> None:
         """Add `OpMemoryBarrier`: Memory (IdScope), Semantics (IdMemorySemantics)."""
-        self._add("OpMemoryBarrier", (memory, semantics))
+        self._add(225, (memory, semantics))
 
     def OpAtomicLoad(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicLoad`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics)."""
-        return self._define("OpAtomicLoad", result_type, result_id, (pointer, memory, semantics))
+        return self._compute(227, result_type, result_id, (pointer, memory, semantics))
 
     def OpAtomicStore(
         self,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
     ) -> None:
         """Add `OpAtomicStore`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        self._add("OpAtomicStore", (pointer, memory, semantics, value))
+        self._add(228, (pointer, memory, semantics, value))
 
     def OpAtomicExchange(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicExchange`: Pointer (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics), Value (IdRef)."""
-        return self._define(
-            "OpAtomicExchange", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(229, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicCompareExchange(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        equal: Id | enums.MemorySemantics,
-        unequal: Id | enums.MemorySemantics,
-        value: Id,
-        comparator: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        equal: Reference | enums.MemorySemantics,
+        unequal: Reference | enums.MemorySemantics,
+        value: Reference,
+        comparator: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicCompareExchange`: Pointer (IdRef), Memory (IdScope), Equal
         (IdMemorySemantics), Unequal (IdMemorySemantics), Value (IdRef), Comparator (IdRef)."""
-        return self._define(
-            "OpAtomicCompareExchange",
-            result_type,
-            result_id,
-            (pointer, memory, equal, unequal, value, comparator),
+        return self._compute(
+            230, result_type, result_id, (pointer, memory, equal, unequal, value, comparator)
         )
 
     def OpAtomicCompareExchangeWeak(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        equal: Id | enums.MemorySemantics,
-        unequal: Id | enums.MemorySemantics,
-        value: Id,
-        comparator: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        equal: Reference | enums.MemorySemantics,
+        unequal: Reference | enums.MemorySemantics,
+        value: Reference,
+        comparator: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicCompareExchangeWeak`: Pointer (IdRef), Memory (IdScope), Equal
         (IdMemorySemantics), Unequal (IdMemorySemantics), Value (IdRef), Comparator (IdRef).
         Needs the capability Kernel."""
-        return self._define(
-            "OpAtomicCompareExchangeWeak",
-            result_type,
-            result_id,
-            (pointer, memory, equal, unequal, value, comparator),
+        return self._compute(
+            231, result_type, result_id, (pointer, memory, equal, unequal, value, comparator)
         )
 
     def OpAtomicIIncrement(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicIIncrement`: Pointer (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics)."""
-        return self._define(
-            "OpAtomicIIncrement", result_type, result_id, (pointer, memory, semantics)
-        )
+        return self._compute(232, result_type, result_id, (pointer, memory, semantics))
 
     def OpAtomicIDecrement(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicIDecrement`: Pointer (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics)."""
-        return self._define(
-            "OpAtomicIDecrement", result_type, result_id, (pointer, memory, semantics)
-        )
+        return self._compute(233, result_type, result_id, (pointer, memory, semantics))
 
     def OpAtomicIAdd(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicIAdd`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicIAdd", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(234, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicISub(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicISub`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicISub", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(235, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicSMin(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicSMin`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicSMin", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(236, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicUMin(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicUMin`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicUMin", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(237, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicSMax(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicSMax`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicSMax", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(238, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicUMax(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicUMax`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicUMax", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(239, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicAnd(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicAnd`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicAnd", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(240, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicOr(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicOr`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicOr", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(241, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicXor(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicXor`: Pointer (IdRef), Memory (IdScope), Semantics (IdMemorySemantics),
         Value (IdRef)."""
-        return self._define(
-            "OpAtomicXor", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(242, result_type, result_id, (pointer, memory, semantics, value))
 
-    def OpPhi(self, result_type: Id, /, *more: Operand, result_id: Id | None = None) -> Id:
+    def OpPhi(self, result_type: Id, /, *more: Operand, result_id: Id | None = None) -> Value:
         """Add `OpPhi`: Variable, Parent, ... (PairIdRefIdRef*)."""
-        return self._define("OpPhi", result_type, result_id, (*more,))
+        return self._compute(245, result_type, result_id, (*more,))
 
     def OpLoopMerge(
         self,
-        merge_block: Id,
-        continue_target: Id,
+        merge_block: Reference,
+        continue_target: Reference,
         loop_control: enums.LoopControl,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpLoopMerge`: Merge Block (IdRef), Continue Target (IdRef), LoopControl."""
-        self._add("OpLoopMerge", (merge_block, continue_target, loop_control, *more))
+        self._add(246, (merge_block, continue_target, loop_control, *more))
 
     def OpSelectionMerge(
-        self, merge_block: Id, selection_control: enums.SelectionControl, /
+        self, merge_block: Reference, selection_control: enums.SelectionControl, /
     ) -> None:
         """Add `OpSelectionMerge`: Merge Block (IdRef), SelectionControl."""
-        self._add("OpSelectionMerge", (merge_block, selection_control))
+        self._add(247, (merge_block, selection_control))
 
     def OpLabel(self, /, *, result_id: Id | None = None) -> Id:
         """Add `OpLabel`."""
-        return self._define("OpLabel", None, result_id, ())
+        return self._define(248, None, result_id, ())
 
-    def OpBranch(self, target_label: Id, /) -> None:
+    def OpBranch(self, target_label: Reference, /) -> None:
         """Add `OpBranch`: Target Label (IdRef)."""
-        self._add("OpBranch", (target_label,))
+        self._add(249, (target_label,))
 
     def OpBranchConditional(
-        self, condition: Id, true_label: Id, false_label: Id, /, *more: int
+        self,
+        condition: Reference,
+        true_label: Reference,
+        false_label: Reference,
+        /,
+        *more: SupportsIndex,
     ) -> None:
         """Add `OpBranchConditional`: Condition (IdRef), True Label (IdRef), False Label (IdRef),
         Branch weights (LiteralInteger*)."""
-        self._add("OpBranchConditional", (condition, true_label, false_label, *more))
+        self._add(250, (condition, true_label, false_label, *more))
 
-    def OpSwitch(self, selector: Id, default: Id, /, *more: Operand) -> None:
+    def OpSwitch(self, selector: Reference, default: Reference, /, *more: Operand) -> None:
         """Add `OpSwitch`: Selector (IdRef), Default (IdRef), Target (PairLiteralIntegerIdRef*)."""
-        self._add("OpSwitch", (selector, default, *more))
+        self._add(251, (selector, default, *more))
 
     def OpKill(self, /) -> None:
         """Add `OpKill`. Needs the capability Shader."""
-        self._add("OpKill", ())
+        self._add(252, ())
 
     def OpReturn(self, /) -> None:
         """Add `OpReturn`."""
-        self._add("OpReturn", ())
+        self._add(253, ())
 
-    def OpReturnValue(self, value: Id, /) -> None:
+    def OpReturnValue(self, value: Reference, /) -> None:
         """Add `OpReturnValue`: Value (IdRef)."""
-        self._add("OpReturnValue", (value,))
+        self._add(254, (value,))
 
     def OpUnreachable(self, /) -> None:
         """Add `OpUnreachable`."""
-        self._add("OpUnreachable", ())
+        self._add(255, ())
 
-    def OpLifetimeStart(self, pointer: Id, size: int, /) -> None:
+    def OpLifetimeStart(self, pointer: Reference, size: SupportsIndex, /) -> None:
         """Add `OpLifetimeStart`: Pointer (IdRef), Size (LiteralInteger). Needs the capability
         Kernel."""
-        self._add("OpLifetimeStart", (pointer, size))
+        self._add(256, (pointer, size))
 
-    def OpLifetimeStop(self, pointer: Id, size: int, /) -> None:
+    def OpLifetimeStop(self, pointer: Reference, size: SupportsIndex, /) -> None:
         """Add `OpLifetimeStop`: Pointer (IdRef), Size (LiteralInteger). Needs the capability
         Kernel."""
-        self._add("OpLifetimeStop", (pointer, size))
+        self._add(257, (pointer, size))
 
     def OpGroupAsyncCopy(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        destination: Id,
-        source: Id,
-        num_elements: Id,
-        stride: Id,
-        event: Id,
+        execution: Reference | enums.Scope,
+        destination: Reference,
+        source: Reference,
+        num_elements: Reference,
+        stride: Reference,
+        event: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupAsyncCopy`: Execution (IdScope), Destination (IdRef), Source (IdRef), Num
         Elements (IdRef), Stride (IdRef), Event (IdRef). Needs the capability Kernel."""
-        return self._define(
-            "OpGroupAsyncCopy",
+        return self._compute(
+            259,
             result_type,
             result_id,
             (execution, destination, source, num_elements, stride, event),
         )
 
     def OpGroupWaitEvents(
-        self, execution: Id | enums.Scope, num_events: Id, events_list: Id, /
+        self, execution: Reference | enums.Scope, num_events: Reference, events_list: Reference, /
     ) -> None:
         """Add `OpGroupWaitEvents`: Execution (IdScope), Num Events (IdRef), Events List (IdRef).
         Needs the capability Kernel."""
-        self._add("OpGroupWaitEvents", (execution, num_events, events_list))
+        self._add(260, (execution, num_events, events_list))
 
     def OpGroupAll(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        predicate: Id,
+        execution: Reference | enums.Scope,
+        predicate: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupAll`: Execution (IdScope), Predicate (IdRef). Needs the capability Groups."""
-        return self._define("OpGroupAll", result_type, result_id, (execution, predicate))
+        return self._compute(261, result_type, result_id, (execution, predicate))
 
     def OpGroupAny(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        predicate: Id,
+        execution: Reference | enums.Scope,
+        predicate: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupAny`: Execution (IdScope), Predicate (IdRef). Needs the capability Groups."""
-        return self._define("OpGroupAny", result_type, result_id, (execution, predicate))
+        return self._compute(262, result_type, result_id, (execution, predicate))
 
     def OpGroupBroadcast(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        local_id: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        local_id: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupBroadcast`: Execution (IdScope), Value (IdRef), LocalId (IdRef). Needs the
         capability Groups."""
-        return self._define(
-            "OpGroupBroadcast", result_type, result_id, (execution, value, local_id)
-        )
+        return self._compute(263, result_type, result_id, (execution, value, local_id))
 
     def OpGroupIAdd(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupIAdd`: Execution (IdScope), Operation (GroupOperation), X (IdRef). Needs
         the capability Groups."""
-        return self._define("OpGroupIAdd", result_type, result_id, (execution, operation, x))
+        return self._compute(264, result_type, result_id, (execution, operation, x))
 
     def OpGroupFAdd(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupFAdd`: Execution (IdScope), Operation (GroupOperation), X (IdRef). Needs
         the capability Groups."""
-        return self._define("OpGroupFAdd", result_type, result_id, (execution, operation, x))
+        return self._compute(265, result_type, result_id, (execution, operation, x))
 
     def OpGroupFMin(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupFMin`: Execution (IdScope), Operation (GroupOperation), X (IdRef). Needs
         the capability Groups."""
-        return self._define("OpGroupFMin", result_type, result_id, (execution, operation, x))
+        return self._compute(266, result_type, result_id, (execution, operation, x))
 
     def OpGroupUMin(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupUMin`: Execution (IdScope), Operation (GroupOperation), X (IdRef). Needs
         the capability Groups."""
-        return self._define("OpGroupUMin", result_type, result_id, (execution, operation, x))
+        return self._compute(267, result_type, result_id, (execution, operation, x))
 
     def OpGroupSMin(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupSMin`: Execution (IdScope), Operation (GroupOperation), X (IdRef). Needs
         the capability Groups."""
-        return self._define("OpGroupSMin", result_type, result_id, (execution, operation, x))
+        return self._compute(268, result_type, result_id, (execution, operation, x))
 
     def OpGroupFMax(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupFMax`: Execution (IdScope), Operation (GroupOperation), X (IdRef). Needs
         the capability Groups."""
-        return self._define("OpGroupFMax", result_type, result_id, (execution, operation, x))
+        return self._compute(269, result_type, result_id, (execution, operation, x))
 
     def OpGroupUMax(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupUMax`: Execution (IdScope), Operation (GroupOperation), X (IdRef). Needs
         the capability Groups."""
-        return self._define("OpGroupUMax", result_type, result_id, (execution, operation, x))
+        return self._compute(270, result_type, result_id, (execution, operation, x))
 
     def OpGroupSMax(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupSMax`: Execution (IdScope), Operation (GroupOperation), X (IdRef). Needs
         the capability Groups."""
-        return self._define("OpGroupSMax", result_type, result_id, (execution, operation, x))
+        return self._compute(271, result_type, result_id, (execution, operation, x))
 
     def OpReadPipe(
         self,
         result_type: Id,
-        pipe: Id,
-        pointer: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        pipe: Reference,
+        pointer: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpReadPipe`: Pipe (IdRef), Pointer (IdRef), Packet Size (IdRef), Packet Alignment
         (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpReadPipe", result_type, result_id, (pipe, pointer, packet_size, packet_alignment)
+        return self._compute(
+            274, result_type, result_id, (pipe, pointer, packet_size, packet_alignment)
         )
 
     def OpWritePipe(
         self,
         result_type: Id,
-        pipe: Id,
-        pointer: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        pipe: Reference,
+        pointer: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpWritePipe`: Pipe (IdRef), Pointer (IdRef), Packet Size (IdRef), Packet
         Alignment (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpWritePipe", result_type, result_id, (pipe, pointer, packet_size, packet_alignment)
+        return self._compute(
+            275, result_type, result_id, (pipe, pointer, packet_size, packet_alignment)
         )
 
     def OpReservedReadPipe(
         self,
         result_type: Id,
-        pipe: Id,
-        reserve_id: Id,
-        index: Id,
-        pointer: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        pipe: Reference,
+        reserve_id: Reference,
+        index: Reference,
+        pointer: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpReservedReadPipe`: Pipe (IdRef), Reserve Id (IdRef), Index (IdRef), Pointer
         (IdRef), Packet Size (IdRef), Packet Alignment (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpReservedReadPipe",
+        return self._compute(
+            276,
             result_type,
             result_id,
             (pipe, reserve_id, index, pointer, packet_size, packet_alignment),
@@ -2030,20 +2430,20 @@ class BuilderMethods(ABC):
     def OpReservedWritePipe(
         self,
         result_type: Id,
-        pipe: Id,
-        reserve_id: Id,
-        index: Id,
-        pointer: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        pipe: Reference,
+        reserve_id: Reference,
+        index: Reference,
+        pointer: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpReservedWritePipe`: Pipe (IdRef), Reserve Id (IdRef), Index (IdRef), Pointer
         (IdRef), Packet Size (IdRef), Packet Alignment (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpReservedWritePipe",
+        return self._compute(
+            277,
             result_type,
             result_id,
             (pipe, reserve_id, index, pointer, packet_size, packet_alignment),
@@ -2052,111 +2452,111 @@ class BuilderMethods(ABC):
     def OpReserveReadPipePackets(
         self,
         result_type: Id,
-        pipe: Id,
-        num_packets: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        pipe: Reference,
+        num_packets: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpReserveReadPipePackets`: Pipe (IdRef), Num Packets (IdRef), Packet Size
         (IdRef), Packet Alignment (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpReserveReadPipePackets",
-            result_type,
-            result_id,
-            (pipe, num_packets, packet_size, packet_alignment),
+        return self._compute(
+            278, result_type, result_id, (pipe, num_packets, packet_size, packet_alignment)
         )
 
     def OpReserveWritePipePackets(
         self,
         result_type: Id,
-        pipe: Id,
-        num_packets: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        pipe: Reference,
+        num_packets: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpReserveWritePipePackets`: Pipe (IdRef), Num Packets (IdRef), Packet Size
         (IdRef), Packet Alignment (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpReserveWritePipePackets",
-            result_type,
-            result_id,
-            (pipe, num_packets, packet_size, packet_alignment),
+        return self._compute(
+            279, result_type, result_id, (pipe, num_packets, packet_size, packet_alignment)
         )
 
     def OpCommitReadPipe(
-        self, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id, /
+        self,
+        pipe: Reference,
+        reserve_id: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
+        /,
     ) -> None:
         """Add `OpCommitReadPipe`: Pipe (IdRef), Reserve Id (IdRef), Packet Size (IdRef), Packet
         Alignment (IdRef). Needs the capability Pipes."""
-        self._add("OpCommitReadPipe", (pipe, reserve_id, packet_size, packet_alignment))
+        self._add(280, (pipe, reserve_id, packet_size, packet_alignment))
 
     def OpCommitWritePipe(
-        self, pipe: Id, reserve_id: Id, packet_size: Id, packet_alignment: Id, /
+        self,
+        pipe: Reference,
+        reserve_id: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
+        /,
     ) -> None:
         """Add `OpCommitWritePipe`: Pipe (IdRef), Reserve Id (IdRef), Packet Size (IdRef), Packet
         Alignment (IdRef). Needs the capability Pipes."""
-        self._add("OpCommitWritePipe", (pipe, reserve_id, packet_size, packet_alignment))
+        self._add(281, (pipe, reserve_id, packet_size, packet_alignment))
 
     def OpIsValidReserveId(
-        self, result_type: Id, reserve_id: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, reserve_id: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpIsValidReserveId`: Reserve Id (IdRef). Needs the capability Pipes."""
-        return self._define("OpIsValidReserveId", result_type, result_id, (reserve_id,))
+        return self._compute(282, result_type, result_id, (reserve_id,))
 
     def OpGetNumPipePackets(
         self,
         result_type: Id,
-        pipe: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        pipe: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGetNumPipePackets`: Pipe (IdRef), Packet Size (IdRef), Packet Alignment
         (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpGetNumPipePackets", result_type, result_id, (pipe, packet_size, packet_alignment)
-        )
+        return self._compute(283, result_type, result_id, (pipe, packet_size, packet_alignment))
 
     def OpGetMaxPipePackets(
         self,
         result_type: Id,
-        pipe: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        pipe: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGetMaxPipePackets`: Pipe (IdRef), Packet Size (IdRef), Packet Alignment
         (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpGetMaxPipePackets", result_type, result_id, (pipe, packet_size, packet_alignment)
-        )
+        return self._compute(284, result_type, result_id, (pipe, packet_size, packet_alignment))
 
     def OpGroupReserveReadPipePackets(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        pipe: Id,
-        num_packets: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        execution: Reference | enums.Scope,
+        pipe: Reference,
+        num_packets: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupReserveReadPipePackets`: Execution (IdScope), Pipe (IdRef), Num Packets
         (IdRef), Packet Size (IdRef), Packet Alignment (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpGroupReserveReadPipePackets",
+        return self._compute(
+            285,
             result_type,
             result_id,
             (execution, pipe, num_packets, packet_size, packet_alignment),
@@ -2165,19 +2565,19 @@ class BuilderMethods(ABC):
     def OpGroupReserveWritePipePackets(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        pipe: Id,
-        num_packets: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        execution: Reference | enums.Scope,
+        pipe: Reference,
+        num_packets: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupReserveWritePipePackets`: Execution (IdScope), Pipe (IdRef), Num Packets
         (IdRef), Packet Size (IdRef), Packet Alignment (IdRef). Needs the capability Pipes."""
-        return self._define(
-            "OpGroupReserveWritePipePackets",
+        return self._compute(
+            286,
             result_type,
             result_id,
             (execution, pipe, num_packets, packet_size, packet_alignment),
@@ -2185,74 +2585,70 @@ class BuilderMethods(ABC):
 
     def OpGroupCommitReadPipe(
         self,
-        execution: Id | enums.Scope,
-        pipe: Id,
-        reserve_id: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        execution: Reference | enums.Scope,
+        pipe: Reference,
+        reserve_id: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
     ) -> None:
         """Add `OpGroupCommitReadPipe`: Execution (IdScope), Pipe (IdRef), Reserve Id (IdRef),
         Packet Size (IdRef), Packet Alignment (IdRef). Needs the capability Pipes."""
-        self._add(
-            "OpGroupCommitReadPipe", (execution, pipe, reserve_id, packet_size, packet_alignment)
-        )
+        self._add(287, (execution, pipe, reserve_id, packet_size, packet_alignment))
 
     def OpGroupCommitWritePipe(
         self,
-        execution: Id | enums.Scope,
-        pipe: Id,
-        reserve_id: Id,
-        packet_size: Id,
-        packet_alignment: Id,
+        execution: Reference | enums.Scope,
+        pipe: Reference,
+        reserve_id: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
         /,
     ) -> None:
         """Add `OpGroupCommitWritePipe`: Execution (IdScope), Pipe (IdRef), Reserve Id (IdRef),
         Packet Size (IdRef), Packet Alignment (IdRef). Needs the capability Pipes."""
-        self._add(
-            "OpGroupCommitWritePipe", (execution, pipe, reserve_id, packet_size, packet_alignment)
-        )
+        self._add(288, (execution, pipe, reserve_id, packet_size, packet_alignment))
 
     def OpEnqueueMarker(
         self,
         result_type: Id,
-        queue: Id,
-        num_events: Id,
-        wait_events: Id,
-        ret_event: Id,
+        queue: Reference,
+        num_events: Reference,
+        wait_events: Reference,
+        ret_event: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpEnqueueMarker`: Queue (IdRef), Num Events (IdRef), Wait Events (IdRef), Ret
         Event (IdRef). Needs the capability DeviceEnqueue."""
-        return self._define(
-            "OpEnqueueMarker", result_type, result_id, (queue, num_events, wait_events, ret_event)
+        return self._compute(
+            291, result_type, result_id, (queue, num_events, wait_events, ret_event)
         )
 
     def OpEnqueueKernel(
         self,
         result_type: Id,
-        queue: Id,
-        flags: Id,
-        nd_range: Id,
-        num_events: Id,
-        wait_events: Id,
-        ret_event: Id,
-        invoke: Id,
-        param: Id,
-        param_size: Id,
-        param_align: Id,
+        queue: Reference,
+        flags: Reference,
+        nd_range: Reference,
+        num_events: Reference,
+        wait_events: Reference,
+        ret_event: Reference,
+        invoke: Reference,
+        param: Reference,
+        param_size: Reference,
+        param_align: Reference,
         /,
-        *more: Id,
+        *more: Reference,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpEnqueueKernel`: Queue (IdRef), Flags (IdRef), ND Range (IdRef), Num Events
         (IdRef), Wait Events (IdRef), Ret Event (IdRef), Invoke (IdRef), Param (IdRef), Param
         Size (IdRef), Param Align (IdRef), Local Size (IdRef*). Needs the capability
         DeviceEnqueue."""
-        return self._define(
-            "OpEnqueueKernel",
+        return self._compute(
+            292,
             result_type,
             result_id,
             (
@@ -2273,321 +2669,282 @@ class BuilderMethods(ABC):
     def OpGetKernelNDrangeSubGroupCount(
         self,
         result_type: Id,
-        nd_range: Id,
-        invoke: Id,
-        param: Id,
-        param_size: Id,
-        param_align: Id,
+        nd_range: Reference,
+        invoke: Reference,
+        param: Reference,
+        param_size: Reference,
+        param_align: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGetKernelNDrangeSubGroupCount`: ND Range (IdRef), Invoke (IdRef), Param
         (IdRef), Param Size (IdRef), Param Align (IdRef). Needs the capability DeviceEnqueue."""
-        return self._define(
-            "OpGetKernelNDrangeSubGroupCount",
-            result_type,
-            result_id,
-            (nd_range, invoke, param, param_size, param_align),
+        return self._compute(
+            293, result_type, result_id, (nd_range, invoke, param, param_size, param_align)
         )
 
     def OpGetKernelNDrangeMaxSubGroupSize(
         self,
         result_type: Id,
-        nd_range: Id,
-        invoke: Id,
-        param: Id,
-        param_size: Id,
-        param_align: Id,
+        nd_range: Reference,
+        invoke: Reference,
+        param: Reference,
+        param_size: Reference,
+        param_align: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGetKernelNDrangeMaxSubGroupSize`: ND Range (IdRef), Invoke (IdRef), Param
         (IdRef), Param Size (IdRef), Param Align (IdRef). Needs the capability DeviceEnqueue."""
-        return self._define(
-            "OpGetKernelNDrangeMaxSubGroupSize",
-            result_type,
-            result_id,
-            (nd_range, invoke, param, param_size, param_align),
+        return self._compute(
+            294, result_type, result_id, (nd_range, invoke, param, param_size, param_align)
         )
 
     def OpGetKernelWorkGroupSize(
         self,
         result_type: Id,
-        invoke: Id,
-        param: Id,
-        param_size: Id,
-        param_align: Id,
+        invoke: Reference,
+        param: Reference,
+        param_size: Reference,
+        param_align: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGetKernelWorkGroupSize`: Invoke (IdRef), Param (IdRef), Param Size (IdRef),
         Param Align (IdRef). Needs the capability DeviceEnqueue."""
-        return self._define(
-            "OpGetKernelWorkGroupSize",
-            result_type,
-            result_id,
-            (invoke, param, param_size, param_align),
-        )
+        return self._compute(295, result_type, result_id, (invoke, param, param_size, param_align))
 
     def OpGetKernelPreferredWorkGroupSizeMultiple(
         self,
         result_type: Id,
-        invoke: Id,
-        param: Id,
-        param_size: Id,
-        param_align: Id,
+        invoke: Reference,
+        param: Reference,
+        param_size: Reference,
+        param_align: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGetKernelPreferredWorkGroupSizeMultiple`: Invoke (IdRef), Param (IdRef), Param
         Size (IdRef), Param Align (IdRef). Needs the capability DeviceEnqueue."""
-        return self._define(
-            "OpGetKernelPreferredWorkGroupSizeMultiple",
-            result_type,
-            result_id,
-            (invoke, param, param_size, param_align),
-        )
+        return self._compute(296, result_type, result_id, (invoke, param, param_size, param_align))
 
-    def OpRetainEvent(self, event: Id, /) -> None:
+    def OpRetainEvent(self, event: Reference, /) -> None:
         """Add `OpRetainEvent`: Event (IdRef). Needs the capability DeviceEnqueue."""
-        self._add("OpRetainEvent", (event,))
+        self._add(297, (event,))
 
-    def OpReleaseEvent(self, event: Id, /) -> None:
+    def OpReleaseEvent(self, event: Reference, /) -> None:
         """Add `OpReleaseEvent`: Event (IdRef). Needs the capability DeviceEnqueue."""
-        self._add("OpReleaseEvent", (event,))
+        self._add(298, (event,))
 
-    def OpCreateUserEvent(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpCreateUserEvent(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpCreateUserEvent`. Needs the capability DeviceEnqueue."""
-        return self._define("OpCreateUserEvent", result_type, result_id, ())
+        return self._compute(299, result_type, result_id, ())
 
-    def OpIsValidEvent(self, result_type: Id, event: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpIsValidEvent(
+        self, result_type: Id, event: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpIsValidEvent`: Event (IdRef). Needs the capability DeviceEnqueue."""
-        return self._define("OpIsValidEvent", result_type, result_id, (event,))
+        return self._compute(300, result_type, result_id, (event,))
 
-    def OpSetUserEventStatus(self, event: Id, status: Id, /) -> None:
+    def OpSetUserEventStatus(self, event: Reference, status: Reference, /) -> None:
         """Add `OpSetUserEventStatus`: Event (IdRef), Status (IdRef). Needs the capability
         DeviceEnqueue."""
-        self._add("OpSetUserEventStatus", (event, status))
+        self._add(301, (event, status))
 
-    def OpCaptureEventProfilingInfo(self, event: Id, profiling_info: Id, value: Id, /) -> None:
+    def OpCaptureEventProfilingInfo(
+        self, event: Reference, profiling_info: Reference, value: Reference, /
+    ) -> None:
         """Add `OpCaptureEventProfilingInfo`: Event (IdRef), Profiling Info (IdRef), Value
         (IdRef). Needs the capability DeviceEnqueue."""
-        self._add("OpCaptureEventProfilingInfo", (event, profiling_info, value))
+        self._add(302, (event, profiling_info, value))
 
-    def OpGetDefaultQueue(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpGetDefaultQueue(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpGetDefaultQueue`. Needs the capability DeviceEnqueue."""
-        return self._define("OpGetDefaultQueue", result_type, result_id, ())
+        return self._compute(303, result_type, result_id, ())
 
     def OpBuildNDRange(
         self,
         result_type: Id,
-        global_work_size: Id,
-        local_work_size: Id,
-        global_work_offset: Id,
+        global_work_size: Reference,
+        local_work_size: Reference,
+        global_work_offset: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpBuildNDRange`: GlobalWorkSize (IdRef), LocalWorkSize (IdRef), GlobalWorkOffset
         (IdRef). Needs the capability DeviceEnqueue."""
-        return self._define(
-            "OpBuildNDRange",
-            result_type,
-            result_id,
-            (global_work_size, local_work_size, global_work_offset),
+        return self._compute(
+            304, result_type, result_id, (global_work_size, local_work_size, global_work_offset)
         )
 
     def OpImageSparseSampleImplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseSampleImplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         ImageOperands?. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseSampleImplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, image_operands, *more),
+        return self._compute(
+            305, result_type, result_id, (sampled_image, coordinate, image_operands, *more)
         )
 
     def OpImageSparseSampleExplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseSampleExplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         ImageOperands. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseSampleExplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, image_operands, *more),
+        return self._compute(
+            306, result_type, result_id, (sampled_image, coordinate, image_operands, *more)
         )
 
     def OpImageSparseSampleDrefImplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseSampleDrefImplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         D~ref~ (IdRef), ImageOperands?. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseSampleDrefImplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            307, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageSparseSampleDrefExplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseSampleDrefExplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         D~ref~ (IdRef), ImageOperands. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseSampleDrefExplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            308, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageSparseSampleProjImplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseSampleProjImplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         ImageOperands?. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseSampleProjImplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, image_operands, *more),
+        return self._compute(
+            309, result_type, result_id, (sampled_image, coordinate, image_operands, *more)
         )
 
     def OpImageSparseSampleProjExplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseSampleProjExplicitLod`: Sampled Image (IdRef), Coordinate (IdRef),
         ImageOperands. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseSampleProjExplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, image_operands, *more),
+        return self._compute(
+            310, result_type, result_id, (sampled_image, coordinate, image_operands, *more)
         )
 
     def OpImageSparseSampleProjDrefImplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseSampleProjDrefImplicitLod`: Sampled Image (IdRef), Coordinate
         (IdRef), D~ref~ (IdRef), ImageOperands?. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseSampleProjDrefImplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            311, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageSparseSampleProjDrefExplicitLod(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseSampleProjDrefExplicitLod`: Sampled Image (IdRef), Coordinate
         (IdRef), D~ref~ (IdRef), ImageOperands. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseSampleProjDrefExplicitLod",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            312, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageSparseFetch(
         self,
         result_type: Id,
-        image: Id,
-        coordinate: Id,
+        image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseFetch`: Image (IdRef), Coordinate (IdRef), ImageOperands?. Needs the
         capability SparseResidency."""
-        return self._define(
-            "OpImageSparseFetch", result_type, result_id, (image, coordinate, image_operands, *more)
+        return self._compute(
+            313, result_type, result_id, (image, coordinate, image_operands, *more)
         )
 
     def OpImageSparseGather(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        component: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        component: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseGather`: Sampled Image (IdRef), Coordinate (IdRef), Component
         (IdRef), ImageOperands?. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseGather",
+        return self._compute(
+            314,
             result_type,
             result_id,
             (sampled_image, coordinate, component, image_operands, *more),
@@ -2596,1151 +2953,1092 @@ class BuilderMethods(ABC):
     def OpImageSparseDrefGather(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        d_ref: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        d_ref: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseDrefGather`: Sampled Image (IdRef), Coordinate (IdRef), D~ref~
         (IdRef), ImageOperands?. Needs the capability SparseResidency."""
-        return self._define(
-            "OpImageSparseDrefGather",
-            result_type,
-            result_id,
-            (sampled_image, coordinate, d_ref, image_operands, *more),
+        return self._compute(
+            315, result_type, result_id, (sampled_image, coordinate, d_ref, image_operands, *more)
         )
 
     def OpImageSparseTexelsResident(
-        self, result_type: Id, resident_code: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, resident_code: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpImageSparseTexelsResident`: Resident Code (IdRef). Needs the capability
         SparseResidency."""
-        return self._define("OpImageSparseTexelsResident", result_type, result_id, (resident_code,))
+        return self._compute(316, result_type, result_id, (resident_code,))
 
     def OpNoLine(self, /) -> None:
         """Add `OpNoLine`."""
-        self._add("OpNoLine", ())
+        self._add(317, ())
 
     def OpAtomicFlagTestAndSet(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicFlagTestAndSet`: Pointer (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics). Needs the capability Kernel."""
-        return self._define(
-            "OpAtomicFlagTestAndSet", result_type, result_id, (pointer, memory, semantics)
-        )
+        return self._compute(318, result_type, result_id, (pointer, memory, semantics))
 
     def OpAtomicFlagClear(
-        self, pointer: Id, memory: Id | enums.Scope, semantics: Id | enums.MemorySemantics, /
+        self,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        /,
     ) -> None:
         """Add `OpAtomicFlagClear`: Pointer (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics). Needs the capability Kernel."""
-        self._add("OpAtomicFlagClear", (pointer, memory, semantics))
+        self._add(319, (pointer, memory, semantics))
 
     def OpImageSparseRead(
         self,
         result_type: Id,
-        image: Id,
-        coordinate: Id,
+        image: Reference,
+        coordinate: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSparseRead`: Image (IdRef), Coordinate (IdRef), ImageOperands?. Needs the
         capability SparseResidency."""
-        return self._define(
-            "OpImageSparseRead", result_type, result_id, (image, coordinate, image_operands, *more)
+        return self._compute(
+            320, result_type, result_id, (image, coordinate, image_operands, *more)
         )
 
-    def OpSizeOf(self, result_type: Id, pointer: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpSizeOf(
+        self, result_type: Id, pointer: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSizeOf`: Pointer (IdRef). Needs the capability Addresses. Since SPIR-V 1.1."""
-        return self._define("OpSizeOf", result_type, result_id, (pointer,))
+        return self._compute(321, result_type, result_id, (pointer,))
 
-    def OpTypePipeStorage(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypePipeStorage(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypePipeStorage`. Needs the capability PipeStorage. Since SPIR-V 1.1."""
-        return self._define("OpTypePipeStorage", None, result_id, ())
+        return self._declare(322, None, result_id, ())
 
     def OpConstantPipeStorage(
         self,
         result_type: Id,
-        packet_size: int,
-        packet_alignment: int,
-        capacity: int,
+        packet_size: SupportsIndex,
+        packet_alignment: SupportsIndex,
+        capacity: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpConstantPipeStorage`: Packet Size (LiteralInteger), Packet Alignment
         (LiteralInteger), Capacity (LiteralInteger). Needs the capability PipeStorage. Since
         SPIR-V 1.1."""
-        return self._define(
-            "OpConstantPipeStorage",
-            result_type,
-            result_id,
-            (packet_size, packet_alignment, capacity),
-        )
+        return self._compute(323, result_type, result_id, (packet_size, packet_alignment, capacity))
 
     def OpCreatePipeFromPipeStorage(
-        self, result_type: Id, pipe_storage: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, pipe_storage: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCreatePipeFromPipeStorage`: Pipe Storage (IdRef). Needs the capability
         PipeStorage. Since SPIR-V 1.1."""
-        return self._define("OpCreatePipeFromPipeStorage", result_type, result_id, (pipe_storage,))
+        return self._compute(324, result_type, result_id, (pipe_storage,))
 
     def OpGetKernelLocalSizeForSubgroupCount(
         self,
         result_type: Id,
-        subgroup_count: Id,
-        invoke: Id,
-        param: Id,
-        param_size: Id,
-        param_align: Id,
+        subgroup_count: Reference,
+        invoke: Reference,
+        param: Reference,
+        param_size: Reference,
+        param_align: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGetKernelLocalSizeForSubgroupCount`: Subgroup Count (IdRef), Invoke (IdRef),
         Param (IdRef), Param Size (IdRef), Param Align (IdRef). Needs the capability
         SubgroupDispatch. Since SPIR-V 1.1."""
-        return self._define(
-            "OpGetKernelLocalSizeForSubgroupCount",
-            result_type,
-            result_id,
-            (subgroup_count, invoke, param, param_size, param_align),
+        return self._compute(
+            325, result_type, result_id, (subgroup_count, invoke, param, param_size, param_align)
         )
 
     def OpGetKernelMaxNumSubgroups(
         self,
         result_type: Id,
-        invoke: Id,
-        param: Id,
-        param_size: Id,
-        param_align: Id,
+        invoke: Reference,
+        param: Reference,
+        param_size: Reference,
+        param_align: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGetKernelMaxNumSubgroups`: Invoke (IdRef), Param (IdRef), Param Size (IdRef),
         Param Align (IdRef). Needs the capability SubgroupDispatch. Since SPIR-V 1.1."""
-        return self._define(
-            "OpGetKernelMaxNumSubgroups",
-            result_type,
-            result_id,
-            (invoke, param, param_size, param_align),
-        )
+        return self._compute(326, result_type, result_id, (invoke, param, param_size, param_align))
 
-    def OpTypeNamedBarrier(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeNamedBarrier(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeNamedBarrier`. Needs the capability NamedBarrier. Since SPIR-V 1.1."""
-        return self._define("OpTypeNamedBarrier", None, result_id, ())
+        return self._declare(327, None, result_id, ())
 
     def OpNamedBarrierInitialize(
-        self, result_type: Id, subgroup_count: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, subgroup_count: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpNamedBarrierInitialize`: Subgroup Count (IdRef). Needs the capability
         NamedBarrier. Since SPIR-V 1.1."""
-        return self._define("OpNamedBarrierInitialize", result_type, result_id, (subgroup_count,))
+        return self._compute(328, result_type, result_id, (subgroup_count,))
 
     def OpMemoryNamedBarrier(
-        self, named_barrier: Id, memory: Id | enums.Scope, semantics: Id | enums.MemorySemantics, /
+        self,
+        named_barrier: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        /,
     ) -> None:
         """Add `OpMemoryNamedBarrier`: Named Barrier (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics). Needs the capability NamedBarrier. Since SPIR-V 1.1."""
-        self._add("OpMemoryNamedBarrier", (named_barrier, memory, semantics))
+        self._add(329, (named_barrier, memory, semantics))
 
     def OpModuleProcessed(self, process: str, /) -> None:
         """Add `OpModuleProcessed`: Process (LiteralString). Since SPIR-V 1.1."""
-        self._add("OpModuleProcessed", (process,))
+        self._add(330, (process,))
 
     def OpExecutionModeId(
-        self, entry_point: Id, mode: enums.ExecutionMode, /, *more: Operand
+        self, entry_point: Reference, mode: enums.ExecutionMode, /, *more: Operand
     ) -> None:
         """Add `OpExecutionModeId`: Entry Point (IdRef), Mode (ExecutionMode). Since SPIR-V 1.2."""
-        self._add("OpExecutionModeId", (entry_point, mode, *more))
+        self._add(331, (entry_point, mode, *more))
 
-    def OpDecorateId(self, target: Id, decoration: enums.Decoration, /, *more: Operand) -> None:
+    def OpDecorateId(
+        self, target: Reference, decoration: enums.Decoration, /, *more: Operand
+    ) -> None:
         """Add `OpDecorateId`: Target (IdRef), Decoration. Since SPIR-V 1.2. Provided by
         SPV_GOOGLE_hlsl_functionality1."""
-        self._add("OpDecorateId", (target, decoration, *more))
+        self._add(332, (target, decoration, *more))
 
     def OpGroupNonUniformElect(
-        self, result_type: Id, execution: Id | enums.Scope, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, execution: Reference | enums.Scope, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpGroupNonUniformElect`: Execution (IdScope). Needs the capability
         GroupNonUniform. Since SPIR-V 1.3."""
-        return self._define("OpGroupNonUniformElect", result_type, result_id, (execution,))
+        return self._compute(333, result_type, result_id, (execution,))
 
     def OpGroupNonUniformAll(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        predicate: Id,
+        execution: Reference | enums.Scope,
+        predicate: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformAll`: Execution (IdScope), Predicate (IdRef). Needs the
         capability GroupNonUniformVote. Since SPIR-V 1.3."""
-        return self._define("OpGroupNonUniformAll", result_type, result_id, (execution, predicate))
+        return self._compute(334, result_type, result_id, (execution, predicate))
 
     def OpGroupNonUniformAny(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        predicate: Id,
+        execution: Reference | enums.Scope,
+        predicate: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformAny`: Execution (IdScope), Predicate (IdRef). Needs the
         capability GroupNonUniformVote. Since SPIR-V 1.3."""
-        return self._define("OpGroupNonUniformAny", result_type, result_id, (execution, predicate))
+        return self._compute(335, result_type, result_id, (execution, predicate))
 
     def OpGroupNonUniformAllEqual(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformAllEqual`: Execution (IdScope), Value (IdRef). Needs the
         capability GroupNonUniformVote. Since SPIR-V 1.3."""
-        return self._define("OpGroupNonUniformAllEqual", result_type, result_id, (execution, value))
+        return self._compute(336, result_type, result_id, (execution, value))
 
     def OpGroupNonUniformBroadcast(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        invocation_id: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        invocation_id: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBroadcast`: Execution (IdScope), Value (IdRef), Invocation Id
         (IdRef). Needs the capability GroupNonUniformBallot. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBroadcast", result_type, result_id, (execution, value, invocation_id)
-        )
+        return self._compute(337, result_type, result_id, (execution, value, invocation_id))
 
     def OpGroupNonUniformBroadcastFirst(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBroadcastFirst`: Execution (IdScope), Value (IdRef). Needs the
         capability GroupNonUniformBallot. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBroadcastFirst", result_type, result_id, (execution, value)
-        )
+        return self._compute(338, result_type, result_id, (execution, value))
 
     def OpGroupNonUniformBallot(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        predicate: Id,
+        execution: Reference | enums.Scope,
+        predicate: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBallot`: Execution (IdScope), Predicate (IdRef). Needs the
         capability GroupNonUniformBallot. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBallot", result_type, result_id, (execution, predicate)
-        )
+        return self._compute(339, result_type, result_id, (execution, predicate))
 
     def OpGroupNonUniformInverseBallot(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformInverseBallot`: Execution (IdScope), Value (IdRef). Needs the
         capability GroupNonUniformBallot. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformInverseBallot", result_type, result_id, (execution, value)
-        )
+        return self._compute(340, result_type, result_id, (execution, value))
 
     def OpGroupNonUniformBallotBitExtract(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        index: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        index: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBallotBitExtract`: Execution (IdScope), Value (IdRef), Index
         (IdRef). Needs the capability GroupNonUniformBallot. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBallotBitExtract", result_type, result_id, (execution, value, index)
-        )
+        return self._compute(341, result_type, result_id, (execution, value, index))
 
     def OpGroupNonUniformBallotBitCount(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBallotBitCount`: Execution (IdScope), Operation
         (GroupOperation), Value (IdRef). Needs the capability GroupNonUniformBallot. Since
         SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBallotBitCount", result_type, result_id, (execution, operation, value)
-        )
+        return self._compute(342, result_type, result_id, (execution, operation, value))
 
     def OpGroupNonUniformBallotFindLSB(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBallotFindLSB`: Execution (IdScope), Value (IdRef). Needs the
         capability GroupNonUniformBallot. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBallotFindLSB", result_type, result_id, (execution, value)
-        )
+        return self._compute(343, result_type, result_id, (execution, value))
 
     def OpGroupNonUniformBallotFindMSB(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBallotFindMSB`: Execution (IdScope), Value (IdRef). Needs the
         capability GroupNonUniformBallot. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBallotFindMSB", result_type, result_id, (execution, value)
-        )
+        return self._compute(344, result_type, result_id, (execution, value))
 
     def OpGroupNonUniformShuffle(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        invocation_id: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        invocation_id: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformShuffle`: Execution (IdScope), Value (IdRef), Invocation Id
         (IdRef). Needs the capability GroupNonUniformShuffle. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformShuffle", result_type, result_id, (execution, value, invocation_id)
-        )
+        return self._compute(345, result_type, result_id, (execution, value, invocation_id))
 
     def OpGroupNonUniformShuffleXor(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        mask: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        mask: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformShuffleXor`: Execution (IdScope), Value (IdRef), Mask (IdRef).
         Needs the capability GroupNonUniformShuffle. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformShuffleXor", result_type, result_id, (execution, value, mask)
-        )
+        return self._compute(346, result_type, result_id, (execution, value, mask))
 
     def OpGroupNonUniformShuffleUp(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        delta: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        delta: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformShuffleUp`: Execution (IdScope), Value (IdRef), Delta (IdRef).
         Needs the capability GroupNonUniformShuffleRelative. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformShuffleUp", result_type, result_id, (execution, value, delta)
-        )
+        return self._compute(347, result_type, result_id, (execution, value, delta))
 
     def OpGroupNonUniformShuffleDown(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        delta: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        delta: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformShuffleDown`: Execution (IdScope), Value (IdRef), Delta (IdRef).
         Needs the capability GroupNonUniformShuffleRelative. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformShuffleDown", result_type, result_id, (execution, value, delta)
-        )
+        return self._compute(348, result_type, result_id, (execution, value, delta))
 
     def OpGroupNonUniformIAdd(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformIAdd`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformIAdd",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            349, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformFAdd(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformFAdd`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformFAdd",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            350, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformIMul(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformIMul`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformIMul",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            351, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformFMul(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformFMul`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformFMul",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            352, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformSMin(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformSMin`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformSMin",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            353, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformUMin(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformUMin`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformUMin",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            354, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformFMin(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformFMin`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformFMin",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            355, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformSMax(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformSMax`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformSMax",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            356, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformUMax(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformUMax`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformUMax",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            357, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformFMax(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformFMax`: Execution (IdScope), Operation (GroupOperation), Value
         (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformFMax",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            358, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformBitwiseAnd(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBitwiseAnd`: Execution (IdScope), Operation (GroupOperation),
         Value (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBitwiseAnd",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            359, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformBitwiseOr(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBitwiseOr`: Execution (IdScope), Operation (GroupOperation),
         Value (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBitwiseOr",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            360, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformBitwiseXor(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformBitwiseXor`: Execution (IdScope), Operation (GroupOperation),
         Value (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformBitwiseXor",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            361, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformLogicalAnd(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformLogicalAnd`: Execution (IdScope), Operation (GroupOperation),
         Value (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformLogicalAnd",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            362, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformLogicalOr(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformLogicalOr`: Execution (IdScope), Operation (GroupOperation),
         Value (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformLogicalOr",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            363, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformLogicalXor(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        value: Id,
-        cluster_size: Id | None = None,
+        value: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformLogicalXor`: Execution (IdScope), Operation (GroupOperation),
         Value (IdRef), ClusterSize (IdRef?). Needs the capability GroupNonUniformArithmetic or
         GroupNonUniformClustered or GroupNonUniformPartitionedEXT. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformLogicalXor",
-            result_type,
-            result_id,
-            (execution, operation, value, cluster_size),
+        return self._compute(
+            364, result_type, result_id, (execution, operation, value, cluster_size)
         )
 
     def OpGroupNonUniformQuadBroadcast(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        index: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        index: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformQuadBroadcast`: Execution (IdScope), Value (IdRef), Index
         (IdRef). Needs the capability GroupNonUniformQuad. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformQuadBroadcast", result_type, result_id, (execution, value, index)
-        )
+        return self._compute(365, result_type, result_id, (execution, value, index))
 
     def OpGroupNonUniformQuadSwap(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        direction: Id,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        direction: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformQuadSwap`: Execution (IdScope), Value (IdRef), Direction
         (IdRef). Needs the capability GroupNonUniformQuad. Since SPIR-V 1.3."""
-        return self._define(
-            "OpGroupNonUniformQuadSwap", result_type, result_id, (execution, value, direction)
-        )
+        return self._compute(366, result_type, result_id, (execution, value, direction))
 
-    def OpCopyLogical(self, result_type: Id, operand: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpCopyLogical(
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCopyLogical`: Operand (IdRef). Since SPIR-V 1.4."""
-        return self._define("OpCopyLogical", result_type, result_id, (operand,))
+        return self._compute(400, result_type, result_id, (operand,))
 
     def OpPtrEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpPtrEqual`: Operand 1 (IdRef), Operand 2 (IdRef). Since SPIR-V 1.4."""
-        return self._define("OpPtrEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(401, result_type, result_id, (operand_1, operand_2))
 
     def OpPtrNotEqual(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpPtrNotEqual`: Operand 1 (IdRef), Operand 2 (IdRef). Since SPIR-V 1.4."""
-        return self._define("OpPtrNotEqual", result_type, result_id, (operand_1, operand_2))
+        return self._compute(402, result_type, result_id, (operand_1, operand_2))
 
     def OpPtrDiff(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpPtrDiff`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability Addresses
         or VariablePointers or VariablePointersStorageBuffer. Since SPIR-V 1.4."""
-        return self._define("OpPtrDiff", result_type, result_id, (operand_1, operand_2))
+        return self._compute(403, result_type, result_id, (operand_1, operand_2))
 
     def OpColorAttachmentReadEXT(
         self,
         result_type: Id,
-        attachment: Id,
-        sample: Id | None = None,
+        attachment: Reference,
+        sample: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpColorAttachmentReadEXT`: Attachment (IdRef), Sample (IdRef?). Needs the
         capability TileImageColorReadAccessEXT."""
-        return self._define(
-            "OpColorAttachmentReadEXT", result_type, result_id, (attachment, sample)
-        )
+        return self._compute(4160, result_type, result_id, (attachment, sample))
 
     def OpDepthAttachmentReadEXT(
-        self, result_type: Id, sample: Id | None = None, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, sample: Reference | None = None, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpDepthAttachmentReadEXT`: Sample (IdRef?). Needs the capability
         TileImageDepthReadAccessEXT."""
-        return self._define("OpDepthAttachmentReadEXT", result_type, result_id, (sample,))
+        return self._compute(4161, result_type, result_id, (sample,))
 
     def OpStencilAttachmentReadEXT(
-        self, result_type: Id, sample: Id | None = None, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, sample: Reference | None = None, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpStencilAttachmentReadEXT`: Sample (IdRef?). Needs the capability
         TileImageStencilReadAccessEXT."""
-        return self._define("OpStencilAttachmentReadEXT", result_type, result_id, (sample,))
+        return self._compute(4162, result_type, result_id, (sample,))
 
     def OpTypeTensorARM(
         self,
-        element_type: Id,
-        rank: Id | None = None,
-        shape: Id | None = None,
+        element_type: Reference,
+        rank: Reference | None = None,
+        shape: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeTensorARM`: Element Type (IdRef), Rank (IdRef?), Shape (IdRef?). Needs the
         capability TensorsARM."""
-        return self._define("OpTypeTensorARM", None, result_id, (element_type, rank, shape))
+        return self._declare(4163, None, result_id, (element_type, rank, shape))
 
     def OpTensorReadARM(
         self,
         result_type: Id,
-        tensor: Id,
-        coordinates: Id,
+        tensor: Reference,
+        coordinates: Reference,
         tensor_operands: enums.TensorOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpTensorReadARM`: Tensor (IdRef), Coordinates (IdRef), TensorOperands?. Needs the
         capability TensorsARM."""
-        return self._define(
-            "OpTensorReadARM", result_type, result_id, (tensor, coordinates, tensor_operands, *more)
+        return self._compute(
+            4164, result_type, result_id, (tensor, coordinates, tensor_operands, *more)
         )
 
     def OpTensorWriteARM(
         self,
-        tensor: Id,
-        coordinates: Id,
-        object: Id,
+        tensor: Reference,
+        coordinates: Reference,
+        object: Reference,
         tensor_operands: enums.TensorOperands | None = None,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpTensorWriteARM`: Tensor (IdRef), Coordinates (IdRef), Object (IdRef),
         TensorOperands?. Needs the capability TensorsARM."""
-        self._add("OpTensorWriteARM", (tensor, coordinates, object, tensor_operands, *more))
+        self._add(4165, (tensor, coordinates, object, tensor_operands, *more))
 
     def OpTensorQuerySizeARM(
-        self, result_type: Id, tensor: Id, dimension: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        tensor: Reference,
+        dimension: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpTensorQuerySizeARM`: Tensor (IdRef), Dimension (IdRef). Needs the capability
         TensorsARM."""
-        return self._define("OpTensorQuerySizeARM", result_type, result_id, (tensor, dimension))
+        return self._compute(4166, result_type, result_id, (tensor, dimension))
 
     def OpGraphConstantARM(
-        self, result_type: Id, graph_constant_id: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, graph_constant_id: SupportsIndex, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpGraphConstantARM`: GraphConstantID (LiteralInteger). Needs the capability
         GraphARM."""
-        return self._define("OpGraphConstantARM", result_type, result_id, (graph_constant_id,))
+        return self._compute(4181, result_type, result_id, (graph_constant_id,))
 
-    def OpGraphEntryPointARM(self, graph: Id, name: str, /, *more: Id) -> None:
+    def OpGraphEntryPointARM(self, graph: Reference, name: str, /, *more: Reference) -> None:
         """Add `OpGraphEntryPointARM`: Graph (IdRef), Name (LiteralString), Interface (IdRef*).
         Needs the capability GraphARM."""
-        self._add("OpGraphEntryPointARM", (graph, name, *more))
+        self._add(4182, (graph, name, *more))
 
     def OpGraphARM(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
         """Add `OpGraphARM`. Needs the capability GraphARM."""
-        return self._define("OpGraphARM", result_type, result_id, ())
+        return self._define(4183, result_type, result_id, ())
 
     def OpGraphInputARM(
-        self, result_type: Id, input_index: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        input_index: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpGraphInputARM`: InputIndex (IdRef), ElementIndex (IdRef*). Needs the capability
         GraphARM."""
-        return self._define("OpGraphInputARM", result_type, result_id, (input_index, *more))
+        return self._compute(4184, result_type, result_id, (input_index, *more))
 
-    def OpGraphSetOutputARM(self, value: Id, output_index: Id, /, *more: Id) -> None:
+    def OpGraphSetOutputARM(
+        self, value: Reference, output_index: Reference, /, *more: Reference
+    ) -> None:
         """Add `OpGraphSetOutputARM`: Value (IdRef), OutputIndex (IdRef), ElementIndex (IdRef*).
         Needs the capability GraphARM."""
-        self._add("OpGraphSetOutputARM", (value, output_index, *more))
+        self._add(4185, (value, output_index, *more))
 
     def OpGraphEndARM(self, /) -> None:
         """Add `OpGraphEndARM`. Needs the capability GraphARM."""
-        self._add("OpGraphEndARM", ())
+        self._add(4186, ())
 
-    def OpTypeGraphARM(self, num_inputs: int, /, *more: Id, result_id: Id | None = None) -> Id:
+    def OpTypeGraphARM(
+        self, num_inputs: SupportsIndex, /, *more: Reference, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeGraphARM`: NumInputs (LiteralInteger), InOutTypes (IdRef*). Needs the
         capability GraphARM."""
-        return self._define("OpTypeGraphARM", None, result_id, (num_inputs, *more))
+        return self._declare(4190, None, result_id, (num_inputs, *more))
 
     def OpBitcastExtractEXT(
-        self, result_type: Id, base: Id, offset: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, base: Reference, offset: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpBitcastExtractEXT`: Base (IdRef), Offset (IdRef). Needs the capability
         BitcastExtractEXT."""
-        return self._define("OpBitcastExtractEXT", result_type, result_id, (base, offset))
+        return self._compute(4195, result_type, result_id, (base, offset))
 
     def OpTerminateInvocation(self, /) -> None:
         """Add `OpTerminateInvocation`. Needs the capability Shader. Since SPIR-V 1.6. Provided
         by SPV_KHR_terminate_invocation."""
-        self._add("OpTerminateInvocation", ())
+        self._add(4416, ())
 
     def OpTypeUntypedPointerKHR(
         self, storage_class: enums.StorageClass, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeUntypedPointerKHR`: StorageClass. Needs the capability UntypedPointersKHR."""
-        return self._define("OpTypeUntypedPointerKHR", None, result_id, (storage_class,))
+        return self._declare(4417, None, result_id, (storage_class,))
 
     def OpUntypedVariableKHR(
         self,
         result_type: Id,
         storage_class: enums.StorageClass,
-        data_type: Id | None = None,
-        initializer: Id | None = None,
+        data_type: Reference | None = None,
+        initializer: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpUntypedVariableKHR`: StorageClass, Data Type (IdRef?), Initializer (IdRef?).
         Needs the capability UntypedPointersKHR."""
-        return self._define(
-            "OpUntypedVariableKHR", result_type, result_id, (storage_class, data_type, initializer)
-        )
+        return self._compute(4418, result_type, result_id, (storage_class, data_type, initializer))
 
     def OpUntypedAccessChainKHR(
-        self, result_type: Id, base_type: Id, base: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        base_type: Reference,
+        base: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUntypedAccessChainKHR`: Base Type (IdRef), Base (IdRef), Indexes (IdRef*).
         Needs the capability UntypedPointersKHR."""
-        return self._define(
-            "OpUntypedAccessChainKHR", result_type, result_id, (base_type, base, *more)
-        )
+        return self._compute(4419, result_type, result_id, (base_type, base, *more))
 
     def OpUntypedInBoundsAccessChainKHR(
-        self, result_type: Id, base_type: Id, base: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        base_type: Reference,
+        base: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUntypedInBoundsAccessChainKHR`: Base Type (IdRef), Base (IdRef), Indexes
         (IdRef*). Needs the capability UntypedPointersKHR."""
-        return self._define(
-            "OpUntypedInBoundsAccessChainKHR", result_type, result_id, (base_type, base, *more)
-        )
+        return self._compute(4420, result_type, result_id, (base_type, base, *more))
 
     def OpSubgroupBallotKHR(
-        self, result_type: Id, predicate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, predicate: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupBallotKHR`: Predicate (IdRef). Needs the capability SubgroupBallotKHR.
         Provided by SPV_KHR_shader_ballot."""
-        return self._define("OpSubgroupBallotKHR", result_type, result_id, (predicate,))
+        return self._compute(4421, result_type, result_id, (predicate,))
 
     def OpSubgroupFirstInvocationKHR(
-        self, result_type: Id, value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupFirstInvocationKHR`: Value (IdRef). Needs the capability
         SubgroupBallotKHR. Provided by SPV_KHR_shader_ballot."""
-        return self._define("OpSubgroupFirstInvocationKHR", result_type, result_id, (value,))
+        return self._compute(4422, result_type, result_id, (value,))
 
     def OpUntypedPtrAccessChainKHR(
         self,
         result_type: Id,
-        base_type: Id,
-        base: Id,
-        element: Id,
+        base_type: Reference,
+        base: Reference,
+        element: Reference,
         /,
-        *more: Id,
+        *more: Reference,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpUntypedPtrAccessChainKHR`: Base Type (IdRef), Base (IdRef), Element (IdRef),
         Indexes (IdRef*). Needs the capability UntypedPointersKHR."""
-        return self._define(
-            "OpUntypedPtrAccessChainKHR", result_type, result_id, (base_type, base, element, *more)
-        )
+        return self._compute(4423, result_type, result_id, (base_type, base, element, *more))
 
     def OpUntypedInBoundsPtrAccessChainKHR(
         self,
         result_type: Id,
-        base_type: Id,
-        base: Id,
-        element: Id,
+        base_type: Reference,
+        base: Reference,
+        element: Reference,
         /,
-        *more: Id,
+        *more: Reference,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpUntypedInBoundsPtrAccessChainKHR`: Base Type (IdRef), Base (IdRef), Element
         (IdRef), Indexes (IdRef*). Needs the capability UntypedPointersKHR."""
-        return self._define(
-            "OpUntypedInBoundsPtrAccessChainKHR",
-            result_type,
-            result_id,
-            (base_type, base, element, *more),
-        )
+        return self._compute(4424, result_type, result_id, (base_type, base, element, *more))
 
     def OpUntypedArrayLengthKHR(
         self,
         result_type: Id,
-        structure: Id,
-        pointer: Id,
-        array_member: int,
+        structure: Reference,
+        pointer: Reference,
+        array_member: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpUntypedArrayLengthKHR`: Structure (IdRef), Pointer (IdRef), Array member
         (LiteralInteger). Needs the capability UntypedPointersKHR."""
-        return self._define(
-            "OpUntypedArrayLengthKHR", result_type, result_id, (structure, pointer, array_member)
-        )
+        return self._compute(4425, result_type, result_id, (structure, pointer, array_member))
 
     def OpUntypedPrefetchKHR(
         self,
-        pointer_type: Id,
-        num_bytes: Id,
-        rw: Id | None = None,
-        locality: Id | None = None,
-        cache_type: Id | None = None,
+        pointer_type: Reference,
+        num_bytes: Reference,
+        rw: Reference | None = None,
+        locality: Reference | None = None,
+        cache_type: Reference | None = None,
         /,
     ) -> None:
         """Add `OpUntypedPrefetchKHR`: Pointer Type (IdRef), Num Bytes (IdRef), RW (IdRef?),
         Locality (IdRef?), Cache Type (IdRef?). Needs the capability UntypedPointersKHR."""
-        self._add("OpUntypedPrefetchKHR", (pointer_type, num_bytes, rw, locality, cache_type))
+        self._add(4426, (pointer_type, num_bytes, rw, locality, cache_type))
 
     def OpFmaKHR(
         self,
         result_type: Id,
-        operand_1: Id,
-        operand_2: Id,
-        operand_3: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        operand_3: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFmaKHR`: Operand 1 (IdRef), Operand 2 (IdRef), Operand 3 (IdRef). Needs the
         capability FMAKHR."""
-        return self._define("OpFmaKHR", result_type, result_id, (operand_1, operand_2, operand_3))
+        return self._compute(4427, result_type, result_id, (operand_1, operand_2, operand_3))
 
     def OpSubgroupAllKHR(
-        self, result_type: Id, predicate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, predicate: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAllKHR`: Predicate (IdRef). Needs the capability SubgroupVoteKHR.
         Provided by SPV_KHR_subgroup_vote."""
-        return self._define("OpSubgroupAllKHR", result_type, result_id, (predicate,))
+        return self._compute(4428, result_type, result_id, (predicate,))
 
     def OpSubgroupAnyKHR(
-        self, result_type: Id, predicate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, predicate: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAnyKHR`: Predicate (IdRef). Needs the capability SubgroupVoteKHR.
         Provided by SPV_KHR_subgroup_vote."""
-        return self._define("OpSubgroupAnyKHR", result_type, result_id, (predicate,))
+        return self._compute(4429, result_type, result_id, (predicate,))
 
     def OpSubgroupAllEqualKHR(
-        self, result_type: Id, predicate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, predicate: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAllEqualKHR`: Predicate (IdRef). Needs the capability SubgroupVoteKHR.
         Provided by SPV_KHR_subgroup_vote."""
-        return self._define("OpSubgroupAllEqualKHR", result_type, result_id, (predicate,))
+        return self._compute(4430, result_type, result_id, (predicate,))
 
     def OpGroupNonUniformRotateKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
-        value: Id,
-        delta: Id,
-        cluster_size: Id | None = None,
+        execution: Reference | enums.Scope,
+        value: Reference,
+        delta: Reference,
+        cluster_size: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupNonUniformRotateKHR`: Execution (IdScope), Value (IdRef), Delta (IdRef),
         ClusterSize (IdRef?). Needs the capability GroupNonUniformRotateKHR."""
-        return self._define(
-            "OpGroupNonUniformRotateKHR",
-            result_type,
-            result_id,
-            (execution, value, delta, cluster_size),
-        )
+        return self._compute(4431, result_type, result_id, (execution, value, delta, cluster_size))
 
     def OpSubgroupReadInvocationKHR(
-        self, result_type: Id, value: Id, index: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, value: Reference, index: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupReadInvocationKHR`: Value (IdRef), Index (IdRef). Needs the capability
         SubgroupBallotKHR. Provided by SPV_KHR_shader_ballot."""
-        return self._define("OpSubgroupReadInvocationKHR", result_type, result_id, (value, index))
+        return self._compute(4432, result_type, result_id, (value, index))
 
     def OpExtInstWithForwardRefsKHR(
         self,
         result_type: Id,
-        set: Id,
+        set: Reference,
         instruction: int,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpExtInstWithForwardRefsKHR`: Set (IdRef), Instruction (LiteralExtInstInteger),
         Operand 1, Operand 2, ... (IdRef*). Provided by SPV_KHR_relaxed_extended_instruction."""
-        return self._define(
-            "OpExtInstWithForwardRefsKHR", result_type, result_id, (set, instruction, *more)
-        )
+        return self._compute(4433, result_type, result_id, (set, instruction, *more))
 
     def OpUntypedGroupAsyncCopyKHR(
         self,
         result_type: Id,
-        execution: Id,
-        destination: Id,
-        source: Id,
-        element_num_bytes: Id,
-        num_elements: Id,
-        stride: Id,
-        event: Id,
+        execution: Reference,
+        destination: Reference,
+        source: Reference,
+        element_num_bytes: Reference,
+        num_elements: Reference,
+        stride: Reference,
+        event: Reference,
         destination_memory_operands: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpUntypedGroupAsyncCopyKHR`: Execution (IdRef), Destination (IdRef), Source
         (IdRef), Element Num Bytes (IdRef), Num Elements (IdRef), Stride (IdRef), Event
         (IdRef), Destination Memory Operands (MemoryAccess?), Source Memory Operands
         (MemoryAccess?). Needs the capability UntypedPointersKHR."""
-        return self._define(
-            "OpUntypedGroupAsyncCopyKHR",
+        return self._compute(
+            4434,
             result_type,
             result_id,
             (
@@ -3758,17 +4056,17 @@ class BuilderMethods(ABC):
 
     def OpTraceRayKHR(
         self,
-        accel: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        sbt_offset: Id,
-        sbt_stride: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        payload: Id,
+        accel: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        sbt_offset: Reference,
+        sbt_stride: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        payload: Reference,
         /,
     ) -> None:
         """Add `OpTraceRayKHR`: Accel (IdRef), Ray Flags (IdRef), Cull Mask (IdRef), SBT Offset
@@ -3776,7 +4074,7 @@ class BuilderMethods(ABC):
         Ray Direction (IdRef), Ray Tmax (IdRef), Payload (IdRef). Needs the capability
         RayTracingKHR. Provided by SPV_KHR_ray_tracing."""
         self._add(
-            "OpTraceRayKHR",
+            4445,
             (
                 accel,
                 ray_flags,
@@ -3792,45 +4090,43 @@ class BuilderMethods(ABC):
             ),
         )
 
-    def OpExecuteCallableKHR(self, sbt_index: Id, callable_data: Id, /) -> None:
+    def OpExecuteCallableKHR(self, sbt_index: Reference, callable_data: Reference, /) -> None:
         """Add `OpExecuteCallableKHR`: SBT Index (IdRef), Callable Data (IdRef). Needs the
         capability RayTracingKHR. Provided by SPV_KHR_ray_tracing."""
-        self._add("OpExecuteCallableKHR", (sbt_index, callable_data))
+        self._add(4446, (sbt_index, callable_data))
 
     def OpConvertUToAccelerationStructureKHR(
-        self, result_type: Id, accel: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, accel: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertUToAccelerationStructureKHR`: Accel (IdRef). Needs the capability
         RayTracingKHR or RayQueryKHR. Provided by SPV_KHR_ray_tracing or SPV_KHR_ray_query."""
-        return self._define(
-            "OpConvertUToAccelerationStructureKHR", result_type, result_id, (accel,)
-        )
+        return self._compute(4447, result_type, result_id, (accel,))
 
     def OpIgnoreIntersectionKHR(self, /) -> None:
         """Add `OpIgnoreIntersectionKHR`. Needs the capability RayTracingKHR. Provided by
         SPV_KHR_ray_tracing."""
-        self._add("OpIgnoreIntersectionKHR", ())
+        self._add(4448, ())
 
     def OpTerminateRayKHR(self, /) -> None:
         """Add `OpTerminateRayKHR`. Needs the capability RayTracingKHR. Provided by
         SPV_KHR_ray_tracing."""
-        self._add("OpTerminateRayKHR", ())
+        self._add(4449, ())
 
     def OpSDot(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
+        vector_1: Reference,
+        vector_2: Reference,
         packed_vector_format: enums.PackedVectorFormat | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSDot`: Vector 1 (IdRef), Vector 2 (IdRef), Packed Vector Format
         (PackedVectorFormat?). Needs the capability DotProduct. Since SPIR-V 1.6. Provided by
         SPV_KHR_integer_dot_product."""
-        return self._define(
-            "OpSDot", result_type, result_id, (vector_1, vector_2, packed_vector_format)
+        return self._compute(
+            4450, result_type, result_id, (vector_1, vector_2, packed_vector_format)
         )
 
     OpSDotKHR = OpSDot
@@ -3838,18 +4134,18 @@ class BuilderMethods(ABC):
     def OpUDot(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
+        vector_1: Reference,
+        vector_2: Reference,
         packed_vector_format: enums.PackedVectorFormat | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpUDot`: Vector 1 (IdRef), Vector 2 (IdRef), Packed Vector Format
         (PackedVectorFormat?). Needs the capability DotProduct. Since SPIR-V 1.6. Provided by
         SPV_KHR_integer_dot_product."""
-        return self._define(
-            "OpUDot", result_type, result_id, (vector_1, vector_2, packed_vector_format)
+        return self._compute(
+            4451, result_type, result_id, (vector_1, vector_2, packed_vector_format)
         )
 
     OpUDotKHR = OpUDot
@@ -3857,18 +4153,18 @@ class BuilderMethods(ABC):
     def OpSUDot(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
+        vector_1: Reference,
+        vector_2: Reference,
         packed_vector_format: enums.PackedVectorFormat | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSUDot`: Vector 1 (IdRef), Vector 2 (IdRef), Packed Vector Format
         (PackedVectorFormat?). Needs the capability DotProduct. Since SPIR-V 1.6. Provided by
         SPV_KHR_integer_dot_product."""
-        return self._define(
-            "OpSUDot", result_type, result_id, (vector_1, vector_2, packed_vector_format)
+        return self._compute(
+            4452, result_type, result_id, (vector_1, vector_2, packed_vector_format)
         )
 
     OpSUDotKHR = OpSUDot
@@ -3876,22 +4172,19 @@ class BuilderMethods(ABC):
     def OpSDotAccSat(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
-        accumulator: Id,
+        vector_1: Reference,
+        vector_2: Reference,
+        accumulator: Reference,
         packed_vector_format: enums.PackedVectorFormat | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSDotAccSat`: Vector 1 (IdRef), Vector 2 (IdRef), Accumulator (IdRef), Packed
         Vector Format (PackedVectorFormat?). Needs the capability DotProduct. Since SPIR-V
         1.6. Provided by SPV_KHR_integer_dot_product."""
-        return self._define(
-            "OpSDotAccSat",
-            result_type,
-            result_id,
-            (vector_1, vector_2, accumulator, packed_vector_format),
+        return self._compute(
+            4453, result_type, result_id, (vector_1, vector_2, accumulator, packed_vector_format)
         )
 
     OpSDotAccSatKHR = OpSDotAccSat
@@ -3899,22 +4192,19 @@ class BuilderMethods(ABC):
     def OpUDotAccSat(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
-        accumulator: Id,
+        vector_1: Reference,
+        vector_2: Reference,
+        accumulator: Reference,
         packed_vector_format: enums.PackedVectorFormat | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpUDotAccSat`: Vector 1 (IdRef), Vector 2 (IdRef), Accumulator (IdRef), Packed
         Vector Format (PackedVectorFormat?). Needs the capability DotProduct. Since SPIR-V
         1.6. Provided by SPV_KHR_integer_dot_product."""
-        return self._define(
-            "OpUDotAccSat",
-            result_type,
-            result_id,
-            (vector_1, vector_2, accumulator, packed_vector_format),
+        return self._compute(
+            4454, result_type, result_id, (vector_1, vector_2, accumulator, packed_vector_format)
         )
 
     OpUDotAccSatKHR = OpUDotAccSat
@@ -3922,72 +4212,61 @@ class BuilderMethods(ABC):
     def OpSUDotAccSat(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
-        accumulator: Id,
+        vector_1: Reference,
+        vector_2: Reference,
+        accumulator: Reference,
         packed_vector_format: enums.PackedVectorFormat | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSUDotAccSat`: Vector 1 (IdRef), Vector 2 (IdRef), Accumulator (IdRef), Packed
         Vector Format (PackedVectorFormat?). Needs the capability DotProduct. Since SPIR-V
         1.6. Provided by SPV_KHR_integer_dot_product."""
-        return self._define(
-            "OpSUDotAccSat",
-            result_type,
-            result_id,
-            (vector_1, vector_2, accumulator, packed_vector_format),
+        return self._compute(
+            4455, result_type, result_id, (vector_1, vector_2, accumulator, packed_vector_format)
         )
 
     OpSUDotAccSatKHR = OpSUDotAccSat
 
     def OpTypeCooperativeMatrixKHR(
         self,
-        component_type: Id,
-        scope: Id | enums.Scope,
-        rows: Id,
-        columns: Id,
-        use: Id,
+        component_type: Reference,
+        scope: Reference | enums.Scope,
+        rows: Reference,
+        columns: Reference,
+        use: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeCooperativeMatrixKHR`: Component Type (IdRef), Scope (IdScope), Rows
         (IdRef), Columns (IdRef), Use (IdRef). Needs the capability CooperativeMatrixKHR."""
-        return self._define(
-            "OpTypeCooperativeMatrixKHR",
-            None,
-            result_id,
-            (component_type, scope, rows, columns, use),
-        )
+        return self._declare(4456, None, result_id, (component_type, scope, rows, columns, use))
 
     def OpCooperativeMatrixLoadKHR(
         self,
         result_type: Id,
-        pointer: Id,
-        memory_layout: Id,
-        stride: Id | None = None,
+        pointer: Reference,
+        memory_layout: Reference,
+        stride: Reference | None = None,
         memory_operand: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpCooperativeMatrixLoadKHR`: Pointer (IdRef), MemoryLayout (IdRef), Stride
         (IdRef?), Memory Operand (MemoryAccess?). Needs the capability CooperativeMatrixKHR."""
-        return self._define(
-            "OpCooperativeMatrixLoadKHR",
-            result_type,
-            result_id,
-            (pointer, memory_layout, stride, memory_operand, *more),
+        return self._compute(
+            4457, result_type, result_id, (pointer, memory_layout, stride, memory_operand, *more)
         )
 
     def OpCooperativeMatrixStoreKHR(
         self,
-        pointer: Id,
-        object: Id,
-        memory_layout: Id,
-        stride: Id | None = None,
+        pointer: Reference,
+        object: Reference,
+        memory_layout: Reference,
+        stride: Reference | None = None,
         memory_operand: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
@@ -3995,82 +4274,74 @@ class BuilderMethods(ABC):
         """Add `OpCooperativeMatrixStoreKHR`: Pointer (IdRef), Object (IdRef), MemoryLayout
         (IdRef), Stride (IdRef?), Memory Operand (MemoryAccess?). Needs the capability
         CooperativeMatrixKHR."""
-        self._add(
-            "OpCooperativeMatrixStoreKHR",
-            (pointer, object, memory_layout, stride, memory_operand, *more),
-        )
+        self._add(4458, (pointer, object, memory_layout, stride, memory_operand, *more))
 
     def OpCooperativeMatrixMulAddKHR(
         self,
         result_type: Id,
-        a: Id,
-        b: Id,
-        c: Id,
+        a: Reference,
+        b: Reference,
+        c: Reference,
         cooperative_matrix_operands: enums.CooperativeMatrixOperands | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpCooperativeMatrixMulAddKHR`: A (IdRef), B (IdRef), C (IdRef), Cooperative
         Matrix Operands (CooperativeMatrixOperands?). Needs the capability
         CooperativeMatrixKHR."""
-        return self._define(
-            "OpCooperativeMatrixMulAddKHR",
-            result_type,
-            result_id,
-            (a, b, c, cooperative_matrix_operands),
-        )
+        return self._compute(4459, result_type, result_id, (a, b, c, cooperative_matrix_operands))
 
     def OpCooperativeMatrixLengthKHR(
-        self, result_type: Id, type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, type: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCooperativeMatrixLengthKHR`: Type (IdRef). Needs the capability
         CooperativeMatrixKHR."""
-        return self._define("OpCooperativeMatrixLengthKHR", result_type, result_id, (type,))
+        return self._compute(4460, result_type, result_id, (type,))
 
     def OpConstantCompositeReplicateEXT(
-        self, result_type: Id, value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConstantCompositeReplicateEXT`: Value (IdRef). Needs the capability
         ReplicatedCompositesEXT."""
-        return self._define("OpConstantCompositeReplicateEXT", result_type, result_id, (value,))
+        return self._compute(4461, result_type, result_id, (value,))
 
     def OpSpecConstantCompositeReplicateEXT(
-        self, result_type: Id, value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSpecConstantCompositeReplicateEXT`: Value (IdRef). Needs the capability
         ReplicatedCompositesEXT."""
-        return self._define("OpSpecConstantCompositeReplicateEXT", result_type, result_id, (value,))
+        return self._compute(4462, result_type, result_id, (value,))
 
     def OpCompositeConstructReplicateEXT(
-        self, result_type: Id, value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCompositeConstructReplicateEXT`: Value (IdRef). Needs the capability
         ReplicatedCompositesEXT."""
-        return self._define("OpCompositeConstructReplicateEXT", result_type, result_id, (value,))
+        return self._compute(4463, result_type, result_id, (value,))
 
-    def OpTypeRayQueryKHR(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeRayQueryKHR(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeRayQueryKHR`. Needs the capability RayQueryKHR. Provided by
         SPV_KHR_ray_query."""
-        return self._define("OpTypeRayQueryKHR", None, result_id, ())
+        return self._declare(4472, None, result_id, ())
 
     def OpRayQueryInitializeKHR(
         self,
-        ray_query: Id,
-        accel: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        ray_origin: Id,
-        ray_t_min: Id,
-        ray_direction: Id,
-        ray_t_max: Id,
+        ray_query: Reference,
+        accel: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        ray_origin: Reference,
+        ray_t_min: Reference,
+        ray_direction: Reference,
+        ray_t_max: Reference,
         /,
     ) -> None:
         """Add `OpRayQueryInitializeKHR`: RayQuery (IdRef), Accel (IdRef), RayFlags (IdRef),
         CullMask (IdRef), RayOrigin (IdRef), RayTMin (IdRef), RayDirection (IdRef), RayTMax
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
         self._add(
-            "OpRayQueryInitializeKHR",
+            4473,
             (
                 ray_query,
                 accel,
@@ -4083,86 +4354,86 @@ class BuilderMethods(ABC):
             ),
         )
 
-    def OpRayQueryTerminateKHR(self, ray_query: Id, /) -> None:
+    def OpRayQueryTerminateKHR(self, ray_query: Reference, /) -> None:
         """Add `OpRayQueryTerminateKHR`: RayQuery (IdRef). Needs the capability RayQueryKHR.
         Provided by SPV_KHR_ray_query."""
-        self._add("OpRayQueryTerminateKHR", (ray_query,))
+        self._add(4474, (ray_query,))
 
-    def OpRayQueryGenerateIntersectionKHR(self, ray_query: Id, hit_t: Id, /) -> None:
+    def OpRayQueryGenerateIntersectionKHR(self, ray_query: Reference, hit_t: Reference, /) -> None:
         """Add `OpRayQueryGenerateIntersectionKHR`: RayQuery (IdRef), HitT (IdRef). Needs the
         capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        self._add("OpRayQueryGenerateIntersectionKHR", (ray_query, hit_t))
+        self._add(4475, (ray_query, hit_t))
 
-    def OpRayQueryConfirmIntersectionKHR(self, ray_query: Id, /) -> None:
+    def OpRayQueryConfirmIntersectionKHR(self, ray_query: Reference, /) -> None:
         """Add `OpRayQueryConfirmIntersectionKHR`: RayQuery (IdRef). Needs the capability
         RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        self._add("OpRayQueryConfirmIntersectionKHR", (ray_query,))
+        self._add(4476, (ray_query,))
 
     def OpRayQueryProceedKHR(
-        self, result_type: Id, ray_query: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, ray_query: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpRayQueryProceedKHR`: RayQuery (IdRef). Needs the capability RayQueryKHR.
         Provided by SPV_KHR_ray_query."""
-        return self._define("OpRayQueryProceedKHR", result_type, result_id, (ray_query,))
+        return self._compute(4477, result_type, result_id, (ray_query,))
 
     def OpRayQueryGetIntersectionTypeKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionTypeKHR`: RayQuery (IdRef), Intersection (IdRef). Needs
         the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionTypeKHR", result_type, result_id, (ray_query, intersection)
-        )
+        return self._compute(4479, result_type, result_id, (ray_query, intersection))
 
     def OpImageSampleWeightedQCOM(
         self,
         result_type: Id,
-        texture: Id,
-        coordinates: Id,
-        weights: Id,
+        texture: Reference,
+        coordinates: Reference,
+        weights: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleWeightedQCOM`: Texture (IdRef), Coordinates (IdRef), Weights
         (IdRef). Needs the capability TextureSampleWeightedQCOM."""
-        return self._define(
-            "OpImageSampleWeightedQCOM", result_type, result_id, (texture, coordinates, weights)
-        )
+        return self._compute(4480, result_type, result_id, (texture, coordinates, weights))
 
     def OpImageBoxFilterQCOM(
         self,
         result_type: Id,
-        texture: Id,
-        coordinates: Id,
-        box_size: Id,
+        texture: Reference,
+        coordinates: Reference,
+        box_size: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageBoxFilterQCOM`: Texture (IdRef), Coordinates (IdRef), Box Size (IdRef).
         Needs the capability TextureBoxFilterQCOM."""
-        return self._define(
-            "OpImageBoxFilterQCOM", result_type, result_id, (texture, coordinates, box_size)
-        )
+        return self._compute(4481, result_type, result_id, (texture, coordinates, box_size))
 
     def OpImageBlockMatchSSDQCOM(
         self,
         result_type: Id,
-        target: Id,
-        target_coordinates: Id,
-        reference: Id,
-        reference_coordinates: Id,
-        block_size: Id,
+        target: Reference,
+        target_coordinates: Reference,
+        reference: Reference,
+        reference_coordinates: Reference,
+        block_size: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageBlockMatchSSDQCOM`: Target (IdRef), Target Coordinates (IdRef), Reference
         (IdRef), Reference Coordinates (IdRef), Block Size (IdRef). Needs the capability
         TextureBlockMatchQCOM."""
-        return self._define(
-            "OpImageBlockMatchSSDQCOM",
+        return self._compute(
+            4482,
             result_type,
             result_id,
             (target, target_coordinates, reference, reference_coordinates, block_size),
@@ -4171,49 +4442,49 @@ class BuilderMethods(ABC):
     def OpImageBlockMatchSADQCOM(
         self,
         result_type: Id,
-        target: Id,
-        target_coordinates: Id,
-        reference: Id,
-        reference_coordinates: Id,
-        block_size: Id,
+        target: Reference,
+        target_coordinates: Reference,
+        reference: Reference,
+        reference_coordinates: Reference,
+        block_size: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageBlockMatchSADQCOM`: Target (IdRef), Target Coordinates (IdRef), Reference
         (IdRef), Reference Coordinates (IdRef), Block Size (IdRef). Needs the capability
         TextureBlockMatchQCOM."""
-        return self._define(
-            "OpImageBlockMatchSADQCOM",
+        return self._compute(
+            4483,
             result_type,
             result_id,
             (target, target_coordinates, reference, reference_coordinates, block_size),
         )
 
     def OpBitCastArrayQCOM(
-        self, result_type: Id, source_array: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, source_array: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpBitCastArrayQCOM`: Source Array (IdRef). Needs the capability
         CooperativeMatrixConversionQCOM."""
-        return self._define("OpBitCastArrayQCOM", result_type, result_id, (source_array,))
+        return self._compute(4497, result_type, result_id, (source_array,))
 
     def OpImageBlockMatchWindowSSDQCOM(
         self,
         result_type: Id,
-        target_sampled_image: Id,
-        target_coordinates: Id,
-        reference_sampled_image: Id,
-        reference_coordinates: Id,
-        block_size: Id,
+        target_sampled_image: Reference,
+        target_coordinates: Reference,
+        reference_sampled_image: Reference,
+        reference_coordinates: Reference,
+        block_size: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageBlockMatchWindowSSDQCOM`: Target Sampled Image (IdRef), Target Coordinates
         (IdRef), Reference Sampled Image (IdRef), Reference Coordinates (IdRef), Block Size
         (IdRef). Needs the capability TextureBlockMatch2QCOM."""
-        return self._define(
-            "OpImageBlockMatchWindowSSDQCOM",
+        return self._compute(
+            4500,
             result_type,
             result_id,
             (
@@ -4228,20 +4499,20 @@ class BuilderMethods(ABC):
     def OpImageBlockMatchWindowSADQCOM(
         self,
         result_type: Id,
-        target_sampled_image: Id,
-        target_coordinates: Id,
-        reference_sampled_image: Id,
-        reference_coordinates: Id,
-        block_size: Id,
+        target_sampled_image: Reference,
+        target_coordinates: Reference,
+        reference_sampled_image: Reference,
+        reference_coordinates: Reference,
+        block_size: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageBlockMatchWindowSADQCOM`: Target Sampled Image (IdRef), Target Coordinates
         (IdRef), Reference Sampled Image (IdRef), Reference Coordinates (IdRef), Block Size
         (IdRef). Needs the capability TextureBlockMatch2QCOM."""
-        return self._define(
-            "OpImageBlockMatchWindowSADQCOM",
+        return self._compute(
+            4501,
             result_type,
             result_id,
             (
@@ -4256,20 +4527,20 @@ class BuilderMethods(ABC):
     def OpImageBlockMatchGatherSSDQCOM(
         self,
         result_type: Id,
-        target_sampled_image: Id,
-        target_coordinates: Id,
-        reference_sampled_image: Id,
-        reference_coordinates: Id,
-        block_size: Id,
+        target_sampled_image: Reference,
+        target_coordinates: Reference,
+        reference_sampled_image: Reference,
+        reference_coordinates: Reference,
+        block_size: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageBlockMatchGatherSSDQCOM`: Target Sampled Image (IdRef), Target Coordinates
         (IdRef), Reference Sampled Image (IdRef), Reference Coordinates (IdRef), Block Size
         (IdRef). Needs the capability TextureBlockMatch2QCOM."""
-        return self._define(
-            "OpImageBlockMatchGatherSSDQCOM",
+        return self._compute(
+            4502,
             result_type,
             result_id,
             (
@@ -4284,20 +4555,20 @@ class BuilderMethods(ABC):
     def OpImageBlockMatchGatherSADQCOM(
         self,
         result_type: Id,
-        target_sampled_image: Id,
-        target_coordinates: Id,
-        reference_sampled_image: Id,
-        reference_coordinates: Id,
-        block_size: Id,
+        target_sampled_image: Reference,
+        target_coordinates: Reference,
+        reference_sampled_image: Reference,
+        reference_coordinates: Reference,
+        block_size: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageBlockMatchGatherSADQCOM`: Target Sampled Image (IdRef), Target Coordinates
         (IdRef), Reference Sampled Image (IdRef), Reference Coordinates (IdRef), Block Size
         (IdRef). Needs the capability TextureBlockMatch2QCOM."""
-        return self._define(
-            "OpImageBlockMatchGatherSADQCOM",
+        return self._compute(
+            4503,
             result_type,
             result_id,
             (
@@ -4310,47 +4581,54 @@ class BuilderMethods(ABC):
         )
 
     def OpCompositeConstructCoopMatQCOM(
-        self, result_type: Id, source_array: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, source_array: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCompositeConstructCoopMatQCOM`: Source Array (IdRef). Needs the capability
         CooperativeMatrixConversionQCOM."""
-        return self._define(
-            "OpCompositeConstructCoopMatQCOM", result_type, result_id, (source_array,)
-        )
+        return self._compute(4540, result_type, result_id, (source_array,))
 
     def OpCompositeExtractCoopMatQCOM(
-        self, result_type: Id, source_cooperative_matrix: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        source_cooperative_matrix: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpCompositeExtractCoopMatQCOM`: Source Cooperative Matrix (IdRef). Needs the
         capability CooperativeMatrixConversionQCOM."""
-        return self._define(
-            "OpCompositeExtractCoopMatQCOM", result_type, result_id, (source_cooperative_matrix,)
-        )
+        return self._compute(4541, result_type, result_id, (source_cooperative_matrix,))
 
     def OpExtractSubArrayQCOM(
-        self, result_type: Id, source_array: Id, index: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        source_array: Reference,
+        index: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpExtractSubArrayQCOM`: Source Array (IdRef), index (IdRef). Needs the capability
         CooperativeMatrixConversionQCOM."""
-        return self._define("OpExtractSubArrayQCOM", result_type, result_id, (source_array, index))
+        return self._compute(4542, result_type, result_id, (source_array, index))
 
     def OpImageGatherQCOM(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        component: Id,
-        mode: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        component: Reference,
+        mode: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageGatherQCOM`: Sampled Image (IdRef), Coordinate (IdRef), Component (IdRef),
         Mode (IdRef), ImageOperands?. Needs the capability ImageGatherLinearQCOM or
         ImageGatherExtendedModesQCOM."""
-        return self._define(
-            "OpImageGatherQCOM",
+        return self._compute(
+            4545,
             result_type,
             result_id,
             (sampled_image, coordinate, component, mode, image_operands, *more),
@@ -4359,325 +4637,316 @@ class BuilderMethods(ABC):
     def OpGroupIAddNonUniformAMD(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupIAddNonUniformAMD`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability Groups. Provided by SPV_AMD_shader_ballot."""
-        return self._define(
-            "OpGroupIAddNonUniformAMD", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(5000, result_type, result_id, (execution, operation, x))
 
     def OpGroupFAddNonUniformAMD(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupFAddNonUniformAMD`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability Groups. Provided by SPV_AMD_shader_ballot."""
-        return self._define(
-            "OpGroupFAddNonUniformAMD", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(5001, result_type, result_id, (execution, operation, x))
 
     def OpGroupFMinNonUniformAMD(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupFMinNonUniformAMD`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability Groups. Provided by SPV_AMD_shader_ballot."""
-        return self._define(
-            "OpGroupFMinNonUniformAMD", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(5002, result_type, result_id, (execution, operation, x))
 
     def OpGroupUMinNonUniformAMD(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupUMinNonUniformAMD`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability Groups. Provided by SPV_AMD_shader_ballot."""
-        return self._define(
-            "OpGroupUMinNonUniformAMD", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(5003, result_type, result_id, (execution, operation, x))
 
     def OpGroupSMinNonUniformAMD(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupSMinNonUniformAMD`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability Groups. Provided by SPV_AMD_shader_ballot."""
-        return self._define(
-            "OpGroupSMinNonUniformAMD", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(5004, result_type, result_id, (execution, operation, x))
 
     def OpGroupFMaxNonUniformAMD(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupFMaxNonUniformAMD`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability Groups. Provided by SPV_AMD_shader_ballot."""
-        return self._define(
-            "OpGroupFMaxNonUniformAMD", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(5005, result_type, result_id, (execution, operation, x))
 
     def OpGroupUMaxNonUniformAMD(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupUMaxNonUniformAMD`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability Groups. Provided by SPV_AMD_shader_ballot."""
-        return self._define(
-            "OpGroupUMaxNonUniformAMD", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(5006, result_type, result_id, (execution, operation, x))
 
     def OpGroupSMaxNonUniformAMD(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupSMaxNonUniformAMD`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability Groups. Provided by SPV_AMD_shader_ballot."""
-        return self._define(
-            "OpGroupSMaxNonUniformAMD", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(5007, result_type, result_id, (execution, operation, x))
 
     def OpFragmentMaskFetchAMD(
-        self, result_type: Id, image: Id, coordinate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        image: Reference,
+        coordinate: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFragmentMaskFetchAMD`: Image (IdRef), Coordinate (IdRef). Needs the capability
         FragmentMaskAMD. Provided by SPV_AMD_shader_fragment_mask."""
-        return self._define("OpFragmentMaskFetchAMD", result_type, result_id, (image, coordinate))
+        return self._compute(5011, result_type, result_id, (image, coordinate))
 
     def OpFragmentFetchAMD(
         self,
         result_type: Id,
-        image: Id,
-        coordinate: Id,
-        fragment_index: Id,
+        image: Reference,
+        coordinate: Reference,
+        fragment_index: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFragmentFetchAMD`: Image (IdRef), Coordinate (IdRef), Fragment Index (IdRef).
         Needs the capability FragmentMaskAMD. Provided by SPV_AMD_shader_fragment_mask."""
-        return self._define(
-            "OpFragmentFetchAMD", result_type, result_id, (image, coordinate, fragment_index)
-        )
+        return self._compute(5012, result_type, result_id, (image, coordinate, fragment_index))
 
     def OpReadClockKHR(
-        self, result_type: Id, scope: Id | enums.Scope, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, scope: Reference | enums.Scope, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpReadClockKHR`: Scope (IdScope). Needs the capability ShaderClockKHR."""
-        return self._define("OpReadClockKHR", result_type, result_id, (scope,))
+        return self._compute(5056, result_type, result_id, (scope,))
 
     def OpAllocateNodePayloadsAMDX(
         self,
         result_type: Id,
-        visibility: Id | enums.Scope,
-        payload_count: Id,
-        node_index: Id,
+        visibility: Reference | enums.Scope,
+        payload_count: Reference,
+        node_index: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAllocateNodePayloadsAMDX`: Visibility (IdScope), Payload Count (IdRef), Node
         Index (IdRef). Needs the capability ShaderEnqueueAMDX."""
-        return self._define(
-            "OpAllocateNodePayloadsAMDX",
-            result_type,
-            result_id,
-            (visibility, payload_count, node_index),
-        )
+        return self._compute(5074, result_type, result_id, (visibility, payload_count, node_index))
 
-    def OpEnqueueNodePayloadsAMDX(self, payload_array: Id, /) -> None:
+    def OpEnqueueNodePayloadsAMDX(self, payload_array: Reference, /) -> None:
         """Add `OpEnqueueNodePayloadsAMDX`: Payload Array (IdRef). Needs the capability
         ShaderEnqueueAMDX."""
-        self._add("OpEnqueueNodePayloadsAMDX", (payload_array,))
+        self._add(5075, (payload_array,))
 
-    def OpTypeNodePayloadArrayAMDX(self, payload_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeNodePayloadArrayAMDX(
+        self, payload_type: Reference, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeNodePayloadArrayAMDX`: Payload Type (IdRef). Needs the capability
         ShaderEnqueueAMDX."""
-        return self._define("OpTypeNodePayloadArrayAMDX", None, result_id, (payload_type,))
+        return self._declare(5076, None, result_id, (payload_type,))
 
     def OpFinishWritingNodePayloadAMDX(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFinishWritingNodePayloadAMDX`: Payload (IdRef). Needs the capability
         ShaderEnqueueAMDX."""
-        return self._define("OpFinishWritingNodePayloadAMDX", result_type, result_id, (payload,))
+        return self._compute(5078, result_type, result_id, (payload,))
 
     def OpNodePayloadArrayLengthAMDX(
-        self, result_type: Id, payload_array: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload_array: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpNodePayloadArrayLengthAMDX`: Payload Array (IdRef). Needs the capability
         ShaderEnqueueAMDX."""
-        return self._define(
-            "OpNodePayloadArrayLengthAMDX", result_type, result_id, (payload_array,)
-        )
+        return self._compute(5090, result_type, result_id, (payload_array,))
 
     def OpIsNodePayloadValidAMDX(
-        self, result_type: Id, payload_type: Id, node_index: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        payload_type: Reference,
+        node_index: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIsNodePayloadValidAMDX`: Payload Type (IdRef), Node Index (IdRef). Needs the
         capability ShaderEnqueueAMDX."""
-        return self._define(
-            "OpIsNodePayloadValidAMDX", result_type, result_id, (payload_type, node_index)
-        )
+        return self._compute(5101, result_type, result_id, (payload_type, node_index))
 
     def OpConstantStringAMDX(self, literal_string: str, /, *, result_id: Id | None = None) -> Id:
         """Add `OpConstantStringAMDX`: Literal String (LiteralString). Needs the capability
         ShaderEnqueueAMDX."""
-        return self._define("OpConstantStringAMDX", None, result_id, (literal_string,))
+        return self._define(5103, None, result_id, (literal_string,))
 
     def OpSpecConstantStringAMDX(
         self, literal_string: str, /, *, result_id: Id | None = None
     ) -> Id:
         """Add `OpSpecConstantStringAMDX`: Literal String (LiteralString). Needs the capability
         ShaderEnqueueAMDX."""
-        return self._define("OpSpecConstantStringAMDX", None, result_id, (literal_string,))
+        return self._define(5104, None, result_id, (literal_string,))
 
     def OpGroupNonUniformQuadAllKHR(
-        self, result_type: Id, predicate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, predicate: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpGroupNonUniformQuadAllKHR`: Predicate (IdRef). Needs the capability
         QuadControlKHR."""
-        return self._define("OpGroupNonUniformQuadAllKHR", result_type, result_id, (predicate,))
+        return self._compute(5110, result_type, result_id, (predicate,))
 
     def OpGroupNonUniformQuadAnyKHR(
-        self, result_type: Id, predicate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, predicate: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpGroupNonUniformQuadAnyKHR`: Predicate (IdRef). Needs the capability
         QuadControlKHR."""
-        return self._define("OpGroupNonUniformQuadAnyKHR", result_type, result_id, (predicate,))
+        return self._compute(5111, result_type, result_id, (predicate,))
 
     def OpTypeBufferEXT(
         self, storage_class: enums.StorageClass, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeBufferEXT`: StorageClass. Needs the capability DescriptorHeapEXT."""
-        return self._define("OpTypeBufferEXT", None, result_id, (storage_class,))
+        return self._declare(5115, None, result_id, (storage_class,))
 
     def OpBufferPointerEXT(
-        self, result_type: Id, buffer: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, buffer: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpBufferPointerEXT`: Buffer (IdRef). Needs the capability DescriptorHeapEXT."""
-        return self._define("OpBufferPointerEXT", result_type, result_id, (buffer,))
+        return self._compute(5119, result_type, result_id, (buffer,))
 
-    def OpAbortKHR(self, message_type: Id, message: Id, /) -> None:
+    def OpAbortKHR(self, message_type: Reference, message: Reference, /) -> None:
         """Add `OpAbortKHR`: Message Type (IdRef), Message (IdRef). Needs the capability
         AbortKHR."""
-        self._add("OpAbortKHR", (message_type, message))
+        self._add(5121, (message_type, message))
 
     def OpUntypedImageTexelPointerEXT(
         self,
         result_type: Id,
-        image_type: Id,
-        image: Id,
-        coordinate: Id,
-        sample: Id,
+        image_type: Reference,
+        image: Reference,
+        coordinate: Reference,
+        sample: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpUntypedImageTexelPointerEXT`: ImageType (IdRef), Image (IdRef), Coordinate
         (IdRef), Sample (IdRef). Needs the capability DescriptorHeapEXT."""
-        return self._define(
-            "OpUntypedImageTexelPointerEXT",
-            result_type,
-            result_id,
-            (image_type, image, coordinate, sample),
-        )
+        return self._compute(5126, result_type, result_id, (image_type, image, coordinate, sample))
 
     def OpMemberDecorateIdEXT(
-        self, structure_type: Id, member: int, decoration: enums.Decoration, /, *more: Operand
+        self,
+        structure_type: Reference,
+        member: SupportsIndex,
+        decoration: enums.Decoration,
+        /,
+        *more: Operand,
     ) -> None:
         """Add `OpMemberDecorateIdEXT`: Structure Type (IdRef), Member (LiteralInteger),
         Decoration. Needs the capability DescriptorHeapEXT."""
-        self._add("OpMemberDecorateIdEXT", (structure_type, member, decoration, *more))
+        self._add(5127, (structure_type, member, decoration, *more))
 
     def OpConstantSizeOfEXT(
-        self, result_type: Id, type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, type: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConstantSizeOfEXT`: Type (IdRef). Needs the capability DescriptorHeapEXT."""
-        return self._define("OpConstantSizeOfEXT", result_type, result_id, (type,))
+        return self._compute(5129, result_type, result_id, (type,))
 
-    def OpConstantDataKHR(self, result_type: Id, /, *more: int, result_id: Id | None = None) -> Id:
+    def OpConstantDataKHR(
+        self, result_type: Id, /, *more: SupportsIndex, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConstantDataKHR`: Data (LiteralInteger*). Needs the capability ConstantDataKHR."""
-        return self._define("OpConstantDataKHR", result_type, result_id, (*more,))
+        return self._compute(5147, result_type, result_id, (*more,))
 
     def OpSpecConstantDataKHR(
-        self, result_type: Id, /, *more: int, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, /, *more: SupportsIndex, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSpecConstantDataKHR`: Data (LiteralInteger*). Needs the capability
         ConstantDataKHR."""
-        return self._define("OpSpecConstantDataKHR", result_type, result_id, (*more,))
+        return self._compute(5148, result_type, result_id, (*more,))
 
-    def OpPoisonKHR(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpPoisonKHR(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpPoisonKHR`. Needs the capability PoisonFreezeKHR."""
-        return self._define("OpPoisonKHR", result_type, result_id, ())
+        return self._compute(5158, result_type, result_id, ())
 
-    def OpFreezeKHR(self, result_type: Id, value: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpFreezeKHR(
+        self, result_type: Id, value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFreezeKHR`: Value (IdRef). Needs the capability PoisonFreezeKHR."""
-        return self._define("OpFreezeKHR", result_type, result_id, (value,))
+        return self._compute(5159, result_type, result_id, (value,))
 
     def OpHitObjectRecordHitMotionNV(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        instance_id: Id,
-        primitive_id: Id,
-        geometry_index: Id,
-        hit_kind: Id,
-        sbt_record_offset: Id,
-        sbt_record_stride: Id,
-        origin: Id,
-        t_min: Id,
-        direction: Id,
-        t_max: Id,
-        current_time: Id,
-        hit_object_attributes: Id,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        instance_id: Reference,
+        primitive_id: Reference,
+        geometry_index: Reference,
+        hit_kind: Reference,
+        sbt_record_offset: Reference,
+        sbt_record_stride: Reference,
+        origin: Reference,
+        t_min: Reference,
+        direction: Reference,
+        t_max: Reference,
+        current_time: Reference,
+        hit_object_attributes: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectRecordHitMotionNV`: Hit Object (IdRef), Acceleration Structure
@@ -4686,7 +4955,7 @@ class BuilderMethods(ABC):
         (IdRef), Direction (IdRef), TMax (IdRef), Current Time (IdRef), HitObject Attributes
         (IdRef). Needs the capability ShaderInvocationReorderNV or RayTracingMotionBlurNV."""
         self._add(
-            "OpHitObjectRecordHitMotionNV",
+            5249,
             (
                 hit_object,
                 acceleration_structure,
@@ -4707,19 +4976,19 @@ class BuilderMethods(ABC):
 
     def OpHitObjectRecordHitWithIndexMotionNV(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        instance_id: Id,
-        primitive_id: Id,
-        geometry_index: Id,
-        hit_kind: Id,
-        sbt_record_index: Id,
-        origin: Id,
-        t_min: Id,
-        direction: Id,
-        t_max: Id,
-        current_time: Id,
-        hit_object_attributes: Id,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        instance_id: Reference,
+        primitive_id: Reference,
+        geometry_index: Reference,
+        hit_kind: Reference,
+        sbt_record_index: Reference,
+        origin: Reference,
+        t_min: Reference,
+        direction: Reference,
+        t_max: Reference,
+        current_time: Reference,
+        hit_object_attributes: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectRecordHitWithIndexMotionNV`: Hit Object (IdRef), Acceleration
@@ -4728,7 +4997,7 @@ class BuilderMethods(ABC):
         (IdRef), TMax (IdRef), Current Time (IdRef), HitObject Attributes (IdRef). Needs the
         capability ShaderInvocationReorderNV or RayTracingMotionBlurNV."""
         self._add(
-            "OpHitObjectRecordHitWithIndexMotionNV",
+            5250,
             (
                 hit_object,
                 acceleration_structure,
@@ -4748,70 +5017,63 @@ class BuilderMethods(ABC):
 
     def OpHitObjectRecordMissMotionNV(
         self,
-        hit_object: Id,
-        sbt_index: Id,
-        origin: Id,
-        t_min: Id,
-        direction: Id,
-        t_max: Id,
-        current_time: Id,
+        hit_object: Reference,
+        sbt_index: Reference,
+        origin: Reference,
+        t_min: Reference,
+        direction: Reference,
+        t_max: Reference,
+        current_time: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectRecordMissMotionNV`: Hit Object (IdRef), SBT Index (IdRef), Origin
         (IdRef), TMin (IdRef), Direction (IdRef), TMax (IdRef), Current Time (IdRef). Needs
         the capability ShaderInvocationReorderNV or RayTracingMotionBlurNV."""
-        self._add(
-            "OpHitObjectRecordMissMotionNV",
-            (hit_object, sbt_index, origin, t_min, direction, t_max, current_time),
-        )
+        self._add(5251, (hit_object, sbt_index, origin, t_min, direction, t_max, current_time))
 
     def OpHitObjectGetWorldToObjectNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetWorldToObjectNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetWorldToObjectNV", result_type, result_id, (hit_object,))
+        return self._compute(5252, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetObjectToWorldNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetObjectToWorldNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetObjectToWorldNV", result_type, result_id, (hit_object,))
+        return self._compute(5253, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetObjectRayDirectionNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetObjectRayDirectionNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define(
-            "OpHitObjectGetObjectRayDirectionNV", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5254, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetObjectRayOriginNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetObjectRayOriginNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define(
-            "OpHitObjectGetObjectRayOriginNV", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5255, result_type, result_id, (hit_object,))
 
     def OpHitObjectTraceRayMotionNV(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        ray_flags: Id,
-        cullmask: Id,
-        sbt_record_offset: Id,
-        sbt_record_stride: Id,
-        miss_index: Id,
-        origin: Id,
-        t_min: Id,
-        direction: Id,
-        t_max: Id,
-        time: Id,
-        payload: Id,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        ray_flags: Reference,
+        cullmask: Reference,
+        sbt_record_offset: Reference,
+        sbt_record_stride: Reference,
+        miss_index: Reference,
+        origin: Reference,
+        t_min: Reference,
+        direction: Reference,
+        t_max: Reference,
+        time: Reference,
+        payload: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectTraceRayMotionNV`: Hit Object (IdRef), Acceleration Structure (IdRef),
@@ -4820,7 +5082,7 @@ class BuilderMethods(ABC):
         (IdRef), Time (IdRef), Payload (IdRef). Needs the capability ShaderInvocationReorderNV
         or RayTracingMotionBlurNV."""
         self._add(
-            "OpHitObjectTraceRayMotionNV",
+            5256,
             (
                 hit_object,
                 acceleration_structure,
@@ -4839,42 +5101,38 @@ class BuilderMethods(ABC):
         )
 
     def OpHitObjectGetShaderRecordBufferHandleNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetShaderRecordBufferHandleNV`: Hit Object (IdRef). Needs the
         capability ShaderInvocationReorderNV."""
-        return self._define(
-            "OpHitObjectGetShaderRecordBufferHandleNV", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5257, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetShaderBindingTableRecordIndexNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetShaderBindingTableRecordIndexNV`: Hit Object (IdRef). Needs the
         capability ShaderInvocationReorderNV."""
-        return self._define(
-            "OpHitObjectGetShaderBindingTableRecordIndexNV", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5258, result_type, result_id, (hit_object,))
 
-    def OpHitObjectRecordEmptyNV(self, hit_object: Id, /) -> None:
+    def OpHitObjectRecordEmptyNV(self, hit_object: Reference, /) -> None:
         """Add `OpHitObjectRecordEmptyNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        self._add("OpHitObjectRecordEmptyNV", (hit_object,))
+        self._add(5259, (hit_object,))
 
     def OpHitObjectTraceRayNV(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        ray_flags: Id,
-        cullmask: Id,
-        sbt_record_offset: Id,
-        sbt_record_stride: Id,
-        miss_index: Id,
-        origin: Id,
-        t_min: Id,
-        direction: Id,
-        t_max: Id,
-        payload: Id,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        ray_flags: Reference,
+        cullmask: Reference,
+        sbt_record_offset: Reference,
+        sbt_record_stride: Reference,
+        miss_index: Reference,
+        origin: Reference,
+        t_min: Reference,
+        direction: Reference,
+        t_max: Reference,
+        payload: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectTraceRayNV`: Hit Object (IdRef), Acceleration Structure (IdRef),
@@ -4882,7 +5140,7 @@ class BuilderMethods(ABC):
         (IdRef), Miss Index (IdRef), Origin (IdRef), TMin (IdRef), Direction (IdRef), TMax
         (IdRef), Payload (IdRef). Needs the capability ShaderInvocationReorderNV."""
         self._add(
-            "OpHitObjectTraceRayNV",
+            5260,
             (
                 hit_object,
                 acceleration_structure,
@@ -4901,19 +5159,19 @@ class BuilderMethods(ABC):
 
     def OpHitObjectRecordHitNV(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        instance_id: Id,
-        primitive_id: Id,
-        geometry_index: Id,
-        hit_kind: Id,
-        sbt_record_offset: Id,
-        sbt_record_stride: Id,
-        origin: Id,
-        t_min: Id,
-        direction: Id,
-        t_max: Id,
-        hit_object_attributes: Id,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        instance_id: Reference,
+        primitive_id: Reference,
+        geometry_index: Reference,
+        hit_kind: Reference,
+        sbt_record_offset: Reference,
+        sbt_record_stride: Reference,
+        origin: Reference,
+        t_min: Reference,
+        direction: Reference,
+        t_max: Reference,
+        hit_object_attributes: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectRecordHitNV`: Hit Object (IdRef), Acceleration Structure (IdRef),
@@ -4922,7 +5180,7 @@ class BuilderMethods(ABC):
         Direction (IdRef), TMax (IdRef), HitObject Attributes (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
         self._add(
-            "OpHitObjectRecordHitNV",
+            5261,
             (
                 hit_object,
                 acceleration_structure,
@@ -4942,18 +5200,18 @@ class BuilderMethods(ABC):
 
     def OpHitObjectRecordHitWithIndexNV(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        instance_id: Id,
-        primitive_id: Id,
-        geometry_index: Id,
-        hit_kind: Id,
-        sbt_record_index: Id,
-        origin: Id,
-        t_min: Id,
-        direction: Id,
-        t_max: Id,
-        hit_object_attributes: Id,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        instance_id: Reference,
+        primitive_id: Reference,
+        geometry_index: Reference,
+        hit_kind: Reference,
+        sbt_record_index: Reference,
+        origin: Reference,
+        t_min: Reference,
+        direction: Reference,
+        t_max: Reference,
+        hit_object_attributes: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectRecordHitWithIndexNV`: Hit Object (IdRef), Acceleration Structure
@@ -4962,7 +5220,7 @@ class BuilderMethods(ABC):
         TMax (IdRef), HitObject Attributes (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
         self._add(
-            "OpHitObjectRecordHitWithIndexNV",
+            5262,
             (
                 hit_object,
                 acceleration_structure,
@@ -4980,191 +5238,199 @@ class BuilderMethods(ABC):
         )
 
     def OpHitObjectRecordMissNV(
-        self, hit_object: Id, sbt_index: Id, origin: Id, t_min: Id, direction: Id, t_max: Id, /
+        self,
+        hit_object: Reference,
+        sbt_index: Reference,
+        origin: Reference,
+        t_min: Reference,
+        direction: Reference,
+        t_max: Reference,
+        /,
     ) -> None:
         """Add `OpHitObjectRecordMissNV`: Hit Object (IdRef), SBT Index (IdRef), Origin (IdRef),
         TMin (IdRef), Direction (IdRef), TMax (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        self._add(
-            "OpHitObjectRecordMissNV", (hit_object, sbt_index, origin, t_min, direction, t_max)
-        )
+        self._add(5263, (hit_object, sbt_index, origin, t_min, direction, t_max))
 
-    def OpHitObjectExecuteShaderNV(self, hit_object: Id, payload: Id, /) -> None:
+    def OpHitObjectExecuteShaderNV(self, hit_object: Reference, payload: Reference, /) -> None:
         """Add `OpHitObjectExecuteShaderNV`: Hit Object (IdRef), Payload (IdRef). Needs the
         capability ShaderInvocationReorderNV."""
-        self._add("OpHitObjectExecuteShaderNV", (hit_object, payload))
+        self._add(5264, (hit_object, payload))
 
     def OpHitObjectGetCurrentTimeNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetCurrentTimeNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetCurrentTimeNV", result_type, result_id, (hit_object,))
+        return self._compute(5265, result_type, result_id, (hit_object,))
 
-    def OpHitObjectGetAttributesNV(self, hit_object: Id, hit_object_attribute: Id, /) -> None:
+    def OpHitObjectGetAttributesNV(
+        self, hit_object: Reference, hit_object_attribute: Reference, /
+    ) -> None:
         """Add `OpHitObjectGetAttributesNV`: Hit Object (IdRef), Hit Object Attribute (IdRef).
         Needs the capability ShaderInvocationReorderNV."""
-        self._add("OpHitObjectGetAttributesNV", (hit_object, hit_object_attribute))
+        self._add(5266, (hit_object, hit_object_attribute))
 
     def OpHitObjectGetHitKindNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetHitKindNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetHitKindNV", result_type, result_id, (hit_object,))
+        return self._compute(5267, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetPrimitiveIndexNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetPrimitiveIndexNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetPrimitiveIndexNV", result_type, result_id, (hit_object,))
+        return self._compute(5268, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetGeometryIndexNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetGeometryIndexNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetGeometryIndexNV", result_type, result_id, (hit_object,))
+        return self._compute(5269, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetInstanceIdNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetInstanceIdNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetInstanceIdNV", result_type, result_id, (hit_object,))
+        return self._compute(5270, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetInstanceCustomIndexNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetInstanceCustomIndexNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define(
-            "OpHitObjectGetInstanceCustomIndexNV", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5271, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetWorldRayDirectionNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetWorldRayDirectionNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define(
-            "OpHitObjectGetWorldRayDirectionNV", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5272, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetWorldRayOriginNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetWorldRayOriginNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetWorldRayOriginNV", result_type, result_id, (hit_object,))
+        return self._compute(5273, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetRayTMaxNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetRayTMaxNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetRayTMaxNV", result_type, result_id, (hit_object,))
+        return self._compute(5274, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetRayTMinNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetRayTMinNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectGetRayTMinNV", result_type, result_id, (hit_object,))
+        return self._compute(5275, result_type, result_id, (hit_object,))
 
     def OpHitObjectIsEmptyNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectIsEmptyNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectIsEmptyNV", result_type, result_id, (hit_object,))
+        return self._compute(5276, result_type, result_id, (hit_object,))
 
     def OpHitObjectIsHitNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectIsHitNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectIsHitNV", result_type, result_id, (hit_object,))
+        return self._compute(5277, result_type, result_id, (hit_object,))
 
     def OpHitObjectIsMissNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectIsMissNV`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        return self._define("OpHitObjectIsMissNV", result_type, result_id, (hit_object,))
+        return self._compute(5278, result_type, result_id, (hit_object,))
 
     def OpReorderThreadWithHitObjectNV(
-        self, hit_object: Id, hint: Id | None = None, bits: Id | None = None, /
+        self, hit_object: Reference, hint: Reference | None = None, bits: Reference | None = None, /
     ) -> None:
         """Add `OpReorderThreadWithHitObjectNV`: Hit Object (IdRef), Hint (IdRef?), Bits
         (IdRef?). Needs the capability ShaderInvocationReorderNV."""
-        self._add("OpReorderThreadWithHitObjectNV", (hit_object, hint, bits))
+        self._add(5279, (hit_object, hint, bits))
 
-    def OpReorderThreadWithHintNV(self, hint: Id, bits: Id, /) -> None:
+    def OpReorderThreadWithHintNV(self, hint: Reference, bits: Reference, /) -> None:
         """Add `OpReorderThreadWithHintNV`: Hint (IdRef), Bits (IdRef). Needs the capability
         ShaderInvocationReorderNV."""
-        self._add("OpReorderThreadWithHintNV", (hint, bits))
+        self._add(5280, (hint, bits))
 
-    def OpTypeHitObjectNV(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeHitObjectNV(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeHitObjectNV`. Needs the capability ShaderInvocationReorderNV."""
-        return self._define("OpTypeHitObjectNV", None, result_id, ())
+        return self._declare(5281, None, result_id, ())
 
     def OpImageSampleFootprintNV(
         self,
         result_type: Id,
-        sampled_image: Id,
-        coordinate: Id,
-        granularity: Id,
-        coarse: Id,
+        sampled_image: Reference,
+        coordinate: Reference,
+        granularity: Reference,
+        coarse: Reference,
         image_operands: enums.ImageOperands | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpImageSampleFootprintNV`: Sampled Image (IdRef), Coordinate (IdRef), Granularity
         (IdRef), Coarse (IdRef), ImageOperands?. Needs the capability ImageFootprintNV.
         Provided by SPV_NV_shader_image_footprint."""
-        return self._define(
-            "OpImageSampleFootprintNV",
+        return self._compute(
+            5283,
             result_type,
             result_id,
             (sampled_image, coordinate, granularity, coarse, image_operands, *more),
         )
 
     def OpTypeVectorIdEXT(
-        self, component_type: Id, component_count: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        component_type: Reference,
+        component_count: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> TypeId:
         """Add `OpTypeVectorIdEXT`: Component Type (IdRef), Component Count (IdRef). Needs the
         capability CooperativeVectorNV or LongVectorEXT."""
-        return self._define("OpTypeVectorIdEXT", None, result_id, (component_type, component_count))
+        return self._declare(5288, None, result_id, (component_type, component_count))
 
     OpTypeCooperativeVectorNV = OpTypeVectorIdEXT
 
     def OpCooperativeVectorMatrixMulNV(
         self,
         result_type: Id,
-        input: Id,
-        input_interpretation: Id,
-        matrix: Id,
-        matrix_offset: Id,
-        matrix_interpretation: Id,
-        m: Id,
-        k: Id,
-        memory_layout: Id,
-        transpose: Id,
-        matrix_stride: Id | None = None,
+        input: Reference,
+        input_interpretation: Reference,
+        matrix: Reference,
+        matrix_offset: Reference,
+        matrix_interpretation: Reference,
+        m: Reference,
+        k: Reference,
+        memory_layout: Reference,
+        transpose: Reference,
+        matrix_stride: Reference | None = None,
         cooperative_matrix_operands: enums.CooperativeMatrixOperands | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpCooperativeVectorMatrixMulNV`: Input (IdRef), InputInterpretation (IdRef),
         Matrix (IdRef), MatrixOffset (IdRef), MatrixInterpretation (IdRef), M (IdRef), K
         (IdRef), MemoryLayout (IdRef), Transpose (IdRef), MatrixStride (IdRef?),
         CooperativeMatrixOperands?. Needs the capability CooperativeVectorNV."""
-        return self._define(
-            "OpCooperativeVectorMatrixMulNV",
+        return self._compute(
+            5289,
             result_type,
             result_id,
             (
@@ -5184,56 +5450,57 @@ class BuilderMethods(ABC):
 
     def OpCooperativeVectorOuterProductAccumulateNV(
         self,
-        pointer: Id,
-        offset: Id,
-        a: Id,
-        b: Id,
-        memory_layout: Id,
-        matrix_interpretation: Id,
-        matrix_stride: Id | None = None,
+        pointer: Reference,
+        offset: Reference,
+        a: Reference,
+        b: Reference,
+        memory_layout: Reference,
+        matrix_interpretation: Reference,
+        matrix_stride: Reference | None = None,
         /,
     ) -> None:
         """Add `OpCooperativeVectorOuterProductAccumulateNV`: Pointer (IdRef), Offset (IdRef), A
         (IdRef), B (IdRef), MemoryLayout (IdRef), MatrixInterpretation (IdRef), MatrixStride
         (IdRef?). Needs the capability CooperativeVectorTrainingNV."""
         self._add(
-            "OpCooperativeVectorOuterProductAccumulateNV",
-            (pointer, offset, a, b, memory_layout, matrix_interpretation, matrix_stride),
+            5290, (pointer, offset, a, b, memory_layout, matrix_interpretation, matrix_stride)
         )
 
-    def OpCooperativeVectorReduceSumAccumulateNV(self, pointer: Id, offset: Id, v: Id, /) -> None:
+    def OpCooperativeVectorReduceSumAccumulateNV(
+        self, pointer: Reference, offset: Reference, v: Reference, /
+    ) -> None:
         """Add `OpCooperativeVectorReduceSumAccumulateNV`: Pointer (IdRef), Offset (IdRef), V
         (IdRef). Needs the capability CooperativeVectorTrainingNV."""
-        self._add("OpCooperativeVectorReduceSumAccumulateNV", (pointer, offset, v))
+        self._add(5291, (pointer, offset, v))
 
     def OpCooperativeVectorMatrixMulAddNV(
         self,
         result_type: Id,
-        input: Id,
-        input_interpretation: Id,
-        matrix: Id,
-        matrix_offset: Id,
-        matrix_interpretation: Id,
-        bias: Id,
-        bias_offset: Id,
-        bias_interpretation: Id,
-        m: Id,
-        k: Id,
-        memory_layout: Id,
-        transpose: Id,
-        matrix_stride: Id | None = None,
+        input: Reference,
+        input_interpretation: Reference,
+        matrix: Reference,
+        matrix_offset: Reference,
+        matrix_interpretation: Reference,
+        bias: Reference,
+        bias_offset: Reference,
+        bias_interpretation: Reference,
+        m: Reference,
+        k: Reference,
+        memory_layout: Reference,
+        transpose: Reference,
+        matrix_stride: Reference | None = None,
         cooperative_matrix_operands: enums.CooperativeMatrixOperands | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpCooperativeVectorMatrixMulAddNV`: Input (IdRef), InputInterpretation (IdRef),
         Matrix (IdRef), MatrixOffset (IdRef), MatrixInterpretation (IdRef), Bias (IdRef),
         BiasOffset (IdRef), BiasInterpretation (IdRef), M (IdRef), K (IdRef), MemoryLayout
         (IdRef), Transpose (IdRef), MatrixStride (IdRef?), CooperativeMatrixOperands?. Needs
         the capability CooperativeVectorNV."""
-        return self._define(
-            "OpCooperativeVectorMatrixMulAddNV",
+        return self._compute(
+            5292,
             result_type,
             result_id,
             (
@@ -5255,55 +5522,62 @@ class BuilderMethods(ABC):
         )
 
     def OpCooperativeMatrixConvertNV(
-        self, result_type: Id, matrix: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, matrix: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCooperativeMatrixConvertNV`: Matrix (IdRef). Needs the capability
         CooperativeMatrixConversionsNV."""
-        return self._define("OpCooperativeMatrixConvertNV", result_type, result_id, (matrix,))
+        return self._compute(5293, result_type, result_id, (matrix,))
 
     def OpEmitMeshTasksEXT(
-        self, group_count_x: Id, group_count_y: Id, group_count_z: Id, payload: Id | None = None, /
+        self,
+        group_count_x: Reference,
+        group_count_y: Reference,
+        group_count_z: Reference,
+        payload: Reference | None = None,
+        /,
     ) -> None:
         """Add `OpEmitMeshTasksEXT`: Group Count X (IdRef), Group Count Y (IdRef), Group Count Z
         (IdRef), Payload (IdRef?). Needs the capability MeshShadingEXT."""
-        self._add("OpEmitMeshTasksEXT", (group_count_x, group_count_y, group_count_z, payload))
+        self._add(5294, (group_count_x, group_count_y, group_count_z, payload))
 
-    def OpSetMeshOutputsEXT(self, vertex_count: Id, primitive_count: Id, /) -> None:
+    def OpSetMeshOutputsEXT(self, vertex_count: Reference, primitive_count: Reference, /) -> None:
         """Add `OpSetMeshOutputsEXT`: Vertex Count (IdRef), Primitive Count (IdRef). Needs the
         capability MeshShadingEXT."""
-        self._add("OpSetMeshOutputsEXT", (vertex_count, primitive_count))
+        self._add(5295, (vertex_count, primitive_count))
 
     def OpGroupNonUniformPartitionEXT(
-        self, result_type: Id, value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpGroupNonUniformPartitionEXT`: Value (IdRef). Needs the capability
         GroupNonUniformPartitionedEXT."""
-        return self._define("OpGroupNonUniformPartitionEXT", result_type, result_id, (value,))
+        return self._compute(5296, result_type, result_id, (value,))
 
     OpGroupNonUniformPartitionNV = OpGroupNonUniformPartitionEXT
 
-    def OpWritePackedPrimitiveIndices4x8NV(self, index_offset: Id, packed_indices: Id, /) -> None:
+    def OpWritePackedPrimitiveIndices4x8NV(
+        self, index_offset: Reference, packed_indices: Reference, /
+    ) -> None:
         """Add `OpWritePackedPrimitiveIndices4x8NV`: Index Offset (IdRef), Packed Indices
         (IdRef). Needs the capability MeshShadingNV. Provided by SPV_NV_mesh_shader."""
-        self._add("OpWritePackedPrimitiveIndices4x8NV", (index_offset, packed_indices))
+        self._add(5299, (index_offset, packed_indices))
 
     def OpFetchMicroTriangleVertexPositionNV(
         self,
         result_type: Id,
-        accel: Id,
-        instance_id: Id,
-        geometry_index: Id,
-        primitive_index: Id,
-        barycentric: Id,
+        accel: Reference,
+        instance_id: Reference,
+        geometry_index: Reference,
+        primitive_index: Reference,
+        barycentric: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFetchMicroTriangleVertexPositionNV`: Accel (IdRef), Instance Id (IdRef),
         Geometry Index (IdRef), Primitive Index (IdRef), Barycentric (IdRef). Needs the
         capability DisplacementMicromapNV."""
-        return self._define(
-            "OpFetchMicroTriangleVertexPositionNV",
+        return self._compute(
+            5300,
             result_type,
             result_id,
             (accel, instance_id, geometry_index, primitive_index, barycentric),
@@ -5312,20 +5586,20 @@ class BuilderMethods(ABC):
     def OpFetchMicroTriangleVertexBarycentricNV(
         self,
         result_type: Id,
-        accel: Id,
-        instance_id: Id,
-        geometry_index: Id,
-        primitive_index: Id,
-        barycentric: Id,
+        accel: Reference,
+        instance_id: Reference,
+        geometry_index: Reference,
+        primitive_index: Reference,
+        barycentric: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFetchMicroTriangleVertexBarycentricNV`: Accel (IdRef), Instance Id (IdRef),
         Geometry Index (IdRef), Primitive Index (IdRef), Barycentric (IdRef). Needs the
         capability DisplacementMicromapNV."""
-        return self._define(
-            "OpFetchMicroTriangleVertexBarycentricNV",
+        return self._compute(
+            5301,
             result_type,
             result_id,
             (accel, instance_id, geometry_index, primitive_index, barycentric),
@@ -5334,81 +5608,72 @@ class BuilderMethods(ABC):
     def OpCooperativeVectorLoadNV(
         self,
         result_type: Id,
-        pointer: Id,
-        offset: Id,
+        pointer: Reference,
+        offset: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpCooperativeVectorLoadNV`: Pointer (IdRef), Offset (IdRef), MemoryAccess?. Needs
         the capability CooperativeVectorNV."""
-        return self._define(
-            "OpCooperativeVectorLoadNV",
-            result_type,
-            result_id,
-            (pointer, offset, memory_access, *more),
-        )
+        return self._compute(5302, result_type, result_id, (pointer, offset, memory_access, *more))
 
     def OpCooperativeVectorStoreNV(
         self,
-        pointer: Id,
-        offset: Id,
-        object: Id,
+        pointer: Reference,
+        offset: Reference,
+        object: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpCooperativeVectorStoreNV`: Pointer (IdRef), Offset (IdRef), Object (IdRef),
         MemoryAccess?. Needs the capability CooperativeVectorNV."""
-        self._add("OpCooperativeVectorStoreNV", (pointer, offset, object, memory_access, *more))
+        self._add(5303, (pointer, offset, object, memory_access, *more))
 
     def OpHitObjectRecordFromQueryEXT(
         self,
-        hit_object: Id,
-        ray_query: Id,
-        sbt_record_index: Id,
-        hit_object_attributes: Id,
-        hit_kind: Id | None = None,
+        hit_object: Reference,
+        ray_query: Reference,
+        sbt_record_index: Reference,
+        hit_object_attributes: Reference,
+        hit_kind: Reference | None = None,
         /,
     ) -> None:
         """Add `OpHitObjectRecordFromQueryEXT`: Hit Object (IdRef), Ray Query (IdRef), SBT Record
         Index (IdRef), Hit Object Attributes (IdRef), Hit Kind (IdRef?). Needs the capability
         ShaderInvocationReorderEXT."""
-        self._add(
-            "OpHitObjectRecordFromQueryEXT",
-            (hit_object, ray_query, sbt_record_index, hit_object_attributes, hit_kind),
-        )
+        self._add(5304, (hit_object, ray_query, sbt_record_index, hit_object_attributes, hit_kind))
 
     def OpHitObjectRecordMissEXT(
         self,
-        hit_object: Id,
-        ray_flags: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
+        hit_object: Reference,
+        ray_flags: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectRecordMissEXT`: Hit Object (IdRef), Ray Flags (IdRef), Miss Index
         (IdRef), Ray Origin (IdRef), Ray Tmin (IdRef), Ray Direction (IdRef), Ray Tmax
         (IdRef). Needs the capability ShaderInvocationReorderEXT."""
         self._add(
-            "OpHitObjectRecordMissEXT",
-            (hit_object, ray_flags, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax),
+            5305, (hit_object, ray_flags, miss_index, ray_origin, ray_tmin, ray_direction, ray_tmax)
         )
 
     def OpHitObjectRecordMissMotionEXT(
         self,
-        hit_object: Id,
-        ray_flags: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        current_time: Id,
+        hit_object: Reference,
+        ray_flags: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        current_time: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectRecordMissMotionEXT`: Hit Object (IdRef), Ray Flags (IdRef), Miss
@@ -5416,7 +5681,7 @@ class BuilderMethods(ABC):
         (IdRef), Current Time (IdRef). Needs the capability ShaderInvocationReorderEXT or
         RayTracingMotionBlurNV."""
         self._add(
-            "OpHitObjectRecordMissMotionEXT",
+            5306,
             (
                 hit_object,
                 ray_flags,
@@ -5430,54 +5695,54 @@ class BuilderMethods(ABC):
         )
 
     def OpHitObjectGetIntersectionTriangleVertexPositionsEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetIntersectionTriangleVertexPositionsEXT`: Hit Object (IdRef). Needs
         the capability ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetIntersectionTriangleVertexPositionsEXT",
-            result_type,
-            result_id,
-            (hit_object,),
-        )
+        return self._compute(5307, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetRayFlagsEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetRayFlagsEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectGetRayFlagsEXT", result_type, result_id, (hit_object,))
+        return self._compute(5308, result_type, result_id, (hit_object,))
 
     def OpHitObjectSetShaderBindingTableRecordIndexEXT(
-        self, hit_object: Id, sbt_record_index: Id, /
+        self, hit_object: Reference, sbt_record_index: Reference, /
     ) -> None:
         """Add `OpHitObjectSetShaderBindingTableRecordIndexEXT`: Hit Object (IdRef), SBT Record
         Index (IdRef). Needs the capability ShaderInvocationReorderEXT."""
-        self._add("OpHitObjectSetShaderBindingTableRecordIndexEXT", (hit_object, sbt_record_index))
+        self._add(5309, (hit_object, sbt_record_index))
 
     def OpHitObjectReorderExecuteShaderEXT(
-        self, hit_object: Id, payload: Id, hint: Id | None = None, bits: Id | None = None, /
+        self,
+        hit_object: Reference,
+        payload: Reference,
+        hint: Reference | None = None,
+        bits: Reference | None = None,
+        /,
     ) -> None:
         """Add `OpHitObjectReorderExecuteShaderEXT`: Hit Object (IdRef), Payload (IdRef), Hint
         (IdRef?), Bits (IdRef?). Needs the capability ShaderInvocationReorderEXT."""
-        self._add("OpHitObjectReorderExecuteShaderEXT", (hit_object, payload, hint, bits))
+        self._add(5310, (hit_object, payload, hint, bits))
 
     def OpHitObjectTraceReorderExecuteEXT(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        sbt_offset: Id,
-        sbt_stride: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        payload: Id,
-        hint: Id | None = None,
-        bits: Id | None = None,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        sbt_offset: Reference,
+        sbt_stride: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        payload: Reference,
+        hint: Reference | None = None,
+        bits: Reference | None = None,
         /,
     ) -> None:
         """Add `OpHitObjectTraceReorderExecuteEXT`: Hit Object (IdRef), Acceleration Structure
@@ -5486,7 +5751,7 @@ class BuilderMethods(ABC):
         Tmax (IdRef), Payload (IdRef), Hint (IdRef?), Bits (IdRef?). Needs the capability
         ShaderInvocationReorderEXT."""
         self._add(
-            "OpHitObjectTraceReorderExecuteEXT",
+            5311,
             (
                 hit_object,
                 acceleration_structure,
@@ -5507,21 +5772,21 @@ class BuilderMethods(ABC):
 
     def OpHitObjectTraceMotionReorderExecuteEXT(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        sbt_offset: Id,
-        sbt_stride: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        current_time: Id,
-        payload: Id,
-        hint: Id | None = None,
-        bits: Id | None = None,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        sbt_offset: Reference,
+        sbt_stride: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        current_time: Reference,
+        payload: Reference,
+        hint: Reference | None = None,
+        bits: Reference | None = None,
         /,
     ) -> None:
         """Add `OpHitObjectTraceMotionReorderExecuteEXT`: Hit Object (IdRef), Acceleration
@@ -5531,7 +5796,7 @@ class BuilderMethods(ABC):
         (IdRef?), Bits (IdRef?). Needs the capability ShaderInvocationReorderEXT or
         RayTracingMotionBlurNV."""
         self._add(
-            "OpHitObjectTraceMotionReorderExecuteEXT",
+            5312,
             (
                 hit_object,
                 acceleration_structure,
@@ -5551,36 +5816,36 @@ class BuilderMethods(ABC):
             ),
         )
 
-    def OpTypeHitObjectEXT(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeHitObjectEXT(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeHitObjectEXT`. Needs the capability ShaderInvocationReorderEXT."""
-        return self._define("OpTypeHitObjectEXT", None, result_id, ())
+        return self._declare(5313, None, result_id, ())
 
-    def OpReorderThreadWithHintEXT(self, hint: Id, bits: Id, /) -> None:
+    def OpReorderThreadWithHintEXT(self, hint: Reference, bits: Reference, /) -> None:
         """Add `OpReorderThreadWithHintEXT`: Hint (IdRef), Bits (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        self._add("OpReorderThreadWithHintEXT", (hint, bits))
+        self._add(5314, (hint, bits))
 
     def OpReorderThreadWithHitObjectEXT(
-        self, hit_object: Id, hint: Id | None = None, bits: Id | None = None, /
+        self, hit_object: Reference, hint: Reference | None = None, bits: Reference | None = None, /
     ) -> None:
         """Add `OpReorderThreadWithHitObjectEXT`: Hit Object (IdRef), Hint (IdRef?), Bits
         (IdRef?). Needs the capability ShaderInvocationReorderEXT."""
-        self._add("OpReorderThreadWithHitObjectEXT", (hit_object, hint, bits))
+        self._add(5315, (hit_object, hint, bits))
 
     def OpHitObjectTraceRayEXT(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        sbt_offset: Id,
-        sbt_stride: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        payload: Id,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        sbt_offset: Reference,
+        sbt_stride: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        payload: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectTraceRayEXT`: Hit Object (IdRef), Acceleration Structure (IdRef), Ray
@@ -5588,7 +5853,7 @@ class BuilderMethods(ABC):
         (IdRef), Ray Origin (IdRef), Ray Tmin (IdRef), Ray Direction (IdRef), Ray Tmax
         (IdRef), Payload (IdRef). Needs the capability ShaderInvocationReorderEXT."""
         self._add(
-            "OpHitObjectTraceRayEXT",
+            5316,
             (
                 hit_object,
                 acceleration_structure,
@@ -5607,19 +5872,19 @@ class BuilderMethods(ABC):
 
     def OpHitObjectTraceRayMotionEXT(
         self,
-        hit_object: Id,
-        acceleration_structure: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        sbt_offset: Id,
-        sbt_stride: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        current_time: Id,
-        payload: Id,
+        hit_object: Reference,
+        acceleration_structure: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        sbt_offset: Reference,
+        sbt_stride: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        current_time: Reference,
+        payload: Reference,
         /,
     ) -> None:
         """Add `OpHitObjectTraceRayMotionEXT`: Hit Object (IdRef), Acceleration Structure
@@ -5628,7 +5893,7 @@ class BuilderMethods(ABC):
         Tmax (IdRef), Current Time (IdRef), Payload (IdRef). Needs the capability
         ShaderInvocationReorderEXT or RayTracingMotionBlurNV."""
         self._add(
-            "OpHitObjectTraceRayMotionEXT",
+            5317,
             (
                 hit_object,
                 acceleration_structure,
@@ -5646,156 +5911,152 @@ class BuilderMethods(ABC):
             ),
         )
 
-    def OpHitObjectRecordEmptyEXT(self, hit_object: Id, /) -> None:
+    def OpHitObjectRecordEmptyEXT(self, hit_object: Reference, /) -> None:
         """Add `OpHitObjectRecordEmptyEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        self._add("OpHitObjectRecordEmptyEXT", (hit_object,))
+        self._add(5318, (hit_object,))
 
-    def OpHitObjectExecuteShaderEXT(self, hit_object: Id, payload: Id, /) -> None:
+    def OpHitObjectExecuteShaderEXT(self, hit_object: Reference, payload: Reference, /) -> None:
         """Add `OpHitObjectExecuteShaderEXT`: Hit Object (IdRef), Payload (IdRef). Needs the
         capability ShaderInvocationReorderEXT."""
-        self._add("OpHitObjectExecuteShaderEXT", (hit_object, payload))
+        self._add(5319, (hit_object, payload))
 
     def OpHitObjectGetCurrentTimeEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetCurrentTimeEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT or RayTracingMotionBlurNV."""
-        return self._define("OpHitObjectGetCurrentTimeEXT", result_type, result_id, (hit_object,))
+        return self._compute(5320, result_type, result_id, (hit_object,))
 
-    def OpHitObjectGetAttributesEXT(self, hit_object: Id, hit_object_attribute: Id, /) -> None:
+    def OpHitObjectGetAttributesEXT(
+        self, hit_object: Reference, hit_object_attribute: Reference, /
+    ) -> None:
         """Add `OpHitObjectGetAttributesEXT`: Hit Object (IdRef), Hit Object Attribute (IdRef).
         Needs the capability ShaderInvocationReorderEXT."""
-        self._add("OpHitObjectGetAttributesEXT", (hit_object, hit_object_attribute))
+        self._add(5321, (hit_object, hit_object_attribute))
 
     def OpHitObjectGetHitKindEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetHitKindEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectGetHitKindEXT", result_type, result_id, (hit_object,))
+        return self._compute(5322, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetPrimitiveIndexEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetPrimitiveIndexEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetPrimitiveIndexEXT", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5323, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetGeometryIndexEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetGeometryIndexEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectGetGeometryIndexEXT", result_type, result_id, (hit_object,))
+        return self._compute(5324, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetInstanceIdEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetInstanceIdEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectGetInstanceIdEXT", result_type, result_id, (hit_object,))
+        return self._compute(5325, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetInstanceCustomIndexEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetInstanceCustomIndexEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetInstanceCustomIndexEXT", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5326, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetObjectRayOriginEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetObjectRayOriginEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetObjectRayOriginEXT", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5327, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetObjectRayDirectionEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetObjectRayDirectionEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetObjectRayDirectionEXT", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5328, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetWorldRayDirectionEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetWorldRayDirectionEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetWorldRayDirectionEXT", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5329, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetWorldRayOriginEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetWorldRayOriginEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetWorldRayOriginEXT", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5330, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetObjectToWorldEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetObjectToWorldEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectGetObjectToWorldEXT", result_type, result_id, (hit_object,))
+        return self._compute(5331, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetWorldToObjectEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetWorldToObjectEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectGetWorldToObjectEXT", result_type, result_id, (hit_object,))
+        return self._compute(5332, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetRayTMaxEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetRayTMaxEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectGetRayTMaxEXT", result_type, result_id, (hit_object,))
+        return self._compute(5333, result_type, result_id, (hit_object,))
 
     def OpReportIntersectionKHR(
-        self, result_type: Id, hit: Id, hit_kind: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        hit: Reference,
+        hit_kind: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpReportIntersectionKHR`: Hit (IdRef), HitKind (IdRef). Needs the capability
         RayTracingNV or RayTracingKHR. Provided by SPV_NV_ray_tracing or SPV_KHR_ray_tracing."""
-        return self._define("OpReportIntersectionKHR", result_type, result_id, (hit, hit_kind))
+        return self._compute(5334, result_type, result_id, (hit, hit_kind))
 
     OpReportIntersectionNV = OpReportIntersectionKHR
 
     def OpIgnoreIntersectionNV(self, /) -> None:
         """Add `OpIgnoreIntersectionNV`. Needs the capability RayTracingNV. Provided by
         SPV_NV_ray_tracing."""
-        self._add("OpIgnoreIntersectionNV", ())
+        self._add(5335, ())
 
     def OpTerminateRayNV(self, /) -> None:
         """Add `OpTerminateRayNV`. Needs the capability RayTracingNV. Provided by
         SPV_NV_ray_tracing."""
-        self._add("OpTerminateRayNV", ())
+        self._add(5336, ())
 
     def OpTraceNV(
         self,
-        accel: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        sbt_offset: Id,
-        sbt_stride: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        payload_id: Id,
+        accel: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        sbt_offset: Reference,
+        sbt_stride: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        payload_id: Reference,
         /,
     ) -> None:
         """Add `OpTraceNV`: Accel (IdRef), Ray Flags (IdRef), Cull Mask (IdRef), SBT Offset
@@ -5803,7 +6064,7 @@ class BuilderMethods(ABC):
         Ray Direction (IdRef), Ray Tmax (IdRef), PayloadId (IdRef). Needs the capability
         RayTracingNV. Provided by SPV_NV_ray_tracing."""
         self._add(
-            "OpTraceNV",
+            5337,
             (
                 accel,
                 ray_flags,
@@ -5821,18 +6082,18 @@ class BuilderMethods(ABC):
 
     def OpTraceMotionNV(
         self,
-        accel: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        sbt_offset: Id,
-        sbt_stride: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        time: Id,
-        payload_id: Id,
+        accel: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        sbt_offset: Reference,
+        sbt_stride: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        time: Reference,
+        payload_id: Reference,
         /,
     ) -> None:
         """Add `OpTraceMotionNV`: Accel (IdRef), Ray Flags (IdRef), Cull Mask (IdRef), SBT Offset
@@ -5840,7 +6101,7 @@ class BuilderMethods(ABC):
         Ray Direction (IdRef), Ray Tmax (IdRef), Time (IdRef), PayloadId (IdRef). Needs the
         capability RayTracingMotionBlurNV. Provided by SPV_NV_ray_tracing_motion_blur."""
         self._add(
-            "OpTraceMotionNV",
+            5338,
             (
                 accel,
                 ray_flags,
@@ -5859,18 +6120,18 @@ class BuilderMethods(ABC):
 
     def OpTraceRayMotionNV(
         self,
-        accel: Id,
-        ray_flags: Id,
-        cull_mask: Id,
-        sbt_offset: Id,
-        sbt_stride: Id,
-        miss_index: Id,
-        ray_origin: Id,
-        ray_tmin: Id,
-        ray_direction: Id,
-        ray_tmax: Id,
-        time: Id,
-        payload: Id,
+        accel: Reference,
+        ray_flags: Reference,
+        cull_mask: Reference,
+        sbt_offset: Reference,
+        sbt_stride: Reference,
+        miss_index: Reference,
+        ray_origin: Reference,
+        ray_tmin: Reference,
+        ray_direction: Reference,
+        ray_tmax: Reference,
+        time: Reference,
+        payload: Reference,
         /,
     ) -> None:
         """Add `OpTraceRayMotionNV`: Accel (IdRef), Ray Flags (IdRef), Cull Mask (IdRef), SBT
@@ -5878,7 +6139,7 @@ class BuilderMethods(ABC):
         (IdRef), Ray Direction (IdRef), Ray Tmax (IdRef), Time (IdRef), Payload (IdRef). Needs
         the capability RayTracingMotionBlurNV. Provided by SPV_NV_ray_tracing_motion_blur."""
         self._add(
-            "OpTraceRayMotionNV",
+            5339,
             (
                 accel,
                 ray_flags,
@@ -5896,141 +6157,134 @@ class BuilderMethods(ABC):
         )
 
     def OpRayQueryGetIntersectionTriangleVertexPositionsKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionTriangleVertexPositionsKHR`: RayQuery (IdRef),
         Intersection (IdRef). Needs the capability RayQueryPositionFetchKHR."""
-        return self._define(
-            "OpRayQueryGetIntersectionTriangleVertexPositionsKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(5340, result_type, result_id, (ray_query, intersection))
 
-    def OpTypeAccelerationStructureKHR(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAccelerationStructureKHR(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAccelerationStructureKHR`. Needs the capability RayTracingNV or
         RayTracingKHR or RayQueryKHR or DisplacementMicromapNV. Provided by SPV_NV_ray_tracing
         or SPV_KHR_ray_tracing or SPV_KHR_ray_query or SPV_NV_displacement_micromap."""
-        return self._define("OpTypeAccelerationStructureKHR", None, result_id, ())
+        return self._declare(5341, None, result_id, ())
 
     OpTypeAccelerationStructureNV = OpTypeAccelerationStructureKHR
 
-    def OpExecuteCallableNV(self, sbt_index: Id, callable_data_id: Id, /) -> None:
+    def OpExecuteCallableNV(self, sbt_index: Reference, callable_data_id: Reference, /) -> None:
         """Add `OpExecuteCallableNV`: SBT Index (IdRef), Callable DataId (IdRef). Needs the
         capability RayTracingNV. Provided by SPV_NV_ray_tracing."""
-        self._add("OpExecuteCallableNV", (sbt_index, callable_data_id))
+        self._add(5344, (sbt_index, callable_data_id))
 
     def OpRayQueryGetIntersectionClusterIdNV(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionClusterIdNV`: RayQuery (IdRef), Intersection (IdRef).
         Needs the capability RayTracingClusterAccelerationStructureNV."""
-        return self._define(
-            "OpRayQueryGetIntersectionClusterIdNV",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(5345, result_type, result_id, (ray_query, intersection))
 
     OpRayQueryGetClusterIdNV = OpRayQueryGetIntersectionClusterIdNV
 
     def OpHitObjectGetClusterIdNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetClusterIdNV`: Hit Object (IdRef). Needs the capability
         RayTracingClusterAccelerationStructureNV."""
-        return self._define("OpHitObjectGetClusterIdNV", result_type, result_id, (hit_object,))
+        return self._compute(5346, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetRayTMinEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetRayTMinEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectGetRayTMinEXT", result_type, result_id, (hit_object,))
+        return self._compute(5347, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetShaderBindingTableRecordIndexEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetShaderBindingTableRecordIndexEXT`: Hit Object (IdRef). Needs the
         capability ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetShaderBindingTableRecordIndexEXT", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5348, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetShaderRecordBufferHandleEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetShaderRecordBufferHandleEXT`: Hit Object (IdRef). Needs the
         capability ShaderInvocationReorderEXT."""
-        return self._define(
-            "OpHitObjectGetShaderRecordBufferHandleEXT", result_type, result_id, (hit_object,)
-        )
+        return self._compute(5349, result_type, result_id, (hit_object,))
 
     def OpHitObjectIsEmptyEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectIsEmptyEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectIsEmptyEXT", result_type, result_id, (hit_object,))
+        return self._compute(5350, result_type, result_id, (hit_object,))
 
     def OpHitObjectIsHitEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectIsHitEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectIsHitEXT", result_type, result_id, (hit_object,))
+        return self._compute(5351, result_type, result_id, (hit_object,))
 
     def OpHitObjectIsMissEXT(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectIsMissEXT`: Hit Object (IdRef). Needs the capability
         ShaderInvocationReorderEXT."""
-        return self._define("OpHitObjectIsMissEXT", result_type, result_id, (hit_object,))
+        return self._compute(5352, result_type, result_id, (hit_object,))
 
     def OpTypeCooperativeMatrixNV(
         self,
-        component_type: Id,
-        execution: Id | enums.Scope,
-        rows: Id,
-        columns: Id,
+        component_type: Reference,
+        execution: Reference | enums.Scope,
+        rows: Reference,
+        columns: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeCooperativeMatrixNV`: Component Type (IdRef), Execution (IdScope), Rows
         (IdRef), Columns (IdRef). Needs the capability CooperativeMatrixNV. Provided by
         SPV_NV_cooperative_matrix."""
-        return self._define(
-            "OpTypeCooperativeMatrixNV", None, result_id, (component_type, execution, rows, columns)
-        )
+        return self._declare(5358, None, result_id, (component_type, execution, rows, columns))
 
     def OpCooperativeMatrixLoadNV(
         self,
         result_type: Id,
-        pointer: Id,
-        stride: Id,
-        column_major: Id,
+        pointer: Reference,
+        stride: Reference,
+        column_major: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpCooperativeMatrixLoadNV`: Pointer (IdRef), Stride (IdRef), Column Major
         (IdRef), MemoryAccess?. Needs the capability CooperativeMatrixNV. Provided by
         SPV_NV_cooperative_matrix."""
-        return self._define(
-            "OpCooperativeMatrixLoadNV",
-            result_type,
-            result_id,
-            (pointer, stride, column_major, memory_access, *more),
+        return self._compute(
+            5359, result_type, result_id, (pointer, stride, column_major, memory_access, *more)
         )
 
     def OpCooperativeMatrixStoreNV(
         self,
-        pointer: Id,
-        object: Id,
-        stride: Id,
-        column_major: Id,
+        pointer: Reference,
+        object: Reference,
+        stride: Reference,
+        column_major: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
@@ -6038,79 +6292,78 @@ class BuilderMethods(ABC):
         """Add `OpCooperativeMatrixStoreNV`: Pointer (IdRef), Object (IdRef), Stride (IdRef),
         Column Major (IdRef), MemoryAccess?. Needs the capability CooperativeMatrixNV.
         Provided by SPV_NV_cooperative_matrix."""
-        self._add(
-            "OpCooperativeMatrixStoreNV",
-            (pointer, object, stride, column_major, memory_access, *more),
-        )
+        self._add(5360, (pointer, object, stride, column_major, memory_access, *more))
 
     def OpCooperativeMatrixMulAddNV(
-        self, result_type: Id, a: Id, b: Id, c: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        a: Reference,
+        b: Reference,
+        c: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpCooperativeMatrixMulAddNV`: A (IdRef), B (IdRef), C (IdRef). Needs the
         capability CooperativeMatrixNV. Provided by SPV_NV_cooperative_matrix."""
-        return self._define("OpCooperativeMatrixMulAddNV", result_type, result_id, (a, b, c))
+        return self._compute(5361, result_type, result_id, (a, b, c))
 
     def OpCooperativeMatrixLengthNV(
-        self, result_type: Id, type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, type: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCooperativeMatrixLengthNV`: Type (IdRef). Needs the capability
         CooperativeMatrixNV. Provided by SPV_NV_cooperative_matrix."""
-        return self._define("OpCooperativeMatrixLengthNV", result_type, result_id, (type,))
+        return self._compute(5362, result_type, result_id, (type,))
 
     def OpBeginInvocationInterlockEXT(self, /) -> None:
         """Add `OpBeginInvocationInterlockEXT`. Needs the capability
         FragmentShaderSampleInterlockEXT or FragmentShaderPixelInterlockEXT or
         FragmentShaderShadingRateInterlockEXT. Provided by SPV_EXT_fragment_shader_interlock."""
-        self._add("OpBeginInvocationInterlockEXT", ())
+        self._add(5364, ())
 
     def OpEndInvocationInterlockEXT(self, /) -> None:
         """Add `OpEndInvocationInterlockEXT`. Needs the capability
         FragmentShaderSampleInterlockEXT or FragmentShaderPixelInterlockEXT or
         FragmentShaderShadingRateInterlockEXT. Provided by SPV_EXT_fragment_shader_interlock."""
-        self._add("OpEndInvocationInterlockEXT", ())
+        self._add(5365, ())
 
     def OpCooperativeMatrixReduceNV(
         self,
         result_type: Id,
-        matrix: Id,
+        matrix: Reference,
         reduce: enums.CooperativeMatrixReduce,
-        combine_func: Id,
+        combine_func: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpCooperativeMatrixReduceNV`: Matrix (IdRef), Reduce (CooperativeMatrixReduce),
         CombineFunc (IdRef). Needs the capability CooperativeMatrixReductionsNV."""
-        return self._define(
-            "OpCooperativeMatrixReduceNV", result_type, result_id, (matrix, reduce, combine_func)
-        )
+        return self._compute(5366, result_type, result_id, (matrix, reduce, combine_func))
 
     def OpCooperativeMatrixLoadTensorNV(
         self,
         result_type: Id,
-        pointer: Id,
-        object: Id,
-        tensor_layout: Id,
+        pointer: Reference,
+        object: Reference,
+        tensor_layout: Reference,
         memory_operand: enums.MemoryAccess,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpCooperativeMatrixLoadTensorNV`: Pointer (IdRef), Object (IdRef), TensorLayout
         (IdRef), Memory Operand (MemoryAccess), Tensor Addressing Operands
         (TensorAddressingOperands). Needs the capability CooperativeMatrixTensorAddressingNV."""
-        return self._define(
-            "OpCooperativeMatrixLoadTensorNV",
-            result_type,
-            result_id,
-            (pointer, object, tensor_layout, memory_operand, *more),
+        return self._compute(
+            5367, result_type, result_id, (pointer, object, tensor_layout, memory_operand, *more)
         )
 
     def OpCooperativeMatrixStoreTensorNV(
         self,
-        pointer: Id,
-        object: Id,
-        tensor_layout: Id,
+        pointer: Reference,
+        object: Reference,
+        tensor_layout: Reference,
         memory_operand: enums.MemoryAccess,
         /,
         *more: Operand,
@@ -6118,1087 +6371,1183 @@ class BuilderMethods(ABC):
         """Add `OpCooperativeMatrixStoreTensorNV`: Pointer (IdRef), Object (IdRef), TensorLayout
         (IdRef), Memory Operand (MemoryAccess), Tensor Addressing Operands
         (TensorAddressingOperands). Needs the capability CooperativeMatrixTensorAddressingNV."""
-        self._add(
-            "OpCooperativeMatrixStoreTensorNV",
-            (pointer, object, tensor_layout, memory_operand, *more),
-        )
+        self._add(5368, (pointer, object, tensor_layout, memory_operand, *more))
 
     def OpCooperativeMatrixPerElementOpNV(
-        self, result_type: Id, matrix: Id, func: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        matrix: Reference,
+        func: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpCooperativeMatrixPerElementOpNV`: Matrix (IdRef), Func (IdRef), Operands
         (IdRef*). Needs the capability CooperativeMatrixPerElementOperationsNV."""
-        return self._define(
-            "OpCooperativeMatrixPerElementOpNV", result_type, result_id, (matrix, func, *more)
-        )
+        return self._compute(5369, result_type, result_id, (matrix, func, *more))
 
     def OpTypeTensorLayoutNV(
-        self, dim: Id, clamp_mode: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, dim: Reference, clamp_mode: Reference, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeTensorLayoutNV`: Dim (IdRef), ClampMode (IdRef). Needs the capability
         TensorAddressingNV."""
-        return self._define("OpTypeTensorLayoutNV", None, result_id, (dim, clamp_mode))
+        return self._declare(5370, None, result_id, (dim, clamp_mode))
 
     def OpTypeTensorViewNV(
-        self, dim: Id, has_dimensions: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        dim: Reference,
+        has_dimensions: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> TypeId:
         """Add `OpTypeTensorViewNV`: Dim (IdRef), HasDimensions (IdRef), p (IdRef*). Needs the
         capability TensorAddressingNV."""
-        return self._define("OpTypeTensorViewNV", None, result_id, (dim, has_dimensions, *more))
+        return self._declare(5371, None, result_id, (dim, has_dimensions, *more))
 
-    def OpCreateTensorLayoutNV(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpCreateTensorLayoutNV(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpCreateTensorLayoutNV`. Needs the capability TensorAddressingNV."""
-        return self._define("OpCreateTensorLayoutNV", result_type, result_id, ())
+        return self._compute(5372, result_type, result_id, ())
 
     def OpTensorLayoutSetDimensionNV(
-        self, result_type: Id, tensor_layout: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        tensor_layout: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpTensorLayoutSetDimensionNV`: TensorLayout (IdRef), Dim (IdRef*). Needs the
         capability TensorAddressingNV."""
-        return self._define(
-            "OpTensorLayoutSetDimensionNV", result_type, result_id, (tensor_layout, *more)
-        )
+        return self._compute(5373, result_type, result_id, (tensor_layout, *more))
 
     def OpTensorLayoutSetStrideNV(
-        self, result_type: Id, tensor_layout: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        tensor_layout: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpTensorLayoutSetStrideNV`: TensorLayout (IdRef), Stride (IdRef*). Needs the
         capability TensorAddressingNV."""
-        return self._define(
-            "OpTensorLayoutSetStrideNV", result_type, result_id, (tensor_layout, *more)
-        )
+        return self._compute(5374, result_type, result_id, (tensor_layout, *more))
 
     def OpTensorLayoutSliceNV(
-        self, result_type: Id, tensor_layout: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        tensor_layout: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpTensorLayoutSliceNV`: TensorLayout (IdRef), Operands (IdRef*). Needs the
         capability TensorAddressingNV."""
-        return self._define("OpTensorLayoutSliceNV", result_type, result_id, (tensor_layout, *more))
+        return self._compute(5375, result_type, result_id, (tensor_layout, *more))
 
     def OpTensorLayoutSetClampValueNV(
-        self, result_type: Id, tensor_layout: Id, value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        tensor_layout: Reference,
+        value: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpTensorLayoutSetClampValueNV`: TensorLayout (IdRef), Value (IdRef). Needs the
         capability TensorAddressingNV."""
-        return self._define(
-            "OpTensorLayoutSetClampValueNV", result_type, result_id, (tensor_layout, value)
-        )
+        return self._compute(5376, result_type, result_id, (tensor_layout, value))
 
-    def OpCreateTensorViewNV(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpCreateTensorViewNV(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpCreateTensorViewNV`. Needs the capability TensorAddressingNV."""
-        return self._define("OpCreateTensorViewNV", result_type, result_id, ())
+        return self._compute(5377, result_type, result_id, ())
 
     def OpTensorViewSetDimensionNV(
-        self, result_type: Id, tensor_view: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        tensor_view: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpTensorViewSetDimensionNV`: TensorView (IdRef), Dim (IdRef*). Needs the
         capability TensorAddressingNV."""
-        return self._define(
-            "OpTensorViewSetDimensionNV", result_type, result_id, (tensor_view, *more)
-        )
+        return self._compute(5378, result_type, result_id, (tensor_view, *more))
 
     def OpTensorViewSetStrideNV(
-        self, result_type: Id, tensor_view: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        tensor_view: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpTensorViewSetStrideNV`: TensorView (IdRef), Stride (IdRef*). Needs the
         capability TensorAddressingNV."""
-        return self._define("OpTensorViewSetStrideNV", result_type, result_id, (tensor_view, *more))
+        return self._compute(5379, result_type, result_id, (tensor_view, *more))
 
     def OpDemoteToHelperInvocation(self, /) -> None:
         """Add `OpDemoteToHelperInvocation`. Needs the capability DemoteToHelperInvocation. Since
         SPIR-V 1.6."""
-        self._add("OpDemoteToHelperInvocation", ())
+        self._add(5380, ())
 
     OpDemoteToHelperInvocationEXT = OpDemoteToHelperInvocation
 
-    def OpIsHelperInvocationEXT(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpIsHelperInvocationEXT(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpIsHelperInvocationEXT`. Needs the capability DemoteToHelperInvocation. Provided
         by SPV_EXT_demote_to_helper_invocation."""
-        return self._define("OpIsHelperInvocationEXT", result_type, result_id, ())
+        return self._compute(5381, result_type, result_id, ())
 
     def OpTensorViewSetClipNV(
         self,
         result_type: Id,
-        tensor_view: Id,
-        clip_row_offset: Id,
-        clip_row_span: Id,
-        clip_col_offset: Id,
-        clip_col_span: Id,
+        tensor_view: Reference,
+        clip_row_offset: Reference,
+        clip_row_span: Reference,
+        clip_col_offset: Reference,
+        clip_col_span: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpTensorViewSetClipNV`: TensorView (IdRef), ClipRowOffset (IdRef), ClipRowSpan
         (IdRef), ClipColOffset (IdRef), ClipColSpan (IdRef). Needs the capability
         TensorAddressingNV."""
-        return self._define(
-            "OpTensorViewSetClipNV",
+        return self._compute(
+            5382,
             result_type,
             result_id,
             (tensor_view, clip_row_offset, clip_row_span, clip_col_offset, clip_col_span),
         )
 
     def OpTensorLayoutSetBlockSizeNV(
-        self, result_type: Id, tensor_layout: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        tensor_layout: Reference,
+        /,
+        *more: Reference,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpTensorLayoutSetBlockSizeNV`: TensorLayout (IdRef), BlockSize (IdRef*). Needs
         the capability TensorAddressingNV."""
-        return self._define(
-            "OpTensorLayoutSetBlockSizeNV", result_type, result_id, (tensor_layout, *more)
-        )
+        return self._compute(5384, result_type, result_id, (tensor_layout, *more))
 
     def OpCooperativeMatrixTransposeNV(
-        self, result_type: Id, matrix: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, matrix: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCooperativeMatrixTransposeNV`: Matrix (IdRef). Needs the capability
         CooperativeMatrixConversionsNV."""
-        return self._define("OpCooperativeMatrixTransposeNV", result_type, result_id, (matrix,))
+        return self._compute(5390, result_type, result_id, (matrix,))
 
     def OpConvertUToImageNV(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertUToImageNV`: Operand (IdRef). Needs the capability BindlessTextureNV."""
-        return self._define("OpConvertUToImageNV", result_type, result_id, (operand,))
+        return self._compute(5391, result_type, result_id, (operand,))
 
     def OpConvertUToSamplerNV(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertUToSamplerNV`: Operand (IdRef). Needs the capability BindlessTextureNV."""
-        return self._define("OpConvertUToSamplerNV", result_type, result_id, (operand,))
+        return self._compute(5392, result_type, result_id, (operand,))
 
     def OpConvertImageToUNV(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertImageToUNV`: Operand (IdRef). Needs the capability BindlessTextureNV."""
-        return self._define("OpConvertImageToUNV", result_type, result_id, (operand,))
+        return self._compute(5393, result_type, result_id, (operand,))
 
     def OpConvertSamplerToUNV(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertSamplerToUNV`: Operand (IdRef). Needs the capability BindlessTextureNV."""
-        return self._define("OpConvertSamplerToUNV", result_type, result_id, (operand,))
+        return self._compute(5394, result_type, result_id, (operand,))
 
     def OpConvertUToSampledImageNV(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertUToSampledImageNV`: Operand (IdRef). Needs the capability
         BindlessTextureNV."""
-        return self._define("OpConvertUToSampledImageNV", result_type, result_id, (operand,))
+        return self._compute(5395, result_type, result_id, (operand,))
 
     def OpConvertSampledImageToUNV(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertSampledImageToUNV`: Operand (IdRef). Needs the capability
         BindlessTextureNV."""
-        return self._define("OpConvertSampledImageToUNV", result_type, result_id, (operand,))
+        return self._compute(5396, result_type, result_id, (operand,))
 
-    def OpSamplerImageAddressingModeNV(self, bit_width: int, /) -> None:
+    def OpSamplerImageAddressingModeNV(self, bit_width: SupportsIndex, /) -> None:
         """Add `OpSamplerImageAddressingModeNV`: Bit Width (LiteralInteger). Needs the capability
         BindlessTextureNV."""
-        self._add("OpSamplerImageAddressingModeNV", (bit_width,))
+        self._add(5397, (bit_width,))
 
     def OpRawAccessChainNV(
         self,
         result_type: Id,
-        base: Id,
-        byte_stride: Id,
-        element_index: Id,
-        byte_offset: Id,
+        base: Reference,
+        byte_stride: Reference,
+        element_index: Reference,
+        byte_offset: Reference,
         raw_access_chain_operands: enums.RawAccessChainOperands | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpRawAccessChainNV`: Base (IdRef), Byte stride (IdRef), Element index (IdRef),
         Byte offset (IdRef), RawAccessChainOperands?. Needs the capability RawAccessChainsNV."""
-        return self._define(
-            "OpRawAccessChainNV",
+        return self._compute(
+            5398,
             result_type,
             result_id,
             (base, byte_stride, element_index, byte_offset, raw_access_chain_operands),
         )
 
     def OpRayQueryGetIntersectionSpherePositionNV(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionSpherePositionNV`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayTracingSpheresGeometryNV."""
-        return self._define(
-            "OpRayQueryGetIntersectionSpherePositionNV",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(5427, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionSphereRadiusNV(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionSphereRadiusNV`: RayQuery (IdRef), Intersection (IdRef).
         Needs the capability RayTracingSpheresGeometryNV."""
-        return self._define(
-            "OpRayQueryGetIntersectionSphereRadiusNV",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(5428, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionLSSPositionsNV(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionLSSPositionsNV`: RayQuery (IdRef), Intersection (IdRef).
         Needs the capability RayTracingLinearSweptSpheresGeometryNV."""
-        return self._define(
-            "OpRayQueryGetIntersectionLSSPositionsNV",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(5429, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionLSSRadiiNV(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionLSSRadiiNV`: RayQuery (IdRef), Intersection (IdRef).
         Needs the capability RayTracingLinearSweptSpheresGeometryNV."""
-        return self._define(
-            "OpRayQueryGetIntersectionLSSRadiiNV", result_type, result_id, (ray_query, intersection)
-        )
+        return self._compute(5430, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionLSSHitValueNV(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionLSSHitValueNV`: RayQuery (IdRef), Intersection (IdRef).
         Needs the capability RayTracingLinearSweptSpheresGeometryNV."""
-        return self._define(
-            "OpRayQueryGetIntersectionLSSHitValueNV",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(5431, result_type, result_id, (ray_query, intersection))
 
     def OpHitObjectGetSpherePositionNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetSpherePositionNV`: Hit Object (IdRef). Needs the capability
         RayTracingSpheresGeometryNV."""
-        return self._define("OpHitObjectGetSpherePositionNV", result_type, result_id, (hit_object,))
+        return self._compute(5432, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetSphereRadiusNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetSphereRadiusNV`: Hit Object (IdRef). Needs the capability
         RayTracingSpheresGeometryNV."""
-        return self._define("OpHitObjectGetSphereRadiusNV", result_type, result_id, (hit_object,))
+        return self._compute(5433, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetLSSPositionsNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetLSSPositionsNV`: Hit Object (IdRef). Needs the capability
         RayTracingLinearSweptSpheresGeometryNV."""
-        return self._define("OpHitObjectGetLSSPositionsNV", result_type, result_id, (hit_object,))
+        return self._compute(5434, result_type, result_id, (hit_object,))
 
     def OpHitObjectGetLSSRadiiNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectGetLSSRadiiNV`: Hit Object (IdRef). Needs the capability
         RayTracingLinearSweptSpheresGeometryNV."""
-        return self._define("OpHitObjectGetLSSRadiiNV", result_type, result_id, (hit_object,))
+        return self._compute(5435, result_type, result_id, (hit_object,))
 
     def OpHitObjectIsSphereHitNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectIsSphereHitNV`: Hit Object (IdRef). Needs the capability
         RayTracingSpheresGeometryNV."""
-        return self._define("OpHitObjectIsSphereHitNV", result_type, result_id, (hit_object,))
+        return self._compute(5436, result_type, result_id, (hit_object,))
 
     def OpHitObjectIsLSSHitNV(
-        self, result_type: Id, hit_object: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, hit_object: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpHitObjectIsLSSHitNV`: Hit Object (IdRef). Needs the capability
         RayTracingLinearSweptSpheresGeometryNV."""
-        return self._define("OpHitObjectIsLSSHitNV", result_type, result_id, (hit_object,))
+        return self._compute(5437, result_type, result_id, (hit_object,))
 
     def OpRayQueryIsSphereHitNV(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryIsSphereHitNV`: RayQuery (IdRef), Intersection (IdRef). Needs the
         capability RayTracingSpheresGeometryNV."""
-        return self._define(
-            "OpRayQueryIsSphereHitNV", result_type, result_id, (ray_query, intersection)
-        )
+        return self._compute(5438, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryIsLSSHitNV(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryIsLSSHitNV`: RayQuery (IdRef), Intersection (IdRef). Needs the
         capability RayTracingLinearSweptSpheresGeometryNV."""
-        return self._define(
-            "OpRayQueryIsLSSHitNV", result_type, result_id, (ray_query, intersection)
-        )
+        return self._compute(5439, result_type, result_id, (ray_query, intersection))
 
     def OpSubgroupShuffleINTEL(
-        self, result_type: Id, data: Id, invocation_id: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        data: Reference,
+        invocation_id: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupShuffleINTEL`: Data (IdRef), InvocationId (IdRef). Needs the capability
         SubgroupShuffleINTEL."""
-        return self._define("OpSubgroupShuffleINTEL", result_type, result_id, (data, invocation_id))
+        return self._compute(5571, result_type, result_id, (data, invocation_id))
 
     def OpSubgroupShuffleDownINTEL(
-        self, result_type: Id, current: Id, next: Id, delta: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        current: Reference,
+        next: Reference,
+        delta: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupShuffleDownINTEL`: Current (IdRef), Next (IdRef), Delta (IdRef). Needs
         the capability SubgroupShuffleINTEL."""
-        return self._define(
-            "OpSubgroupShuffleDownINTEL", result_type, result_id, (current, next, delta)
-        )
+        return self._compute(5572, result_type, result_id, (current, next, delta))
 
     def OpSubgroupShuffleUpINTEL(
         self,
         result_type: Id,
-        previous: Id,
-        current: Id,
-        delta: Id,
+        previous: Reference,
+        current: Reference,
+        delta: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupShuffleUpINTEL`: Previous (IdRef), Current (IdRef), Delta (IdRef).
         Needs the capability SubgroupShuffleINTEL."""
-        return self._define(
-            "OpSubgroupShuffleUpINTEL", result_type, result_id, (previous, current, delta)
-        )
+        return self._compute(5573, result_type, result_id, (previous, current, delta))
 
     def OpSubgroupShuffleXorINTEL(
-        self, result_type: Id, data: Id, value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, data: Reference, value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupShuffleXorINTEL`: Data (IdRef), Value (IdRef). Needs the capability
         SubgroupShuffleINTEL."""
-        return self._define("OpSubgroupShuffleXorINTEL", result_type, result_id, (data, value))
+        return self._compute(5574, result_type, result_id, (data, value))
 
     def OpSubgroupBlockReadINTEL(
-        self, result_type: Id, ptr: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, ptr: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupBlockReadINTEL`: Ptr (IdRef). Needs the capability
         SubgroupBufferBlockIOINTEL."""
-        return self._define("OpSubgroupBlockReadINTEL", result_type, result_id, (ptr,))
+        return self._compute(5575, result_type, result_id, (ptr,))
 
-    def OpSubgroupBlockWriteINTEL(self, ptr: Id, data: Id, /) -> None:
+    def OpSubgroupBlockWriteINTEL(self, ptr: Reference, data: Reference, /) -> None:
         """Add `OpSubgroupBlockWriteINTEL`: Ptr (IdRef), Data (IdRef). Needs the capability
         SubgroupBufferBlockIOINTEL."""
-        self._add("OpSubgroupBlockWriteINTEL", (ptr, data))
+        self._add(5576, (ptr, data))
 
     def OpSubgroupImageBlockReadINTEL(
-        self, result_type: Id, image: Id, coordinate: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        image: Reference,
+        coordinate: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupImageBlockReadINTEL`: Image (IdRef), Coordinate (IdRef). Needs the
         capability SubgroupImageBlockIOINTEL."""
-        return self._define(
-            "OpSubgroupImageBlockReadINTEL", result_type, result_id, (image, coordinate)
-        )
+        return self._compute(5577, result_type, result_id, (image, coordinate))
 
-    def OpSubgroupImageBlockWriteINTEL(self, image: Id, coordinate: Id, data: Id, /) -> None:
+    def OpSubgroupImageBlockWriteINTEL(
+        self, image: Reference, coordinate: Reference, data: Reference, /
+    ) -> None:
         """Add `OpSubgroupImageBlockWriteINTEL`: Image (IdRef), Coordinate (IdRef), Data (IdRef).
         Needs the capability SubgroupImageBlockIOINTEL."""
-        self._add("OpSubgroupImageBlockWriteINTEL", (image, coordinate, data))
+        self._add(5578, (image, coordinate, data))
 
     def OpSubgroupImageMediaBlockReadINTEL(
         self,
         result_type: Id,
-        image: Id,
-        coordinate: Id,
-        width: Id,
-        height: Id,
+        image: Reference,
+        coordinate: Reference,
+        width: Reference,
+        height: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupImageMediaBlockReadINTEL`: Image (IdRef), Coordinate (IdRef), Width
         (IdRef), Height (IdRef). Needs the capability SubgroupImageMediaBlockIOINTEL."""
-        return self._define(
-            "OpSubgroupImageMediaBlockReadINTEL",
-            result_type,
-            result_id,
-            (image, coordinate, width, height),
-        )
+        return self._compute(5580, result_type, result_id, (image, coordinate, width, height))
 
     def OpSubgroupImageMediaBlockWriteINTEL(
-        self, image: Id, coordinate: Id, width: Id, height: Id, data: Id, /
+        self,
+        image: Reference,
+        coordinate: Reference,
+        width: Reference,
+        height: Reference,
+        data: Reference,
+        /,
     ) -> None:
         """Add `OpSubgroupImageMediaBlockWriteINTEL`: Image (IdRef), Coordinate (IdRef), Width
         (IdRef), Height (IdRef), Data (IdRef). Needs the capability
         SubgroupImageMediaBlockIOINTEL."""
-        self._add("OpSubgroupImageMediaBlockWriteINTEL", (image, coordinate, width, height, data))
+        self._add(5581, (image, coordinate, width, height, data))
 
     def OpUCountLeadingZerosINTEL(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpUCountLeadingZerosINTEL`: Operand (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpUCountLeadingZerosINTEL", result_type, result_id, (operand,))
+        return self._compute(5585, result_type, result_id, (operand,))
 
     def OpUCountTrailingZerosINTEL(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpUCountTrailingZerosINTEL`: Operand (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpUCountTrailingZerosINTEL", result_type, result_id, (operand,))
+        return self._compute(5586, result_type, result_id, (operand,))
 
     def OpAbsISubINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpAbsISubINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpAbsISubINTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5587, result_type, result_id, (operand_1, operand_2))
 
     def OpAbsUSubINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpAbsUSubINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpAbsUSubINTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5588, result_type, result_id, (operand_1, operand_2))
 
     def OpIAddSatINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIAddSatINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpIAddSatINTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5589, result_type, result_id, (operand_1, operand_2))
 
     def OpUAddSatINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUAddSatINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpUAddSatINTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5590, result_type, result_id, (operand_1, operand_2))
 
     def OpIAverageINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIAverageINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpIAverageINTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5591, result_type, result_id, (operand_1, operand_2))
 
     def OpUAverageINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUAverageINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpUAverageINTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5592, result_type, result_id, (operand_1, operand_2))
 
     def OpIAverageRoundedINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIAverageRoundedINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the
         capability IntegerFunctions2INTEL."""
-        return self._define(
-            "OpIAverageRoundedINTEL", result_type, result_id, (operand_1, operand_2)
-        )
+        return self._compute(5593, result_type, result_id, (operand_1, operand_2))
 
     def OpUAverageRoundedINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUAverageRoundedINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the
         capability IntegerFunctions2INTEL."""
-        return self._define(
-            "OpUAverageRoundedINTEL", result_type, result_id, (operand_1, operand_2)
-        )
+        return self._compute(5594, result_type, result_id, (operand_1, operand_2))
 
     def OpISubSatINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpISubSatINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpISubSatINTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5595, result_type, result_id, (operand_1, operand_2))
 
     def OpUSubSatINTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUSubSatINTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpUSubSatINTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5596, result_type, result_id, (operand_1, operand_2))
 
     def OpIMul32x16INTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpIMul32x16INTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpIMul32x16INTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5597, result_type, result_id, (operand_1, operand_2))
 
     def OpUMul32x16INTEL(
-        self, result_type: Id, operand_1: Id, operand_2: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        operand_1: Reference,
+        operand_2: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUMul32x16INTEL`: Operand 1 (IdRef), Operand 2 (IdRef). Needs the capability
         IntegerFunctions2INTEL."""
-        return self._define("OpUMul32x16INTEL", result_type, result_id, (operand_1, operand_2))
+        return self._compute(5598, result_type, result_id, (operand_1, operand_2))
 
     def OpConstantFunctionPointerINTEL(
-        self, result_type: Id, function: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, function: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConstantFunctionPointerINTEL`: Function (IdRef). Needs the capability
         FunctionPointersINTEL. Provided by SPV_INTEL_function_pointers."""
-        return self._define("OpConstantFunctionPointerINTEL", result_type, result_id, (function,))
+        return self._compute(5600, result_type, result_id, (function,))
 
     def OpFunctionPointerCallINTEL(
-        self, result_type: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFunctionPointerCallINTEL`: Operand 1 (IdRef*). Needs the capability
         FunctionPointersINTEL. Provided by SPV_INTEL_function_pointers."""
-        return self._define("OpFunctionPointerCallINTEL", result_type, result_id, (*more,))
+        return self._compute(5601, result_type, result_id, (*more,))
 
     def OpAsmTargetINTEL(self, asm_target: str, /, *, result_id: Id | None = None) -> Id:
         """Add `OpAsmTargetINTEL`: Asm target (LiteralString). Needs the capability AsmINTEL."""
-        return self._define("OpAsmTargetINTEL", None, result_id, (asm_target,))
+        return self._define(5609, None, result_id, (asm_target,))
 
     def OpAsmINTEL(
         self,
         result_type: Id,
-        asm_type: Id,
-        target: Id,
+        asm_type: Reference,
+        target: Reference,
         asm_instructions: str,
         constraints: str,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAsmINTEL`: Asm type (IdRef), Target (IdRef), Asm instructions (LiteralString),
         Constraints (LiteralString). Needs the capability AsmINTEL."""
-        return self._define(
-            "OpAsmINTEL", result_type, result_id, (asm_type, target, asm_instructions, constraints)
+        return self._compute(
+            5610, result_type, result_id, (asm_type, target, asm_instructions, constraints)
         )
 
     def OpAsmCallINTEL(
-        self, result_type: Id, asm: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, asm: Reference, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpAsmCallINTEL`: Asm (IdRef), Argument (IdRef*). Needs the capability AsmINTEL."""
-        return self._define("OpAsmCallINTEL", result_type, result_id, (asm, *more))
+        return self._compute(5611, result_type, result_id, (asm, *more))
 
     def OpAtomicFMinEXT(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicFMinEXT`: Pointer (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics), Value (IdRef). Needs the capability AtomicFloat16MinMaxEXT or
         AtomicFloat32MinMaxEXT or AtomicFloat64MinMaxEXT or AtomicFloat16VectorNV."""
-        return self._define(
-            "OpAtomicFMinEXT", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(5614, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpAtomicFMaxEXT(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicFMaxEXT`: Pointer (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics), Value (IdRef). Needs the capability AtomicFloat16MinMaxEXT or
         AtomicFloat32MinMaxEXT or AtomicFloat64MinMaxEXT or AtomicFloat16VectorNV."""
-        return self._define(
-            "OpAtomicFMaxEXT", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(5615, result_type, result_id, (pointer, memory, semantics, value))
 
-    def OpAssumeTrueKHR(self, condition: Id, /) -> None:
+    def OpAssumeTrueKHR(self, condition: Reference, /) -> None:
         """Add `OpAssumeTrueKHR`: Condition (IdRef). Needs the capability ExpectAssumeKHR.
         Provided by SPV_KHR_expect_assume."""
-        self._add("OpAssumeTrueKHR", (condition,))
+        self._add(5630, (condition,))
 
     def OpExpectKHR(
-        self, result_type: Id, value: Id, expected_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        value: Reference,
+        expected_value: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpExpectKHR`: Value (IdRef), ExpectedValue (IdRef). Needs the capability
         ExpectAssumeKHR. Provided by SPV_KHR_expect_assume."""
-        return self._define("OpExpectKHR", result_type, result_id, (value, expected_value))
+        return self._compute(5631, result_type, result_id, (value, expected_value))
 
-    def OpDecorateString(self, target: Id, decoration: enums.Decoration, /, *more: Operand) -> None:
+    def OpDecorateString(
+        self, target: Reference, decoration: enums.Decoration, /, *more: Operand
+    ) -> None:
         """Add `OpDecorateString`: Target (IdRef), Decoration. Since SPIR-V 1.4. Provided by
         SPV_GOOGLE_decorate_string or SPV_GOOGLE_hlsl_functionality1."""
-        self._add("OpDecorateString", (target, decoration, *more))
+        self._add(5632, (target, decoration, *more))
 
     OpDecorateStringGOOGLE = OpDecorateString
 
     def OpMemberDecorateString(
-        self, struct_type: Id, member: int, decoration: enums.Decoration, /, *more: Operand
+        self,
+        struct_type: Reference,
+        member: SupportsIndex,
+        decoration: enums.Decoration,
+        /,
+        *more: Operand,
     ) -> None:
         """Add `OpMemberDecorateString`: Struct Type (IdRef), Member (LiteralInteger),
         Decoration. Since SPIR-V 1.4. Provided by SPV_GOOGLE_decorate_string or
         SPV_GOOGLE_hlsl_functionality1."""
-        self._add("OpMemberDecorateString", (struct_type, member, decoration, *more))
+        self._add(5633, (struct_type, member, decoration, *more))
 
     OpMemberDecorateStringGOOGLE = OpMemberDecorateString
 
     def OpVmeImageINTEL(
-        self, result_type: Id, image_type: Id, sampler: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        image_type: Reference,
+        sampler: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpVmeImageINTEL`: Image Type (IdRef), Sampler (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpVmeImageINTEL", result_type, result_id, (image_type, sampler))
+        return self._compute(5699, result_type, result_id, (image_type, sampler))
 
-    def OpTypeVmeImageINTEL(self, image_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeVmeImageINTEL(
+        self, image_type: Reference, /, *, result_id: Id | None = None
+    ) -> TypeId:
         """Add `OpTypeVmeImageINTEL`: Image Type (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeVmeImageINTEL", None, result_id, (image_type,))
+        return self._declare(5700, None, result_id, (image_type,))
 
-    def OpTypeAvcImePayloadINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcImePayloadINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcImePayloadINTEL`. Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcImePayloadINTEL", None, result_id, ())
+        return self._declare(5701, None, result_id, ())
 
-    def OpTypeAvcRefPayloadINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcRefPayloadINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcRefPayloadINTEL`. Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcRefPayloadINTEL", None, result_id, ())
+        return self._declare(5702, None, result_id, ())
 
-    def OpTypeAvcSicPayloadINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcSicPayloadINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcSicPayloadINTEL`. Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcSicPayloadINTEL", None, result_id, ())
+        return self._declare(5703, None, result_id, ())
 
-    def OpTypeAvcMcePayloadINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcMcePayloadINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcMcePayloadINTEL`. Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcMcePayloadINTEL", None, result_id, ())
+        return self._declare(5704, None, result_id, ())
 
-    def OpTypeAvcMceResultINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcMceResultINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcMceResultINTEL`. Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcMceResultINTEL", None, result_id, ())
+        return self._declare(5705, None, result_id, ())
 
-    def OpTypeAvcImeResultINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcImeResultINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcImeResultINTEL`. Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcImeResultINTEL", None, result_id, ())
+        return self._declare(5706, None, result_id, ())
 
     def OpTypeAvcImeResultSingleReferenceStreamoutINTEL(
         self, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeAvcImeResultSingleReferenceStreamoutINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcImeResultSingleReferenceStreamoutINTEL", None, result_id, ())
+        return self._declare(5707, None, result_id, ())
 
     def OpTypeAvcImeResultDualReferenceStreamoutINTEL(
         self, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeAvcImeResultDualReferenceStreamoutINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcImeResultDualReferenceStreamoutINTEL", None, result_id, ())
+        return self._declare(5708, None, result_id, ())
 
-    def OpTypeAvcImeSingleReferenceStreaminINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcImeSingleReferenceStreaminINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcImeSingleReferenceStreaminINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcImeSingleReferenceStreaminINTEL", None, result_id, ())
+        return self._declare(5709, None, result_id, ())
 
-    def OpTypeAvcImeDualReferenceStreaminINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcImeDualReferenceStreaminINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcImeDualReferenceStreaminINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcImeDualReferenceStreaminINTEL", None, result_id, ())
+        return self._declare(5710, None, result_id, ())
 
-    def OpTypeAvcRefResultINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcRefResultINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcRefResultINTEL`. Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcRefResultINTEL", None, result_id, ())
+        return self._declare(5711, None, result_id, ())
 
-    def OpTypeAvcSicResultINTEL(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeAvcSicResultINTEL(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeAvcSicResultINTEL`. Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpTypeAvcSicResultINTEL", None, result_id, ())
+        return self._declare(5712, None, result_id, ())
 
     def OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL(
-        self, result_type: Id, slice_type: Id, qp: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        slice_type: Reference,
+        qp: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL`: Slice Type
         (IdRef), Qp (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL",
-            result_type,
-            result_id,
-            (slice_type, qp),
-        )
+        return self._compute(5713, result_type, result_id, (slice_type, qp))
 
     def OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL(
         self,
         result_type: Id,
-        reference_base_penalty: Id,
-        payload: Id,
+        reference_base_penalty: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL`: Reference Base Penalty
         (IdRef), Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceSetInterBaseMultiReferencePenaltyINTEL",
-            result_type,
-            result_id,
-            (reference_base_penalty, payload),
-        )
+        return self._compute(5714, result_type, result_id, (reference_base_penalty, payload))
 
     def OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL(
-        self, result_type: Id, slice_type: Id, qp: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        slice_type: Reference,
+        qp: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL`: Slice Type (IdRef), Qp
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultInterShapePenaltyINTEL",
-            result_type,
-            result_id,
-            (slice_type, qp),
-        )
+        return self._compute(5715, result_type, result_id, (slice_type, qp))
 
     def OpSubgroupAvcMceSetInterShapePenaltyINTEL(
         self,
         result_type: Id,
-        packed_shape_penalty: Id,
-        payload: Id,
+        packed_shape_penalty: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceSetInterShapePenaltyINTEL`: Packed Shape Penalty (IdRef), Payload
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceSetInterShapePenaltyINTEL",
-            result_type,
-            result_id,
-            (packed_shape_penalty, payload),
-        )
+        return self._compute(5716, result_type, result_id, (packed_shape_penalty, payload))
 
     def OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL(
-        self, result_type: Id, slice_type: Id, qp: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        slice_type: Reference,
+        qp: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL`: Slice Type (IdRef), Qp
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultInterDirectionPenaltyINTEL",
-            result_type,
-            result_id,
-            (slice_type, qp),
-        )
+        return self._compute(5717, result_type, result_id, (slice_type, qp))
 
     def OpSubgroupAvcMceSetInterDirectionPenaltyINTEL(
-        self, result_type: Id, direction_cost: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        direction_cost: Reference,
+        payload: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcMceSetInterDirectionPenaltyINTEL`: Direction Cost (IdRef), Payload
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceSetInterDirectionPenaltyINTEL",
-            result_type,
-            result_id,
-            (direction_cost, payload),
-        )
+        return self._compute(5718, result_type, result_id, (direction_cost, payload))
 
     def OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL(
-        self, result_type: Id, slice_type: Id, qp: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        slice_type: Reference,
+        qp: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL`: Slice Type (IdRef), Qp
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL or
         SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultIntraLumaShapePenaltyINTEL",
-            result_type,
-            result_id,
-            (slice_type, qp),
-        )
+        return self._compute(5719, result_type, result_id, (slice_type, qp))
 
     def OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL(
-        self, result_type: Id, slice_type: Id, qp: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        slice_type: Reference,
+        qp: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL`: Slice Type (IdRef),
         Qp (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultInterMotionVectorCostTableINTEL",
-            result_type,
-            result_id,
-            (slice_type, qp),
-        )
+        return self._compute(5720, result_type, result_id, (slice_type, qp))
 
     def OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL(
         self, result_type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultHighPenaltyCostTableINTEL", result_type, result_id, ()
-        )
+        return self._compute(5721, result_type, result_id, ())
 
     def OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL(
         self, result_type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultMediumPenaltyCostTableINTEL", result_type, result_id, ()
-        )
+        return self._compute(5722, result_type, result_id, ())
 
     def OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL(
         self, result_type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultLowPenaltyCostTableINTEL", result_type, result_id, ()
-        )
+        return self._compute(5723, result_type, result_id, ())
 
     def OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL(
         self,
         result_type: Id,
-        packed_cost_center_delta: Id,
-        packed_cost_table: Id,
-        cost_precision: Id,
-        payload: Id,
+        packed_cost_center_delta: Reference,
+        packed_cost_table: Reference,
+        cost_precision: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL`: Packed Cost Center Delta
         (IdRef), Packed Cost Table (IdRef), Cost Precision (IdRef), Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceSetMotionVectorCostFunctionINTEL",
+        return self._compute(
+            5724,
             result_type,
             result_id,
             (packed_cost_center_delta, packed_cost_table, cost_precision, payload),
         )
 
     def OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL(
-        self, result_type: Id, slice_type: Id, qp: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        slice_type: Reference,
+        qp: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL`: Slice Type (IdRef), Qp
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL or
         SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultIntraLumaModePenaltyINTEL",
-            result_type,
-            result_id,
-            (slice_type, qp),
-        )
+        return self._compute(5725, result_type, result_id, (slice_type, qp))
 
     def OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL(
         self, result_type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultNonDcLumaIntraPenaltyINTEL", result_type, result_id, ()
-        )
+        return self._compute(5726, result_type, result_id, ())
 
     def OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL(
         self, result_type: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL`. Needs the capability
         SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationChromaINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetDefaultIntraChromaModeBasePenaltyINTEL", result_type, result_id, ()
-        )
+        return self._compute(5727, result_type, result_id, ())
 
     def OpSubgroupAvcMceSetAcOnlyHaarINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceSetAcOnlyHaarINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceSetAcOnlyHaarINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5728, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL(
         self,
         result_type: Id,
-        source_field_polarity: Id,
-        payload: Id,
+        source_field_polarity: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL`: Source Field Polarity
         (IdRef), Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceSetSourceInterlacedFieldPolarityINTEL",
-            result_type,
-            result_id,
-            (source_field_polarity, payload),
-        )
+        return self._compute(5729, result_type, result_id, (source_field_polarity, payload))
 
     def OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL(
         self,
         result_type: Id,
-        reference_field_polarity: Id,
-        payload: Id,
+        reference_field_polarity: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL`: Reference Field
         Polarity (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceSetSingleReferenceInterlacedFieldPolarityINTEL",
-            result_type,
-            result_id,
-            (reference_field_polarity, payload),
-        )
+        return self._compute(5730, result_type, result_id, (reference_field_polarity, payload))
 
     def OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL(
         self,
         result_type: Id,
-        forward_reference_field_polarity: Id,
-        backward_reference_field_polarity: Id,
-        payload: Id,
+        forward_reference_field_polarity: Reference,
+        backward_reference_field_polarity: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL`: Forward
         Reference Field Polarity (IdRef), Backward Reference Field Polarity (IdRef), Payload
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceSetDualReferenceInterlacedFieldPolaritiesINTEL",
+        return self._compute(
+            5731,
             result_type,
             result_id,
             (forward_reference_field_polarity, backward_reference_field_polarity, payload),
         )
 
     def OpSubgroupAvcMceConvertToImePayloadINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceConvertToImePayloadINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceConvertToImePayloadINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5732, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceConvertToImeResultINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceConvertToImeResultINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceConvertToImeResultINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5733, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceConvertToRefPayloadINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceConvertToRefPayloadINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceConvertToRefPayloadINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5734, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceConvertToRefResultINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceConvertToRefResultINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceConvertToRefResultINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5735, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceConvertToSicPayloadINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceConvertToSicPayloadINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceConvertToSicPayloadINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5736, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceConvertToSicResultINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceConvertToSicResultINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceConvertToSicResultINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5737, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetMotionVectorsINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetMotionVectorsINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetMotionVectorsINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5738, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetInterDistortionsINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetInterDistortionsINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetInterDistortionsINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5739, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetBestInterDistortionsINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetBestInterDistortionsINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetBestInterDistortionsINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5740, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetInterMajorShapeINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetInterMajorShapeINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetInterMajorShapeINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5741, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetInterMinorShapeINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetInterMinorShapeINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetInterMinorShapeINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5742, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetInterDirectionsINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetInterDirectionsINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetInterDirectionsINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5743, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetInterMotionVectorCountINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetInterMotionVectorCountINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetInterMotionVectorCountINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5744, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetInterReferenceIdsINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetInterReferenceIdsINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetInterReferenceIdsINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5745, result_type, result_id, (payload,))
 
     def OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL(
         self,
         result_type: Id,
-        packed_reference_ids: Id,
-        packed_reference_parameter_field_polarities: Id,
-        payload: Id,
+        packed_reference_ids: Reference,
+        packed_reference_parameter_field_polarities: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL`: Packed
         Reference Ids (IdRef), Packed Reference Parameter Field Polarities (IdRef), Payload
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcMceGetInterReferenceInterlacedFieldPolaritiesINTEL",
+        return self._compute(
+            5746,
             result_type,
             result_id,
             (packed_reference_ids, packed_reference_parameter_field_polarities, payload),
@@ -7207,58 +7556,52 @@ class BuilderMethods(ABC):
     def OpSubgroupAvcImeInitializeINTEL(
         self,
         result_type: Id,
-        src_coord: Id,
-        partition_mask: Id,
-        sad_adjustment: Id,
+        src_coord: Reference,
+        partition_mask: Reference,
+        sad_adjustment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeInitializeINTEL`: Src Coord (IdRef), Partition Mask (IdRef), SAD
         Adjustment (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeInitializeINTEL",
-            result_type,
-            result_id,
-            (src_coord, partition_mask, sad_adjustment),
+        return self._compute(
+            5747, result_type, result_id, (src_coord, partition_mask, sad_adjustment)
         )
 
     def OpSubgroupAvcImeSetSingleReferenceINTEL(
         self,
         result_type: Id,
-        ref_offset: Id,
-        search_window_config: Id,
-        payload: Id,
+        ref_offset: Reference,
+        search_window_config: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeSetSingleReferenceINTEL`: Ref Offset (IdRef), Search Window
         Config (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeSetSingleReferenceINTEL",
-            result_type,
-            result_id,
-            (ref_offset, search_window_config, payload),
+        return self._compute(
+            5748, result_type, result_id, (ref_offset, search_window_config, payload)
         )
 
     def OpSubgroupAvcImeSetDualReferenceINTEL(
         self,
         result_type: Id,
-        fwd_ref_offset: Id,
-        bwd_ref_offset: Id,
-        search_window_config: Id,
-        payload: Id,
+        fwd_ref_offset: Reference,
+        bwd_ref_offset: Reference,
+        search_window_config: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeSetDualReferenceINTEL`: Fwd Ref Offset (IdRef), Bwd Ref Offset
         (IdRef), Search Window Config (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeSetDualReferenceINTEL",
+        return self._compute(
+            5749,
             result_type,
             result_id,
             (fwd_ref_offset, bwd_ref_offset, search_window_config, payload),
@@ -7267,186 +7610,154 @@ class BuilderMethods(ABC):
     def OpSubgroupAvcImeRefWindowSizeINTEL(
         self,
         result_type: Id,
-        search_window_config: Id,
-        dual_ref: Id,
+        search_window_config: Reference,
+        dual_ref: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeRefWindowSizeINTEL`: Search Window Config (IdRef), Dual Ref
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeRefWindowSizeINTEL",
-            result_type,
-            result_id,
-            (search_window_config, dual_ref),
-        )
+        return self._compute(5750, result_type, result_id, (search_window_config, dual_ref))
 
     def OpSubgroupAvcImeAdjustRefOffsetINTEL(
         self,
         result_type: Id,
-        ref_offset: Id,
-        src_coord: Id,
-        ref_window_size: Id,
-        image_size: Id,
+        ref_offset: Reference,
+        src_coord: Reference,
+        ref_window_size: Reference,
+        image_size: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeAdjustRefOffsetINTEL`: Ref Offset (IdRef), Src Coord (IdRef), Ref
         Window Size (IdRef), Image Size (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeAdjustRefOffsetINTEL",
-            result_type,
-            result_id,
-            (ref_offset, src_coord, ref_window_size, image_size),
+        return self._compute(
+            5751, result_type, result_id, (ref_offset, src_coord, ref_window_size, image_size)
         )
 
     def OpSubgroupAvcImeConvertToMcePayloadINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeConvertToMcePayloadINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeConvertToMcePayloadINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5752, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeSetMaxMotionVectorCountINTEL(
         self,
         result_type: Id,
-        max_motion_vector_count: Id,
-        payload: Id,
+        max_motion_vector_count: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeSetMaxMotionVectorCountINTEL`: Max Motion Vector Count (IdRef),
         Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeSetMaxMotionVectorCountINTEL",
-            result_type,
-            result_id,
-            (max_motion_vector_count, payload),
-        )
+        return self._compute(5753, result_type, result_id, (max_motion_vector_count, payload))
 
     def OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeSetUnidirectionalMixDisableINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5754, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL(
-        self, result_type: Id, threshold: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        threshold: Reference,
+        payload: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL`: Threshold (IdRef),
         Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeSetEarlySearchTerminationThresholdINTEL",
-            result_type,
-            result_id,
-            (threshold, payload),
-        )
+        return self._compute(5755, result_type, result_id, (threshold, payload))
 
     def OpSubgroupAvcImeSetWeightedSadINTEL(
         self,
         result_type: Id,
-        packed_sad_weights: Id,
-        payload: Id,
+        packed_sad_weights: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeSetWeightedSadINTEL`: Packed Sad Weights (IdRef), Payload
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeSetWeightedSadINTEL",
-            result_type,
-            result_id,
-            (packed_sad_weights, payload),
-        )
+        return self._compute(5756, result_type, result_id, (packed_sad_weights, payload))
 
     def OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        ref_image: Id,
-        payload: Id,
+        src_image: Reference,
+        ref_image: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL`: Src Image (IdRef), Ref Image
         (IdRef), Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeEvaluateWithSingleReferenceINTEL",
-            result_type,
-            result_id,
-            (src_image, ref_image, payload),
-        )
+        return self._compute(5757, result_type, result_id, (src_image, ref_image, payload))
 
     def OpSubgroupAvcImeEvaluateWithDualReferenceINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        fwd_ref_image: Id,
-        bwd_ref_image: Id,
-        payload: Id,
+        src_image: Reference,
+        fwd_ref_image: Reference,
+        bwd_ref_image: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeEvaluateWithDualReferenceINTEL`: Src Image (IdRef), Fwd Ref Image
         (IdRef), Bwd Ref Image (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeEvaluateWithDualReferenceINTEL",
-            result_type,
-            result_id,
-            (src_image, fwd_ref_image, bwd_ref_image, payload),
+        return self._compute(
+            5758, result_type, result_id, (src_image, fwd_ref_image, bwd_ref_image, payload)
         )
 
     def OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        ref_image: Id,
-        payload: Id,
-        streamin_components: Id,
+        src_image: Reference,
+        ref_image: Reference,
+        payload: Reference,
+        streamin_components: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL`: Src Image (IdRef), Ref
         Image (IdRef), Payload (IdRef), Streamin Components (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminINTEL",
-            result_type,
-            result_id,
-            (src_image, ref_image, payload, streamin_components),
+        return self._compute(
+            5759, result_type, result_id, (src_image, ref_image, payload, streamin_components)
         )
 
     def OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        fwd_ref_image: Id,
-        bwd_ref_image: Id,
-        payload: Id,
-        streamin_components: Id,
+        src_image: Reference,
+        fwd_ref_image: Reference,
+        bwd_ref_image: Reference,
+        payload: Reference,
+        streamin_components: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL`: Src Image (IdRef), Fwd
         Ref Image (IdRef), Bwd Ref Image (IdRef), Payload (IdRef), Streamin Components
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeEvaluateWithDualReferenceStreaminINTEL",
+        return self._compute(
+            5760,
             result_type,
             result_id,
             (src_image, fwd_ref_image, bwd_ref_image, payload, streamin_components),
@@ -7455,302 +7766,256 @@ class BuilderMethods(ABC):
     def OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        ref_image: Id,
-        payload: Id,
+        src_image: Reference,
+        ref_image: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL`: Src Image (IdRef),
         Ref Image (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeEvaluateWithSingleReferenceStreamoutINTEL",
-            result_type,
-            result_id,
-            (src_image, ref_image, payload),
-        )
+        return self._compute(5761, result_type, result_id, (src_image, ref_image, payload))
 
     def OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        fwd_ref_image: Id,
-        bwd_ref_image: Id,
-        payload: Id,
+        src_image: Reference,
+        fwd_ref_image: Reference,
+        bwd_ref_image: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL`: Src Image (IdRef), Fwd
         Ref Image (IdRef), Bwd Ref Image (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeEvaluateWithDualReferenceStreamoutINTEL",
-            result_type,
-            result_id,
-            (src_image, fwd_ref_image, bwd_ref_image, payload),
+        return self._compute(
+            5762, result_type, result_id, (src_image, fwd_ref_image, bwd_ref_image, payload)
         )
 
     def OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        ref_image: Id,
-        payload: Id,
-        streamin_components: Id,
+        src_image: Reference,
+        ref_image: Reference,
+        payload: Reference,
+        streamin_components: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL`: Src Image (IdRef),
         Ref Image (IdRef), Payload (IdRef), Streamin Components (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeEvaluateWithSingleReferenceStreaminoutINTEL",
-            result_type,
-            result_id,
-            (src_image, ref_image, payload, streamin_components),
+        return self._compute(
+            5763, result_type, result_id, (src_image, ref_image, payload, streamin_components)
         )
 
     def OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        fwd_ref_image: Id,
-        bwd_ref_image: Id,
-        payload: Id,
-        streamin_components: Id,
+        src_image: Reference,
+        fwd_ref_image: Reference,
+        bwd_ref_image: Reference,
+        payload: Reference,
+        streamin_components: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL`: Src Image (IdRef),
         Fwd Ref Image (IdRef), Bwd Ref Image (IdRef), Payload (IdRef), Streamin Components
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeEvaluateWithDualReferenceStreaminoutINTEL",
+        return self._compute(
+            5764,
             result_type,
             result_id,
             (src_image, fwd_ref_image, bwd_ref_image, payload, streamin_components),
         )
 
     def OpSubgroupAvcImeConvertToMceResultINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeConvertToMceResultINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeConvertToMceResultINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5765, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeGetSingleReferenceStreaminINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetSingleReferenceStreaminINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetSingleReferenceStreaminINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5766, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeGetDualReferenceStreaminINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetDualReferenceStreaminINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetDualReferenceStreaminINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5767, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeStripSingleReferenceStreamoutINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5768, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeStripDualReferenceStreamoutINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeStripDualReferenceStreamoutINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeStripDualReferenceStreamoutINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5769, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL(
-        self, result_type: Id, payload: Id, major_shape: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        payload: Reference,
+        major_shape: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL`: Payload
         (IdRef), Major Shape (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeMotionVectorsINTEL",
-            result_type,
-            result_id,
-            (payload, major_shape),
-        )
+        return self._compute(5770, result_type, result_id, (payload, major_shape))
 
     def OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL(
-        self, result_type: Id, payload: Id, major_shape: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        payload: Reference,
+        major_shape: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL`: Payload
         (IdRef), Major Shape (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeDistortionsINTEL",
-            result_type,
-            result_id,
-            (payload, major_shape),
-        )
+        return self._compute(5771, result_type, result_id, (payload, major_shape))
 
     def OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL(
-        self, result_type: Id, payload: Id, major_shape: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        payload: Reference,
+        major_shape: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL`: Payload
         (IdRef), Major Shape (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetStreamoutSingleReferenceMajorShapeReferenceIdsINTEL",
-            result_type,
-            result_id,
-            (payload, major_shape),
-        )
+        return self._compute(5772, result_type, result_id, (payload, major_shape))
 
     def OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL(
         self,
         result_type: Id,
-        payload: Id,
-        major_shape: Id,
-        direction: Id,
+        payload: Reference,
+        major_shape: Reference,
+        direction: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL`: Payload
         (IdRef), Major Shape (IdRef), Direction (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeMotionVectorsINTEL",
-            result_type,
-            result_id,
-            (payload, major_shape, direction),
-        )
+        return self._compute(5773, result_type, result_id, (payload, major_shape, direction))
 
     def OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL(
         self,
         result_type: Id,
-        payload: Id,
-        major_shape: Id,
-        direction: Id,
+        payload: Reference,
+        major_shape: Reference,
+        direction: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL`: Payload
         (IdRef), Major Shape (IdRef), Direction (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeDistortionsINTEL",
-            result_type,
-            result_id,
-            (payload, major_shape, direction),
-        )
+        return self._compute(5774, result_type, result_id, (payload, major_shape, direction))
 
     def OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL(
         self,
         result_type: Id,
-        payload: Id,
-        major_shape: Id,
-        direction: Id,
+        payload: Reference,
+        major_shape: Reference,
+        direction: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL`: Payload
         (IdRef), Major Shape (IdRef), Direction (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetStreamoutDualReferenceMajorShapeReferenceIdsINTEL",
-            result_type,
-            result_id,
-            (payload, major_shape, direction),
-        )
+        return self._compute(5775, result_type, result_id, (payload, major_shape, direction))
 
     def OpSubgroupAvcImeGetBorderReachedINTEL(
-        self, result_type: Id, image_select: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        image_select: Reference,
+        payload: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetBorderReachedINTEL`: Image Select (IdRef), Payload (IdRef).
         Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetBorderReachedINTEL", result_type, result_id, (image_select, payload)
-        )
+        return self._compute(5776, result_type, result_id, (image_select, payload))
 
     def OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetTruncatedSearchIndicationINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5777, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL`: Payload (IdRef).
         Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetUnidirectionalEarlySearchTerminationINTEL",
-            result_type,
-            result_id,
-            (payload,),
-        )
+        return self._compute(5778, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL`: Payload (IdRef).
         Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetWeightingPatternMinimumMotionVectorINTEL",
-            result_type,
-            result_id,
-            (payload,),
-        )
+        return self._compute(5779, result_type, result_id, (payload,))
 
     def OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL`: Payload (IdRef).
         Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcImeGetWeightingPatternMinimumDistortionINTEL",
-            result_type,
-            result_id,
-            (payload,),
-        )
+        return self._compute(5780, result_type, result_id, (payload,))
 
     def OpSubgroupAvcFmeInitializeINTEL(
         self,
         result_type: Id,
-        src_coord: Id,
-        motion_vectors: Id,
-        major_shapes: Id,
-        minor_shapes: Id,
-        direction: Id,
-        pixel_resolution: Id,
-        sad_adjustment: Id,
+        src_coord: Reference,
+        motion_vectors: Reference,
+        major_shapes: Reference,
+        minor_shapes: Reference,
+        direction: Reference,
+        pixel_resolution: Reference,
+        sad_adjustment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcFmeInitializeINTEL`: Src Coord (IdRef), Motion Vectors (IdRef),
         Major Shapes (IdRef), Minor Shapes (IdRef), Direction (IdRef), Pixel Resolution
         (IdRef), Sad Adjustment (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcFmeInitializeINTEL",
+        return self._compute(
+            5781,
             result_type,
             result_id,
             (
@@ -7767,24 +8032,24 @@ class BuilderMethods(ABC):
     def OpSubgroupAvcBmeInitializeINTEL(
         self,
         result_type: Id,
-        src_coord: Id,
-        motion_vectors: Id,
-        major_shapes: Id,
-        minor_shapes: Id,
-        direction: Id,
-        pixel_resolution: Id,
-        bidirectional_weight: Id,
-        sad_adjustment: Id,
+        src_coord: Reference,
+        motion_vectors: Reference,
+        major_shapes: Reference,
+        minor_shapes: Reference,
+        direction: Reference,
+        pixel_resolution: Reference,
+        bidirectional_weight: Reference,
+        sad_adjustment: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcBmeInitializeINTEL`: Src Coord (IdRef), Motion Vectors (IdRef),
         Major Shapes (IdRef), Minor Shapes (IdRef), Direction (IdRef), Pixel Resolution
         (IdRef), Bidirectional Weight (IdRef), Sad Adjustment (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcBmeInitializeINTEL",
+        return self._compute(
+            5782,
             result_type,
             result_id,
             (
@@ -7800,148 +8065,129 @@ class BuilderMethods(ABC):
         )
 
     def OpSubgroupAvcRefConvertToMcePayloadINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcRefConvertToMcePayloadINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcRefConvertToMcePayloadINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5783, result_type, result_id, (payload,))
 
     def OpSubgroupAvcRefSetBidirectionalMixDisableINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcRefSetBidirectionalMixDisableINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcRefSetBidirectionalMixDisableINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5784, result_type, result_id, (payload,))
 
     def OpSubgroupAvcRefSetBilinearFilterEnableINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcRefSetBilinearFilterEnableINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcRefSetBilinearFilterEnableINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5785, result_type, result_id, (payload,))
 
     def OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        ref_image: Id,
-        payload: Id,
+        src_image: Reference,
+        ref_image: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL`: Src Image (IdRef), Ref Image
         (IdRef), Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcRefEvaluateWithSingleReferenceINTEL",
-            result_type,
-            result_id,
-            (src_image, ref_image, payload),
-        )
+        return self._compute(5786, result_type, result_id, (src_image, ref_image, payload))
 
     def OpSubgroupAvcRefEvaluateWithDualReferenceINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        fwd_ref_image: Id,
-        bwd_ref_image: Id,
-        payload: Id,
+        src_image: Reference,
+        fwd_ref_image: Reference,
+        bwd_ref_image: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcRefEvaluateWithDualReferenceINTEL`: Src Image (IdRef), Fwd Ref Image
         (IdRef), Bwd Ref Image (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcRefEvaluateWithDualReferenceINTEL",
-            result_type,
-            result_id,
-            (src_image, fwd_ref_image, bwd_ref_image, payload),
+        return self._compute(
+            5787, result_type, result_id, (src_image, fwd_ref_image, bwd_ref_image, payload)
         )
 
     def OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        packed_reference_ids: Id,
-        payload: Id,
+        src_image: Reference,
+        packed_reference_ids: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL`: Src Image (IdRef), Packed
         Reference Ids (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcRefEvaluateWithMultiReferenceINTEL",
-            result_type,
-            result_id,
-            (src_image, packed_reference_ids, payload),
+        return self._compute(
+            5788, result_type, result_id, (src_image, packed_reference_ids, payload)
         )
 
     def OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        packed_reference_ids: Id,
-        packed_reference_field_polarities: Id,
-        payload: Id,
+        src_image: Reference,
+        packed_reference_ids: Reference,
+        packed_reference_field_polarities: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL`: Src Image (IdRef),
         Packed Reference Ids (IdRef), Packed Reference Field Polarities (IdRef), Payload
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcRefEvaluateWithMultiReferenceInterlacedINTEL",
+        return self._compute(
+            5789,
             result_type,
             result_id,
             (src_image, packed_reference_ids, packed_reference_field_polarities, payload),
         )
 
     def OpSubgroupAvcRefConvertToMceResultINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcRefConvertToMceResultINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcRefConvertToMceResultINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5790, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicInitializeINTEL(
-        self, result_type: Id, src_coord: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, src_coord: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicInitializeINTEL`: Src Coord (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define("OpSubgroupAvcSicInitializeINTEL", result_type, result_id, (src_coord,))
+        return self._compute(5791, result_type, result_id, (src_coord,))
 
     def OpSubgroupAvcSicConfigureSkcINTEL(
         self,
         result_type: Id,
-        skip_block_partition_type: Id,
-        skip_motion_vector_mask: Id,
-        motion_vectors: Id,
-        bidirectional_weight: Id,
-        sad_adjustment: Id,
-        payload: Id,
+        skip_block_partition_type: Reference,
+        skip_motion_vector_mask: Reference,
+        motion_vectors: Reference,
+        bidirectional_weight: Reference,
+        sad_adjustment: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicConfigureSkcINTEL`: Skip Block Partition Type (IdRef), Skip
         Motion Vector Mask (IdRef), Motion Vectors (IdRef), Bidirectional Weight (IdRef), Sad
         Adjustment (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicConfigureSkcINTEL",
+        return self._compute(
+            5792,
             result_type,
             result_id,
             (
@@ -7957,25 +8203,25 @@ class BuilderMethods(ABC):
     def OpSubgroupAvcSicConfigureIpeLumaINTEL(
         self,
         result_type: Id,
-        luma_intra_partition_mask: Id,
-        intra_neighbour_availabilty: Id,
-        left_edge_luma_pixels: Id,
-        upper_left_corner_luma_pixel: Id,
-        upper_edge_luma_pixels: Id,
-        upper_right_edge_luma_pixels: Id,
-        sad_adjustment: Id,
-        payload: Id,
+        luma_intra_partition_mask: Reference,
+        intra_neighbour_availabilty: Reference,
+        left_edge_luma_pixels: Reference,
+        upper_left_corner_luma_pixel: Reference,
+        upper_edge_luma_pixels: Reference,
+        upper_right_edge_luma_pixels: Reference,
+        sad_adjustment: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicConfigureIpeLumaINTEL`: Luma Intra Partition Mask (IdRef), Intra
         Neighbour Availabilty (IdRef), Left Edge Luma Pixels (IdRef), Upper Left Corner Luma
         Pixel (IdRef), Upper Edge Luma Pixels (IdRef), Upper Right Edge Luma Pixels (IdRef),
         Sad Adjustment (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicConfigureIpeLumaINTEL",
+        return self._compute(
+            5793,
             result_type,
             result_id,
             (
@@ -7993,29 +8239,29 @@ class BuilderMethods(ABC):
     def OpSubgroupAvcSicConfigureIpeLumaChromaINTEL(
         self,
         result_type: Id,
-        luma_intra_partition_mask: Id,
-        intra_neighbour_availabilty: Id,
-        left_edge_luma_pixels: Id,
-        upper_left_corner_luma_pixel: Id,
-        upper_edge_luma_pixels: Id,
-        upper_right_edge_luma_pixels: Id,
-        left_edge_chroma_pixels: Id,
-        upper_left_corner_chroma_pixel: Id,
-        upper_edge_chroma_pixels: Id,
-        sad_adjustment: Id,
-        payload: Id,
+        luma_intra_partition_mask: Reference,
+        intra_neighbour_availabilty: Reference,
+        left_edge_luma_pixels: Reference,
+        upper_left_corner_luma_pixel: Reference,
+        upper_edge_luma_pixels: Reference,
+        upper_right_edge_luma_pixels: Reference,
+        left_edge_chroma_pixels: Reference,
+        upper_left_corner_chroma_pixel: Reference,
+        upper_edge_chroma_pixels: Reference,
+        sad_adjustment: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicConfigureIpeLumaChromaINTEL`: Luma Intra Partition Mask (IdRef),
         Intra Neighbour Availabilty (IdRef), Left Edge Luma Pixels (IdRef), Upper Left Corner
         Luma Pixel (IdRef), Upper Edge Luma Pixels (IdRef), Upper Right Edge Luma Pixels
         (IdRef), Left Edge Chroma Pixels (IdRef), Upper Left Corner Chroma Pixel (IdRef),
         Upper Edge Chroma Pixels (IdRef), Sad Adjustment (IdRef), Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationChromaINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicConfigureIpeLumaChromaINTEL",
+        return self._compute(
+            5794,
             result_type,
             result_id,
             (
@@ -8036,65 +8282,53 @@ class BuilderMethods(ABC):
     def OpSubgroupAvcSicGetMotionVectorMaskINTEL(
         self,
         result_type: Id,
-        skip_block_partition_type: Id,
-        direction: Id,
+        skip_block_partition_type: Reference,
+        direction: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetMotionVectorMaskINTEL`: Skip Block Partition Type (IdRef),
         Direction (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetMotionVectorMaskINTEL",
-            result_type,
-            result_id,
-            (skip_block_partition_type, direction),
-        )
+        return self._compute(5795, result_type, result_id, (skip_block_partition_type, direction))
 
     def OpSubgroupAvcSicConvertToMcePayloadINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicConvertToMcePayloadINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicConvertToMcePayloadINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5796, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL(
         self,
         result_type: Id,
-        packed_shape_penalty: Id,
-        payload: Id,
+        packed_shape_penalty: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL`: Packed Shape Penalty (IdRef),
         Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicSetIntraLumaShapePenaltyINTEL",
-            result_type,
-            result_id,
-            (packed_shape_penalty, payload),
-        )
+        return self._compute(5797, result_type, result_id, (packed_shape_penalty, payload))
 
     def OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL(
         self,
         result_type: Id,
-        luma_mode_penalty: Id,
-        luma_packed_neighbor_modes: Id,
-        luma_packed_non_dc_penalty: Id,
-        payload: Id,
+        luma_mode_penalty: Reference,
+        luma_packed_neighbor_modes: Reference,
+        luma_packed_non_dc_penalty: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL`: Luma Mode Penalty (IdRef),
         Luma Packed Neighbor Modes (IdRef), Luma Packed Non Dc Penalty (IdRef), Payload
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL or
         SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicSetIntraLumaModeCostFunctionINTEL",
+        return self._compute(
+            5798,
             result_type,
             result_id,
             (luma_mode_penalty, luma_packed_neighbor_modes, luma_packed_non_dc_penalty, payload),
@@ -8103,279 +8337,231 @@ class BuilderMethods(ABC):
     def OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL(
         self,
         result_type: Id,
-        chroma_mode_base_penalty: Id,
-        payload: Id,
+        chroma_mode_base_penalty: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL`: Chroma Mode Base Penalty
         (IdRef), Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL or
         SubgroupAvcMotionEstimationChromaINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicSetIntraChromaModeCostFunctionINTEL",
-            result_type,
-            result_id,
-            (chroma_mode_base_penalty, payload),
-        )
+        return self._compute(5799, result_type, result_id, (chroma_mode_base_penalty, payload))
 
     def OpSubgroupAvcSicSetBilinearFilterEnableINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicSetBilinearFilterEnableINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicSetBilinearFilterEnableINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5800, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL(
         self,
         result_type: Id,
-        packed_sad_coefficients: Id,
-        payload: Id,
+        packed_sad_coefficients: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL`: Packed Sad Coefficients
         (IdRef), Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicSetSkcForwardTransformEnableINTEL",
-            result_type,
-            result_id,
-            (packed_sad_coefficients, payload),
-        )
+        return self._compute(5801, result_type, result_id, (packed_sad_coefficients, payload))
 
     def OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL(
         self,
         result_type: Id,
-        block_based_skip_type: Id,
-        payload: Id,
+        block_based_skip_type: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL`: Block Based Skip Type (IdRef),
         Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicSetBlockBasedRawSkipSadINTEL",
-            result_type,
-            result_id,
-            (block_based_skip_type, payload),
-        )
+        return self._compute(5802, result_type, result_id, (block_based_skip_type, payload))
 
     def OpSubgroupAvcSicEvaluateIpeINTEL(
-        self, result_type: Id, src_image: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        src_image: Reference,
+        payload: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSubgroupAvcSicEvaluateIpeINTEL`: Src Image (IdRef), Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicEvaluateIpeINTEL", result_type, result_id, (src_image, payload)
-        )
+        return self._compute(5803, result_type, result_id, (src_image, payload))
 
     def OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        ref_image: Id,
-        payload: Id,
+        src_image: Reference,
+        ref_image: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL`: Src Image (IdRef), Ref Image
         (IdRef), Payload (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicEvaluateWithSingleReferenceINTEL",
-            result_type,
-            result_id,
-            (src_image, ref_image, payload),
-        )
+        return self._compute(5804, result_type, result_id, (src_image, ref_image, payload))
 
     def OpSubgroupAvcSicEvaluateWithDualReferenceINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        fwd_ref_image: Id,
-        bwd_ref_image: Id,
-        payload: Id,
+        src_image: Reference,
+        fwd_ref_image: Reference,
+        bwd_ref_image: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicEvaluateWithDualReferenceINTEL`: Src Image (IdRef), Fwd Ref Image
         (IdRef), Bwd Ref Image (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicEvaluateWithDualReferenceINTEL",
-            result_type,
-            result_id,
-            (src_image, fwd_ref_image, bwd_ref_image, payload),
+        return self._compute(
+            5805, result_type, result_id, (src_image, fwd_ref_image, bwd_ref_image, payload)
         )
 
     def OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        packed_reference_ids: Id,
-        payload: Id,
+        src_image: Reference,
+        packed_reference_ids: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL`: Src Image (IdRef), Packed
         Reference Ids (IdRef), Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicEvaluateWithMultiReferenceINTEL",
-            result_type,
-            result_id,
-            (src_image, packed_reference_ids, payload),
+        return self._compute(
+            5806, result_type, result_id, (src_image, packed_reference_ids, payload)
         )
 
     def OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL(
         self,
         result_type: Id,
-        src_image: Id,
-        packed_reference_ids: Id,
-        packed_reference_field_polarities: Id,
-        payload: Id,
+        src_image: Reference,
+        packed_reference_ids: Reference,
+        packed_reference_field_polarities: Reference,
+        payload: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL`: Src Image (IdRef),
         Packed Reference Ids (IdRef), Packed Reference Field Polarities (IdRef), Payload
         (IdRef). Needs the capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicEvaluateWithMultiReferenceInterlacedINTEL",
+        return self._compute(
+            5807,
             result_type,
             result_id,
             (src_image, packed_reference_ids, packed_reference_field_polarities, payload),
         )
 
     def OpSubgroupAvcSicConvertToMceResultINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicConvertToMceResultINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicConvertToMceResultINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5808, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicGetIpeLumaShapeINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetIpeLumaShapeINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetIpeLumaShapeINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5809, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetBestIpeLumaDistortionINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5810, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetBestIpeChromaDistortionINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5811, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicGetPackedIpeLumaModesINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetPackedIpeLumaModesINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetPackedIpeLumaModesINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5812, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicGetIpeChromaModeINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetIpeChromaModeINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationChromaINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetIpeChromaModeINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5813, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetPackedSkcLumaCountThresholdINTEL",
-            result_type,
-            result_id,
-            (payload,),
-        )
+        return self._compute(5814, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL`: Payload (IdRef). Needs the
         capability SubgroupAvcMotionEstimationINTEL or SubgroupAvcMotionEstimationIntraINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetPackedSkcLumaSumThresholdINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5815, result_type, result_id, (payload,))
 
     def OpSubgroupAvcSicGetInterRawSadsINTEL(
-        self, result_type: Id, payload: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, payload: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpSubgroupAvcSicGetInterRawSadsINTEL`: Payload (IdRef). Needs the capability
         SubgroupAvcMotionEstimationINTEL."""
-        return self._define(
-            "OpSubgroupAvcSicGetInterRawSadsINTEL", result_type, result_id, (payload,)
-        )
+        return self._compute(5816, result_type, result_id, (payload,))
 
     def OpVariableLengthArrayINTEL(
-        self, result_type: Id, length: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, length: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpVariableLengthArrayINTEL`: Length (IdRef). Needs the capability
         VariableLengthArrayINTEL."""
-        return self._define("OpVariableLengthArrayINTEL", result_type, result_id, (length,))
+        return self._compute(5818, result_type, result_id, (length,))
 
-    def OpSaveMemoryINTEL(self, result_type: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpSaveMemoryINTEL(self, result_type: Id, /, *, result_id: Id | None = None) -> Value:
         """Add `OpSaveMemoryINTEL`. Needs the capability VariableLengthArrayINTEL."""
-        return self._define("OpSaveMemoryINTEL", result_type, result_id, ())
+        return self._compute(5819, result_type, result_id, ())
 
-    def OpRestoreMemoryINTEL(self, ptr: Id, /) -> None:
+    def OpRestoreMemoryINTEL(self, ptr: Reference, /) -> None:
         """Add `OpRestoreMemoryINTEL`: Ptr (IdRef). Needs the capability
         VariableLengthArrayINTEL."""
-        self._add("OpRestoreMemoryINTEL", (ptr,))
+        self._add(5820, (ptr,))
 
     def OpArbitraryFloatSinCosPiALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        m_result: int,
-        subnormal: int,
-        rounding: int,
-        rounding_accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        m_result: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        rounding_accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatSinCosPiALTERA`: A (IdRef), Ma (LiteralInteger), MResult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger),
         RoundingAccuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatSinCosPiALTERA",
-            result_type,
-            result_id,
-            (a, ma, m_result, subnormal, rounding, rounding_accuracy),
+        return self._compute(
+            5840, result_type, result_id, (a, ma, m_result, subnormal, rounding, rounding_accuracy)
         )
 
     OpArbitraryFloatSinCosPiINTEL = OpArbitraryFloatSinCosPiALTERA
@@ -8383,24 +8569,21 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatCastALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatCastALTERA`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatCastALTERA",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5841, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatCastINTEL = OpArbitraryFloatCastALTERA
@@ -8408,24 +8591,21 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatCastFromIntALTERA(
         self,
         result_type: Id,
-        a: Id,
-        mresult: int,
-        from_sign: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        mresult: SupportsIndex,
+        from_sign: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatCastFromIntALTERA`: A (IdRef), Mresult (LiteralInteger), FromSign
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatCastFromIntALTERA",
-            result_type,
-            result_id,
-            (a, mresult, from_sign, subnormal, rounding, accuracy),
+        return self._compute(
+            5842, result_type, result_id, (a, mresult, from_sign, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatCastFromIntINTEL = OpArbitraryFloatCastFromIntALTERA
@@ -8433,24 +8613,21 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatCastToIntALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        to_sign: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        to_sign: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatCastToIntALTERA`: A (IdRef), Ma (LiteralInteger), ToSign
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatCastToIntALTERA",
-            result_type,
-            result_id,
-            (a, ma, to_sign, subnormal, rounding, accuracy),
+        return self._compute(
+            5843, result_type, result_id, (a, ma, to_sign, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatCastToIntINTEL = OpArbitraryFloatCastToIntALTERA
@@ -8458,27 +8635,24 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatAddALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        mb: int,
-        m_result: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        m_result: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatAddALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger), MResult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatAddALTERA",
-            result_type,
-            result_id,
-            (a, ma, b, mb, m_result, subnormal, rounding, accuracy),
+        return self._compute(
+            5846, result_type, result_id, (a, ma, b, mb, m_result, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatAddINTEL = OpArbitraryFloatAddALTERA
@@ -8486,27 +8660,24 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatSubALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        mb: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatSubALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger), Mresult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatSubALTERA",
-            result_type,
-            result_id,
-            (a, ma, b, mb, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5847, result_type, result_id, (a, ma, b, mb, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatSubINTEL = OpArbitraryFloatSubALTERA
@@ -8514,27 +8685,24 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatMulALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        mb: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatMulALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger), Mresult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatMulALTERA",
-            result_type,
-            result_id,
-            (a, ma, b, mb, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5848, result_type, result_id, (a, ma, b, mb, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatMulINTEL = OpArbitraryFloatMulALTERA
@@ -8542,97 +8710,131 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatDivALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        mb: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatDivALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger), Mresult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatDivALTERA",
-            result_type,
-            result_id,
-            (a, ma, b, mb, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5849, result_type, result_id, (a, ma, b, mb, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatDivINTEL = OpArbitraryFloatDivALTERA
 
     def OpArbitraryFloatGTALTERA(
-        self, result_type: Id, a: Id, ma: int, b: Id, mb: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpArbitraryFloatGTALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define("OpArbitraryFloatGTALTERA", result_type, result_id, (a, ma, b, mb))
+        return self._compute(5850, result_type, result_id, (a, ma, b, mb))
 
     OpArbitraryFloatGTINTEL = OpArbitraryFloatGTALTERA
 
     def OpArbitraryFloatGEALTERA(
-        self, result_type: Id, a: Id, ma: int, b: Id, mb: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpArbitraryFloatGEALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define("OpArbitraryFloatGEALTERA", result_type, result_id, (a, ma, b, mb))
+        return self._compute(5851, result_type, result_id, (a, ma, b, mb))
 
     OpArbitraryFloatGEINTEL = OpArbitraryFloatGEALTERA
 
     def OpArbitraryFloatLTALTERA(
-        self, result_type: Id, a: Id, ma: int, b: Id, mb: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpArbitraryFloatLTALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define("OpArbitraryFloatLTALTERA", result_type, result_id, (a, ma, b, mb))
+        return self._compute(5852, result_type, result_id, (a, ma, b, mb))
 
     OpArbitraryFloatLTINTEL = OpArbitraryFloatLTALTERA
 
     def OpArbitraryFloatLEALTERA(
-        self, result_type: Id, a: Id, ma: int, b: Id, mb: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpArbitraryFloatLEALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define("OpArbitraryFloatLEALTERA", result_type, result_id, (a, ma, b, mb))
+        return self._compute(5853, result_type, result_id, (a, ma, b, mb))
 
     OpArbitraryFloatLEINTEL = OpArbitraryFloatLEALTERA
 
     def OpArbitraryFloatEQALTERA(
-        self, result_type: Id, a: Id, ma: int, b: Id, mb: int, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpArbitraryFloatEQALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define("OpArbitraryFloatEQALTERA", result_type, result_id, (a, ma, b, mb))
+        return self._compute(5854, result_type, result_id, (a, ma, b, mb))
 
     OpArbitraryFloatEQINTEL = OpArbitraryFloatEQALTERA
 
     def OpArbitraryFloatRecipALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatRecipALTERA`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatRecipALTERA",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5855, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatRecipINTEL = OpArbitraryFloatRecipALTERA
@@ -8640,24 +8842,21 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatRSqrtALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatRSqrtALTERA`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatRSqrtALTERA",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5856, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatRSqrtINTEL = OpArbitraryFloatRSqrtALTERA
@@ -8665,24 +8864,21 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatCbrtALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatCbrtALTERA`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatCbrtALTERA",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5857, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatCbrtINTEL = OpArbitraryFloatCbrtALTERA
@@ -8690,27 +8886,24 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatHypotALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        mb: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatHypotALTERA`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger), Mresult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatHypotALTERA",
-            result_type,
-            result_id,
-            (a, ma, b, mb, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5858, result_type, result_id, (a, ma, b, mb, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatHypotINTEL = OpArbitraryFloatHypotALTERA
@@ -8718,24 +8911,21 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatSqrtALTERA(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatSqrtALTERA`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatSqrtALTERA",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5859, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     OpArbitraryFloatSqrtINTEL = OpArbitraryFloatSqrtALTERA
@@ -8743,367 +8933,322 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatLogINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatLogINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatLogINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5860, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatLog2INTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatLog2INTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatLog2INTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5861, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatLog10INTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatLog10INTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatLog10INTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5862, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatLog1pINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatLog1pINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatLog1pINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5863, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatExpINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatExpINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatExpINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5864, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatExp2INTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatExp2INTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatExp2INTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5865, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatExp10INTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatExp10INTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatExp10INTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5866, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatExpm1INTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatExpm1INTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatExpm1INTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5867, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatSinINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatSinINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatSinINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5868, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatCosINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatCosINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatCosINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5869, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatSinCosINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatSinCosINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatSinCosINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5870, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatSinPiINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatSinPiINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatSinPiINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5871, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatCosPiINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatCosPiINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatCosPiINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5872, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatASinINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatASinINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatASinINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5873, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatASinPiINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatASinPiINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatASinPiINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5874, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatACosINTEL(
         self,
         result_type: Id,
-        a: Id,
-        m1: int,
-        mout: int,
-        enable_subnormals: int,
-        rounding_mode: int,
-        rounding_accuracy: int,
+        a: Reference,
+        m1: SupportsIndex,
+        mout: SupportsIndex,
+        enable_subnormals: SupportsIndex,
+        rounding_mode: SupportsIndex,
+        rounding_accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatACosINTEL`: A (IdRef), M1 (LiteralInteger), Mout
         (LiteralInteger), EnableSubnormals (LiteralInteger), RoundingMode (LiteralInteger),
         RoundingAccuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatACosINTEL",
+        return self._compute(
+            5875,
             result_type,
             result_id,
             (a, m1, mout, enable_subnormals, rounding_mode, rounding_accuracy),
@@ -9112,755 +9257,761 @@ class BuilderMethods(ABC):
     def OpArbitraryFloatACosPiINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatACosPiINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatACosPiINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5876, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatATanINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatATanINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatATanINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5877, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatATanPiINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatATanPiINTEL`: A (IdRef), Ma (LiteralInteger), Mresult
         (LiteralInteger), Subnormal (LiteralInteger), Rounding (LiteralInteger), Accuracy
         (LiteralInteger). Needs the capability ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatATanPiINTEL",
-            result_type,
-            result_id,
-            (a, ma, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5878, result_type, result_id, (a, ma, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatATan2INTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        mb: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatATan2INTEL`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger), Mresult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatATan2INTEL",
-            result_type,
-            result_id,
-            (a, ma, b, mb, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5879, result_type, result_id, (a, ma, b, mb, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatPowINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        mb: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatPowINTEL`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger), Mresult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatPowINTEL",
-            result_type,
-            result_id,
-            (a, ma, b, mb, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5880, result_type, result_id, (a, ma, b, mb, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatPowRINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        mb: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        mb: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatPowRINTEL`: A (IdRef), Ma (LiteralInteger), B (IdRef), Mb
         (LiteralInteger), Mresult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatPowRINTEL",
-            result_type,
-            result_id,
-            (a, ma, b, mb, mresult, subnormal, rounding, accuracy),
+        return self._compute(
+            5881, result_type, result_id, (a, ma, b, mb, mresult, subnormal, rounding, accuracy)
         )
 
     def OpArbitraryFloatPowNINTEL(
         self,
         result_type: Id,
-        a: Id,
-        ma: int,
-        b: Id,
-        sign_of_b: int,
-        mresult: int,
-        subnormal: int,
-        rounding: int,
-        accuracy: int,
+        a: Reference,
+        ma: SupportsIndex,
+        b: Reference,
+        sign_of_b: SupportsIndex,
+        mresult: SupportsIndex,
+        subnormal: SupportsIndex,
+        rounding: SupportsIndex,
+        accuracy: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpArbitraryFloatPowNINTEL`: A (IdRef), Ma (LiteralInteger), B (IdRef), SignOfB
         (LiteralInteger), Mresult (LiteralInteger), Subnormal (LiteralInteger), Rounding
         (LiteralInteger), Accuracy (LiteralInteger). Needs the capability
         ArbitraryPrecisionFloatingPointALTERA."""
-        return self._define(
-            "OpArbitraryFloatPowNINTEL",
+        return self._compute(
+            5882,
             result_type,
             result_id,
             (a, ma, b, sign_of_b, mresult, subnormal, rounding, accuracy),
         )
 
-    def OpLoopControlINTEL(self, /, *more: int) -> None:
+    def OpLoopControlINTEL(self, /, *more: SupportsIndex) -> None:
         """Add `OpLoopControlINTEL`: Loop Control Parameters (LiteralInteger*). Needs the
         capability UnstructuredLoopControlsINTEL. Provided by
         SPV_INTEL_unstructured_loop_controls."""
-        self._add("OpLoopControlINTEL", (*more,))
+        self._add(5887, (*more,))
 
     def OpAliasDomainDeclINTEL(
-        self, name: Id | None = None, /, *, result_id: Id | None = None
+        self, name: Reference | None = None, /, *, result_id: Id | None = None
     ) -> Id:
         """Add `OpAliasDomainDeclINTEL`: Name (IdRef?). Needs the capability
         MemoryAccessAliasingINTEL. Provided by SPV_INTEL_memory_access_aliasing."""
-        return self._define("OpAliasDomainDeclINTEL", None, result_id, (name,))
+        return self._define(5911, None, result_id, (name,))
 
     def OpAliasScopeDeclINTEL(
-        self, alias_domain: Id, name: Id | None = None, /, *, result_id: Id | None = None
-    ) -> Id:
-        """Add `OpAliasScopeDeclINTEL`: Alias Domain (IdRef), Name (IdRef?). Needs the capability
-        MemoryAccessAliasingINTEL. Provided by SPV_INTEL_memory_access_aliasing."""
-        return self._define("OpAliasScopeDeclINTEL", None, result_id, (alias_domain, name))
-
-    def OpAliasScopeListDeclINTEL(self, /, *more: Id, result_id: Id | None = None) -> Id:
-        """Add `OpAliasScopeListDeclINTEL`: AliasScope 1, AliasScope 2, ... (IdRef*). Needs the
-        capability MemoryAccessAliasingINTEL. Provided by SPV_INTEL_memory_access_aliasing."""
-        return self._define("OpAliasScopeListDeclINTEL", None, result_id, (*more,))
-
-    def OpFixedSqrtALTERA(
         self,
-        result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        alias_domain: Reference,
+        name: Reference | None = None,
         /,
         *,
         result_id: Id | None = None,
     ) -> Id:
+        """Add `OpAliasScopeDeclINTEL`: Alias Domain (IdRef), Name (IdRef?). Needs the capability
+        MemoryAccessAliasingINTEL. Provided by SPV_INTEL_memory_access_aliasing."""
+        return self._define(5912, None, result_id, (alias_domain, name))
+
+    def OpAliasScopeListDeclINTEL(self, /, *more: Reference, result_id: Id | None = None) -> Id:
+        """Add `OpAliasScopeListDeclINTEL`: AliasScope 1, AliasScope 2, ... (IdRef*). Needs the
+        capability MemoryAccessAliasingINTEL. Provided by SPV_INTEL_memory_access_aliasing."""
+        return self._define(5913, None, result_id, (*more,))
+
+    def OpFixedSqrtALTERA(
+        self,
+        result_type: Id,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpFixedSqrtALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedSqrtALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5923, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedSqrtINTEL = OpFixedSqrtALTERA
 
     def OpFixedRecipALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedRecipALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedRecipALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5924, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedRecipINTEL = OpFixedRecipALTERA
 
     def OpFixedRsqrtALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedRsqrtALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedRsqrtALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5925, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedRsqrtINTEL = OpFixedRsqrtALTERA
 
     def OpFixedSinALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedSinALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedSinALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5926, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedSinINTEL = OpFixedSinALTERA
 
     def OpFixedCosALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedCosALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedCosALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5927, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedCosINTEL = OpFixedCosALTERA
 
     def OpFixedSinCosALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedSinCosALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedSinCosALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5928, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedSinCosINTEL = OpFixedSinCosALTERA
 
     def OpFixedSinPiALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedSinPiALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedSinPiALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5929, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedSinPiINTEL = OpFixedSinPiALTERA
 
     def OpFixedCosPiALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedCosPiALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedCosPiALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5930, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedCosPiINTEL = OpFixedCosPiALTERA
 
     def OpFixedSinCosPiALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedSinCosPiALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define(
-            "OpFixedSinCosPiALTERA", result_type, result_id, (input, s, i, r_i, q, o)
-        )
+        return self._compute(5931, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedSinCosPiINTEL = OpFixedSinCosPiALTERA
 
     def OpFixedLogALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedLogALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedLogALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5932, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedLogINTEL = OpFixedLogALTERA
 
     def OpFixedExpALTERA(
         self,
         result_type: Id,
-        input: Id,
-        s: int,
-        i: int,
-        r_i: int,
-        q: int,
-        o: int,
+        input: Reference,
+        s: SupportsIndex,
+        i: SupportsIndex,
+        r_i: SupportsIndex,
+        q: SupportsIndex,
+        o: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFixedExpALTERA`: Input (IdRef), S (LiteralInteger), I (LiteralInteger), rI
         (LiteralInteger), Q (LiteralInteger), O (LiteralInteger). Needs the capability
         ArbitraryPrecisionFixedPointALTERA."""
-        return self._define("OpFixedExpALTERA", result_type, result_id, (input, s, i, r_i, q, o))
+        return self._compute(5933, result_type, result_id, (input, s, i, r_i, q, o))
 
     OpFixedExpINTEL = OpFixedExpALTERA
 
     def OpPtrCastToCrossWorkgroupALTERA(
-        self, result_type: Id, pointer: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, pointer: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpPtrCastToCrossWorkgroupALTERA`: Pointer (IdRef). Needs the capability
         USMStorageClassesALTERA."""
-        return self._define("OpPtrCastToCrossWorkgroupALTERA", result_type, result_id, (pointer,))
+        return self._compute(5934, result_type, result_id, (pointer,))
 
     OpPtrCastToCrossWorkgroupINTEL = OpPtrCastToCrossWorkgroupALTERA
 
     def OpCrossWorkgroupCastToPtrALTERA(
-        self, result_type: Id, pointer: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, pointer: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpCrossWorkgroupCastToPtrALTERA`: Pointer (IdRef). Needs the capability
         USMStorageClassesALTERA."""
-        return self._define("OpCrossWorkgroupCastToPtrALTERA", result_type, result_id, (pointer,))
+        return self._compute(5938, result_type, result_id, (pointer,))
 
     OpCrossWorkgroupCastToPtrINTEL = OpCrossWorkgroupCastToPtrALTERA
 
     def OpReadPipeBlockingALTERA(
-        self, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id, /
+        self,
+        pipe: Reference,
+        pointer: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
+        /,
     ) -> None:
         """Add `OpReadPipeBlockingALTERA`: Pipe (IdRef), Pointer (IdRef), Packet Size (IdRef),
         Packet Alignment (IdRef). Needs the capability BlockingPipesALTERA."""
-        self._add("OpReadPipeBlockingALTERA", (pipe, pointer, packet_size, packet_alignment))
+        self._add(5946, (pipe, pointer, packet_size, packet_alignment))
 
     OpReadPipeBlockingINTEL = OpReadPipeBlockingALTERA
 
     def OpWritePipeBlockingALTERA(
-        self, pipe: Id, pointer: Id, packet_size: Id, packet_alignment: Id, /
+        self,
+        pipe: Reference,
+        pointer: Reference,
+        packet_size: Reference,
+        packet_alignment: Reference,
+        /,
     ) -> None:
         """Add `OpWritePipeBlockingALTERA`: Pipe (IdRef), Pointer (IdRef), Packet Size (IdRef),
         Packet Alignment (IdRef). Needs the capability BlockingPipesALTERA."""
-        self._add("OpWritePipeBlockingALTERA", (pipe, pointer, packet_size, packet_alignment))
+        self._add(5947, (pipe, pointer, packet_size, packet_alignment))
 
     OpWritePipeBlockingINTEL = OpWritePipeBlockingALTERA
 
-    def OpFPGARegALTERA(self, result_type: Id, input: Id, /, *, result_id: Id | None = None) -> Id:
+    def OpFPGARegALTERA(
+        self, result_type: Id, input: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpFPGARegALTERA`: Input (IdRef). Needs the capability FPGARegALTERA."""
-        return self._define("OpFPGARegALTERA", result_type, result_id, (input,))
+        return self._compute(5949, result_type, result_id, (input,))
 
     OpFPGARegINTEL = OpFPGARegALTERA
 
     def OpRayQueryGetRayTMinKHR(
-        self, result_type: Id, ray_query: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, ray_query: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpRayQueryGetRayTMinKHR`: RayQuery (IdRef). Needs the capability RayQueryKHR.
         Provided by SPV_KHR_ray_query."""
-        return self._define("OpRayQueryGetRayTMinKHR", result_type, result_id, (ray_query,))
+        return self._compute(6016, result_type, result_id, (ray_query,))
 
     def OpRayQueryGetRayFlagsKHR(
-        self, result_type: Id, ray_query: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, ray_query: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpRayQueryGetRayFlagsKHR`: RayQuery (IdRef). Needs the capability RayQueryKHR.
         Provided by SPV_KHR_ray_query."""
-        return self._define("OpRayQueryGetRayFlagsKHR", result_type, result_id, (ray_query,))
+        return self._compute(6017, result_type, result_id, (ray_query,))
 
     def OpRayQueryGetIntersectionTKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionTKHR`: RayQuery (IdRef), Intersection (IdRef). Needs the
         capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionTKHR", result_type, result_id, (ray_query, intersection)
-        )
+        return self._compute(6018, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionInstanceCustomIndexKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionInstanceCustomIndexKHR`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionInstanceCustomIndexKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6019, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionInstanceIdKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionInstanceIdKHR`: RayQuery (IdRef), Intersection (IdRef).
         Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionInstanceIdKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6020, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR`: RayQuery
         (IdRef), Intersection (IdRef). Needs the capability RayQueryKHR. Provided by
         SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6021, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionGeometryIndexKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionGeometryIndexKHR`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionGeometryIndexKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6022, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionPrimitiveIndexKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionPrimitiveIndexKHR`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionPrimitiveIndexKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6023, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionBarycentricsKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionBarycentricsKHR`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionBarycentricsKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6024, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionFrontFaceKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionFrontFaceKHR`: RayQuery (IdRef), Intersection (IdRef).
         Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionFrontFaceKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6025, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionCandidateAABBOpaqueKHR(
-        self, result_type: Id, ray_query: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, ray_query: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionCandidateAABBOpaqueKHR`: RayQuery (IdRef). Needs the
         capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionCandidateAABBOpaqueKHR", result_type, result_id, (ray_query,)
-        )
+        return self._compute(6026, result_type, result_id, (ray_query,))
 
     def OpRayQueryGetIntersectionObjectRayDirectionKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionObjectRayDirectionKHR`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionObjectRayDirectionKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6027, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionObjectRayOriginKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionObjectRayOriginKHR`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionObjectRayOriginKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6028, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetWorldRayDirectionKHR(
-        self, result_type: Id, ray_query: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, ray_query: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpRayQueryGetWorldRayDirectionKHR`: RayQuery (IdRef). Needs the capability
         RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetWorldRayDirectionKHR", result_type, result_id, (ray_query,)
-        )
+        return self._compute(6029, result_type, result_id, (ray_query,))
 
     def OpRayQueryGetWorldRayOriginKHR(
-        self, result_type: Id, ray_query: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, ray_query: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpRayQueryGetWorldRayOriginKHR`: RayQuery (IdRef). Needs the capability
         RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define("OpRayQueryGetWorldRayOriginKHR", result_type, result_id, (ray_query,))
+        return self._compute(6030, result_type, result_id, (ray_query,))
 
     def OpRayQueryGetIntersectionObjectToWorldKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionObjectToWorldKHR`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionObjectToWorldKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6031, result_type, result_id, (ray_query, intersection))
 
     def OpRayQueryGetIntersectionWorldToObjectKHR(
-        self, result_type: Id, ray_query: Id, intersection: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        ray_query: Reference,
+        intersection: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpRayQueryGetIntersectionWorldToObjectKHR`: RayQuery (IdRef), Intersection
         (IdRef). Needs the capability RayQueryKHR. Provided by SPV_KHR_ray_query."""
-        return self._define(
-            "OpRayQueryGetIntersectionWorldToObjectKHR",
-            result_type,
-            result_id,
-            (ray_query, intersection),
-        )
+        return self._compute(6032, result_type, result_id, (ray_query, intersection))
 
     def OpAtomicFAddEXT(
         self,
         result_type: Id,
-        pointer: Id,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
-        value: Id,
+        pointer: Reference,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
+        value: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpAtomicFAddEXT`: Pointer (IdRef), Memory (IdScope), Semantics
         (IdMemorySemantics), Value (IdRef). Needs the capability AtomicFloat16AddEXT or
         AtomicFloat32AddEXT or AtomicFloat64AddEXT or AtomicFloat16VectorNV. Provided by
         SPV_EXT_shader_atomic_float_add."""
-        return self._define(
-            "OpAtomicFAddEXT", result_type, result_id, (pointer, memory, semantics, value)
-        )
+        return self._compute(6035, result_type, result_id, (pointer, memory, semantics, value))
 
     def OpTypeBufferSurfaceINTEL(
         self, access_qualifier: enums.AccessQualifier, /, *, result_id: Id | None = None
-    ) -> Id:
+    ) -> TypeId:
         """Add `OpTypeBufferSurfaceINTEL`: AccessQualifier (AccessQualifier). Needs the
         capability VectorComputeINTEL."""
-        return self._define("OpTypeBufferSurfaceINTEL", None, result_id, (access_qualifier,))
+        return self._declare(6086, None, result_id, (access_qualifier,))
 
-    def OpTypeStructContinuedINTEL(self, /, *more: Id) -> None:
+    def OpTypeStructContinuedINTEL(self, /, *more: Reference) -> None:
         """Add `OpTypeStructContinuedINTEL`: Member 0 type, member 1 type, ... (IdRef*). Needs
         the capability LongCompositesINTEL."""
-        self._add("OpTypeStructContinuedINTEL", (*more,))
+        self._add(6090, (*more,))
 
-    def OpConstantCompositeContinuedINTEL(self, /, *more: Id) -> None:
+    def OpConstantCompositeContinuedINTEL(self, /, *more: Reference) -> None:
         """Add `OpConstantCompositeContinuedINTEL`: Constituents (IdRef*). Needs the capability
         LongCompositesINTEL."""
-        self._add("OpConstantCompositeContinuedINTEL", (*more,))
+        self._add(6091, (*more,))
 
-    def OpSpecConstantCompositeContinuedINTEL(self, /, *more: Id) -> None:
+    def OpSpecConstantCompositeContinuedINTEL(self, /, *more: Reference) -> None:
         """Add `OpSpecConstantCompositeContinuedINTEL`: Constituents (IdRef*). Needs the
         capability LongCompositesINTEL."""
-        self._add("OpSpecConstantCompositeContinuedINTEL", (*more,))
+        self._add(6092, (*more,))
 
-    def OpCompositeConstructContinuedINTEL(self, /, *more: Id) -> None:
+    def OpCompositeConstructContinuedINTEL(self, /, *more: Reference) -> None:
         """Add `OpCompositeConstructContinuedINTEL`: Constituents (IdRef*). Needs the capability
         LongCompositesINTEL."""
-        self._add("OpCompositeConstructContinuedINTEL", (*more,))
+        self._add(6096, (*more,))
 
     def OpConvertFToBF16INTEL(
-        self, result_type: Id, float_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, float_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertFToBF16INTEL`: Float Value (IdRef). Needs the capability
         BFloat16ConversionINTEL."""
-        return self._define("OpConvertFToBF16INTEL", result_type, result_id, (float_value,))
+        return self._compute(6116, result_type, result_id, (float_value,))
 
     def OpConvertBF16ToFINTEL(
-        self, result_type: Id, b_float16_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, b_float16_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertBF16ToFINTEL`: BFloat16 Value (IdRef). Needs the capability
         BFloat16ConversionINTEL."""
-        return self._define("OpConvertBF16ToFINTEL", result_type, result_id, (b_float16_value,))
+        return self._compute(6117, result_type, result_id, (b_float16_value,))
 
     def OpControlBarrierArriveEXT(
         self,
-        execution: Id | enums.Scope,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
+        execution: Reference | enums.Scope,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
         /,
     ) -> None:
         """Add `OpControlBarrierArriveEXT`: Execution (IdScope), Memory (IdScope), Semantics
         (IdMemorySemantics). Needs the capability SplitBarrierEXT."""
-        self._add("OpControlBarrierArriveEXT", (execution, memory, semantics))
+        self._add(6142, (execution, memory, semantics))
 
     OpControlBarrierArriveINTEL = OpControlBarrierArriveEXT
 
     def OpControlBarrierWaitEXT(
         self,
-        execution: Id | enums.Scope,
-        memory: Id | enums.Scope,
-        semantics: Id | enums.MemorySemantics,
+        execution: Reference | enums.Scope,
+        memory: Reference | enums.Scope,
+        semantics: Reference | enums.MemorySemantics,
         /,
     ) -> None:
         """Add `OpControlBarrierWaitEXT`: Execution (IdScope), Memory (IdScope), Semantics
         (IdMemorySemantics). Needs the capability SplitBarrierEXT."""
-        self._add("OpControlBarrierWaitEXT", (execution, memory, semantics))
+        self._add(6143, (execution, memory, semantics))
 
     OpControlBarrierWaitINTEL = OpControlBarrierWaitEXT
 
     def OpArithmeticFenceEXT(
-        self, result_type: Id, target: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, target: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpArithmeticFenceEXT`: Target (IdRef). Needs the capability ArithmeticFenceEXT."""
-        return self._define("OpArithmeticFenceEXT", result_type, result_id, (target,))
+        return self._compute(6145, result_type, result_id, (target,))
 
     def OpTaskSequenceCreateALTERA(
         self,
         result_type: Id,
-        function: Id,
-        pipelined: int,
-        use_stall_enable_clusters: int,
-        get_capacity: int,
-        async_capacity: int,
+        function: Reference,
+        pipelined: SupportsIndex,
+        use_stall_enable_clusters: SupportsIndex,
+        get_capacity: SupportsIndex,
+        async_capacity: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpTaskSequenceCreateALTERA`: Function (IdRef), Pipelined (LiteralInteger),
         UseStallEnableClusters (LiteralInteger), GetCapacity (LiteralInteger), AsyncCapacity
         (LiteralInteger). Needs the capability TaskSequenceALTERA."""
-        return self._define(
-            "OpTaskSequenceCreateALTERA",
+        return self._compute(
+            6163,
             result_type,
             result_id,
             (function, pipelined, use_stall_enable_clusters, get_capacity, async_capacity),
@@ -9868,59 +10019,59 @@ class BuilderMethods(ABC):
 
     OpTaskSequenceCreateINTEL = OpTaskSequenceCreateALTERA
 
-    def OpTaskSequenceAsyncALTERA(self, sequence: Id, /, *more: Id) -> None:
+    def OpTaskSequenceAsyncALTERA(self, sequence: Reference, /, *more: Reference) -> None:
         """Add `OpTaskSequenceAsyncALTERA`: Sequence (IdRef), Arguments (IdRef*). Needs the
         capability TaskSequenceALTERA."""
-        self._add("OpTaskSequenceAsyncALTERA", (sequence, *more))
+        self._add(6164, (sequence, *more))
 
     OpTaskSequenceAsyncINTEL = OpTaskSequenceAsyncALTERA
 
     def OpTaskSequenceGetALTERA(
-        self, result_type: Id, sequence: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, sequence: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpTaskSequenceGetALTERA`: Sequence (IdRef). Needs the capability
         TaskSequenceALTERA."""
-        return self._define("OpTaskSequenceGetALTERA", result_type, result_id, (sequence,))
+        return self._compute(6165, result_type, result_id, (sequence,))
 
     OpTaskSequenceGetINTEL = OpTaskSequenceGetALTERA
 
-    def OpTaskSequenceReleaseALTERA(self, sequence: Id, /) -> None:
+    def OpTaskSequenceReleaseALTERA(self, sequence: Reference, /) -> None:
         """Add `OpTaskSequenceReleaseALTERA`: Sequence (IdRef). Needs the capability
         TaskSequenceALTERA."""
-        self._add("OpTaskSequenceReleaseALTERA", (sequence,))
+        self._add(6166, (sequence,))
 
     OpTaskSequenceReleaseINTEL = OpTaskSequenceReleaseALTERA
 
-    def OpTypeTaskSequenceALTERA(self, /, *, result_id: Id | None = None) -> Id:
+    def OpTypeTaskSequenceALTERA(self, /, *, result_id: Id | None = None) -> TypeId:
         """Add `OpTypeTaskSequenceALTERA`. Needs the capability TaskSequenceALTERA."""
-        return self._define("OpTypeTaskSequenceALTERA", None, result_id, ())
+        return self._declare(6199, None, result_id, ())
 
     OpTypeTaskSequenceINTEL = OpTypeTaskSequenceALTERA
 
     def OpSubgroupBlockPrefetchINTEL(
         self,
-        ptr: Id,
-        num_bytes: Id,
+        ptr: Reference,
+        num_bytes: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpSubgroupBlockPrefetchINTEL`: Ptr (IdRef), NumBytes (IdRef), MemoryAccess?.
         Needs the capability SubgroupBufferPrefetchINTEL."""
-        self._add("OpSubgroupBlockPrefetchINTEL", (ptr, num_bytes, memory_access, *more))
+        self._add(6221, (ptr, num_bytes, memory_access, *more))
 
     def OpSubgroup2DBlockLoadINTEL(
         self,
-        element_size: Id,
-        block_width: Id,
-        block_height: Id,
-        block_count: Id,
-        src_base_pointer: Id,
-        memory_width: Id,
-        memory_height: Id,
-        memory_pitch: Id,
-        coordinate: Id,
-        dst_pointer: Id,
+        element_size: Reference,
+        block_width: Reference,
+        block_height: Reference,
+        block_count: Reference,
+        src_base_pointer: Reference,
+        memory_width: Reference,
+        memory_height: Reference,
+        memory_pitch: Reference,
+        coordinate: Reference,
+        dst_pointer: Reference,
         /,
     ) -> None:
         """Add `OpSubgroup2DBlockLoadINTEL`: Element Size (IdRef), Block Width (IdRef), Block
@@ -9928,7 +10079,7 @@ class BuilderMethods(ABC):
         Memory Height (IdRef), Memory Pitch (IdRef), Coordinate (IdRef), Dst Pointer (IdRef).
         Needs the capability Subgroup2DBlockIOINTEL."""
         self._add(
-            "OpSubgroup2DBlockLoadINTEL",
+            6231,
             (
                 element_size,
                 block_width,
@@ -9945,16 +10096,16 @@ class BuilderMethods(ABC):
 
     def OpSubgroup2DBlockLoadTransformINTEL(
         self,
-        element_size: Id,
-        block_width: Id,
-        block_height: Id,
-        block_count: Id,
-        src_base_pointer: Id,
-        memory_width: Id,
-        memory_height: Id,
-        memory_pitch: Id,
-        coordinate: Id,
-        dst_pointer: Id,
+        element_size: Reference,
+        block_width: Reference,
+        block_height: Reference,
+        block_count: Reference,
+        src_base_pointer: Reference,
+        memory_width: Reference,
+        memory_height: Reference,
+        memory_pitch: Reference,
+        coordinate: Reference,
+        dst_pointer: Reference,
         /,
     ) -> None:
         """Add `OpSubgroup2DBlockLoadTransformINTEL`: Element Size (IdRef), Block Width (IdRef),
@@ -9962,7 +10113,7 @@ class BuilderMethods(ABC):
         (IdRef), Memory Height (IdRef), Memory Pitch (IdRef), Coordinate (IdRef), Dst Pointer
         (IdRef). Needs the capability Subgroup2DBlockTransformINTEL."""
         self._add(
-            "OpSubgroup2DBlockLoadTransformINTEL",
+            6232,
             (
                 element_size,
                 block_width,
@@ -9979,16 +10130,16 @@ class BuilderMethods(ABC):
 
     def OpSubgroup2DBlockLoadTransposeINTEL(
         self,
-        element_size: Id,
-        block_width: Id,
-        block_height: Id,
-        block_count: Id,
-        src_base_pointer: Id,
-        memory_width: Id,
-        memory_height: Id,
-        memory_pitch: Id,
-        coordinate: Id,
-        dst_pointer: Id,
+        element_size: Reference,
+        block_width: Reference,
+        block_height: Reference,
+        block_count: Reference,
+        src_base_pointer: Reference,
+        memory_width: Reference,
+        memory_height: Reference,
+        memory_pitch: Reference,
+        coordinate: Reference,
+        dst_pointer: Reference,
         /,
     ) -> None:
         """Add `OpSubgroup2DBlockLoadTransposeINTEL`: Element Size (IdRef), Block Width (IdRef),
@@ -9996,7 +10147,7 @@ class BuilderMethods(ABC):
         (IdRef), Memory Height (IdRef), Memory Pitch (IdRef), Coordinate (IdRef), Dst Pointer
         (IdRef). Needs the capability Subgroup2DBlockTransposeINTEL."""
         self._add(
-            "OpSubgroup2DBlockLoadTransposeINTEL",
+            6233,
             (
                 element_size,
                 block_width,
@@ -10013,15 +10164,15 @@ class BuilderMethods(ABC):
 
     def OpSubgroup2DBlockPrefetchINTEL(
         self,
-        element_size: Id,
-        block_width: Id,
-        block_height: Id,
-        block_count: Id,
-        src_base_pointer: Id,
-        memory_width: Id,
-        memory_height: Id,
-        memory_pitch: Id,
-        coordinate: Id,
+        element_size: Reference,
+        block_width: Reference,
+        block_height: Reference,
+        block_count: Reference,
+        src_base_pointer: Reference,
+        memory_width: Reference,
+        memory_height: Reference,
+        memory_pitch: Reference,
+        coordinate: Reference,
         /,
     ) -> None:
         """Add `OpSubgroup2DBlockPrefetchINTEL`: Element Size (IdRef), Block Width (IdRef), Block
@@ -10029,7 +10180,7 @@ class BuilderMethods(ABC):
         Memory Height (IdRef), Memory Pitch (IdRef), Coordinate (IdRef). Needs the capability
         Subgroup2DBlockIOINTEL."""
         self._add(
-            "OpSubgroup2DBlockPrefetchINTEL",
+            6234,
             (
                 element_size,
                 block_width,
@@ -10045,16 +10196,16 @@ class BuilderMethods(ABC):
 
     def OpSubgroup2DBlockStoreINTEL(
         self,
-        element_size: Id,
-        block_width: Id,
-        block_height: Id,
-        block_count: Id,
-        src_pointer: Id,
-        dst_base_pointer: Id,
-        memory_width: Id,
-        memory_height: Id,
-        memory_pitch: Id,
-        coordinate: Id,
+        element_size: Reference,
+        block_width: Reference,
+        block_height: Reference,
+        block_count: Reference,
+        src_pointer: Reference,
+        dst_base_pointer: Reference,
+        memory_width: Reference,
+        memory_height: Reference,
+        memory_pitch: Reference,
+        coordinate: Reference,
         /,
     ) -> None:
         """Add `OpSubgroup2DBlockStoreINTEL`: Element Size (IdRef), Block Width (IdRef), Block
@@ -10062,7 +10213,7 @@ class BuilderMethods(ABC):
         Memory Width (IdRef), Memory Height (IdRef), Memory Pitch (IdRef), Coordinate (IdRef).
         Needs the capability Subgroup2DBlockIOINTEL."""
         self._add(
-            "OpSubgroup2DBlockStoreINTEL",
+            6235,
             (
                 element_size,
                 block_width,
@@ -10080,364 +10231,358 @@ class BuilderMethods(ABC):
     def OpSubgroupMatrixMultiplyAccumulateINTEL(
         self,
         result_type: Id,
-        k_dim: Id,
-        matrix_a: Id,
-        matrix_b: Id,
-        matrix_c: Id,
+        k_dim: Reference,
+        matrix_a: Reference,
+        matrix_b: Reference,
+        matrix_c: Reference,
         matrix_multiply_accumulate_operands: enums.MatrixMultiplyAccumulateOperands | None = None,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSubgroupMatrixMultiplyAccumulateINTEL`: K Dim (IdRef), Matrix A (IdRef), Matrix
         B (IdRef), Matrix C (IdRef), MatrixMultiplyAccumulateOperands?. Needs the capability
         SubgroupMatrixMultiplyAccumulateINTEL."""
-        return self._define(
-            "OpSubgroupMatrixMultiplyAccumulateINTEL",
+        return self._compute(
+            6237,
             result_type,
             result_id,
             (k_dim, matrix_a, matrix_b, matrix_c, matrix_multiply_accumulate_operands),
         )
 
     def OpBitwiseFunctionINTEL(
-        self, result_type: Id, a: Id, b: Id, c: Id, lut_index: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        a: Reference,
+        b: Reference,
+        c: Reference,
+        lut_index: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpBitwiseFunctionINTEL`: A (IdRef), B (IdRef), C (IdRef), LUTIndex (IdRef). Needs
         the capability TernaryBitwiseFunctionINTEL."""
-        return self._define("OpBitwiseFunctionINTEL", result_type, result_id, (a, b, c, lut_index))
+        return self._compute(6242, result_type, result_id, (a, b, c, lut_index))
 
     def OpUntypedVariableLengthArrayINTEL(
-        self, result_type: Id, element_type: Id, length: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        element_type: Reference,
+        length: Reference,
+        /,
+        *,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpUntypedVariableLengthArrayINTEL`: Element Type (IdRef), Length (IdRef). Needs
         the capability UntypedVariableLengthArrayINTEL."""
-        return self._define(
-            "OpUntypedVariableLengthArrayINTEL", result_type, result_id, (element_type, length)
-        )
+        return self._compute(6244, result_type, result_id, (element_type, length))
 
-    def OpConditionalExtensionINTEL(self, condition: Id, name: str, /) -> None:
+    def OpConditionalExtensionINTEL(self, condition: Reference, name: str, /) -> None:
         """Add `OpConditionalExtensionINTEL`: Condition (IdRef), Name (LiteralString). Needs the
         capability SpecConditionalINTEL."""
-        self._add("OpConditionalExtensionINTEL", (condition, name))
+        self._add(6248, (condition, name))
 
     def OpConditionalEntryPointINTEL(
         self,
-        condition: Id,
+        condition: Reference,
         execution_model: enums.ExecutionModel,
-        entry_point: Id,
+        entry_point: Reference,
         name: str,
         /,
-        *more: Id,
+        *more: Reference,
     ) -> None:
         """Add `OpConditionalEntryPointINTEL`: Condition (IdRef), ExecutionModel, Entry Point
         (IdRef), Name (LiteralString), Interface (IdRef*). Needs the capability
         SpecConditionalINTEL."""
-        self._add(
-            "OpConditionalEntryPointINTEL", (condition, execution_model, entry_point, name, *more)
-        )
+        self._add(6249, (condition, execution_model, entry_point, name, *more))
 
-    def OpConditionalCapabilityINTEL(self, condition: Id, capability: enums.Capability, /) -> None:
+    def OpConditionalCapabilityINTEL(
+        self, condition: Reference, capability: enums.Capability, /
+    ) -> None:
         """Add `OpConditionalCapabilityINTEL`: Condition (IdRef), Capability (Capability). Needs
         the capability SpecConditionalINTEL."""
-        self._add("OpConditionalCapabilityINTEL", (condition, capability))
+        self._add(6250, (condition, capability))
 
     def OpSpecConstantTargetINTEL(
-        self, result_type: Id, target: int, /, *more: int, result_id: Id | None = None
-    ) -> Id:
+        self,
+        result_type: Id,
+        target: SupportsIndex,
+        /,
+        *more: SupportsIndex,
+        result_id: Id | None = None,
+    ) -> Value:
         """Add `OpSpecConstantTargetINTEL`: Target (LiteralInteger), Features (LiteralInteger*).
         Needs the capability FunctionVariantsINTEL."""
-        return self._define("OpSpecConstantTargetINTEL", result_type, result_id, (target, *more))
+        return self._compute(6251, result_type, result_id, (target, *more))
 
     def OpSpecConstantArchitectureINTEL(
         self,
         result_type: Id,
-        category: int,
-        family: int,
-        opcode: int,
-        architecture: int,
+        category: SupportsIndex,
+        family: SupportsIndex,
+        opcode: SupportsIndex,
+        architecture: SupportsIndex,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpSpecConstantArchitectureINTEL`: Category (LiteralInteger), Family
         (LiteralInteger), Opcode (LiteralInteger), Architecture (LiteralInteger). Needs the
         capability FunctionVariantsINTEL."""
-        return self._define(
-            "OpSpecConstantArchitectureINTEL",
-            result_type,
-            result_id,
-            (category, family, opcode, architecture),
-        )
+        return self._compute(6252, result_type, result_id, (category, family, opcode, architecture))
 
     def OpSpecConstantCapabilitiesINTEL(
         self, result_type: Id, /, *more: enums.Capability, result_id: Id | None = None
-    ) -> Id:
+    ) -> Value:
         """Add `OpSpecConstantCapabilitiesINTEL`: Capabilities (Capability*). Needs the
         capability FunctionVariantsINTEL."""
-        return self._define("OpSpecConstantCapabilitiesINTEL", result_type, result_id, (*more,))
+        return self._compute(6253, result_type, result_id, (*more,))
 
     def OpConditionalCopyObjectINTEL(
-        self, result_type: Id, /, *more: Id, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, /, *more: Reference, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConditionalCopyObjectINTEL`: Condition 0, Operand 0, Condition 1, Operand 1,
         ... (IdRef*). Needs the capability SpecConditionalINTEL."""
-        return self._define("OpConditionalCopyObjectINTEL", result_type, result_id, (*more,))
+        return self._compute(6254, result_type, result_id, (*more,))
 
     def OpPredicatedLoadINTEL(
         self,
         result_type: Id,
-        pointer: Id,
-        predicate: Id,
-        default_value: Id,
+        pointer: Reference,
+        predicate: Reference,
+        default_value: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpPredicatedLoadINTEL`: Pointer (IdRef), Predicate (IdRef), Default Value
         (IdRef), MemoryAccess?. Needs the capability PredicatedIOINTEL."""
-        return self._define(
-            "OpPredicatedLoadINTEL",
-            result_type,
-            result_id,
-            (pointer, predicate, default_value, memory_access, *more),
+        return self._compute(
+            6258, result_type, result_id, (pointer, predicate, default_value, memory_access, *more)
         )
 
     def OpPredicatedStoreINTEL(
         self,
-        pointer: Id,
-        object: Id,
-        predicate: Id,
+        pointer: Reference,
+        object: Reference,
+        predicate: Reference,
         memory_access: enums.MemoryAccess | None = None,
         /,
         *more: Operand,
     ) -> None:
         """Add `OpPredicatedStoreINTEL`: Pointer (IdRef), Object (IdRef), Predicate (IdRef),
         MemoryAccess?. Needs the capability PredicatedIOINTEL."""
-        self._add("OpPredicatedStoreINTEL", (pointer, object, predicate, memory_access, *more))
+        self._add(6259, (pointer, object, predicate, memory_access, *more))
 
     def OpGroupIMulKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupIMulKHR`: Execution (IdScope), Operation (GroupOperation), X (IdRef).
         Needs the capability GroupUniformArithmeticKHR."""
-        return self._define("OpGroupIMulKHR", result_type, result_id, (execution, operation, x))
+        return self._compute(6401, result_type, result_id, (execution, operation, x))
 
     def OpGroupFMulKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupFMulKHR`: Execution (IdScope), Operation (GroupOperation), X (IdRef).
         Needs the capability GroupUniformArithmeticKHR."""
-        return self._define("OpGroupFMulKHR", result_type, result_id, (execution, operation, x))
+        return self._compute(6402, result_type, result_id, (execution, operation, x))
 
     def OpGroupBitwiseAndKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupBitwiseAndKHR`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability GroupUniformArithmeticKHR."""
-        return self._define(
-            "OpGroupBitwiseAndKHR", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(6403, result_type, result_id, (execution, operation, x))
 
     def OpGroupBitwiseOrKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupBitwiseOrKHR`: Execution (IdScope), Operation (GroupOperation), X (IdRef).
         Needs the capability GroupUniformArithmeticKHR."""
-        return self._define(
-            "OpGroupBitwiseOrKHR", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(6404, result_type, result_id, (execution, operation, x))
 
     def OpGroupBitwiseXorKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupBitwiseXorKHR`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability GroupUniformArithmeticKHR."""
-        return self._define(
-            "OpGroupBitwiseXorKHR", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(6405, result_type, result_id, (execution, operation, x))
 
     def OpGroupLogicalAndKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupLogicalAndKHR`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability GroupUniformArithmeticKHR."""
-        return self._define(
-            "OpGroupLogicalAndKHR", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(6406, result_type, result_id, (execution, operation, x))
 
     def OpGroupLogicalOrKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupLogicalOrKHR`: Execution (IdScope), Operation (GroupOperation), X (IdRef).
         Needs the capability GroupUniformArithmeticKHR."""
-        return self._define(
-            "OpGroupLogicalOrKHR", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(6407, result_type, result_id, (execution, operation, x))
 
     def OpGroupLogicalXorKHR(
         self,
         result_type: Id,
-        execution: Id | enums.Scope,
+        execution: Reference | enums.Scope,
         operation: enums.GroupOperation,
-        x: Id,
+        x: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpGroupLogicalXorKHR`: Execution (IdScope), Operation (GroupOperation), X
         (IdRef). Needs the capability GroupUniformArithmeticKHR."""
-        return self._define(
-            "OpGroupLogicalXorKHR", result_type, result_id, (execution, operation, x)
-        )
+        return self._compute(6408, result_type, result_id, (execution, operation, x))
 
     def OpRoundFToTF32INTEL(
-        self, result_type: Id, float_value: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, float_value: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpRoundFToTF32INTEL`: Float Value (IdRef). Needs the capability
         TensorFloat32RoundingINTEL."""
-        return self._define("OpRoundFToTF32INTEL", result_type, result_id, (float_value,))
+        return self._compute(6426, result_type, result_id, (float_value,))
 
     def OpMaskedGatherINTEL(
         self,
         result_type: Id,
-        ptr_vector: Id,
-        alignment: int,
-        mask: Id,
-        fill_empty: Id,
+        ptr_vector: Reference,
+        alignment: SupportsIndex,
+        mask: Reference,
+        fill_empty: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpMaskedGatherINTEL`: PtrVector (IdRef), Alignment (LiteralInteger), Mask
         (IdRef), FillEmpty (IdRef). Needs the capability MaskedGatherScatterINTEL."""
-        return self._define(
-            "OpMaskedGatherINTEL", result_type, result_id, (ptr_vector, alignment, mask, fill_empty)
+        return self._compute(
+            6428, result_type, result_id, (ptr_vector, alignment, mask, fill_empty)
         )
 
     def OpMaskedScatterINTEL(
-        self, input_vector: Id, ptr_vector: Id, alignment: int, mask: Id, /
+        self,
+        input_vector: Reference,
+        ptr_vector: Reference,
+        alignment: SupportsIndex,
+        mask: Reference,
+        /,
     ) -> None:
         """Add `OpMaskedScatterINTEL`: InputVector (IdRef), PtrVector (IdRef), Alignment
         (LiteralInteger), Mask (IdRef). Needs the capability MaskedGatherScatterINTEL."""
-        self._add("OpMaskedScatterINTEL", (input_vector, ptr_vector, alignment, mask))
+        self._add(6429, (input_vector, ptr_vector, alignment, mask))
 
     def OpConvertHandleToImageINTEL(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertHandleToImageINTEL`: Operand (IdRef). Needs the capability
         BindlessImagesINTEL."""
-        return self._define("OpConvertHandleToImageINTEL", result_type, result_id, (operand,))
+        return self._compute(6529, result_type, result_id, (operand,))
 
     def OpConvertHandleToSamplerINTEL(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertHandleToSamplerINTEL`: Operand (IdRef). Needs the capability
         BindlessImagesINTEL."""
-        return self._define("OpConvertHandleToSamplerINTEL", result_type, result_id, (operand,))
+        return self._compute(6530, result_type, result_id, (operand,))
 
     def OpConvertHandleToSampledImageINTEL(
-        self, result_type: Id, operand: Id, /, *, result_id: Id | None = None
-    ) -> Id:
+        self, result_type: Id, operand: Reference, /, *, result_id: Id | None = None
+    ) -> Value:
         """Add `OpConvertHandleToSampledImageINTEL`: Operand (IdRef). Needs the capability
         BindlessImagesINTEL."""
-        return self._define(
-            "OpConvertHandleToSampledImageINTEL", result_type, result_id, (operand,)
-        )
+        return self._compute(6531, result_type, result_id, (operand,))
 
     def OpFDot2MixAcc32VALVE(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
-        accumulator: Id,
+        vector_1: Reference,
+        vector_2: Reference,
+        accumulator: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFDot2MixAcc32VALVE`: Vector 1 (IdRef), Vector 2 (IdRef), Accumulator (IdRef).
         Needs the capability DotProductFloat16AccFloat32VALVE or DotProductBFloat16AccVALVE."""
-        return self._define(
-            "OpFDot2MixAcc32VALVE", result_type, result_id, (vector_1, vector_2, accumulator)
-        )
+        return self._compute(6916, result_type, result_id, (vector_1, vector_2, accumulator))
 
     def OpFDot2MixAcc16VALVE(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
-        accumulator: Id,
+        vector_1: Reference,
+        vector_2: Reference,
+        accumulator: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFDot2MixAcc16VALVE`: Vector 1 (IdRef), Vector 2 (IdRef), Accumulator (IdRef).
         Needs the capability DotProductFloat16AccFloat16VALVE or DotProductBFloat16AccVALVE."""
-        return self._define(
-            "OpFDot2MixAcc16VALVE", result_type, result_id, (vector_1, vector_2, accumulator)
-        )
+        return self._compute(6917, result_type, result_id, (vector_1, vector_2, accumulator))
 
     def OpFDot4MixAcc32VALVE(
         self,
         result_type: Id,
-        vector_1: Id,
-        vector_2: Id,
-        accumulator: Id,
+        vector_1: Reference,
+        vector_2: Reference,
+        accumulator: Reference,
         /,
         *,
         result_id: Id | None = None,
-    ) -> Id:
+    ) -> Value:
         """Add `OpFDot4MixAcc32VALVE`: Vector 1 (IdRef), Vector 2 (IdRef), Accumulator (IdRef).
         Needs the capability DotProductFloat8AccFloat32VALVE."""
-        return self._define(
-            "OpFDot4MixAcc32VALVE", result_type, result_id, (vector_1, vector_2, accumulator)
-        )
+        return self._compute(6918, result_type, result_id, (vector_1, vector_2, accumulator))

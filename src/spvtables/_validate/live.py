@@ -9,6 +9,7 @@ from spvtables._binary.container.analysis import Analysis
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.operands.anatomy import Words
+from spvtables._generated.release import VERSION
 from spvtables._generated.roles import SECTIONS
 from spvtables._validate.context import Context
 from spvtables._validate.naming import friendly_names
@@ -21,12 +22,14 @@ from spvtables._validate.structure.operand_kinds import check_operand_kinds
 class _Checker(Analysis):
     """It remembers the instructions that have passed, by their operands' types."""
 
+    version: tuple[int, int] | None = None
+
     def __init__(self, module: Module) -> None:
         def find(*opcodes: int) -> list[Words]:
             return [each.words for each in module.find(*(each for each in opcodes if each >= 0))]
 
         self.lookups = Lookups.of(module)
-        version, names = module.header.version, friendly_names(module)
+        version, names = self.version or module.header.version, friendly_names(module)
         self.context = Context(
             self.lookups, Features(find), version, environment(None), Options(), names
         )
@@ -43,9 +46,18 @@ class _Checker(Analysis):
         )
 
 
-def check_instruction(module: Module, instruction: Instruction) -> str | None:
-    """What is wrong with it, as far as nothing that is added later can put that right."""
-    checker = _Checker.of(module)
+class _NewestChecker(_Checker):
+    version = VERSION
+
+
+def check_instruction(
+    module: Module, instruction: Instruction, *, newest: bool = False
+) -> str | None:
+    """What is wrong with it, as far as nothing that is added later can put that right.
+
+    With `newest`, the module is taken to have the newest version of SPIR-V.
+    """
+    checker = (_NewestChecker if newest else _Checker).of(module)
     v, words, anatomy = checker.context, instruction.words, instruction._anatomy
     if anatomy.problem:
         return None

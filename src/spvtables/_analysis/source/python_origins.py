@@ -27,6 +27,10 @@ class PythonOrigins(Analysis):
     def note(self, instruction: Instruction, origin: Origin) -> None:
         self._known[id(instruction)] = instruction, origin
 
+    def attach(self, module: Module) -> None:
+        """After an edit that dropped the module's analyses, but kept its instructions."""
+        module._analyses[PythonOrigins] = self
+
     def origin(self, instruction: Instruction) -> Origin | None:
         known = self._known.get(id(instruction))
         return known and known[1]

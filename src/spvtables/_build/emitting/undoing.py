@@ -1,22 +1,23 @@
 """Makes each call of a Builder, and each of its `with` blocks, whole or not at all."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, Protocol, TypeVar
 
-from spvtables._build.origins import caller, place_of
+from spvtables._binary.module import Module
+from spvtables._build.emitting.origins import caller, place_of
 from spvtables._core.errors import EditError
 
-if TYPE_CHECKING:
-    from spvtables._binary.module import Module
-    from spvtables._build.core import BuilderCore
+
+class _Building(Protocol):
+    @property
+    def _emitter(self) -> Any: ...
+
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Self = TypeVar("Self", bound="BuilderCore")
+Self = TypeVar("Self", bound=_Building)
 
 
 def assign(module: Module, owner: object, name: str, value: object) -> None:
@@ -44,7 +45,7 @@ def whole_call(
 
     @wraps(method)
     def run(self: Self, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with self._module._transaction():
+        with self._emitter.module._transaction():
             return method(self, *args, **kwargs)
 
     return run
@@ -57,23 +58,27 @@ def whole_block(
 
     @wraps(method)
     def run(self: Self, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Block[Result]:
-        return Block(self, method.__name__, method(self, *args, **kwargs))
+        steps = method(self, *args, **kwargs)
+        return Block(self._emitter.module, self._emitter.unended, method.__name__, steps)
 
     return run
 
 
 class Block(Generic[Result]):
-    """The Builder knows of it until it ends, so that `finish` notices a missing `with`."""
+    """It stays in `unended` until it ends, so that `finish` notices a missing `with`."""
 
-    def __init__(self, builder: BuilderCore, name: str, steps: Iterator[Result]) -> None:
+    def __init__(
+        self, module: Module, unended: "dict[Block[Any], None]", name: str, steps: Iterator[Result]
+    ) -> None:
+        self._module = module
         self._steps = steps
         self._name = name
         self._origin = caller()
         self._is_entered = False
-        self._transaction = builder._module._transaction()
-        self._unended = builder._unended
+        self._transaction = module._transaction()
+        self._unended = unended
         self._unended[self] = None
-        builder._module._on_undo(self._unended.pop, self, None)
+        module._on_undo(self._unended.pop, self, None)
 
     def __enter__(self) -> Result:
         if self._is_entered:
@@ -107,5 +112,8 @@ class Block(Generic[Result]):
         return f"{start} did nothing; write `with b.{self._name}(...):`"
 
     def _end(self, failure: type[BaseException] | None) -> None:
+        # The user may still hold the ids of an undone block, so they never get another meaning.
+        next_id = self._module._next_id
         self._transaction.__exit__(failure)
+        self._module._next_id = next_id
         self._unended.pop(self, None)

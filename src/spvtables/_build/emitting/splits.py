@@ -11,7 +11,7 @@ from spvtables._analysis.control.enclosing_block import (
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
-from spvtables._build.calls import append, assign
+from spvtables._build.emitting.undoing import append, assign
 from spvtables._edit.blocks import (
     back_edge_of,
     localise_sampled_images,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spvtables._analysis.control.enclosing_block import (
     BEFORE_BRANCH,
@@ -21,7 +21,9 @@ from spvtables._analysis.control.enclosing_block import (
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
-from spvtables._build.leading import BEFORE_A_LABEL, hoist_phi, place_variable
+from spvtables._build.emitting.constructs import Construct
+from spvtables._build.emitting.leading import BEFORE_A_LABEL, hoist_phi, place_variable
+from spvtables._build.values import Scope
 from spvtables._core.errors import EditError
 from spvtables._edit.sections import (
     GLOBALS,
@@ -33,9 +35,6 @@ from spvtables._edit.sections import (
 )
 from spvtables._generated import roles
 from spvtables._generated.instructions import INSTRUCTIONS
-
-if TYPE_CHECKING:
-    from spvtables._build.constructs import Construct
 
 _OUTSIDE_BLOCKS = roles.BODY_ENDS | OP("Label FunctionParameter")
 _OUTSIDE_FUNCTIONS = {*roles.SECTIONS, *roles.BODY_ENDS, *roles.BETWEEN_BODIES}
@@ -71,7 +70,8 @@ class Cursor:
     """A place in a module: the end, until `move` puts it after or before an anchor.
 
     `constructs` holds the `with` blocks of control flow that are open here, outermost first, and
-    `closed` the one that ended last. A `strict` cursor refuses code where no block is open.
+    `closed` the one that ended last. New values belong to `scope`. A `strict` cursor refuses code
+    where no block is open.
     """
 
     def __init__(self, module: Module, *, strict: bool = False) -> None:
@@ -89,6 +89,7 @@ class Cursor:
         self._lines: tuple[Instruction, ...] = ()
         self.constructs: tuple[Construct, ...] = ()
         self.closed: Construct | None = None
+        self.scope = self.outermost = Scope(self)
 
     @property
     def is_at_end(self) -> bool:

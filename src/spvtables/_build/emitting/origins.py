@@ -3,12 +3,10 @@
 import contextlib
 import os
 import sys
-from types import CodeType
 
-# A function's code, and the place in it. The line is worked out only for a message.
-Origin = tuple[CodeType, int]
+from spvtables._analysis.source.python_origins import Origin, file_and_line
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
 _NOT_THE_USERS = (_PACKAGE, contextlib.__file__)
 
 
@@ -21,6 +19,4 @@ def caller() -> Origin:
 
 def place_of(origin: Origin) -> str:
     """The file and the line, as in "shader.py:12"."""
-    code, offset = origin
-    line = next((line for start, end, line in code.co_lines() if start <= offset < end), None)
-    return f"{code.co_filename}:{line or code.co_firstlineno}"
+    return "{}:{}".format(*file_and_line(origin))

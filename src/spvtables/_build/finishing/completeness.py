@@ -1,4 +1,4 @@
-"""What `Builder.finish` checks and tidies. Its work grows with what was added, not with the module."""
+"""Checks and tidies what was added. The work grows with that, and not with the module."""
 
 from collections.abc import Callable, Iterable
 
@@ -11,12 +11,13 @@ from spvtables._analysis.control.enclosing_block import (
     label_of,
     onwards,
 )
+from spvtables._analysis.source.python_origins import Origin, PythonOrigins
 from spvtables._binary.container import index
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
-from spvtables._build.core import Added
-from spvtables._build.origins import Origin, place_of
+from spvtables._build.emitting.emitter import Added
+from spvtables._build.emitting.origins import place_of
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
 from spvtables._edit.blocks import localise_sampled_images
@@ -27,7 +28,7 @@ _HEAD = OP("Function FunctionParameter")
 _AFTER_A_BLOCK = OP("Label FunctionEnd")
 
 
-class Finishing:
+class NewCode:
     def __init__(self, module: Module, added: list[Added], describe: Callable[[int], str]) -> None:
         self._module = module
         self._added = added
@@ -37,6 +38,13 @@ class Finishing:
         for instruction, origin, is_in_function in added:
             if is_in_function and (held := self._held(instruction)):
                 self._code.setdefault(id(held), (held, origin))
+
+    def note_origins(self) -> None:
+        origins = PythonOrigins.of(self._module)
+        for instruction, origin, _ in self._added:
+            origins.note(instruction, origin)
+        for instruction, origin in self._code.values():
+            origins.note(instruction, origin)
 
     def check_ids(self, promised: Iterable[Id]) -> None:
         origins: dict[int, Origin] = {}

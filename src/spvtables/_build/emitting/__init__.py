@@ -1,0 +1,1 @@
+"""Turns one call into one instruction, and puts that where it belongs."""

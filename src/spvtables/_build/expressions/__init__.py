@@ -1,0 +1,1 @@
+"""What operators, conversions and subscripts mean: plain functions over an `Emitter`."""

@@ -1,0 +1,1 @@
+"""The methods of the Builder, by subject. No part imports another."""
