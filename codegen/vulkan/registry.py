@@ -127,8 +127,9 @@ class _Registry:
         providers: dict[str, str] = {}
         for provider, block in self._blocks:
             for type in block.iterfind("type"):
-                if type.get("name") in homes:
-                    providers.setdefault(provider, type.attrib["name"])
+                # Of two names that one provider gives, the longer is the corrected one.
+                if (structure := type.get("name", "")) in homes:
+                    providers[provider] = max(providers.get(provider, ""), structure, key=len)
         return {"kind": self._kinds[name], "in": homes, "from": providers}
 
     def _enabled(self, path: str) -> dict[str, list[str]]:

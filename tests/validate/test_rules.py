@@ -36,7 +36,9 @@ def test_checking_one_of_each_kind_finds_the_same(path, monkeypatch):
 
 def test_every_rule_has_a_file():
     load_checks()
-    assert sorted(RULES.keys() - OF_BINARIES) == sorted(path.stem for path in RULE_FILES)
+    # Those of devices need a profile, and tests/device has their cases.
+    named = {name for name in RULES if not name.startswith("device-")}
+    assert sorted(named - OF_BINARIES) == sorted(path.stem for path in RULE_FILES)
 
 
 @pytest.mark.parametrize("path", [*VALID_FILES, *SHADERS], ids=lambda path: path.name)

@@ -1,8 +1,10 @@
 """Which type of descriptor a variable needs."""
 
-from spvtables._binary.tables.known import DECORATION, DIM, STORAGE
-from spvtables._reflect.decorations import Decorations
-from spvtables._reflect.types import Type
+from typing import Any
+
+from spvtables._analysis.ids.annotations import Annotations
+from spvtables._analysis.types.table import TypeInfo
+from spvtables._binary.tables.known import DECORATION, DIM, OP, STORAGE
 from spvtables._reflect.vulkan import DescriptorType
 
 WRITABLE = {
@@ -16,34 +18,34 @@ _BY_STORAGE_CLASS = {
     STORAGE.StorageBuffer: DescriptorType.STORAGE_BUFFER,
     STORAGE.AtomicCounter: DescriptorType.ATOMIC_COUNTER,
 }
-_BY_KIND = {
-    "sampler": DescriptorType.SAMPLER,
-    "acceleration_structure": DescriptorType.ACCELERATION_STRUCTURE_KHR,
-    "tensor": DescriptorType.TENSOR_ARM,
+_BY_OPCODE = {
+    OP.TypeSampler: DescriptorType.SAMPLER,
+    OP.TypeAccelerationStructureKHR: DescriptorType.ACCELERATION_STRUCTURE_KHR,
+    OP.TypeTensorARM: DescriptorType.TENSOR_ARM,
 }
 _READ_AND_WRITTEN = 2  # OpTypeImage's Sampled operand
 
 
 def descriptor_type(
-    storage_class: int, type: Type, of_variable: Decorations, of_type: Decorations
+    annotations: Annotations[Any], variable: int, storage_class: int, type: TypeInfo
 ) -> DescriptorType | None:
     """`type` is without its arrays. None means that no descriptor can hold it."""
     if storage_class == STORAGE.Uniform:
         # Before SPIR-V 1.3, a storage buffer was a uniform one with this decoration.
-        is_storage = DECORATION.BufferBlock in of_type
+        is_storage = annotations.has(type.id, DECORATION.BufferBlock)
         return DescriptorType.STORAGE_BUFFER if is_storage else DescriptorType.UNIFORM_BUFFER
     if storage_class not in (STORAGE.UniformConstant, STORAGE.TileAttachmentQCOM):
         return _BY_STORAGE_CLASS.get(storage_class)
-    if type.kind == "sampled_image":
-        if type.element is not None and type.element.dim == DIM.Buffer:
+    if type.opcode == OP.TypeSampledImage:
+        if type.element.dim == DIM.Buffer:
             return DescriptorType.UNIFORM_TEXEL_BUFFER
         return DescriptorType.COMBINED_IMAGE_SAMPLER
-    return _of_image(type, of_variable) if type.kind == "image" else _BY_KIND.get(type.kind)
+    return _of_image(annotations, variable, type) if type.is_image else _BY_OPCODE.get(type.opcode)
 
 
-def _of_image(image: Type, stated: Decorations) -> DescriptorType:
+def _of_image(annotations: Annotations[Any], variable: int, image: TypeInfo) -> DescriptorType:
     is_storage = image.sampled == _READ_AND_WRITTEN
-    if image.dim == DIM.SubpassData or DECORATION.InputAttachmentIndex in stated:
+    if image.dim == DIM.SubpassData or annotations.has(variable, DECORATION.InputAttachmentIndex):
         return DescriptorType.INPUT_ATTACHMENT
     if image.dim == DIM.Buffer:
         if is_storage:
@@ -51,8 +53,8 @@ def _of_image(image: Type, stated: Decorations) -> DescriptorType:
         return DescriptorType.UNIFORM_TEXEL_BUFFER
     if is_storage:
         return DescriptorType.STORAGE_IMAGE
-    if DECORATION.WeightTextureQCOM in stated:
+    if annotations.has(variable, DECORATION.WeightTextureQCOM):
         return DescriptorType.SAMPLE_WEIGHT_IMAGE_QCOM
-    if DECORATION.BlockMatchTextureQCOM in stated:
+    if annotations.has(variable, DECORATION.BlockMatchTextureQCOM):
         return DescriptorType.BLOCK_MATCH_IMAGE_QCOM
     return DescriptorType.SAMPLED_IMAGE

@@ -43,7 +43,8 @@ class Variables:
         if stated.value(DECORATION.Binding) is None:
             return None
         type = self.table.without_arrays(self.type_of(id)).type
-        return descriptor_type(storage_class, type, stated, self.decorations.own(type.id))
+        snapshot = self._snapshot
+        return descriptor_type(snapshot.annotations, id, storage_class, snapshot.types[type.id])
 
     def resource(self, id: int, kind: DescriptorType, users: Users, access: Access) -> Resource:
         stated = self.decorations.own(id)

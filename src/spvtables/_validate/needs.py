@@ -1,12 +1,12 @@
 """What the checks ask a module to declare: all of it, or only what it lacks."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module
 from spvtables._binary.operands.anatomy import Words
 from spvtables._validate.driver import check_all, run_checks
-from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Environment, Options, environment
 from spvtables._validate.structure.features import needs_of_the_grammar
 from spvtables._validate.validation import Need, Validation
@@ -22,8 +22,8 @@ class Cause(NamedTuple):
 class Survey(Validation):
     """A run of the checks that keeps each need in `causes`, whether or not the module meets it."""
 
-    def __init__(self, module: Module, env: Environment) -> None:
-        super().__init__(Snapshot.of(module), env, Options(), friendly_names(module))
+    def __init__(self, snapshot: Snapshot, env: Environment, names: Callable[[int], str]) -> None:
+        super().__init__(snapshot, env, Options(), names)
         self.causes: dict[Need, Cause] = {}
         check_all(self)
         # The checks stop early at a module that is malformed, and the grammar still has its say.

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from spvtables._analysis.needs.grammar_needs import AMD_BALLOT
+from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
 from spvtables._binary.tables.descriptions import descriptors_of
 from spvtables._core.pickling import public
 from spvtables._generated.environments import EXTENSIONS_SINCE
+from spvtables._validate.naming import friendly_names
 from spvtables._validate.needs import Survey
 from spvtables._validate.options import environment
 from spvtables._validate.structure.features import grammar_needs
@@ -77,7 +79,7 @@ def requirements(module: Module, *, target_env: str | None = None) -> Requiremen
         TypeError: `module` is not a `Module`.
         UnknownNameError: There is no such `target_env`.
     """
-    v = Survey(checked_module(module), environment(target_env))
+    v = Survey(Snapshot.of(checked_module(module)), environment(target_env), friendly_names(module))
     found = []
     for need, (index, subject) in v.causes.items():
         capabilities = tuple(Capability(each) for each in need.capabilities if each >= 0)

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from spvtables._binary.words.framing import Binary
+    from spvtables._device.device import Device
+    from spvtables._device.judging import Judge
     from spvtables._validate.rules import Broken
 
 _OPTION_NAMES = tuple(Options.__dataclass_fields__)
@@ -32,6 +34,7 @@ def validate(
     module: Module | Binary,
     *,
     target_env: str | None = None,
+    device: Device | None = None,
     relax_logical_pointer: bool = False,
     relax_block_layout: bool = False,
     uniform_buffer_standard_layout: bool = False,
@@ -62,11 +65,14 @@ def validate(
     Args:
         module: A module, or its binary. Bytes that do not decode give a problem.
         target_env: Adds the rules of an API, as "vulkan1.3" does.
+        device: Adds what this device lacks. The environment and the layout rules are then its own,
+            and `target_env` can only choose an older version of Vulkan.
         max_size: The most bytes of a binary to accept.
 
     Raises:
         UnknownNameError: There is no such `target_env`.
-        TypeError: `module` is neither a module nor a binary, or a limit is not an int.
+        TypeError: `module` is neither a module nor a binary, `device` is no `Device`, or a limit
+            is not an int.
 
     >>> from spvtables import assemble
     >>> validate(assemble("OpCapability Shader OpCapability Linkage")).problems[0].message
@@ -77,7 +83,12 @@ def validate(
         for name, value in zip(_OPTION_NAMES, given, strict=True):
             if not isinstance(value, int):
                 raise TypeError(f"{name} must be an int or a bool, not {brief(value)}")
-    return report_on(module, environment(target_env), _options(given), max_size)
+    if device is None:
+        return report_on(module, environment(target_env), _options(given), max_size)
+    if not hasattr(device, "_judge"):
+        raise TypeError(f"expected a Device, as Device.load() gives, got {brief(device)}")
+    judge = device._judge(target_env)
+    return report_on(module, judge.env, _options(given), max_size, judge=judge)
 
 
 @lru_cache(maxsize=64)
@@ -92,11 +103,18 @@ def report_on(
     max_size: int = MAX_INPUT_SIZE,
     names: Callable[[int], str] | None = None,
     listing_of: ListingOf = Listing,
+    judge: Judge | None = None,
 ) -> ValidationReport:
-    """`names` and `listing_of` let the messages quote the text that a module was made from."""
+    """`names` and `listing_of` let the messages quote the text that a module was made from.
+
+    `judge` adds what a device lacks, and `env` must then be its own.
+    """
     try:
         module = data if isinstance(data, Module) else decode(data, max_size=max_size)
-        return _report(module, run_checks(module, env, options, names), listing_of)
+        v = run_checks(module, env, judge.options(options) if judge else options, names)
+        if judge:
+            judge.check(v)
+        return _report(module, v, listing_of)
     except DecodeError as error:
         return ValidationReport([ValidationProblem(UNREADABLE.name, error.message, error.index)])
     except EncodeError as error:

@@ -1,24 +1,35 @@
 """Check that modules are valid, as spirv-val does."""
 
+from __future__ import annotations
+
 import argparse
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, fields
+from typing import TYPE_CHECKING, NamedTuple
 
 from spvtables._assembler.assembler import Assembly
 from spvtables._assembler.lexer import leading_comments
 from spvtables._assembler.targets import TARGET_ENVIRONMENTS
-from spvtables._cli import reports, streams
+from spvtables._cli import annotations as ci
+from spvtables._cli import device_options, reports, streams
+from spvtables._cli.annotations import Annotation
 from spvtables._core.errors import AssemblyError
 from spvtables._core.text import as_text
 from spvtables._files.inputs import as_binary, holds_magic, may_be_text
 from spvtables._files.listing import listed_binaries
 from spvtables._validate.excerpts import Listing
 from spvtables._validate.options import Options, environment
+from spvtables._validate.registry import load_checks
 from spvtables._validate.report import ValidationProblem, ValidationReport
+from spvtables._validate.rules import RULES
 from spvtables._validate.structure.grammar_fit import UNREADABLE
 from spvtables._validate.text_listing import TextListing, names_in
 from spvtables._validate.validate import report_on
 from spvtables._validate.validation import Validation
+
+if TYPE_CHECKING:
+    from spvtables._device.device import Device
 
 _HELP = {
     "relax_logical_pointer": "let variables hold pointers, and functions return them",
@@ -36,6 +47,17 @@ _HELP = {
 
 # The line and the column of a problem in assembly text.
 Place = tuple[int, int] | None
+# A report, and the place of each problem in the input, by the problem's `id`.
+_Verdict = tuple[ValidationReport, dict[int, Place]]
+
+
+class _Said(NamedTuple):
+    """What to print about one file. `failures` holds the rules that it breaks on each device."""
+
+    failures: list[list[str]]
+    out: str = ""
+    err: str = ""
+    annotations: Sequence[Annotation] = ()
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +70,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"add the rules of an environment: {', '.join(TARGET_ENVIRONMENTS)}",
     )
     parser.add_argument("--strict", action="store_true", help="count warnings as failures")
-    parser.add_argument("--json", action="store_true", help="print a line of JSON for each file")
+    device_options.configure(parser)
+    forms = parser.add_mutually_exclusive_group()
+    forms.add_argument("--json", action="store_true", help="print a line of JSON for each file")
+    ci.configure(forms)
     for option in fields(Options):
         flag = f"--{option.name.replace('_', '-')}"
         if option.name in _HELP:
@@ -66,44 +91,97 @@ def _limit(text: str) -> int:
 
 def run(options: argparse.Namespace) -> int:
     options.rules = Options(**{each.name: getattr(options, each.name) for each in fields(Options)})
-    return reports.run(options, _report)
+    if options.device and not (options.target_env or "vulkan").startswith("vulkan"):
+        raise streams.UsageError(f"a device runs Vulkan, so it cannot go with {options.target_env}")
+    options.devices = device_options.load(options)
+    all_ok, found, rows = True, list[Annotation](), []
+    with reports.each(options, _check) as outcomes:
+        for outcome in outcomes:
+            said: _Said = outcome.value or _unread(outcome.path, str(outcome.failure), options)
+            if said.out:
+                streams.write(streams.STANDARD_STREAM, said.out)
+            if said.err:
+                streams.say(said.err, end="")
+            found += said.annotations
+            rows.append((streams.display_name(outcome.path), said.failures))
+            all_ok &= not any(said.failures)
+    if ci.wanted(options):
+        load_checks()
+        explanations = {name: rule.explanation for name, rule in RULES.items()}
+        ci.write(found, options, explanations)
+    elif len(options.devices) > 1 and not options.json:
+        streams.write(streams.STANDARD_STREAM, device_options.table(options.devices, rows))
+    return 0 if all_ok else 1
 
 
-def _report(path: str, options: argparse.Namespace) -> reports.Report:
+def _check(path: str, options: argparse.Namespace) -> _Said:
+    devices = options.devices or [None]
     try:
-        report, places = _validate(streams.read(path, options), path, options)
+        data = streams.read(path, options)
+        verdicts = [_validate(data, path, options, each) for each in devices]
     except streams.FAILURES as error:
-        if not options.json:
+        if not (options.json or ci.wanted(options)):
             raise
         place = (error.line, error.column) if isinstance(error, AssemblyError) else None
         message = getattr(error, "strerror", None) or getattr(error, "message", None) or str(error)
-        problem = ValidationProblem(UNREADABLE.name, message)
-        report, places = ValidationReport([problem]), {id(problem): place}
-    ok = report.ok and not (options.strict and report.warnings)
-    if options.json:
-        return reports.Report(out=_as_json(path, ok, report, places), ok=ok)
-    name = streams.display_name(path)
-    lines = [
-        "{}{}: {}".format(name, "".join(f":{n}" for n in places.get(id(each)) or ()), each)
-        for each in report.problems + report.warnings
+        return _said(path, _unreadable(message, place, options), options)
+    return _said(path, verdicts, options)
+
+
+def _unread(path: str, failure: str, options: argparse.Namespace) -> _Said:
+    said = _said(path, _unreadable(failure, None, options), options)
+    return said._replace(err=f"{failure}\n")
+
+
+def _unreadable(message: str, place: Place, options: argparse.Namespace) -> list[_Verdict]:
+    problem = ValidationProblem(UNREADABLE.name, message)
+    return [(ValidationReport([problem]), {id(problem): place})] * max(1, len(options.devices))
+
+
+def _said(path: str, verdicts: list[_Verdict], options: argparse.Namespace) -> _Said:
+    """What is wrong on several devices alike is said once."""
+    failures = [
+        [each.rule for each in report.problems + report.warnings * options.strict]
+        for report, _ in verdicts
     ]
-    lines += [f"{name}: {note}" for note in report._notes()]
-    return reports.Report(err="".join(f"{line}\n" for line in lines), ok=ok)
+    if options.json:
+        documents = [
+            {"path": path, **({"device": device.name} if device else {}), "ok": not failed}
+            | _as_json(*verdict)
+            for device, failed, verdict in zip(
+                options.devices or [None], failures, verdicts, strict=True
+            )
+        ]
+        return _Said(failures, out="".join(f"{json.dumps(each)}\n" for each in documents))
+    found = {
+        (each.index, str(each)): (each, places.get(id(each)))
+        for report, places in verdicts
+        for each in report.problems + report.warnings
+    }.values()
+    if ci.wanted(options):
+        return _Said(failures, annotations=[_annotation(path, *each) for each in found])
+    name = streams.display_name(path)
+    lines = [f"{name}{''.join(f':{n}' for n in place or ())}: {each}" for each, place in found]
+    lines += {f"{name}: {note}": None for report, _ in verdicts for note in report._notes()}
+    return _Said(failures, err="".join(f"{line}\n" for line in lines))
+
+
+def _annotation(path: str, problem: ValidationProblem, place: Place) -> Annotation:
+    message = problem.message + (f" [{problem.vuid}]" if problem.vuid else "")
+    return Annotation(path, problem.rule, message, problem.severity, problem.source, place)
 
 
 def _validate(
-    data: bytes, path: str, options: argparse.Namespace
-) -> tuple[ValidationReport, dict[int, Place]]:
-    """Also gives the place of each problem in the input, by the problem's `id`."""
-    env = environment(options.target_env)
+    data: bytes, path: str, options: argparse.Namespace, device: Device | None
+) -> _Verdict:
+    judge = device._judge(options.target_env) if device else None
+    env = judge.env if judge else environment(options.target_env)
     text = _assembly_text(data, path, options.encoding)
     if text is None:
-        return (
-            report_on(as_binary(data, options.encoding), env, options.rules, options.max_size),
-            {},
-        )
+        binary = as_binary(data, options.encoding)
+        return report_on(binary, env, options.rules, options.max_size, judge=judge), {}
     states_version = any(each[1].startswith("; Version:") for each in leading_comments(text))
-    target = None if states_version else options.target_env
+    target = None if states_version else env.name if judge else options.target_env
     assembly = Assembly(text, target, False, False, options.max_size)
     listings: list[TextListing] = []
 
@@ -111,8 +189,9 @@ def _validate(
         listings.append(TextListing(v, assembly.text))
         return listings[0]
 
+    binary = assembly.binary
     report = report_on(
-        assembly.binary, env, options.rules, len(assembly.binary), names_in(assembly), listing_of
+        binary, env, options.rules, len(binary), names_in(assembly), listing_of, judge
     )
     return report, {
         id(each): listings[0].place(each.index, each.word or 0)
@@ -131,7 +210,7 @@ def _assembly_text(data: bytes, path: str, encoding: str) -> str | None:
     return text if "OpCapability" in text and not listed_binaries(text) else None
 
 
-def _as_json(path: str, ok: bool, report: ValidationReport, places: dict[int, Place]) -> str:
+def _as_json(report: ValidationReport, places: dict[int, Place]) -> dict[str, object]:
     def entry(problem: ValidationProblem) -> dict[str, object]:
         line, column = places.get(id(problem)) or (None, None)
         return {
@@ -146,12 +225,9 @@ def _as_json(path: str, ok: bool, report: ValidationReport, places: dict[int, Pl
             "source": problem.source and asdict(problem.source),
         }
 
-    document = {
-        "path": path,
-        "ok": ok,
+    return {
         "problems": list(map(entry, report.problems)),
         "warnings": list(map(entry, report.warnings)),
         "unchecked": report.unchecked,
         "omitted": report.omitted,
     }
-    return json.dumps(document) + "\n"

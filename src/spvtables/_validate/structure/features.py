@@ -24,6 +24,20 @@ UNSUPPORTED_CAPABILITY = Rule(
     "an extension that the module must declare.",
     immediate=False,
 )
+# What `_device/` reports, by the kind of thing that the device lacks.
+DEVICE_RULES = {
+    kind: Rule(f"device-{kind}", explanation, immediate=False, is_always_a_cause=True)
+    for kind, explanation in {
+        "version": "Each version of SPIR-V, and some of what a shader does, needs a device with a "
+        "recent enough version of Vulkan.",
+        "extension": "A device takes an extension of SPIR-V only if it has the extension of Vulkan "
+        "that goes with it, or a version that has taken that in.",
+        "feature": "Much of what a valid shader may do is optional for a device, which says what it "
+        "can do in its features and properties. The application must also enable each feature.",
+        "limit": "A device has limits on the size of workgroups and their memory, on inputs and "
+        "outputs, on descriptors and on push constants.",
+    }.items()
+}
 
 _RESERVED = OP(
     "ImageSparseSampleProjImplicitLod ImageSparseSampleProjExplicitLod "

@@ -1,0 +1,1 @@
+"""What a module needs of a Vulkan device, and whether a device has it."""
