@@ -37,6 +37,7 @@ _core.descriptors Field
 _core.errors AssemblyError DecodeError EditError EditOperandError EncodeError SpirvError
 _core.errors UnknownNameError
 _core.ids Id
+_device.device Device
 _diff.diff diff
 _diff.fingerprint fingerprint
 _diff.results Diff DiffHunk DiffLine
