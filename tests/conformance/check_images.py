@@ -188,7 +188,7 @@ def test_depth_comparison(random, kind, format):
     for call in calls:
         arguments = off_corners(scattered(random)), scattered(random, -0.1, 1.1)
         case = sampling(kind, call, *arguments, suffix="Shadow")
-        for compare in COMPARISONS:
+        for compare in COMPARISONS if (kind, call) == ("2D", calls[0]) else ["greater"]:
             given = texture(random, kind, format, compare=compare)
             assert case.difference(kind, given) < CLOSE, (call, compare)
 

@@ -22,21 +22,19 @@ OpDecorate %a_in Location 0 OpDecorate %b_in Location 1 OpDecorate %out Location
 %float2 = OpTypeVector %float 2 %float3 = OpTypeVector %float 3 %float4 = OpTypeVector %float 4
 %int2 = OpTypeVector %int 2 %int3 = OpTypeVector %int 3 %int4 = OpTypeVector %int 4
 %uint4 = OpTypeVector %uint 4 %sparse = OpTypeStruct %int %float4
-%zero = OpConstant %int 0 %one = OpConstant %int 1 %none = OpConstant %float 0
+%zero = OpConstant %int 0 %origin = OpConstantNull %int2 %none = OpConstant %float 0
 %image = OpTypeImage {image}
 {held}
 %to_held = OpTypePointer UniformConstant {holder} %picture = OpVariable %to_held UniformConstant
 %to_input = OpTypePointer Input %float4 %to_output = OpTypePointer Output %{result}
-%to_texel = OpTypePointer Image %int
 %a_in = OpVariable %to_input Input %b_in = OpVariable %to_input Input
 %out = OpVariable %to_output Output
 %main = OpFunction %void None %plain
 %start = OpLabel
 %a = OpLoad %float4 %a_in %b = OpLoad %float4 %b_in
 %i = OpConvertFToS %int4 %a %j = OpConvertFToS %int4 %b
-%b0 = OpCompositeExtract %float %b 0 %b1 = OpCompositeExtract %float %b 1
+%b0 = OpCompositeExtract %float %b 0
 %j0 = OpCompositeExtract %int %j 0 %j01 = OpVectorShuffle %int2 %j %j 0 1
-%i01 = OpVectorShuffle %int2 %i %i 0 1
 %b01 = OpVectorShuffle %float2 %b %b 0 1 %b23 = OpVectorShuffle %float2 %b %b 2 3
 %t = OpLoad {holder} %picture
 {code}
