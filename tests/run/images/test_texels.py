@@ -139,8 +139,8 @@ def test_atomics_in_an_array_of_images():
     ("vote", "part"),
     [
         ((0, 2), "atomically writes texel 2 of counts[0], which has 2 texels"),
-        ((2, 0), "uses counts[2], but the array has 2 items"),
-        ((-1, 0), "uses counts[-1], but the array has 2 items"),
+        ((2, 0), "writes counts[2], but the array has 2 items"),
+        ((-1, 0), "writes counts[-1], but the array has 2 items"),
     ],
 )
 @pytest.mark.parametrize("others", [(1, 0), None])

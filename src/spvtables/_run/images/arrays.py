@@ -13,6 +13,8 @@ from spvtables._run.images.image import Image, Shape
 from spvtables._run.images.texture import Texture
 
 _NORMALIZED = {"u": "unorm", "i": "snorm"}
+# Pillow's pictures whose numbers are not red, green, blue and alpha, such as a palette's indices.
+_MODES_WITHOUT_COLOURS = ("1", "P", "PA", "LA", "CMYK", "YCbCr", "HSV")
 
 
 def declared_format(type: Type) -> Format | None:
@@ -61,13 +63,15 @@ def image_of(texture: Texture, type: Type) -> Image:
 
 def pixels_of(image: Image, like: Any) -> Array:
     """The first level, with the shape and the element type of the array that was given."""
-    values = np.moveaxis(image.level(0), 0, -1).reshape(np.shape(like))
-    dtype = np.asarray(like).dtype if hasattr(like, "__array_interface__") else values.dtype
+    given = _as_array(like, image.format.seen)
+    values, dtype = np.moveaxis(image.level(0), 0, -1).reshape(given.shape), given.dtype
     is_stored = dtype.kind != "f" and not image.format.is_integer
     return (image.format.encode(values) if is_stored else values).astype(dtype, order="C")
 
 
 def _as_array(given: Any, numbers: np.dtype[Any]) -> Array:
+    if getattr(given, "mode", None) in _MODES_WITHOUT_COLOURS:
+        given = given.convert("RGBA")
     try:
         array = np.asarray(given)
     except ValueError:

@@ -28,11 +28,12 @@ def bind_images(
 ) -> tuple[list[Reference], Callable[[], list[Any]]]:
     """What each variable points to, and a function that gives the values as they are afterwards."""
     items = [_Item(declared, at, value) for at, value in enumerate(values)]
-    written: dict[np.dtype[Any], dict[Image, str]] = {}
+    is_written = any(resource.writes for _, resource in declared)
+    stored: dict[np.dtype[Any], dict[Image, str]] = {}
     for item in items:
-        for image, name in item.written.items():
-            written.setdefault(image.planes.dtype, {})[image] = name
-    memories = [TexelMemory(m, each) for each in written.values()]
+        for image, name in item.stored.items():
+            stored.setdefault(image.planes.dtype, {})[image] = name
+    memories = [TexelMemory(m, each, is_written) for each in stored.values()]
     memory_of: dict[Any, TexelMemory] = {image: x for x in memories for image in x.starts}
     references: list[Reference] = []
     for variable, _ in declared:
@@ -43,7 +44,7 @@ def bind_images(
             if variable.data_type.is_array
             else Handle({descriptors[0]: np.True_})
         )
-    return references, lambda: [item.result() for item in items]
+    return references, lambda: [item.result(is_written) for item in items]
 
 
 class _Item:
@@ -54,7 +55,7 @@ class _Item:
         self._texture = value if isinstance(value, Texture) else Texture(value)
         self._images: dict[tuple[Shape, bool], Image] = {}
         self.descriptors: dict[Variable, Descriptor] = {}
-        self.written: dict[Image, str] = {}
+        self.stored: dict[Image, str] = {}
         errors = []
         # A declared format also holds for an alias that declares none.
         for variable, resource in sorted(declared, key=lambda each: not _has_format(each[1])):
@@ -81,10 +82,10 @@ class _Item:
         if value is None:
             raise SpirvError("is not given")
         image = self._image(type)
-        if resource.writes:
-            if self._texture.srgb:
-                raise SpirvError("is written, so it cannot be in sRGB")
-            self.written.setdefault(image, name)
+        if resource.writes and self._texture.srgb:
+            raise SpirvError("is written, so it cannot be in sRGB")
+        if resource.writes or resource.kind.name.startswith("STORAGE"):
+            self.stored.setdefault(image, name)
         return Descriptor(name, image, self._texture)
 
     def _image(self, type: Type) -> Image:
@@ -93,8 +94,8 @@ class _Item:
             self._images[key] = image_of(self._texture, type)
         return self._images[key]
 
-    def result(self) -> Any:
-        for image in self.written:
+    def result(self, is_written: bool) -> Any:
+        for image in self.stored if is_written else ():
             pixels = pixels_of(image, self._texture.pixels)
             return replace(self._texture, pixels=pixels) if self._texture is self._value else pixels
         return self._value.copy() if isinstance(self._value, np.ndarray) else self._value

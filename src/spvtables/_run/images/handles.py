@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,7 @@ from spvtables._run.machine import Machine
 
 
 class Descriptor(NamedTuple):
-    """One image, sampler or pair of both. An image that is written lies in a `memory`.
+    """One image, sampler or pair of both. A storage image lies in a `memory`.
 
     If it has a `fault`, such as "which is not given", it holds nothing and may not be used.
     """
@@ -29,6 +30,12 @@ class Descriptor(NamedTuple):
     sampler: Sampler | None = None
     memory: TexelMemory | None = None
     fault: str = ""
+
+    def why_not(self, verb: str, lane: int) -> str:
+        return f"{verb}{self.name}, {self.fault}"
+
+
+_NOTHING = Descriptor("an image", fault="which is undefined")
 
 
 class Handle(Reference):
@@ -86,13 +93,19 @@ class HandleArray(Reference):
         return Handle(choices)
 
 
-def uses(m: Machine, node: Node, value: Value) -> Iterator[tuple[Descriptor, Image, Selection]]:
-    """Each image that active lanes hold, with those lanes. One that cannot be used is reported."""
+def held(m: Machine, node: Node, value: Value) -> Iterator[tuple[Descriptor, Selection]]:
+    """Each descriptor that active lanes hold, with those lanes."""
     handle = m.defined(value, node, "takes as an image")
-    for descriptor, lanes in handle.choices.items() if isinstance(handle, Handle) else ():
-        who = m.active.where(lanes) if lanes.ndim else m.active
-        if descriptor.image and who.count:
+    choices = handle.choices if isinstance(handle, Handle) else {_NOTHING: np.True_}
+    for descriptor, lanes in choices.items():
+        if (who := m.active.where(lanes) if lanes.ndim else m.active).count:
+            yield descriptor, who
+
+
+def uses(m: Machine, node: Node, value: Value) -> Iterator[tuple[Descriptor, Image, Selection]]:
+    """The same for those that hold an image. The others are reported."""
+    for descriptor, who in held(m, node, value):
+        if descriptor.image:
             yield descriptor, descriptor.image, who
-        elif m.check:
-            text = f"uses {descriptor.name}, {descriptor.fault}"
-            m.report("out-of-bounds", node, who.mask, lambda _, text=text: text)  # type: ignore[misc]
+        elif m.check and descriptor is not _NOTHING:
+            m.report("out-of-bounds", node, who.mask, partial(descriptor.why_not, "uses "))

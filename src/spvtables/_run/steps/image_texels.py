@@ -10,7 +10,7 @@ import numpy as np
 
 from spvtables._binary.tables.known import DIM
 from spvtables._ir.nodes import Node
-from spvtables._run.images.handles import Descriptor, uses
+from spvtables._run.images.handles import Descriptor, held, uses
 from spvtables._run.images.image import Image, Shape
 from spvtables._run.images.operands import (
     OPERAND,
@@ -135,8 +135,7 @@ class Write(_PlainAccess):
         self, memory: TexelMemory, image: Image, who: Selection, columns: Lanes, value: Value
     ) -> None:
         m, node = self._m, self._node
-        pointer = Pointer(memory, memory.regions[0], m.packed.of(node["texel"].type))
-        pointer.offset, pointer.varying = memory.starts[image], np.broadcast_to(columns, m.lanes)
+        pointer = memory.pointer(image, columns, m.packed.of(node["texel"].type))
         kept = components(value)[: image.format.channels]
         texel = m.defined(kept, node, lambda lane: f"writes to {pointer.name(lane)}")
         if image.format.kind == "int":
@@ -156,23 +155,21 @@ class TexelPointer(_Access):
         super().__init__(node, m, {OPERAND.Sample: [node["sample"]]})
 
     def __call__(self, r: Registers) -> Value:
-        m, place, pointer = self._m, self.place(r), None
-        shape, missed = m.packed.of(self._node.type.element), m.active.mask
-        for descriptor, image, who in uses(m, self._node, r[self._node.operands[0]]):
-            assert descriptor.memory
-            own = Pointer(descriptor.memory, descriptor.memory.regions[0], shape)
+        m, place, faults = self._m, self.place(r), []
+        pointer = Pointer(m.part(Buffers), NOWHERE, m.packed.of(self._node.type.element))
+        for descriptor, who in held(m, self._node, r[self._node.operands[0]]):
+            image, memory = descriptor.image, descriptor.memory
+            if not (image and memory):
+                faults.append(Fault(who.mask, partial(descriptor.why_not, "")))
+                continue
             columns, inside = image.locate(*place)
-            own.offset = descriptor.memory.starts[image]
-            own.varying = np.broadcast_to(columns, m.lanes)
+            own = memory.pointer(image, columns, pointer.shape)
+            pointer = own.blended(who.mask, pointer)
             if not inside.all():
-                own.faults = (
-                    Fault(who.mask & ~inside, partial(place.fault, descriptor.name, image)),
+                faults.append(
+                    Fault(who.mask & ~inside, partial(place.fault, descriptor.name, image))
                 )
-            pointer, missed = own.blended(who.mask, pointer), missed & ~who.mask
-        if pointer is None:
-            pointer = Pointer(m.part(Buffers), NOWHERE, shape)
-        if missed.any():
-            pointer.faults += (Fault(missed, lambda _: "a texel of no image"),)
+        pointer.faults = tuple(faults)
         return pointer
 
 
