@@ -81,7 +81,11 @@ class Resolution:
 
     def _lack(self, claim: _Claim, with_hint: bool) -> str:
         others = [part.name for part in self._parts if part is not claim.part]
-        fault = f"which is not exported by {listed(others, 'or')}" if others else "and is alone"
+        fault = (
+            f"which is not exported by {listed(others, 'or')}"
+            if others
+            else "but there is no other module"
+        )
         hint = suggestion(claim.symbol.name, self._exported) if with_hint else ""
         return f"{claim.part.name} imports {claim.title}, {fault}{printable(hint)}"
 
