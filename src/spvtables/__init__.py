@@ -38,6 +38,7 @@ _core.errors AssemblyError DecodeError EditError EditOperandError EncodeError Sp
 _core.errors UnknownNameError
 _core.ids Id
 _device.device Device
+_device.needs vulkan_needs
 _device.profiles ProfileError
 _diff.diff diff
 _diff.fingerprint fingerprint

@@ -36,6 +36,7 @@ from spvtables._core.errors import SpirvError as SpirvError
 from spvtables._core.errors import UnknownNameError as UnknownNameError
 from spvtables._core.ids import Id as Id
 from spvtables._device.device import Device as Device
+from spvtables._device.needs import vulkan_needs as vulkan_needs
 from spvtables._device.profiles import ProfileError as ProfileError
 from spvtables._diff.diff import diff as diff
 from spvtables._diff.fingerprint import fingerprint as fingerprint
