@@ -40,6 +40,7 @@ _core.ids Id
 _device.device Device
 _device.needs vulkan_needs
 _device.profiles ProfileError
+_device.results VulkanNeed VulkanNeeds VulkanOption
 _diff.diff diff
 _diff.fingerprint fingerprint
 _diff.results Diff DiffHunk DiffLine

@@ -38,6 +38,9 @@ from spvtables._core.ids import Id as Id
 from spvtables._device.device import Device as Device
 from spvtables._device.needs import vulkan_needs as vulkan_needs
 from spvtables._device.profiles import ProfileError as ProfileError
+from spvtables._device.results import VulkanNeed as VulkanNeed
+from spvtables._device.results import VulkanNeeds as VulkanNeeds
+from spvtables._device.results import VulkanOption as VulkanOption
 from spvtables._diff.diff import diff as diff
 from spvtables._diff.fingerprint import fingerprint as fingerprint
 from spvtables._diff.results import Diff as Diff
