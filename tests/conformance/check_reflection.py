@@ -10,7 +10,7 @@ import yaml
 
 import spvtables as spv
 from spvtables._cli.block_tables import blocks_of
-from spvtables._reflect.types import innermost
+from spvtables._reflect.types import base_of, innermost
 from tests.conformance import reference
 from tests.support import blocks, run_example, shaders
 
@@ -136,7 +136,8 @@ def test_pack_ctypes_and_numpy_agree():
     for host in host_layouts():
         if host.size_for(int(host.stride is not None)) <= LARGEST_FILLED:
             blocks.assert_python_forms_agree(host, length=2)
-        assert ctypes.sizeof(host.ctype) == host.dtype.itemsize == host.size == host.type.size
+        assert ctypes.sizeof(host.ctype) == host.dtype.itemsize == host.size
+        assert 0 <= host.size - host.type.size - base_of(host.type) < 32
 
 
 @cache

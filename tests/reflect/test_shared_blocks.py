@@ -1,11 +1,13 @@
 """Stages that read one buffer, and the type and the header that serve them all."""
 
 import pickle
+import random
 import struct as packing
 
 import pytest
 
 import spvtables as spv
+from spvtables._reflect.pipeline import clashes
 from tests.support.shaders import array, compiled, shader, struct, variable
 
 TYPES = " ".join(
@@ -19,6 +21,7 @@ TYPES = " ".join(
         struct("Mixed", "x float, Offset 0", "y int, Offset 4"),
         array("pairs", "Pair", None, 8),
         array("mixed", "Mixed", None, 8),
+        *(array(f"cube{n + 1}", f"cube{n}" if n else "Mixed", "n3", 8 * 3**n) for n in range(16)),
         "%many = OpConstant %uint 100000000",
         array("long", "float", "many", 4),
         struct("_Array_std430_Mixed2", "data duo, Offset 0").replace(
@@ -65,6 +68,9 @@ def said(*modules):
         ("a floats 0", "a uints 0", ["member-type"]),
         ("a floats 16", "a uint 4000", ["member-type"]),
         ("a long 0; b int 400000000", "a long 0; b uint 400000000", ["member-type"]),
+        ("a cube16 0", "a cube16 0", []),
+        ("a cube16 0", "a mixed 0", []),
+        ("a cube16 0", "a mixed 4", ["member-type"]),
         ("a duo 0", "a wrapped 0", []),
         ("m mat2 0, MatrixStride 8", "m mat2 0, MatrixStride 8", []),
         ("m mat2 0, MatrixStride 8", "m mat2 0, MatrixStride 16", ["member-type"]),
@@ -89,6 +95,50 @@ def test_two_views(first, second, expected):
 )
 def test_only_what_is_used_counts(members, path, expected):
     assert said(reader("Vertex", "a floats 0"), reader("Fragment", members, path)) == expected
+
+
+def test_a_comparison_that_is_given_up_says_so(monkeypatch):
+    monkeypatch.setattr(clashes, "_MOST_STEPS", 3)
+    assert said(reader("Vertex", "a mixed 0"), reader("Fragment", "a mixed 0")) == ["unchecked"]
+
+
+def test_random_blocks_against_every_number():
+    """The comparison skips what repeats, and must find just what a list of all numbers shows."""
+
+    def drawn(chance, lines, depth=0):
+        name, kind = f"t{len(lines)}_{depth}", chance.random()
+        if depth > 2 or (depth and kind < 0.3):
+            scalar = "int" if chance.random() < 0.08 else "float"
+            return scalar, {0: scalar}
+        lines.append("")
+        if depth and kind < 0.7:
+            (element, numbers), count = drawn(chance, lines, depth + 1), chance.randint(1, 3)
+            stride = max(numbers) + 4 * chance.randint(1, 3)
+            lines.append(array(name, element, f"n{count}", stride))
+            return name, {
+                n * stride + at: each for n in range(count) for at, each in numbers.items()
+            }
+        members, found = [], {}
+        for _ in range(chance.randint(1, 3)):
+            type, numbers = drawn(chance, lines, depth + 1)
+            offset = max(found, default=-4) + 4 * chance.randint(1, 2)
+            members.append(f"{type}, Offset {offset}")
+            found |= {offset + at: each for at, each in numbers.items()}
+        lines.append(struct(name, *members))
+        return name, found
+
+    chance, outcomes = random.Random(0), set()
+    for _ in range(120):
+        modules, views = [], []
+        for model in ("Vertex", "Fragment"):
+            name, numbers = drawn(chance, lines := [])
+            block = variable("v", "StorageBuffer", name, "Binding 0")
+            modules.append(shader(*lines, block, stage=model, code=f"%x = OpLoad %{name} %v"))
+            views.append(numbers)
+        differs = any(views[1].get(at, each) != each for at, each in views[0].items())
+        assert said(*modules) == ["member-type"] * differs
+        outcomes.add(differs)
+    assert outcomes == {False, True}
 
 
 def test_banks_of_push_constants_are_apart():

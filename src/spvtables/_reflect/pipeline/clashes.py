@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import islice
 from math import lcm
 from typing import NamedTuple
 
@@ -15,8 +14,7 @@ from spvtables._reflect.host.shapes import Array, Field, Shape, Struct, open_end
 Used = dict[int, "Used"] | None
 
 _ENDLESS = 1 << 80
-# Arrays of different strides repeat their pattern late, and nested ones multiply that.
-_MOST_ELEMENTS = 64
+# For a whole pipeline. Real blocks take a few steps for each member, however long their arrays.
 _MOST_STEPS = 300_000
 
 
@@ -81,16 +79,16 @@ class Clashes:
             self.steps_left -= 1
             if max(one.offset, other.offset) >= min(one.end, other.end):
                 continue
-            if _rank(one.shape) == _rank(other.shape) == 0:
+            if not (_grain(one) or _grain(other)):
                 yield pair
                 continue
-            key = (one.shape, other.shape, one.offset - other.offset, id(one.used), id(other.used))
+            key = (one.shape, other.shape, _distance(one, other), id(one.used), id(other.used))
             if key not in seen:
                 seen.add(key)
                 waiting.append(self._split(one, other))
 
     def _split(self, one: Piece, other: Piece) -> Iterator[tuple[Piece, Piece]]:
-        if _rank(one.shape) >= _rank(other.shape):
+        if _grain(one) >= _grain(other):
             return ((part, other) for part in self._parts(one, other))
         return ((one, part) for part in self._parts(other, one))
 
@@ -110,11 +108,11 @@ class Clashes:
                     )
                     yield Piece(field.shape, whole.offset + field.offset, used, path)
         elif isinstance(shape, Array):
-            indices = iter(range(start // shape.stride, -(-stop // shape.stride)))
-            period = lcm(shape.stride, getattr(window.shape, "stride", 1)) // shape.stride
-            for index in islice(
-                indices, min(period + 1, _MOST_ELEMENTS) if _rank(window.shape) else None
-            ):
+            indices = range(start // shape.stride, -(-stop // shape.stride))
+            if isinstance(window.shape, Array) and _grain(window):
+                # After this many elements, two arrays meet as they did before.
+                indices = indices[: lcm(shape.stride, window.shape.stride) // shape.stride + 1]
+            for index in indices:
                 offset = whole.offset + index * shape.stride
                 yield Piece(shape.element, offset, whole.used, f"{whole.path}[{index}]")
 
@@ -147,8 +145,20 @@ def _storage(shape: Shape) -> tuple[object, ...]:
     return (*steps, shape.type.kind == "pointer" or shape.name)
 
 
-def _rank(shape: Shape) -> int:
-    """Structs are taken apart first, and then arrays. What has the rank 0 is compared whole."""
+def _distance(one: Piece, other: Piece) -> tuple[int, int]:
+    """What lies wholly inside an array meets the same things one element further on."""
+    for side, (inner, outer) in enumerate(((one, other), (other, one)), 1):
+        is_inside = outer.offset <= inner.offset and inner.end <= outer.end
+        if is_inside and isinstance(outer.shape, Array) and _grain(outer):
+            return side, (inner.offset - outer.offset) % outer.shape.stride
+    return 0, one.offset - other.offset
+
+
+def _grain(piece: Piece) -> int:
+    """The coarser of two pieces is taken apart first. What has no grain is compared whole."""
+    shape = piece.shape
     if isinstance(shape, Struct):
-        return 2
-    return int(isinstance(shape, Array) and not shape.is_matrix and shape.type.kind != "vector")
+        return piece.end - piece.offset
+    if isinstance(shape, Array) and not shape.is_matrix and shape.type.kind != "vector":
+        return shape.stride
+    return 0
