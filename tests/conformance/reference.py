@@ -24,8 +24,8 @@ def inputs(pattern, *, own=True):
 def tool(name):
     prefix = os.environ.get("SPIRV_TOOLS")
     path = shutil.which(name, path=prefix and str(Path(prefix, "bin")))
-    version = path and subprocess.run([path, "--version"], capture_output=True, text=True).stdout
-    if not version or RELEASE not in version:
+    done = path and subprocess.run([path, "--version"], capture_output=True, text=True)
+    if not done or RELEASE not in done.stdout + done.stderr:  # spirv-opt answers on the second.
         raise RuntimeError(
             f"{name} {RELEASE} is missing: install micromamba, or set SPIRV_TOOLS to a "
             "prefix that has conda-forge's spirv-tools of that version"
