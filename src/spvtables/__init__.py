@@ -41,6 +41,7 @@ _device.device Device
 _device.needs vulkan_needs
 _device.profiles ProfileError
 _device.results VulkanNeed VulkanNeeds VulkanOption
+_diff.behaviour.comparing compare_runs
 _diff.diff diff
 _diff.fingerprint fingerprint
 _diff.results Diff DiffHunk DiffLine

@@ -41,6 +41,7 @@ from spvtables._device.profiles import ProfileError as ProfileError
 from spvtables._device.results import VulkanNeed as VulkanNeed
 from spvtables._device.results import VulkanNeeds as VulkanNeeds
 from spvtables._device.results import VulkanOption as VulkanOption
+from spvtables._diff.behaviour.comparing import compare_runs as compare_runs
 from spvtables._diff.diff import diff as diff
 from spvtables._diff.fingerprint import fingerprint as fingerprint
 from spvtables._diff.results import Diff as Diff
