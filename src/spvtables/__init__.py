@@ -42,6 +42,7 @@ _device.needs vulkan_needs
 _device.profiles ProfileError
 _device.results VulkanNeed VulkanNeeds VulkanOption
 _diff.behaviour.comparing compare_runs
+_diff.behaviour.results RunComparison RunDifference
 _diff.diff diff
 _diff.fingerprint fingerprint
 _diff.results Diff DiffHunk DiffLine

@@ -42,6 +42,8 @@ from spvtables._device.results import VulkanNeed as VulkanNeed
 from spvtables._device.results import VulkanNeeds as VulkanNeeds
 from spvtables._device.results import VulkanOption as VulkanOption
 from spvtables._diff.behaviour.comparing import compare_runs as compare_runs
+from spvtables._diff.behaviour.results import RunComparison as RunComparison
+from spvtables._diff.behaviour.results import RunDifference as RunDifference
 from spvtables._diff.diff import diff as diff
 from spvtables._diff.fingerprint import fingerprint as fingerprint
 from spvtables._diff.results import Diff as Diff
