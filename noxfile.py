@@ -62,10 +62,11 @@ def generate(session: nox.Session) -> None:
 
 @nox.session
 def demo(session: nox.Session) -> None:
-    """Render the tables, then decode and disassemble the example shader."""
-    install(session, "generate")
+    """Render the tables, decode and disassemble a shader, and run one that has a race."""
+    install(session, "demo")
     session.run("python", "-m", "codegen", "generate")
     session.run("python", "examples/round_trip.py", "examples/shaders/tint.spv")
+    session.run("python", "examples/find_race.py")
 
 
 @nox.session
