@@ -22,8 +22,7 @@ MODULES = [each.name for each in pkgutil.walk_packages(spvtables.__path__, "spvt
 def test_page(page, tmp_path, monkeypatch):
     monkeypatch.chdir(copy_project(tmp_path, "examples"))
     assert not blocks(page, "python"), "write it as pycon, which is run"
-    # What needs a Vulkan driver is run by conformance/check_vulkan.py.
-    assert failed_examples("\n".join(blocks(page, "pycon")).partition(">>> import wgpu")[0]) == 0
+    assert failed_examples("\n".join(blocks(page, "pycon"))) == 0
 
     for command, expected in re.findall(
         r"^\$ (.*)\n((?:[^$].*\n|\n)*)", "".join(blocks(page, "console")), re.M

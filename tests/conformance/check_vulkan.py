@@ -11,7 +11,7 @@ import wgpu
 import spvtables as spv
 from spvtables import Op, edit
 from tests.conformance import reference
-from tests.support import DATA, EXAMPLE_SHADERS, ROOT, copy_project, manual, programs, run_example
+from tests.support import DATA, EXAMPLE_SHADERS, programs, run_example
 
 NUMBERS = [0, 1, 2, 3, 8, 49, 100, 288]
 
@@ -48,12 +48,6 @@ def dispatch(data, sets, workgroups=(1,)):
 
 def run_on_vulkan(data):
     return dispatch(data, [[array("f", NUMBERS)]])[0].cast("f").tolist()
-
-
-def test_the_tutorial(tmp_path, monkeypatch):
-    monkeypatch.chdir(copy_project(tmp_path, "examples"))
-    examples = "\n".join(manual.blocks(ROOT / "docs" / "tutorial.md", "pycon"))
-    assert "import wgpu" in examples and manual.failed_examples(examples) == 0
 
 
 def test_tiled_matrix_product(tmp_path):

@@ -262,3 +262,12 @@ def test_printing():
         "ff 1099511627776 1.500000e+03",
         "7: -7 003.5% 7.000000, 0.500000",
     ]
+
+
+@pytest.mark.parametrize(("promise", "first"), [("NoSignedWrap", 4), ("NoUnsignedWrap", 8)])
+def test_a_result_that_wraps_against_its_promise_is_undefined(promise, first):
+    module = spv.decode(shader("y[i] = i * 0x20000000;"))
+    spv.edit.set_decoration(module, module.find(spv.Op.IMul)[0].result, spv.Decoration[promise])
+    with pytest.raises(spv.RunError, match="OpIMul, which wrapped") as caught:
+        y_after(module, 16, groups=2)
+    assert caught.value.findings[0].invocation == (first, 0, 0)

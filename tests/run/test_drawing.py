@@ -111,3 +111,16 @@ def test_a_branch_that_whole_quads_take_is_fine():
         "vec4 unset; color = unset; color = vec4(0); if (p.x > 2) color.x = dFdx(p.x);"
     )
     assert spv.run(module, size=(4, 2)).outputs[0][0, :, 0].tolist() == [0, 0, 1, 1]
+
+
+def test_a_helper_does_not_retry_for_ever():
+    body = "color = vec4(0); for (uint old = 1, seen; (seen = atomicCompSwap(n, old, old + 1)) != old;) old = max(seen, 1);"
+    module = fragment(body, "layout(binding = 0) buffer B { uint n; };")
+    assert spv.run(module, {"n": 1}, size=(3, 1), max_steps=50)["n"] == 4
+
+
+def test_a_demoted_invocation_knows_that_it_is_a_helper():
+    module = fragment(
+        "float a = float(gl_HelperInvocation); if (p.x < 1) demote; color = vec4(dFdx(a), dFdx(float(gl_HelperInvocation)), 0, 0);"
+    )
+    assert spv.run(module, size=(2, 2)).outputs[0][0, 1, :2].tolist() == [0, -1]

@@ -52,6 +52,14 @@ def _out_of_signed_range(t: Any, x: Any) -> Any:
     return ~t.fits(t.trunc(x), True)
 
 
+def _overflows(t: Any, x: Any, is_signed: Any) -> Any:
+    return t.saturate(x, is_signed) != x
+
+
+def _dot_overflows(t: Any, a: Any, a_signed: Any, b: Any, b_signed: Any) -> Any:
+    return _overflows(t, t.integer_dot(a, a_signed, b, b_signed, 0), a_signed)
+
+
 def _hermite(t: Any, x: Any) -> Any:
     return x * x * (3 - 2 * x)
 
@@ -255,12 +263,24 @@ def UDotAccSat_value(t: Any, a: Any, b: Any, c: Any) -> Any:
     return t.saturate(t.integer_dot(a, False, b, False, c), False)
 
 
+def UDotAccSat_undefined(t: Any, a: Any, b: Any, c: Any) -> Any:
+    return _dot_overflows(t, a, False, b, False)
+
+
 def SDotAccSat_value(t: Any, a: Any, b: Any, c: Any) -> Any:
     return t.saturate(t.integer_dot(a, True, b, True, c), True)
 
 
+def SDotAccSat_undefined(t: Any, a: Any, b: Any, c: Any) -> Any:
+    return _dot_overflows(t, a, True, b, True)
+
+
 def SUDotAccSat_value(t: Any, a: Any, b: Any, c: Any) -> Any:
     return t.saturate(t.integer_dot(a, True, b, False, c), True)
+
+
+def SUDotAccSat_undefined(t: Any, a: Any, b: Any, c: Any) -> Any:
+    return _dot_overflows(t, a, True, b, False)
 
 
 def GLSL_UMin_value(t: Any, x: Any, y: Any) -> Any:
@@ -1199,6 +1219,9 @@ UNDEFINED: dict[str, Callable[..., Any]] = {
     "BitFieldInsert": BitFieldInsert_undefined,
     "BitFieldUExtract": BitFieldUExtract_undefined,
     "BitFieldSExtract": BitFieldSExtract_undefined,
+    "UDotAccSat": UDotAccSat_undefined,
+    "SDotAccSat": SDotAccSat_undefined,
+    "SUDotAccSat": SUDotAccSat_undefined,
     "GLSL.UClamp": GLSL_UClamp_undefined,
     "SDiv": SDiv_undefined,
     "SRem": SRem_undefined,

@@ -50,7 +50,7 @@ class Stretch:
             ]
             lasts = -1 in uses or node.opcode == OP.Variable
             if not lasts:
-                freed[max(uses, default=at)].append(node)
+                freed[max([at, *uses])].append(node)
             step = preparers().get(node.name, _nothing)(node, code.m)
             steps.append((node, code.watch(node, step) if code.watch else step, lasts, freed[at]))
         return steps

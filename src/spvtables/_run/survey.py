@@ -90,17 +90,15 @@ class Survey:
         size, own, shared = self._m.group_size, 0, 0
         for node in (*self._nodes, *self.variables):
             if not isinstance(node, Variable):
-                own += (
-                    self._scalars.get(node.type) or 0
-                    if node.type.is_array or node.type.is_struct
-                    else 0
-                )
+                is_large = node.type.is_array or node.type.is_struct
+                own += is_large * (self._scalars.get(node.type) or 0)
             elif node.storage_class == STORAGE.Workgroup:
                 shared += self._m.laid_out.of(node.data_type).size * self._m.cell_bytes
             elif node.storage_class in _STORAGE - STORAGE("Uniform StorageBuffer PushConstant"):
                 own += self._scalars.get(node.data_type) or 0
         # A scalar is a Python object until the lanes differ, so few lanes save nothing.
-        needed = shared + 4 * own * max(size, 32)
+        largest = max((self._scalars.get(each) or 0 for each in self._types), default=0)
+        needed = shared + 4 * max(own * max(size, 32), largest * 32)
         if needed > MAX_RUN_MEMORY:
             raise SpirvError(
                 f"cannot run a shader whose variables take {needed:,} bytes for one workgroup; "

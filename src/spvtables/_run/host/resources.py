@@ -6,24 +6,24 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from spvtables._binary.tables.known import ADDRESSING, STORAGE
-from spvtables._core.errors import SpirvError, UnknownNameError, brief, printable, suggestion
+from spvtables._core.errors import SpirvError, brief, printable
 from spvtables._ir.declarations import Variable
 from spvtables._reflect.interface import Interface, Resource
-from spvtables._reflect.types import base_of
+from spvtables._reflect.types import Type, base_of
+from spvtables._reflect.vulkan import DescriptorType
 from spvtables._run.addresses import buffer_address
 from spvtables._run.host.arrays import Block, contents_of
+from spvtables._run.host.slots import Slot, Slots, described, spelled_out
 from spvtables._run.machine import Machine
 from spvtables._run.memory.buffers import BufferArray, Buffers
 from spvtables._run.memory.pointers import Pointer, Region, variable_name
 from spvtables._run.results import Keyed
 from spvtables._run.variables import Globals
 
-Slot = tuple[int, int]
+# Gives something back as it is after the run.
+Restore = Callable[[], Any]
 
-
-def described(resource: Resource) -> str:
-    name = f"{printable(resource.name)} " if resource.name else ""
-    return f"{name}({resource.set}, {resource.binding})"
+_BOUND_BY_THE_HOST = STORAGE("Uniform UniformConstant StorageBuffer")
 
 
 class Resources:
@@ -32,167 +32,137 @@ class Resources:
     def __init__(
         self, m: Machine, interface: Interface, used: list[Variable], transpose: bool | None
     ) -> None:
-        self._m, self._interface, self._transpose = m, interface, transpose
+        self._m, self._interface, self._transpose, self._used = m, interface, transpose, used
         self._variables = {each.id: each for each in m.program.variables}
-        self._used = {each.id for each in used}
+        self._slots = Slots(interface.resources, {each.id for each in used})
         self._buffers: Buffers = m.part(Buffers)
         self._bound = m.part(Globals).bound
         self._has_addresses = m.program.addressing_model == ADDRESSING.PhysicalStorageBuffer64
-        self._in_slot: dict[Slot, list[Resource]] = {}
-        for each in sorted(interface.resources, key=lambda each: each.id not in self._used):
-            self._in_slot.setdefault((each.set, each.binding), []).append(each)
         # The keys of each thing given, how to get it back, and the regions that hold it.
-        self._given: list[tuple[list[Any], Callable[[], Any], list[Region]]] = []
+        self._given: list[tuple[list[Any], Restore, list[Region]]] = []
 
     def bind(self, given: Mapping[Any, Any], push_constants: Any) -> None:
-        slots: dict[Slot, Any] = {}
+        keys: dict[Slot, Any] = {}
         for key, value in given.items():
-            slot = self._slot_of(key)
-            if slot in slots:
-                raise SpirvError(
-                    f"{brief(slots[slot])} and {brief(key)} are one resource; give one"
-                )
+            slot = self._slots.find(key)
+            if slot is None and not (self._has_addresses and isinstance(key, str)):
+                raise self._slots.unknown(key)
             if slot is None:
-                self._add_buffers([key], [value], [], is_array=False)
-            else:
-                slots[slot] = key
-                self._bind_slot([key, slot, *self._names_of(slot)], self._in_slot[slot], value)
-        for slot, (first, *_) in self._in_slot.items():
-            if slot not in slots and first.id in self._used:
-                kind = str(first.kind.name).lower().replace("_", " ")
-                others = [brief(key) for key in given if key not in slots.values()]
-                hint = f"; {', '.join(others)} names no resource" * bool(others)
-                raise SpirvError(
-                    f"the shader needs the {kind} {described(first)}: {_spelled(first.type)}{hint}"
+                self._given.append(([key], *self._bind_buffers(key, [value], [])))
+            elif keys.setdefault(slot, key) is key:
+                self._given.append(
+                    ([key, *self._slots.keys_of(slot)], *self._bind_slot(key, slot, value))
                 )
+            else:
+                raise SpirvError(f"{brief(keys[slot])} and {brief(key)} are one resource; give one")
+        for slot in filter(self._slots.is_needed, self._slots):
+            if slot not in keys:
+                self._do_without(slot, [key for key in given if key not in keys.values()])
         self._push(push_constants)
-        for id in self._used - {each.id for each in self._bound}:
-            if self._variables[id].storage_class in STORAGE(
-                "Uniform UniformConstant StorageBuffer"
-            ):
+        for each in self._used:
+            if each.storage_class in _BOUND_BY_THE_HOST and each not in self._bound:
                 raise SpirvError(
-                    f"cannot run a shader with {variable_name(self._variables[id])}, which has no binding"
+                    f"cannot run a shader with {variable_name(each)}, which has no binding"
                 )
         self._buffers.fill()
 
-    def _names_of(self, slot: Slot) -> list[str]:
-        """A variable's name, its block's, and for a block of one member, that member's."""
-        names = []
-        for each in self._in_slot[slot]:
-            members = each.type.members
-            names += [each.name, each.type.name, members[0].name if len(members) == 1 else None]
-        return [each for each in names if each]
-
-    def _slot_of(self, key: Any) -> Slot | None:
-        if isinstance(key, tuple) and key in self._in_slot:
-            return key
-        by_own_name = [
-            slot for slot, own in self._in_slot.items() if any(x.name == key for x in own)
-        ]
-        found = by_own_name or [slot for slot in self._in_slot if key in self._names_of(slot)]
-        found = [slot for slot in found if self._in_slot[slot][0].id in self._used] or found
-        if len(found) > 1:
+    def _do_without(self, slot: Slot, strays: list[Any]) -> None:
+        """Only a sampler may be missing, since a texture says how it is sampled."""
+        first = self._slots[slot][0]
+        if any(each.kind != DescriptorType.SAMPLER for each in self._slots[slot]):
+            kind = str(first.kind.name).lower().replace("_", " ")
+            hint = "".join(f"; {brief(key)} names no resource" for key in strays)
             raise SpirvError(
-                f"{brief(key)} names the resources at {' and '.join(map(str, found))}; use (set, binding)"
+                f"the shader needs the {kind} {described(first)}: {spelled_out(first.type)}{hint}"
             )
-        if found or (self._has_addresses and isinstance(key, str)):
-            return found[0] if found else None
-        names = [name for slot in self._in_slot for name in self._names_of(slot)]
-        hint = printable(suggestion(key, names)) if isinstance(key, str) else ""
-        listed = ", ".join(described(each[0]) for each in self._in_slot.values()) or "none"
-        raise UnknownNameError(
-            f"the shader has no resource {brief(key)}{hint or f'; it has {listed}'}"
+        self._bind_slot(
+            slot, slot, [None] * (first.count or 1) if self._is_array([first]) else None
         )
 
-    def _bind_slot(self, keys: list[Any], resources: list[Resource], value: Any) -> None:
-        resources = [each for each in resources if each.id in self._used] or resources[:1]
+    def _is_array(self, resources: list[Resource]) -> bool:
+        return any(self._variables[each.id].data_type.is_array for each in resources)
+
+    def _bind_slot(self, key: Any, slot: Slot, value: Any) -> tuple[Restore, list[Region]]:
+        resources = self._slots[slot]
         variables = [self._variables[each.id] for each in resources]
-        is_array, values = any(each.data_type.is_array for each in variables), [value]
-        if is_array:
-            count = max(each.count or 0 for each in resources)
-            if not isinstance(value, list | tuple) or len(value) < count:
-                raise SpirvError(
-                    f"{described(resources[0])} is an array, and needs a list of {count or 'any number of'} items"
-                )
-            if len(value) > count and all(each.count for each in resources):
-                raise SpirvError(
-                    f"{described(resources[0])} is an array of {count}, but the list has {len(value)} items"
-                )
-            values = list(value)
+        is_array = self._is_array(resources)
+        values = _items(resources, value) if is_array else [value]
         if variables[0].storage_class != STORAGE.UniformConstant:
-            self._add_buffers(keys, values, resources, is_array)
-            return
+            return self._bind_buffers(key, values, resources)
         from spvtables._run.images.binding import bind_images
 
         handles, results = bind_images(
             self._m, list(zip(variables, resources, strict=True)), values
         )
         self._bound.update(zip(variables, handles, strict=True))
-        self._given.append((keys, results if is_array else lambda: results()[0], []))
+        return results if is_array else lambda: results()[0], []
 
-    def _add_buffers(
-        self, keys: list[Any], values: list[Any], resources: list[Resource], is_array: bool
-    ) -> None:
-        variables = [self._variables[each.id] for each in resources]
-        blocks = [
-            self._block(described(x), x.type, own)
-            for x, own in zip(resources, variables, strict=True)
-        ]
+    def _bind_buffers(
+        self, key: Any, values: list[Any], resources: list[Resource]
+    ) -> tuple[Restore, list[Region]]:
+        """A buffer that is reached only by its address has no `resources`."""
+        blocks = {
+            (variable := self._variables[each.id]): self._block(
+                described(each), each.type, variable
+            )
+            for each in resources
+        }
+        is_array = self._is_array(resources)
         is_written = self._has_addresses or any(each.writes for each in resources)
-        name = variable_name(variables[0]) if variables else printable(keys[0])
+        name = variable_name(next(iter(blocks))) if blocks else printable(key)
         added = [
-            self._add(f"{name}[{at}]" if is_array else name, x, blocks, is_written)
-            for at, x in enumerate(values)
+            self._add(
+                f"{name}[{at}]" if is_array else name, value, list(blocks.values()), is_written
+            )
+            for at, value in enumerate(values)
         ]
         regions = [region for region, _ in added]
-        for variable, block in zip(variables, blocks, strict=True):
+        for variable, block in blocks.items():
             self._bound[variable] = (
                 BufferArray(self._buffers, name, regions, block.shape)
                 if variable.data_type.is_array
                 else Pointer(self._buffers, regions[0], block.shape)
             )
-        if self._has_addresses and not is_array:
-            owner = self._buffers.addressed.setdefault(buffer_address(keys[0]), regions[0])
+        if is_array:
+            return lambda: [restore() for _, restore in added], regions
+        if self._has_addresses:
+            owner = self._buffers.addressed.setdefault(buffer_address(key), regions[0])
             if owner is not regions[0]:
-                raise SpirvError(f"by chance {brief(keys[0])} has another's address; rename it")
+                raise SpirvError(f"by chance {brief(key)} has another's address; rename it")
+        return added[0][1], regions
 
-        def result() -> Any:
-            found = [restore() for _, restore in added]
-            return found if is_array else found[0]
-
-        self._given.append((keys, result, regions))
-
-    def _block(self, name: str, type: Any, variable: Variable) -> Block:
+    def _block(self, name: str, type: Type, variable: Variable) -> Block:
         shape = self._m.laid_out.of(variable.data_type.without_arrays)
         return Block(name, type, shape, self._m.cell_bytes)
 
     def _add(
         self, name: str, value: Any, blocks: list[Block], is_written: bool
-    ) -> tuple[Region, Callable[[], Any]]:
+    ) -> tuple[Region, Restore]:
         data, restore = contents_of(value, blocks, self._transpose)
-        for block in blocks:
-            if len(data) < (needed := base_of(block.type) + block.shape.size * block.cell_bytes):
-                raise SpirvError(
-                    f"{block.name} needs {needed:,} bytes for {_spelled(block.type)}, but has {len(data):,}"
-                )
         buffers, size = self._buffers, len(data)
+        for block in blocks:
+            if size < (needed := base_of(block.type) + block.shape.size * block.cell_bytes):
+                raise SpirvError(
+                    f"{block.name} needs {needed:,} bytes for {spelled_out(block.type)}, but has {size:,}"
+                )
         region = buffers.add(name, blocks[0].shape if blocks else None, data, is_written)
         start = region.start * self._m.cell_bytes
         return region, lambda: restore(buffers.bytes[start : start + size])
 
     def _push(self, value: Any) -> None:
-        used = [each for each in self._interface.push_constants if each.id in self._used]
-        if value is not None and not self._interface.push_constants:
+        is_given = value is not None and not (isinstance(value, bytes) and not value)
+        if is_given and not self._interface.push_constants:
             raise SpirvError("the shader has no push constants")
-        for each in used:
-            if value is None:
-                raise SpirvError(f"the shader needs push constants: {_spelled(each.type)}")
-            variable = self._variables[each.id]
+        for each in self._interface.push_constants:
+            if (variable := self._variables[each.id]) not in self._used:
+                continue
+            if not is_given:
+                raise SpirvError(f"the shader needs push constants: {spelled_out(each.type)}")
             block = self._block("the block of push constants", each.type, variable)
             region = self._add(variable_name(variable), value, [block], is_written=False)[0]
-            pointer = Pointer(self._buffers, region, block.shape)
-            self._bound[variable] = pointer.moved(
-                block.shape, base_of(each.type) // block.cell_bytes
+            base = base_of(each.type) // block.cell_bytes
+            self._bound[variable] = Pointer(self._buffers, region, block.shape).moved(
+                block.shape, base
             )
 
     @property
@@ -212,6 +182,14 @@ class Resources:
         )
 
 
-def _spelled(type: Any) -> str:
-    members = [f"{each.type} {printable(each.key)};" for each in type.members[:8]]
-    return f"{{ {' '.join(members)}{' ...' * (len(type.members) > 8)} }}" if members else str(type)
+def _items(resources: list[Resource], value: Any) -> list[Any]:
+    count = max(each.count or 0 for each in resources)
+    is_open = not all(each.count for each in resources)
+    if isinstance(value, list | tuple) and (
+        len(value) == count or (is_open and len(value) > count)
+    ):
+        return list(value)
+    items = "items" if is_open else f"{count} items"
+    raise SpirvError(
+        f"{described(resources[0])} is an array of descriptors, and needs a list of {items}"
+    )

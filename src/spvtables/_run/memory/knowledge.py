@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from spvtables._core.limits import MAX_ORDER_SEARCH
 
 
@@ -50,11 +52,11 @@ class Searches:
         if root is not self._root:
             self._root, self._waiting, self._seen = root, [root], {root}
             self._ticks: dict[int, int] = {}
-            self._groups: dict[int, Release] = {}
+            self._groups: dict[int, Any] = {}
         group, place = divmod(invocation, self._group_size)
         while EVERYTHING not in self._seen and self._budget > 0:
             shown = self._groups.get(group)
-            if self._ticks.get(invocation, 0) > tick or (shown and shown.published[place] > tick):
+            if self._ticks.get(invocation, 0) > tick or (shown is not None and shown[place] > tick):
                 return True
             if not self._waiting:
                 return False
@@ -67,8 +69,8 @@ class Searches:
             self._ticks[release.invocation] = max(
                 self._ticks.get(release.invocation, 0), release.tick
             )
-            if release.tick >= self._groups.get(release.group, release).tick:
-                self._groups[release.group] = release
+            shown = self._groups.get(release.group, release.published)
+            self._groups[release.group] = np.maximum(shown, release.published)
         for parent in knowledge.parents:
             if parent not in self._seen:
                 self._seen.add(parent)

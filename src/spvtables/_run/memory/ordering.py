@@ -141,6 +141,10 @@ class Order:
             return EVERYTHING
         start = lane - lane % m.group_size
         shown = self._published[WORKGROUP][start : start + m.group_size]
+        if self._met is not self._never:
+            mates = np.arange(start, start + len(shown))
+            together = self._subgroup_of(mates) == self._subgroup_of(lane)
+            shown = np.where(together, self._published[SUBGROUP][mates], shown)
         release = Release(m.first + lane, tick, (m.first + lane) // m.group_size, shown)
         return Knowledge(release, self._known.get(lane), earlier)
 

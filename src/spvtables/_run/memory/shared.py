@@ -62,6 +62,8 @@ class SharedMemory(Memory):
         cells = self.cells_of(pointer)
         if self.shadow and pointer.region.is_written:
             self.shadow.note(site, self.real(chosen), cells, shape.cells)
+        if chosen is None and cells.ndim and 8 * m.active.count < m.lanes:
+            chosen = m.active  # So few are quicker to read by themselves.
         fill: Callable[[Lanes], Lanes] | None = None
         if chosen is not None:
             cells, fill = chosen.each_of(cells), chosen.spread

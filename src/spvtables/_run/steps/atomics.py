@@ -71,7 +71,8 @@ class Atomic:
     def __call__(self, r: Registers) -> Value:
         m, site, pointer = self._m, self._site, self._pointer(r)
         memory: SharedMemory = pointer.memory
-        who, cells = memory.real(pointer.usable(site)), memory.cells_of(pointer)
+        chosen, cells = pointer.usable(site), memory.cells_of(pointer)
+        who = memory.real(chosen)
         operands = [r[each] for each in self._operands] or [self._dtype.type(1)]
         if memory.is_buffer:
             m.defined(tuple(operands), site.node, lambda lane: f"writes to {pointer.name(lane)}")
@@ -87,7 +88,17 @@ class Atomic:
             if isinstance(self._update, CompareExchange):
                 wrote = old == given[1]
             causes = self._pass_causes(memory, who, own, at, shape.size, values)
-            found.append(marked(who.spread(old.view(self._dtype)), causes))
+            result = who.spread(old.view(self._dtype))
+            if (
+                m.helpers is not None
+            ):  # A helper only looks, which is enough to end a loop that retries.
+                helpers = (chosen or m.active).where(m.helpers)
+                result = np.where(
+                    m.helpers,
+                    helpers.spread(memory.view(self._dtype)[at:][helpers.each_of(cells)]),
+                    result,
+                )
+            found.append(marked(result, causes))
         if memory.shadow:
             memory.shadow.order.atomic(
                 lambda: [(id(memory), x) for x in own.tolist()],

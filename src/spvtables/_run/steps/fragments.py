@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from spvtables._analysis.values.library import componentwise
+from spvtables._binary.tables.known import BUILT_IN, DECORATION
 from spvtables._ir.nodes import Node
 from spvtables._run.lanes import quads
 from spvtables._run.lanes.dtypes import Lanes
@@ -13,6 +14,7 @@ from spvtables._run.machine import Machine, Registers, Step
 from spvtables._run.memory.sites import Site
 from spvtables._run.steps.composites import also_undefined
 from spvtables._run.steps.registry import runs
+from spvtables._run.variables import Globals
 
 
 @runs(" ".join(x + y for x in ("DPdx", "DPdy", "Fwidth") for y in ("", "Fine", "Coarse")))
@@ -59,6 +61,9 @@ def demote(node: Node, m: Machine) -> Step:
     def step(r: Registers) -> None:
         m.discarded = m.discarded | m.active.mask
         m.helpers = m.active.mask if m.helpers is None else m.helpers | m.active.mask
+        for variable, pointer in m.part(Globals).items():
+            if variable.decoration_value(DECORATION.BuiltIn) == BUILT_IN.HelperInvocation:
+                pointer.memory.store(pointer, None, m.helpers)
 
     return step
 

@@ -12,6 +12,7 @@ from spvtables._binary.operands.walker import set_bits
 from spvtables._binary.tables.known import DECORATION, OP, STORAGE
 from spvtables._ir.declarations import NO_TYPE, Type, Variable
 from spvtables._ir.nodes import Node
+from spvtables._run.computation import Computation
 from spvtables._run.lanes.dtypes import cast, dtype_of, signed
 from spvtables._run.lanes.values import Reference, Undefined, Value
 from spvtables._run.machine import Machine, Registers, Step
@@ -20,7 +21,6 @@ from spvtables._run.memory.pointers import Pointer
 from spvtables._run.memory.private import PrivateMemory
 from spvtables._run.memory.shapes import Shape
 from spvtables._run.memory.sites import ACCESS, Site
-from spvtables._run.steps.arithmetic import Computation
 from spvtables._run.steps.registry import runs
 from spvtables._run.variables import Starts
 
