@@ -6,6 +6,10 @@ import spvtables as spv
 from tests.support import DATA, EXAMPLE_SHADERS
 
 TINT, FLOW = EXAMPLE_SHADERS / "tint.spv", DATA / "shaders" / "flow.spv"
+SOME, GROWN, VARIANT = (
+    DATA / "edits" / f"{name}.spv"
+    for name in ("freeze-some.comp", "grown-array.comp", "variant.frag")
+)
 
 
 @pytest.mark.parametrize(
@@ -72,6 +76,27 @@ TINT, FLOW = EXAMPLE_SHADERS / "tint.spv", DATA / "shaders" / "flow.spv"
             "SpecId",
         ),
         (DATA / "shaders" / "resources.spv", ["--strip-nonsemantic"], "OpName", "NonSemantic"),
+        (TINT, ["--add", "%f = OpTypeFloat 64"], "OpCapability Float64", "Flat"),
+        (TINT, ["--replace-uses", "20=7", "--allow-invalid"], "%v4float\n", "Flat"),
+        (SOME, ["--set-spec-constant", "FANCY=true"], "%FANCY = OpSpecConstantTrue", "False"),
+        (
+            SOME,
+            ["--set-spec-constant", "1=true", "--freeze-spec-constants", "--only-given"],
+            "SpecId 0",
+            "SpecId 1",
+        ),
+        (VARIANT, ["--freeze-spec-constants", "--optimize"], "%base", "%detail"),
+        (VARIANT, ["--freeze-spec-constants", "--optimize", "--keep-resources"], "%detail", "Bool"),
+        (GROWN, ["--set-version", "1.5"], "StorageBuffer", "BufferBlock"),
+        (GROWN, ["--set-version", "vulkan1.1spv1.4"], "Version: 1.4", "BufferBlock"),
+        (
+            GROWN,
+            ["--set-spec-constant", "4=5", "--set-decoration", "Filter.1=Offset,20"],
+            "t 5",
+            "t 8",
+        ),
+        (TINT, ["--keep-entry-point", "main:fragment", "--add", "%b = OpTypeBool"], "main", "Bool"),
+        (TINT, ["--keep-entry-point", "none", "--ignore-missing"], "OpEntryPoint", "Flat"),
         (TINT, ["--strip-debug", "--compact-ids"], "OpEntryPoint Fragment %2", "OpName"),
     ],
 )
@@ -103,12 +128,37 @@ def test_each_edit(spvtables, shader, flags, present, absent):
         (["--add", "OpNothing"], 1, "cannot add"),
         (["--add", 'OpName %nobody "a"'], 1, "no id 'nobody'"),
         (["--add", "%f = OpTypeFloat 32", "--validate"], 1, "not valid"),
+        (["--replace-uses", "20=7"], 1, "--allow-invalid writes it"),
+        (["--set-decoration", "Tint.0=Offset,2"], 1, "not valid for vulkan1.0"),
+        (["--set-version", "1.4", "--target-env", "vulkan1.1"], 1, "not valid for vulkan1.1"),
+        (["--set-version", "1.9"], 2, "expected 1.0 to 1.6"),
+        (["--compact-ids", "--validate", "--allow-invalid"], 2, "not allowed with"),
+        (["--freeze-spec-constants", "--only-given"], 2, "goes with"),
+        (["--set-spec-constant", "fog=1"], 1, "no specialisation constant has the name 'fog'"),
+        (["--keep-entry-point", "main:vertex"], 1, "no entry point"),
     ],
 )
 def test_refusals(spvtables, tmp_path, flags, status, message):
     result = spvtables("edit", TINT, "-o", "out.spv", *flags)
     assert (result.status, list(tmp_path.iterdir())) == (status, [])
     assert message in result.err
+
+
+@pytest.mark.parametrize("more", [[], ["--freeze-spec-constants"], ["--validate"]])
+def test_a_good_file_is_not_replaced_by_a_bad_one(spvtables, more):
+    shutil.copy(GROWN, "a.spv")
+    result = spvtables("edit", "a.spv", "--set-spec-constant", "TAPS=5", "-o", "a.spv", *more)
+    assert (result.status, "member 1 of" in result.err) == (1, True)
+    assert spv.load("a.spv") == spv.load(GROWN)
+
+
+def test_an_invalid_input_is_edited_unless_validity_is_demanded(spvtables):
+    module = spv.load(TINT)
+    del module[0]
+    spv.save(module, "a.spv")
+    assert spvtables("edit", "a.spv", "--compact-ids").status == 0
+    assert spvtables("edit", "a.spv", "--compact-ids", "--validate").status == 1
+    assert spvtables("edit", "a.spv", "--declare-missing", "--validate").status == 0
 
 
 def test_a_folder_in_place(spvtables, tmp_path):

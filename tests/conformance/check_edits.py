@@ -11,7 +11,8 @@ from spvtables import Op, edit
 from tests.conformance import reference
 from tests.support import random_edits
 from tests.support.random_edits import flags_for, vulkan_for
-from tests.support.rule_cases import VALID_FILES, valid_module
+from tests.support.rule_cases import VALID_FILES, options_of, valid_module
+from tests.support.version_cases import CASES
 
 MODULES = reference.inputs("*.spv") + reference.inputs("*.spvasm")
 MOST_PLACES = 300
@@ -145,7 +146,7 @@ VERSIONS = [(1, minor) for minor in range(7)]
 TOO_NEW = (
     "OpGroupNonUniform OpPtrEqual OpPtrNotEqual OpPtrDiff SPV_EXT_mesh_shader SPV_KHR_ray_tracing "
     "SPV_KHR_vulkan_memory_model SPV_KHR_workgroup_memory_explicit_layout SPV_QCOM_ SPV_NV_ "
-    "GroupNonUniform TaskPayloadWorkgroupEXT"
+    "GroupNonUniform TaskPayloadWorkgroupEXT NamedBarrier OpExecutionModeId"
 ).split()
 
 
@@ -153,6 +154,11 @@ TOO_NEW = (
 def test_every_version_is_valid_or_refused_by_name(path):
     """With SPVTABLES_ALL_PAIRS=1 it goes on from each version to all others, and not just to one."""
     original, flags = valid_one(path)
+    if any(
+        e.rule == "unsupported-capability"
+        for e in spv.validate(original, **options_of(flags)).warnings
+    ):
+        flags = []  # It passed only because vulkan1.1spv1.4 has no list of capabilities.
     chance, verdicts = random.Random(f"{SEED} {path.name}"), {}
 
     def moved(module, version):
@@ -174,6 +180,14 @@ def test_every_version_is_valid_or_refused_by_name(path):
         if between := moved(original, first):
             for second in VERSIONS if ALL_PAIRS else [chance.choice(VERSIONS)]:
                 moved(between, second)
+
+
+@pytest.mark.parametrize("case", [e for e in CASES if not e.refusal], ids=lambda e: e.title)
+def test_the_stored_cases_of_versions(case):
+    flags = flags_for(module := case.module(), reference.is_valid)
+    assert flags is not None
+    edit.set_version(module, case.new)
+    assert reference.is_valid(spv.encode(module), *(vulkan_for(case.new) if flags else ()))
 
 
 @pytest.mark.parametrize("path", MODULES, ids=str)

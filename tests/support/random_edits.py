@@ -11,6 +11,8 @@ USUAL = (
 NonWritable NonReadable Restrict Aliased NoContraction NoSignedWrap SpecId Flat Component Block
 Alignment UserSemantic UserTypeGOOGLE BuiltIn Coherent RowMajor Index FPRoundingMode""".split()
 )
+# The reference cannot read that one.
+EVERY = [name for name in Decoration.__members__ if not name.startswith("InitMode")]
 RELAXATIONS = ([], ["--relax-block-layout"], ["--scalar-block-layout"])
 # The oldest Vulkan that takes each version of SPIR-V.
 VULKAN = {0: "1.0", 1: "1.1", 2: "1.1", 3: "1.1", 4: "1.1spv1.4", 5: "1.2", 6: "1.3"}
@@ -81,7 +83,7 @@ def _parameters(module, chance, kind):
 
 
 def _decorate(module, chance):
-    kind = Decoration[chance.choice(chance.choice([USUAL, USUAL, list(Decoration.__members__)]))]
+    kind = Decoration[chance.choice(chance.choice([USUAL, USUAL, EVERY]))]
     place = chance.choice(["any", "variable", "member"])
     if place == "member":
         struct = chance.choice(module.find(Op.TypeStruct))

@@ -13,10 +13,12 @@ from spvtables._binary.tables.known import ADDRESSING, CAPABILITY, MEMORY_MODEL,
 from spvtables._core.errors import EditError
 from spvtables._edit.safety import make, may_hide_ids, not_understood, whole_edit
 from spvtables._edit.sections import add_instruction
+from spvtables._validate.driver import run_checks
 from spvtables._validate.needs import unmet_needs
+from spvtables._validate.options import Options, environment
 from spvtables._validate.report import ValidationError
 from spvtables._validate.validate import validate
-from spvtables._validate.validation import Need
+from spvtables._validate.validation import Need, Unmet
 
 # The newest, which takes every version of SPIR-V.
 _ANY_VULKAN = "vulkan1.4"
@@ -75,7 +77,7 @@ def _meet_needs(module: Module, target_env: str | None) -> bool:
     while needs := unmet_needs(module, target_env):
         declarations = list(_Chooser(module).meet(needs))
         if not declarations:
-            raise _version_error(module, needs)
+            raise _version_error(module, needs, target_env)
         added += [add_instruction(module, make(module, *each)) for each in declarations]
     capabilities = {each.words[1]: each for each in added if each._number == OP.Capability}
     for implied in {other for each in capabilities for other in with_implied(each) - {each}}:
@@ -165,13 +167,11 @@ def _extension_cost(name: str) -> int:
     return 0 if name.startswith("SPV_KHR_") else 1 if name.startswith("SPV_EXT_") else 2
 
 
-def _version_error(module: Module, needs: list[Need]) -> EditError:
-    versions = [need.version for need in needs if need.version]
-    if not versions:
+def _version_error(module: Module, needs: list[Need], target_env: str | None) -> EditError:
+    if not (versions := [need.version for need in needs if need.version]):
         return EditError("the module uses something that no declaration allows; see validate()")
-    return EditError(
-        "the module needs SPIR-V {}.{}, but is {}.{}; ".format(
-            *max(versions), *module.header.version
-        )
-        + "call set_version(), or ask validate() what needs that"
-    )
+    v = run_checks(module, environment(target_env), Options())
+    unmet = [each for _, each in v.problems + v.warnings if isinstance(each, Unmet)]
+    causes = [each.message for each in unmet if each.need.version == max(versions)]
+    summary = "the module needs SPIR-V {}.{}, but is {}.{}"
+    return EditError(": ".join([summary.format(*max(versions), *v.version), *causes[:1]]))

@@ -48,8 +48,10 @@ def can_add(module: Module, new: Instruction) -> bool:
         if not all(_is_global(module.definition(id)) for id in new.ids):
             return False
         # What 8-bit and 16-bit numbers may do depends on all their uses.
-        parts = [types[id] for id in new.ids]
+        parts = [types[id] if types[id].id else types.of_value(id) for id in new.ids]
         if any(types.contains(each, _is_special, through_pointers=True) for each in parts):
+            return False
+        if any(_is_built_in(module, id) for id in new.ids):
             return False
         is_value = opcode in _VALUES and not types.contains(parts[0], _is_pointer)
         if not (is_value or _is_plain_type(module, new, parts) or _is_own(module, new)):
@@ -89,6 +91,15 @@ def _is_global(definition: Instruction | None) -> bool:
     return definition is not None and section_of(definition) == GLOBALS
 
 
+def _is_built_in(module: Module, id: int) -> bool:
+    """Whatever mentions a built-in, or the block that holds some, comes under its rules."""
+    lookups = Lookups.of(module)
+    type = lookups.types[id]
+    inner = (type.element if type.is_pointer else type).without_arrays
+    has = lookups.annotations.has
+    return has(id, DECORATION.BuiltIn) or has(inner.id, DECORATION.BuiltIn, member=0)
+
+
 def _is_pointer(type: TypeInfo) -> bool:
     return type.is_pointer
 
@@ -102,6 +113,8 @@ def _is_special(type: TypeInfo) -> bool:
 def _is_plain_type(module: Module, new: Instruction, parts: list[TypeInfo]) -> bool:
     if new._number == OP.TypeStruct:  # Not every struct may stand in another.
         return not any(part.without_arrays.is_struct for part in parts)
+    if new._number == OP.TypeArray:
+        return Lookups.of(module).types.fixed_integer(new.words[3]) is not None
     if new._number in _MAY_REPEAT:
         return True
     return new._number in _TYPES and not module._index(_by_content).count(_by_content(new)[0])

@@ -14,6 +14,7 @@ from spvtables._edit.spec_constants import with_defaults
 from spvtables._validate.causes import causes
 from spvtables._validate.driver import run_checks
 from spvtables._validate.options import Options, environment, with_implied
+from spvtables._validate.structure.features import UNSUPPORTED_CAPABILITY
 from spvtables._validate.validation import Validation
 
 Version = tuple[int, int]
@@ -67,6 +68,8 @@ class Standard:
         """The same for a module that changes its version: the oldest release that takes it."""
         if old == new or self.target_env is None:
             return self
+        if UNSUPPORTED_CAPABILITY.name in (self.tolerated or ()):
+            return replace(self, target_env=None)  # It only passed for want of a check.
         env = environment(self.target_env)
         before, after = (_releases(env.is_opencl, each) for each in (old, new))
         # One that needed more than its version does keeps that release.
