@@ -12,6 +12,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True, scope="session")
+def caches_of_our_own(tmp_path_factory):
+    """Drivers and other programs that the tests start would keep theirs in the home folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("caches")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def no_check_crashes(monkeypatch):
     """A crash must not pass for the verdict "invalid". Gives the function that reports one."""

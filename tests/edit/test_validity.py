@@ -140,6 +140,14 @@ def test_a_block_of_built_ins_gets_no_other_storage_class():
     assert_refused(module, "must be in Input or Output", edit.add_instruction, pointer)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_decorations_that_exclude_each_other(order):
+    module, (first, second) = tint(), (Decoration.Restrict, Decoration.Aliased)[::order]
+    picture = spv.reflect(module).resources[0].id
+    edit.set_decoration(module, picture, first)
+    assert_refused(module, "cannot have both", edit.set_decoration, picture, second)
+
+
 def test_a_shader_does_not_become_a_kernel():
     module, ids = named("OpCapability Linkage\n%own = OpVariable %ptr_Private_int Private")
     assert_refused(module, "Kernel", edit.set_decoration, ids["own"], Decoration.Alignment, 4)

@@ -22,6 +22,8 @@ _INDEPENDENT = DECORATION(
 )
 _TEXTS = DECORATION("UserSemantic UserTypeGOOGLE")
 _ACCESS = DECORATION("NonWritable NonReadable")
+_OPPOSITES = {kind: facts.excludes for kind, facts in DECORATIONS.items() if facts.excludes}
+_OPPOSITES |= {other: kind for kind, other in _OPPOSITES.items()}
 _BETWEEN_STAGES = STORAGE("Input Output")
 _BYTE_BITS, _LOCATION_BITS = 8, 128
 # Every layout of a number or a vector fits into this many bytes.
@@ -39,8 +41,7 @@ def can_decorate(module: Module, new: Instruction, *, replacing: bool) -> bool:
         return True
     if module._index(_by_listed_id).count(subject[0]):
         return False
-    excluded = DECORATIONS[kind].excludes if kind in DECORATIONS else None
-    if statements.count((*subject, excluded)):
+    if statements.count((*subject, _OPPOSITES.get(kind))):
         return False
     if kind == DECORATION.Offset:
         is_safe = new._number == OP.MemberDecorate and _has_room(module, *subject, new.words[-1])
