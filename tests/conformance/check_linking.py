@@ -64,19 +64,27 @@ def programs():
         try:
             is_text = path.suffix == ".spvasm"
             data = spv.assemble(reference.text_of(path)) if is_text else path.read_bytes()
-            if len(data) <= _LARGEST and spv.validate(module := spv.decode(data)).ok:
-                if module.find(Op.EntryPoint) and not linkage_of(module):
-                    found[path] = module
+            module = spv.decode(data, max_size=_LARGEST)
+            if spv.validate(module).ok and module.find(Op.EntryPoint) and not linkage_of(module):
+                found[path] = module
         except spv.SpirvError:
             continue
     return found
 
 
 def code_of(module):
-    """How often each instruction stands in the functions that an entry point reaches."""
+    """How often each instruction stands in the functions that an entry point reaches.
+
+    Extended instructions without a value do not count, since spirv-link adds debug scopes.
+    """
     graph = spv.call_graph(module)
     reached = (each for each in module.functions() if graph.is_reachable(each.id))
-    names = (each.name for function in reached for each in function.instructions)
+    names = (
+        each.name
+        for function in reached
+        for each in function.instructions
+        if not (each.opcode == Op.ExtInst and module.definition(each.type).opcode == Op.TypeVoid)
+    )
     return Counter(name.replace("CopyLogical", "CopyObject") for name in names)
 
 
@@ -95,7 +103,7 @@ def test_a_module_that_is_split_links_back_to_itself(tmp_path):
             assert is_valid(linked, *VULKAN) or not is_valid(module, *VULKAN), path
             assert code_of(linked) == code_of(module), path
             assert all(map(spv.same_layout, interfaces(module), interfaces(linked))), path
-            if peer := theirs(tmp_path, halves):
+            if (peer := theirs(tmp_path, halves)) and is_valid(peer):
                 assert code_of(linked) == code_of(peer) and len(linked) <= len(peer), path
     print(f"\n{count} modules were split and linked")
     assert count
@@ -123,7 +131,10 @@ def test_two_programs_keep_their_interfaces(tmp_path):
             path,
             other,
         )
-        before = [face for module in pair for face in interfaces(module)]
+        raised = [module.copy() for module in pair]
+        for module in raised:
+            spv.edit.set_version(module, linked.header.version)
+        before = [face for module in raised for face in interfaces(module)]
         for old, new in zip(before, interfaces(linked), strict=True):
             # Specialisation constants belong to a module as a whole.
             changes = [

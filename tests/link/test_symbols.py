@@ -2,6 +2,7 @@
 
 import pickle
 
+import numpy
 import pytest
 
 import spvtables as spv
@@ -157,3 +158,21 @@ def test_bad_input():
 def test_a_name_stays_text():
     user = shader(imported("f").replace('"f"', '"\x1b[2J"'))
     assert refusal(user, library(exported("f"))).isprintable()
+
+
+def test_a_kernel_runs_with_a_library_that_the_builder_made():
+    b = spv.Builder(version=(1, 5))
+    with b.function(b.f32, b.f32, b.u32, export="power") as (_, base, exponent):
+        result = b.carry(b.constant(b.f32, 1))
+        with b.for_range(exponent):
+            result *= base
+        b.return_(result)
+    lib = b.finish()
+    b = spv.Builder()
+    power = b.import_function("power", b.f32, b.f32, b.u32)
+    data = b.storage_buffer(b.f32, binding=0, name="data")
+    with b.entry_point(spv.ExecutionModel.GLCompute, local_size=4):
+        i = b.load(b.built_in(spv.BuiltIn.LocalInvocationIndex))
+        data[i] = b.call(power, data[i], i)
+    result = spv.run(spv.link([b.finish(), lib]), {"data": numpy.array([2, 3, 4, 5], "f4")})
+    assert result["data"].tolist() == [1, 3, 16, 125]
