@@ -86,6 +86,8 @@ def test_one_slot_with_two_meanings():
         "set 2, binding 1 is a UNIFORM_BUFFER in the vertex stage ('v0'), "
         "but a STORAGE_BUFFER in the fragment stage ('f0')"
     )
+    assert rules(*slot("UniformConstant open", "UniformConstant image")) == ["descriptor-type"]
+    assert rules(*slot("UniformConstant samplers", "StorageBuffer Blocks")) == ["descriptor-type"]
 
 
 def test_runtime_counts():

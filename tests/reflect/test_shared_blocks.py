@@ -179,6 +179,12 @@ def test_the_type_of_a_slot_has_what_any_stage_uses():
         assert spv.pipeline_header(layout).count("typedef struct B") == 1
 
 
+def test_different_structs_of_one_name():
+    shaders = reader("Vertex", "a int 0"), reader("Fragment", "a float 0", more=["Binding 1"])
+    header = spv.pipeline_header(spv.pipeline(shaders))
+    assert "int32_t a; /* int */\n} B;" in header and "float a; /* float */\n} B_2;" in header
+
+
 def test_the_header_of_a_pipeline():
     shaders = [
         reader("Vertex", "pair Pair 0", more=["Binding 3", "DescriptorSet 1"]),

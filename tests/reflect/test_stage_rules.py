@@ -123,6 +123,7 @@ def test_built_ins(output, input, expected):
     [
         (["Vertex"], ""),
         ([GEOMETRY], "missing-output"),
+        ([GEOMETRY, "idle Input Halfs, Location 0"], ""),
         (["MeshEXT"], "missing-output"),
         ([GEOMETRY, "idle Output int, BuiltIn PrimitiveId"], "unwritten-output"),
         ([GEOMETRY, "Output int, BuiltIn PrimitiveId"], ""),

@@ -4,10 +4,11 @@ import argparse
 import json
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from spvtables._binary.module import Module
-from spvtables._cli import annotations, spec_options, streams
+from spvtables._cli import annotations, device_options, spec_options, streams
 from spvtables._cli.annotations import Annotation
 from spvtables._cli.plain import Plain
 from spvtables._cli.sections import Section, as_sections, table
@@ -47,6 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--maintenance4", action="store_true", help="let an output be wider than its input"
     )
+    device_options.configure(parser)
     spec_options.configure(parser)
     streams.add_input_options(parser)
 
@@ -55,26 +57,40 @@ def run(options: argparse.Namespace) -> int:
     try:
         shaders = [_shader(argument, options) for argument in options.shaders]
         options.input = None
-        merged = pipeline(
-            [shader for _, shader in shaders],
-            spec_constants=dict(options.spec),
-            maintenance4=options.maintenance4,
-        )
+        devices = device_options.load(options)
+        results = [
+            pipeline(
+                [shader for _, shader in shaders],
+                spec_constants=dict(options.spec),
+                maintenance4=options.maintenance4,
+                device=device,
+            )
+            for device in devices or [None]
+        ]
     except streams.FAILURES as error:
         # A log is written whatever happens, since the next step of a job reads it.
         if annotations.wanted(options):
             path = options.input or options.shaders[0]
             annotations.write([Annotation(path, "unreadable", str(error))], options)
         raise
-    findings = [("error", each) for each in merged.problems] + [
-        ("warning", each) for each in merged.warnings
-    ]
+    # What is wrong on several devices alike is said once.
+    problems = list(dict.fromkeys(each for result in results for each in result.problems))
+    warnings = list(dict.fromkeys(each for result in results for each in result.warnings))
+    merged = replace(results[0], problems=problems, warnings=warnings)
+    findings = [*(("error", each) for each in problems), *(("warning", each) for each in warnings)]
     if annotations.wanted(options):
         annotations.write(_annotations(findings, shaders), options)
         return 1 if merged.problems else 0
     # A header is compiled without anyone reading it, so none is written for stages that disagree.
     if not (options.c and merged.problems):
-        streams.write(options.output or streams.STANDARD_STREAM, _text(merged, options))
+        text = _text(merged, options)
+        if devices[1:] and not (options.c or options.json):
+            row = (
+                " ".join(map(streams.display_name, options.shaders)),
+                [each.problems for each in results],
+            )
+            text += "\n" + device_options.table(devices, [row])
+        streams.write(options.output or streams.STANDARD_STREAM, text)
     for severity, each in () if options.json else findings:
         place = f"\n  {each.source}" if each.source else ""
         streams.say(f"{severity}[{each.rule}]: {each.message}{place}")

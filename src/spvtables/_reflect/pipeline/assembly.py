@@ -1,7 +1,9 @@
 """`pipeline`: reflects each stage, and puts the parts together."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module, checked_module
@@ -27,6 +29,9 @@ from spvtables._reflect.specialising import SpecValues, by_spec_id
 from spvtables._reflect.types import Type, innermost
 from spvtables._reflect.vulkan import ShaderStage, stage_words
 
+if TYPE_CHECKING:
+    from spvtables._device.device import Device
+
 Shader = Module | tuple[Module, EntryChoice]
 
 
@@ -36,6 +41,7 @@ def pipeline(
     spec_constants: SpecValues | None = None,
     runtime_counts: Mapping[tuple[int, int], int] | None = None,
     maintenance4: bool = False,
+    device: Device | None = None,
 ) -> Pipeline:
     """What the stages of one pipeline need together, and whether they fit each other.
 
@@ -48,12 +54,17 @@ def pipeline(
         runtime_counts: The number of descriptors in each runtime array, by (set, binding).
         maintenance4: The device has this Vulkan feature enabled, so an output may have more
             components than its input.
+        device: Adds a problem for each thing that the stages need and this device lacks. It also
+            says whether `maintenance4` is there.
 
     Raises:
         UnknownNameError: There is no such entry point, constant or runtime array.
         EncodeError: A constant cannot hold its value, or is given two.
         SpirvError: A module has no entry point, or a count is not a whole number from 0 up.
     """
+    if device is not None and not hasattr(device, "_pipeline_problems"):
+        raise TypeError(f"expected a Device, as Device.load() gives, got {brief(device)}")
+    maintenance4 = maintenance4 or (device is not None and device.has("maintenance4"))
     chosen = [_with_choice(each) for each in _listed(shaders)]
     given = by_spec_id(spec_constants, [Snapshot.of(module) for module, _ in chosen])
     reflections = [Reflection(module, choice, given) for module, choice in chosen]
@@ -79,7 +90,7 @@ def pipeline(
     merged = bindings.merge(reflections, runtime_counts or {}, blocks, findings)
     pushed = constants.push_constants(reflections, blocks)
     spec_entries, spec_data = constants.spec_entries(reflections, given, findings)
-    return Pipeline(
+    result = Pipeline(
         entry_points=[stage.entry_point for stage in stages],
         stages=stages_of(stage.entry_point for stage in stages),
         bindings=merged,
@@ -95,6 +106,9 @@ def pipeline(
         other_blocks=tuple(type for each in reflections for type in _other_blocks(each)),
         spec_names=tuple(constants.spec_names(reflections).items()),
     )
+    if device is not None:
+        result.problems.extend(device._pipeline_problems(stages, result))
+    return result
 
 
 def _check_order(
