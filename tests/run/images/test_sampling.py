@@ -76,7 +76,7 @@ def test_integers_are_never_blended():
 @pytest.mark.parametrize("image", [FLAT, CUBE])
 def test_wild_coordinates_and_levels_stay_inside(far, image):
     ones = np.ones((6, 3, 3, 1) if image == CUBE else (3, 5), np.float32)
-    picture = spv.Texture(ones, mips=True, filter="nearest")
+    picture = spv.Texture(ones, mips=True)
     assert reds(image, AT_LEVEL, picture, [(far, far, 0), (0, 0, 0)], [far]) == [1, 1]
 
 

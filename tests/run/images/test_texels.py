@@ -174,3 +174,31 @@ def test_an_implicit_level_is_undefined_where_a_quad_has_diverged():
 )
 def test_a_descriptor_that_does_not_fit_counts_once_it_is_used(choice, part):
     assert part in only_finding(choose, [1, choice]).message
+
+
+def test_without_a_sampler_a_texture_uses_its_own_options():
+    textures = [np.zeros((6, 1, 1, 1)), spv.Texture(GRID[:, :2], filter="nearest"), GRID[:, :2]]
+    result = spv.run(CHOOSE, {"flats": textures}, inputs={"choice": np.int32([[1, 2]])})
+    assert reds(result) == [0, 1]
+
+
+@pytest.mark.parametrize(("format", "channels"), [("R32f", 1), ("Rg32f", 2)])
+def test_only_the_channels_that_are_kept_must_be_defined(format, channels):
+    code = """%junk = OpUndef %float4 %texel = OpCompositeInsert %float4 %b0 %junk 0
+    OpImageWrite %t %i %texel %result = OpCopyObject %float4 %a"""
+    arguments = (
+        image_shader(f"%float 2D 0 0 0 2 {format}", code),
+        np.zeros((1, 1, channels)),
+        [0],
+        [5],
+    )
+    if channels == 1:
+        assert run_pixels(*arguments)["picture"].tolist() == [[[5]]]
+    else:
+        assert "writes to texel (0, 0) of picture" in only_finding(run_pixels, *arguments).message
+
+
+def test_an_undefined_coordinate_makes_the_colour_undefined():
+    code = "%junk = OpUndef %float2 %result = OpImageSampleImplicitLod %float4 %t %junk"
+    module = image_shader("%float 2D 0 0 0 1 Unknown", code)
+    assert "OpUndef" in only_finding(run_pixels, module, GRID, [0]).message

@@ -71,7 +71,7 @@ def footprint(
         position = coordinate * scale
         if is_linear:
             position += 0.5 if has_seams else -0.5
-        position = position.clip(-_FARTHEST, _FARTHEST)
+        position = np.fmin(np.fmax(position, -_FARTHEST), _FARTHEST)  # no NaN is left either
         floor = np.floor(position)
         first = floor.astype(np.int32)
         if point.offset:
