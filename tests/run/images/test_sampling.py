@@ -193,3 +193,11 @@ def test_the_sizes_of_levels_and_the_number_of_cubes():
     assert found.tolist() == [[5, 5, 2, 3], [2, 2, 2, 3]]
     with pytest.raises(spv.RunError, match="a mip level that does not exist"):
         colors("%float Cube 0 1 0 1 Unknown", code, cubes, [0], [3], "int4")
+
+
+def test_normalised_integers_bound_their_values_and_the_reference():
+    assert reds(FLAT, AT_LEVEL, np.int8([[-128]]), (0, 0)) == [-1]
+    code = """%lit = OpImageSampleDrefExplicitLod %float %t %a %b0 Lod %none
+    %result = OpCompositeInsert %float4 %lit %a 0"""
+    assert reds(FLAT, code, np.uint16([[65535]]), (0, 0), [1.5]) == [1]
+    assert reds(FLAT, code, np.float32([[1]]), (0, 0), [1.5]) == [0]
