@@ -102,7 +102,9 @@ class Case:
         text = "\n".join([*lines, *functions])
         version = re.search(r"\((spv1.\d)\)", self.title)
         used = re.findall(r"(%\w+) = OpVariable \S+ [^F]", code) if not version else []
-        text = text.replace('"main" %data', " ".join(['"main"', *(["%data"] * (not version)), *used]))
+        text = text.replace(
+            '"main" %data', " ".join(['"main"', *(["%data"] * (not version)), *used])
+        )
         return spv.decode(spv.assemble(text, target_env=version[1] if version else "spv1.5"))
 
     def optimized(self):

@@ -14,6 +14,10 @@ def calls_of(function: Function) -> list[Node]:
     return [user for user in function.users if user.opcode == OP.FunctionCall]
 
 
+def size_of(function: Function) -> int:
+    return len(function.blocks) + sum(not is_debug(node) for node in function.instructions)
+
+
 def is_only_called(function: Function) -> bool:
     """Whether its calls are all that needs it, so that it may change, or go with the last."""
     if is_exported(function) or function.trailing:

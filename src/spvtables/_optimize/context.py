@@ -26,12 +26,16 @@ _NARROW["float", 16] = CAPABILITY.Float16
 
 
 class Context:
-    """`harmless` holds the functions that are known to do nothing but give a result."""
+    """`harmless` holds the functions that are known to do nothing but give a result.
+
+    `saved` counts the instructions that have gone, which is all that inlining may add.
+    """
 
     def __init__(self, program: Program, *, keep_resources: bool = False) -> None:
         self.program = program
         self.keep_resources = keep_resources
         self.harmless: set[Function] = set()
+        self.saved = 0
         stages = {entry.stage for entry in program.entry_points}
         self.has_own_outputs = bool(stages) and stages <= _STAGES_WITH_OWN_OUTPUTS
         self.has_fixed_built_ins = bool(stages) and stages <= _STAGES_WITH_FIXED_INPUTS

@@ -8,7 +8,7 @@ from spvtables._ir.functions import Function
 from spvtables._ir.program import Program
 from spvtables._optimize.aggregates import split_aggregates
 from spvtables._optimize.blocks import merge_blocks
-from spvtables._optimize.calls import CallGraph, calls_of, remove_functions
+from spvtables._optimize.calls import CallGraph, calls_of, remove_functions, size_of
 from spvtables._optimize.common import share_common_subexpressions
 from spvtables._optimize.context import Context
 from spvtables._optimize.copies import read_through_copies
@@ -91,8 +91,10 @@ def _call_graph(context: Context) -> CallGraph:
 def _tidy(
     function: Function, context: Context, passes: list[Callable[[Function, Context], bool]]
 ) -> None:
+    context.saved += size_of(function)
     quiet = 0
     for run in islice(cycle(passes), _MOST_ROUNDS * len(passes)):
         quiet = 0 if run(function, context) else quiet + 1
         if quiet == len(passes):
             break
+    context.saved -= size_of(function)

@@ -10,16 +10,13 @@ from spvtables._ir.functions import Block, Function
 from spvtables._ir.nodes import NOWHERE, Node
 from spvtables._ir.surgery import branch, clone_blocks, erase_function, set_incoming, split_before
 from spvtables._optimize import debug
-from spvtables._optimize.calls import calls_of, is_only_called
+from spvtables._optimize.calls import calls_of, is_only_called, size_of
 from spvtables._optimize.context import Context, is_marked_unsteady
-from spvtables._optimize.debug import is_debug
 from spvtables._optimize.effects import substitute
 
 _RETURNS = OP("Return ReturnValue")
 _DONT_INLINE = KnownBits("FunctionControl").DontInline
 _BY_VALUE = Known("FunctionParameterAttribute").ByVal
-# A function of so few instructions is no larger than its call.
-_TINY = 4
 # How many instructions the further copies of one function may add.
 _MOST_GROWTH = 100
 # SPIR-V allows constructs to be nested 1023 deep.
@@ -85,8 +82,8 @@ class Inliner:
     def _callee_at(self, call: Node, site: _Site) -> _Callee | None:
         function = call.operands[0]
         if function not in self._callees:
-            is_wanted = function.blocks and self._is_worth_it(function)
-            self._callees[function] = self._study(function) if is_wanted else None
+            found = self._study(function) if function.blocks else None
+            self._callees[function] = found if found and self._is_worth_it(function) else None
         callee = self._callees[function]
         if callee is None or site.depth + callee.depth > _MOST_DEPTH:
             return None
@@ -99,11 +96,16 @@ class Inliner:
     def _is_worth_it(self, function: Function) -> bool:
         if function in self._recursive or function.operands[0] & _DONT_INLINE:
             return False
-        copies = len(calls_of(function)) - is_only_called(function)
-        if not copies or self._only_single:
-            return not copies
-        size = sum(not is_debug(node) for node in function.instructions) - 1
-        return size <= _TINY or copies * size <= _MOST_GROWTH
+        calls, can_go = len(calls_of(function)), is_only_called(function)
+        if self._only_single or (calls == 1 and can_go):
+            return calls == 1 and can_go
+        # A copy has no first label and no last return, and takes the place of its call.
+        size = size_of(function)
+        growth = calls * (size - 3) - can_go * (size + 2 + len(function.parameters))
+        if growth > max(0, min(_MOST_GROWTH, self._context.saved)):
+            return False
+        self._context.saved -= growth
+        return True
 
     def _study(self, function: Function) -> _Callee | None:
         if function.preamble or any(map(_asks_for_more, function.parameters)):

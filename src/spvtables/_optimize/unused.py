@@ -35,7 +35,9 @@ def remove_unused_globals(context: Context) -> None:
             needs = [each for each in needs if not isinstance(each, Variable)]
         if node.place not in places:
             places.add(place := node.place)
-            code += filter(None, (place.line, place.debug_line, place.scope, *place.marks))
+            code += filter(None, (place.line, place.debug_line, place.scope))
+        if node.place.first is node:
+            code += node.place.marks
         code += [note for note in node.decorations if note.operands]
         for each in needs:
             if each in unused:
