@@ -1,20 +1,55 @@
-"""The five kernels that time `run`. Each `.sim` file gives the sizes, and serves Oclgrind too."""
+"""Inputs for the Builder's examples, and what numpy makes of them."""
 
-import re
+from typing import Any, NamedTuple
 
-import numpy as np
+import numpy
 
-from tests.support import DATA
+from tests.support import EXAMPLE_SHADERS, run_example
 
-FOLDER = DATA / "kernels"
-NAMES = sorted(path.stem for path in FOLDER.glob("*.sim"))
+SIZE = 24
 
 
-def kernel(name):
-    """The module's bytes, its buffers, and its groups."""
-    lines = (FOLDER / f"{name}.sim").read_text().splitlines()
-    total, local = (np.array(line.split(), int) for line in lines[2:4])
-    given, taken = (int(re.search(r"size=(\d+)", line)[1]) // 4 for line in lines[4:6])
-    dtype = np.uint32 if "uint x[]" in (FOLDER / f"{name}.comp").read_text() else np.float32
-    buffers = {(0, 0): np.arange(given, dtype=dtype), (0, 1): np.zeros(taken, dtype)}
-    return (FOLDER / f"{name}.spv").read_bytes(), buffers, tuple((total // local).tolist())
+class Job(NamedTuple):
+    buffers: dict
+    groups: tuple
+    slot: tuple
+    expected: Any
+    push_constants: Any = None
+
+
+def sources(name):
+    (glsl,) = (each for each in EXAMPLE_SHADERS.glob(f"{name}.*") if each.suffix != ".spv")
+    return EXAMPLE_SHADERS.parent / f"{name}.py", glsl
+
+
+def built(name, folder):
+    run_example(f"{name}.py", *[SIZE] * (name == "tiled_matrix_product"), folder / "built.spv")
+    return (folder / "built.spv").read_bytes()
+
+
+def softmax():
+    scores = numpy.random.default_rng(0).normal(100, 5, (3, 75)).astype("f")
+    powers = numpy.exp(scores - scores.max(axis=1, keepdims=True))
+    buffers = {(0, 0): scores, (0, 1): numpy.zeros_like(scores)}
+    expected = powers / powers.sum(axis=1, keepdims=True)
+    return Job(buffers, (3, 1, 1), (0, 1), expected, numpy.uint32([75]).tobytes())
+
+
+def prefix_sum():
+    numbers = numpy.random.default_rng(0).integers(0, 100, (2, 256), "u4")
+    return Job({(0, 0): numbers}, (2, 1, 1), (0, 0), numbers.cumsum(axis=1))
+
+
+def histogram():
+    samples = numpy.append(numpy.random.default_rng(0).random(1000), [0, 1]).astype("f")
+    expected = numpy.histogram(samples, 64, (0, 1))[0]
+    return Job({(0, 0): samples, (0, 1): numpy.zeros(64, "u4")}, (3, 1, 1), (0, 1), expected)
+
+
+def tiled_matrix_product():
+    left, right = numpy.random.default_rng(0).integers(-9, 9, (2, SIZE, SIZE)).astype("f")
+    buffers = {(0, 0): left, (0, 1): right, (0, 2): numpy.zeros_like(left)}
+    return Job(buffers, (SIZE // 8, SIZE // 8, 1), (0, 2), left @ right)
+
+
+COMPUTE = {each.__name__: each for each in (softmax, prefix_sum, histogram, tiled_matrix_product)}
