@@ -1,16 +1,17 @@
 """Building, and the growth of loops of edits."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import spvtables as spv
-from benchmarks.measuring import Bench, Clock, Row, best_until_below, timed
+from benchmarks.measuring import Bench, Clock, Row, best_pair, timed
 from spvtables import Decoration, Op, edit
 
 INSTRUCTIONS = 100_000
-SITES, GROWTH = 500, 4
+SITES, GROWTH, ROUNDS = 500, 4, 3
 
 
-def build(*, check: bool) -> spv.Module:
+def build(*, check: bool, **finishing: bool) -> spv.Module:
     """Loads, arithmetic, comparisons and stores, in the proportions of an ordinary shader."""
     b = spv.Builder(version=(1, 3), check=check)
     f32, truth = b.OpTypeFloat(32), b.OpTypeBool()
@@ -26,14 +27,66 @@ def build(*, check: bool) -> spv.Module:
             root = b.ext(spv.ext.glsl_std_450.Op.Sqrt, f32, b.OpFMul(f32, x, y))
             least = b.OpSelect(f32, b.OpFOrdLessThan(truth, root, x), root, x)
             b.OpStore(cell, b.OpVectorTimesScalar(vec4, vector, least))
-    return b.finish(declare=False, validate=False)
+    return b.finish(**finishing)
+
+
+def build_with_operators() -> spv.Module:
+    """The same instructions as users write them, with every default."""
+    b = spv.Builder()
+    data = b.storage_buffer(b.vec4, binding=0)
+    with b.compute():
+        for step in range(INSTRUCTIONS // 10):
+            cell = b.access(data, 0, step % 256)
+            vector = b.load(cell)
+            x = vector.x
+            root = b.sqrt(x * vector.y)
+            b.store(cell, vector * b.select(root < x, root, x))
+    return b.finish()
 
 
 def checked(bench: Bench) -> Iterator[Row]:
-    clocks = timed(lambda: build(check=True)), timed(lambda: build(check=False))
-    ours, theirs = best_until_below(2.0, 1, *clocks)
+    clocks = (
+        timed(partial(build, check=each, declare=False, validate=False)) for each in (True, False)
+    )
+    ours, theirs = best_pair(ROUNDS, *clocks)
     title = f"`Builder(check=True)`, {INSTRUCTIONS:,} instructions"
     yield Row(title, "without `check`", ours, theirs, "ms", 2.0, 1.5)
+
+
+def defaults(bench: Bench) -> Iterator[Row]:
+    """Against the checked `Op` methods, without declaring and validating."""
+    bare = timed(lambda: build(check=True, declare=False, validate=False))
+    ours, theirs = best_pair(ROUNDS, timed(build_with_operators), bare)
+    title = f"`Builder()` with operators and every default, {INSTRUCTIONS:,} instructions"
+    yield Row(title, "the `Op` methods alone", ours, theirs, "ms", 1.5)
+
+
+def _cases(count: int) -> spv.Module:
+    """A switch with that many cases, which ends in a phi."""
+    b = spv.Builder()
+    with b.compute():
+        total = b.carry(b.local_index)
+        with b.switch(total):
+            for number in range(count):
+                with b.case(number):
+                    total += 1
+    return spv.decode(spv.encode(b.finish()))
+
+
+def _branch_in_each_case(module: spv.Module) -> None:
+    b = spv.Builder(module)
+    for site in module.find(Op.IAdd):
+        with b.after(site), b.if_(b.value(site.result) > 1):
+            b.OpNop()
+    b.finish()
+
+
+def cases(bench: Bench) -> Iterator[Row]:
+    modules = _cases(GROWTH * SITES), _cases(SITES)
+    clocks = (timed(lambda each=each: _branch_in_each_case(each.copy())) for each in modules)
+    more, fewer = best_pair(ROUNDS, *clocks)
+    work = f"An `if_` in each of {GROWTH * SITES:,} cases of a switch"
+    yield Row(work, f"{SITES:,} cases", more, fewer, "ms", 8.0, 5.0)
 
 
 def _many(count: int) -> spv.Module:
@@ -109,9 +162,9 @@ def _clock(loop: Callable[[spv.Module, int], None], count: int) -> Clock:
 def growth(bench: Bench) -> Iterator[Row]:
     """Linear work gives a ratio of 4, and quadratic work one of 16."""
     for title, loop in LOOPS.items():
-        more, fewer = best_until_below(8.0, 1, _clock(loop, GROWTH * SITES), _clock(loop, SITES))
+        more, fewer = best_pair(ROUNDS, _clock(loop, GROWTH * SITES), _clock(loop, SITES))
         work = f"{title} {GROWTH * SITES:,} places"
         yield Row(work, f"{SITES:,} places", more, fewer, "ms", 8.0, 5.0)
 
 
-GROUPS = (checked, growth)
+GROUPS = (checked, defaults, growth, cases)

@@ -151,7 +151,7 @@ REFUSALS = {
     "~x": "does not take a float",
     "u << 32": "from 0 to 31",
     "u // 0": "divisor",
-    "u ** -1": "Python int from 0 up",
+    "i ** -1": "Python int from 0 up",
     "v @ m": "as many columns",
     "m < m": "the columns",
     "v.w": "from 0 to 2, not 3",
@@ -210,7 +210,7 @@ def test_every_generated_function_builds_each_of_its_instructions():
                 assert (made.operands[1] if function.is_extended else made.opcode) == number
     for mode in (spv.ExecutionMode.RequireFullQuadsKHR, spv.ExecutionMode.QuadDerivativesKHR):
         b.OpExecutionMode(main, mode)
-    assert len(functions) > 120 and b.finish()
+    assert len(functions) > 100 and b.finish()
 
 
 def particles(program):

@@ -84,6 +84,7 @@ class Builder(
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the module and the promised ids. Its Builder goes on at the module's end."""
         e = self._emitter
+        e.splits.mend_long_phis()
         return {
             "_module": e.module,
             "_promised": {id: e.promised_names.get(id) for id in e.promised},
@@ -141,6 +142,7 @@ class Builder(
         code.check_ids(e.promised[promised:])
         code.check_blocks()
         e.splits.mend()
+        e.splits.mend_long_phis()
         code.tidy()
         Settling(e, self._original, declare, validate, target_env, options).run()
         if source_lines:

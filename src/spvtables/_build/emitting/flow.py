@@ -17,7 +17,6 @@ from spvtables._build.emitting.undoing import append, assign, put
 from spvtables._build.values import Scope, Value
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
-from spvtables._edit.blocks import split_before
 from spvtables._edit.safety import make
 from spvtables._ir.phis import Dominance, Phis
 
@@ -44,7 +43,7 @@ def open_construct(e: Emitter, kind: type[Kind], name: str) -> Kind:
     if following is None or following._number in BOUNDARIES:
         merge = module.insert_after(last, _label(module))
     else:
-        merge = _split_after(module, last)
+        merge = _split_after(e, last)
     construct = kind(e.note(merge), was_at_end, cursor.scope)
     enter(e, construct)
     return construct
@@ -160,10 +159,11 @@ def _header_phi(e: Emitter, loop: Loop, cell: Cell) -> Id:
     return phi.id
 
 
-def _split_after(module: Module, last: Instruction) -> Instruction:
+def _split_after(e: Emitter, last: Instruction) -> Instruction:
+    module = e.module
     first = module.next(last)
     assert first is not None
-    merge = split_before(module, first)
+    merge = e.splits.split_before(first)
     branch = module.previous(merge)
     assert branch is not None
     if merge_of(module, branch):

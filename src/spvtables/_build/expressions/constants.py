@@ -9,7 +9,7 @@ from spvtables._analysis.values.constants import Constants
 from spvtables._binary.tables.known import OP
 from spvtables._build.emitting.emitter import Emitter
 from spvtables._build.emitting.lifetimes import instead_of
-from spvtables._build.expressions.types import named_type, spelling
+from spvtables._build.expressions.types import integers_of, named_type, spelling
 from spvtables._build.values import Expression, Value
 from spvtables._core.errors import EditOperandError, brief
 from spvtables._core.ids import FromId, Id
@@ -91,6 +91,11 @@ def _scalar(e: Emitter, type: TypeInfo, number: Any) -> Value:
         raise EditOperandError(
             f"{number} does not fit a {e.type_name(type)}; write an int, or convert the other "
             "value with b.f32()"
+        )
+    if type.is_int and isinstance(number, int) and int(number) not in integers_of(type):
+        raise EditOperandError(
+            f"{brief(number)} does not fit a {e.type_name(type)}; convert the other value to a "
+            "type that holds it"
         )
     made = e.op(OP.Constant, type, number)
     if type.is_float and number and not made._instruction.operands[0]:

@@ -8,7 +8,7 @@ from spvtables._build.emitting.emitter import Emitter
 from spvtables._build.expressions.coercion import conversion, integer
 from spvtables._build.expressions.constants import constant, is_value, plain
 from spvtables._build.expressions.operators import select
-from spvtables._build.expressions.types import named_type
+from spvtables._build.expressions.types import integers_of, named_type
 from spvtables._build.refusals import EditTypeError
 from spvtables._build.values import Value
 from spvtables._core.errors import EditError
@@ -32,7 +32,7 @@ class Counting:
         if isinstance(step, int) and step == 0:
             raise EditError("the step of for_range must not be 0; for other loops, use while_")
         self.type = type = _counter_type(e, bounds, numbers, type)
-        self._held = _integers_of(type)
+        self._held = integers_of(type)
         self.first = self._value(start)
         self.has_rounds: Value | None = None
         if isinstance(step, int):
@@ -143,8 +143,3 @@ def _counter_type(
                 f"{e.type_name(other)}; {conversion(other, type)}"
             )
     return type
-
-
-def _integers_of(type: TypeInfo) -> range:
-    lowest = -(1 << type.width - 1) if type.signed else 0
-    return range(lowest, lowest + (1 << type.width))

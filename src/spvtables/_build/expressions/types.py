@@ -56,6 +56,11 @@ def kind_of(type: TypeInfo) -> str:
     return "float" if scalar.is_float else "bool" if scalar.is_bool else ""
 
 
+def integers_of(type: TypeInfo) -> range:
+    lowest = -(1 << type.width - 1) if type.signed else 0
+    return range(lowest, lowest + (1 << type.width))
+
+
 def spelling(type: TypeInfo) -> str | None:
     """How a program writes a scalar or vector type, for a message."""
     kind, count = kind_of(type), size_of(type)

@@ -1,7 +1,6 @@
 """Chooses the version, declares what the module needs, and validates it."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +20,7 @@ from spvtables._edit.declaring import declare_missing
 from spvtables._edit.validity.standard import Version, oldest_release, standard_of
 from spvtables._generated.release import VERSION
 from spvtables._validate.report import ValidationError, ValidationProblem
+from spvtables._validate.requirements import requirements
 from spvtables._validate.validate import validate
 
 _DECLARATIONS = (OP.Capability, OP.Extension, OP.MemoryModel)
@@ -57,7 +57,7 @@ class Settling:
 
     def run(self) -> None:
         origins = PythonOrigins.of(self.emitter.module)
-        versions, failures = list(self._versions()), []
+        versions, failures = self._versions(), []
         for version in versions if self.validate or len(versions) > 1 else ():
             try:
                 with self.emitter.module._transaction():
@@ -72,21 +72,32 @@ class Settling:
             raise fault
         self._complete(version, origins)
 
-    def _versions(self) -> Iterator[Version]:
+    def _versions(self) -> list[Version]:
+        """Those to try, lowest first. A few rules depend on the version without naming one."""
         module, notes = self.emitter.module, self.emitter.notes
         version = module._header.version
-        if notes.has_version or self.declare is False:
-            yield version
-            return
+        if self.declare is False:
+            return [version]
         newest = target_version(self.target_env) if self.target_env else VERSION
-        lowest = max(version, min(newest, max(notes.lowest_version, self._lowest_for_opcodes())))
-        yield lowest
-        yield from ((1, minor) for minor in range(lowest[1] + 1, newest[1] + 1))
-
-    def _lowest_for_opcodes(self) -> Version:
-        opcodes = {each.instruction._number for each in self.emitter.added}
-        infos = map(descriptors_of("Op").__getitem__, opcodes)
-        return max((i.version for i in infos if i.version and not i.extensions), default=(1, 0))
+        newest = version if notes.has_version else max(version, newest)
+        needed = requirements(module).version
+        if needed <= version or (self.original and needed <= requirements(self.original).version):
+            needed = version
+        added = {each.instruction._number for each in self.emitter.added}
+        needed = max([needed, *map(_version_of, added)])
+        if needed > newest:
+            stated = "its version is {}.{}".format(*version)
+            raise EditError(
+                "the module needs SPIR-V {}.{}, but ".format(*needed)
+                + (stated if notes.has_version else f"{self.target_env} does not take that")
+                + "; state a later one, or none"
+            )
+        lowest = max(needed, min(newest, notes.lowest_version))
+        return (
+            [(1, minor) for minor in range(lowest[1], newest[1] + 1)]
+            if lowest < newest
+            else [lowest]
+        )
 
     def _complete(self, version: Version, origins: PythonOrigins) -> None:
         e = self.emitter
@@ -165,6 +176,15 @@ class Settling:
         if not new and report.omitted > before.omitted:
             return [ValidationProblem("limit", "there is a new problem, behind too many old ones")]
         return new
+
+
+def _version_of(opcode: int) -> Version:
+    """A vendor's extension may allow an instruction earlier, but only for its own operands."""
+    info, capabilities = descriptors_of("Op")[opcode], descriptors_of("Capability")
+    has_extension = info.extensions or any(
+        capabilities[e].extensions for e in info.capabilities[:1]
+    )
+    return (1, 0) if has_extension or info.version is None else info.version
 
 
 def _has_linkage(module: Module) -> bool:
