@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import spvtables as spv
-from spvtables._run import survey
+from spvtables._run import rounds, survey
 from tests.support import DATA
 from tests.support.glsl import glsl
 from tests.support.kernels import kernel
@@ -271,3 +271,16 @@ def test_a_result_that_wraps_against_its_promise_is_undefined(promise, first):
     with pytest.raises(spv.RunError, match="OpIMul, which wrapped") as caught:
         y_after(module, 16, groups=2)
     assert caught.value.findings[0].invocation == (first, 0, 0)
+
+
+def test_a_large_batch_does_not_wait_for_a_workgroup_that_never_ends(monkeypatch):
+    monkeypatch.setattr(rounds, "_FIRST_TRIAL", 8)
+    module = shader(
+        "while (y[i] < 12 || i == stuck) y[i]++;",
+        "layout(constant_id = 0) const uint stuck = 9999;",
+        64,
+    )
+    assert y_after(module, 4096, groups=64) == [12] * 4096
+    with pytest.raises(spv.RunError, match=r"no-end.*\(700, 0, 0\).* 500 rounds") as caught:
+        y_after(module, 4096, groups=64, spec_constants={0: 700}, max_steps=500)
+    assert caught.value.result["y"][700] == 16

@@ -209,3 +209,15 @@ def test_without_numpy_it_says_what_to_install():
     code = "import spvtables as spv; spv.RunError; spv.run(b'')"
     last = run_python("-S", "-c", code, text=True).stderr.splitlines()[-1]
     assert last.startswith("ModuleNotFoundError") and "spvtables[run]" in last
+
+
+def test_resources_that_share_a_binding_but_cannot_be_one():
+    module = glsl("""
+        layout(binding = 0) uniform U { uint step; };
+        layout(binding = 0) buffer A { uint a; };
+        layout(binding = 0) buffer B { uint b; };
+        void main() { a += step; b *= 2; }
+    """)
+    assert spv.run(module, {"step": 3, "a": 1})["a"] == 8
+    with pytest.raises(spv.SpirvError, match="cannot be one; use their names"):
+        spv.run(module, {(0, 0): 1})

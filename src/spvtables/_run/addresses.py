@@ -18,8 +18,8 @@ def buffer_address(key: str | tuple[int, int]) -> int:
     >>> buffer_address("nodes") == buffer_address("nodes") != buffer_address((0, 1))
     True
     """
-    if isinstance(key, tuple) and len(key) == 2:
-        text = f"\0{int(key[0])}:{int(key[1])}"
+    if isinstance(key, tuple) and len(key) > 1:
+        text = "".join(f"\0{int(each)}" for each in key)
     elif isinstance(key, str):
         text = key
     else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.reflection import Reflection
 from spvtables._reflect.specialising import by_spec_id
 from spvtables._run.code import Code
-from spvtables._run.findings import RunError
+from spvtables._run.findings import Finding, RunError
 from spvtables._run.host.resources import Resources
 from spvtables._run.machine import Machine
 from spvtables._run.memory.ordering import Orders
@@ -27,6 +27,7 @@ from spvtables._run.memory.workgroups import WorkgroupMemory
 from spvtables._run.observers import Tracer, counts_of
 from spvtables._run.request import Request
 from spvtables._run.results import Keyed, RunResult
+from spvtables._run.rounds import Rounds
 from spvtables._run.scheduler import Scheduler
 from spvtables._run.stages.compute import Dispatch
 from spvtables._run.stages.drawing import Drawing, Fragments, Vertices
@@ -38,7 +39,7 @@ from spvtables._run.variables import Globals
 def execute(module: Module, request: Request) -> RunResult:
     """The module is valid."""
     snapshot = Snapshot.of(module)
-    index = _entry_index(module, request.entry_point)
+    index = entry_index(module, request.entry_point)
     given = by_spec_id(request.spec_constants, [snapshot])
     reflection = Reflection(module, None, given)
     at = [each.index for each in reflection.entries].index(index)
@@ -63,7 +64,7 @@ def execute(module: Module, request: Request) -> RunResult:
     return result
 
 
-def _entry_index(module: Module, choice: Any) -> int:
+def entry_index(module: Module, choice: Any) -> int:
     entries = chosen_entries(module, choice)
     if len(entries) != 1:
         names = ", ".join(
@@ -104,6 +105,22 @@ def _stage(m: Machine, entry: EntryPoint, survey: Survey, request: Request) -> S
     return kind(m, entry, survey.variables, request.inputs, size and size[::-1], request.transpose)
 
 
+def _trial(module: Module, request: Request, first: int) -> Finding | None:
+    quiet: Any = {
+        "check": False,
+        "trap_nan": False,
+        "trace": None,
+        "counts": False,
+        "progress": None,
+        "watch": None,
+    }
+    try:
+        execute(module, request._replace(only_group_at=first, **quiet))
+    except RunError as error:
+        return error.findings[0]
+    return None
+
+
 def _run(
     m: Machine, survey: Survey, stage: Stage, resources: Resources, lanes: int, request: Request
 ) -> RunResult:
@@ -118,19 +135,24 @@ def _run(
     variables.bound.update(workgroups.pointers)
     variables.input_of = stage.input_of
     printed: list[str] = []
-    for first in range(0, m.total, lanes):
+    trial = None if survey.polls else partial(_trial, m.module, request)
+    starts = range(0, m.total, lanes)
+    if request.only_group_at is not None:
+        starts, lanes = range(request.only_group_at, request.only_group_at + 1), m.group_size
+    for first in starts:
         m.begin(first, min(lanes, m.total - first))
         for part in (stage, variables, workgroups, m.part(Orders)):
             part.begin()
         start = len(m.printed)
-        scheduler = Scheduler(m, survey, code_of, request.counts)
+        rounds = Rounds(m, trial)
+        scheduler = Scheduler(m, survey, code_of, rounds, request.counts)
         scheduler.run()
         stage.finish(scheduler.cut_short)
         m.logbook.close_batch()
         printed += [line for _, line in sorted(m.printed[start:], key=lambda each: each[0])]
         if request.progress:
             request.progress(first + m.lanes, m.total)
-        if not scheduler.has_ended:  # Every further batch would take as long.
+        if not rounds.has_ended:  # Every further batch would take as long.
             break
     return RunResult(
         resources.results,

@@ -56,6 +56,10 @@ class Logbook:
         entry = self._entries.get(key) or self._entries.setdefault(key, _Entry(make()))
         entry.culprits = culprits if entry.culprits is None else entry.culprits | culprits
 
+    def adopt(self, finding: Finding) -> None:
+        """One that another run has made."""
+        self._entries[finding.kind, finding.index] = _Entry(finding, finding.count)
+
     def finding(
         self,
         kind: str,

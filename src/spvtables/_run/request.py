@@ -8,7 +8,11 @@ from spvtables._core.limits import MAX_STEPS
 
 
 class Request(NamedTuple):
-    """As `run` describes them. `watch` takes each instruction with its step, and gives a step."""
+    """As `run` describes them.
+
+    `watch` takes each instruction with its step, and gives a step. `only_group_at` is the number
+    of the first invocation of the one workgroup to run.
+    """
 
     resources: Mapping[Any, Any] = MappingProxyType({})
     groups: tuple[int, ...] | None = None
@@ -26,3 +30,4 @@ class Request(NamedTuple):
     max_steps: int = MAX_STEPS
     progress: Callable[[int, int], object] | None = None
     watch: Any = None
+    only_group_at: int | None = None

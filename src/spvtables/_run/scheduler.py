@@ -18,6 +18,7 @@ from spvtables._run.lanes.values import Undefined, Value, blend
 from spvtables._run.machine import Machine, Owner, spelled
 from spvtables._run.memory.ordering import Orders
 from spvtables._run.memory.sites import WORKGROUP, reach_of
+from spvtables._run.rounds import Rounds
 from spvtables._run.survey import Survey
 from spvtables._run.variables import Globals
 
@@ -57,17 +58,20 @@ class Scheduler:
     """
 
     def __init__(
-        self, m: Machine, survey: Survey, code_of: Callable[[Function], Code], counts: bool
+        self,
+        m: Machine,
+        survey: Survey,
+        code_of: Callable[[Function], Code],
+        rounds: Rounds,
+        counts: bool,
     ) -> None:
         self._m, self._code_of, self._counts = m, code_of, counts
         self._has_atomics = survey.polls
         self._ready: Queue = {}
         self._asleep: Queue = {}
         self._at_barriers: Queue = {}
-        self._rounds_of_all, self._rounds = 0, np.zeros(m.lanes, np.int64)
-        self._most_rounds = 0
+        self._rounds = rounds
         self._stalls: dict[Stretch, tuple[int, int]] = {}
-        self.has_ended = True
         # The lanes that a finding stopped, of which nothing more can be expected.
         self.cut_short: Lanes = np.False_
 
@@ -152,7 +156,7 @@ class Scheduler:
                 frame.put(phi, value, who)
         target = code.start_of[block]
         if target.position <= source.position:
-            who = self._count_round(frame, source, who)
+            who = self._count_round(frame, block.merge or source.end, who)
             if who.count:
                 _enqueue(self._ready, frame, target, who)
                 self._give_way(code, target, source, who)
@@ -165,34 +169,14 @@ class Scheduler:
         else:
             _enqueue(self._ready, frame, target, who)
 
-    def _count_round(self, frame: Frame, stretch: Stretch, who: Selection) -> Selection:
+    def _count_round(self, frame: Frame, place: Node, who: Selection) -> Selection:
         """The lanes that may go on."""
-        m = self._m
-        self._most_rounds += 1
-        if who is m.everyone:
-            self._rounds_of_all += 1
-        else:
-            self._rounds += who.mask
-        if self._most_rounds <= m.max_steps:
+        stuck = self._rounds.count(who, place)
+        if stuck is None:
             return who
-        stuck = who.where(self._rounds > m.max_steps - self._rounds_of_all)
-        if stuck.count:
-            message = f"has not ended after {m.max_steps:,} rounds of loops and calls; max_steps raises that"
-            m.active, helpers, m.helpers = stuck, m.helpers, None
-            m.report("no-end", self._head_of(frame, stretch), stuck.mask, lambda lane: message)
-            m.helpers, self.has_ended = helpers, False
-            self.cut_short = self.cut_short | stuck.mask
-            self._stop(frame, stuck)
+        self._stop(frame, stuck)
+        self.cut_short = self.cut_short | stuck.mask
         return who.where(~stuck.mask)
-
-    def _head_of(self, frame: Frame, stretch: Stretch) -> Node:
-        """The merge instruction of the loop that a stretch ends, or else the stretch's own end."""
-        loops = (
-            x.merge
-            for x in stretch.block.successors
-            if frame.code.start_of[x].position <= stretch.position
-        )
-        return (stretch.end.opcode != OP.FunctionCall and next(loops, None)) or stretch.end
 
     def _give_way(self, code: Code, first: Stretch, last: Stretch, who: Selection) -> None:
         if len(self._ready) == 1 and not self._asleep:
@@ -217,7 +201,7 @@ class Scheduler:
 
     def _call(self, frame: Frame, stretch: Stretch, who: Selection) -> None:
         function, *arguments = stretch.end.operands
-        if not (who := self._count_round(frame, stretch, who)).count:
+        if not (who := self._count_round(frame, stretch.end, who)).count:
             return
         callee = frame.callees.get(stretch.position)
         if callee is None:

@@ -8,9 +8,12 @@ from typing import Any
 from spvtables._core.errors import SpirvError, UnknownNameError, brief, printable, suggestion
 from spvtables._reflect.interface import Resource
 from spvtables._reflect.types import Type
+from spvtables._reflect.vulkan import DescriptorType
 
-Slot = tuple[int, int]
+# A set and a binding. A third number tells apart resources that share those but cannot be one.
+Slot = tuple[int, ...]
 _MOST_MEMBERS = 8
+_SAMPLED = {DescriptorType.COMBINED_IMAGE_SAMPLER: DescriptorType.SAMPLED_IMAGE}
 
 
 class Slots(dict[Slot, list[Resource]]):
@@ -19,8 +22,12 @@ class Slots(dict[Slot, list[Resource]]):
     def __init__(self, resources: list[Resource], used: Container[int]) -> None:
         self._used = used
         self._names: dict[Slot, list[str]] = {}
-        for each in sorted(resources, key=lambda each: each.id not in used):
-            slot, members = (each.set, each.binding), each.type.members
+        families: dict[Slot, list[object]] = {}
+        for each in sorted(resources, key=lambda each: (each.id not in used, _is_sampler(each))):
+            members, family = each.type.members, _family(each)
+            known = families.setdefault((each.set, each.binding), [])
+            known += [family] * (family not in known)
+            slot = (each.set, each.binding, known.index(family))[: 2 + (family != known[0])]
             if each.id in used or slot not in self:
                 self.setdefault(slot, []).append(each)
             names = [each.name, each.type.name, members[0].name if len(members) == 1 else None]
@@ -35,6 +42,14 @@ class Slots(dict[Slot, list[Resource]]):
 
     def find(self, key: Any) -> Slot | None:
         if isinstance(key, tuple):
+            rivals = [
+                x
+                for x in self
+                if x[:2] == key != x and self.is_needed(x) and not _is_sampler(self[x][0])
+            ]
+            if rivals and not any(self[x][0].name is None for x in (key, *rivals)):
+                listed = " and ".join(printable(self[x][0].name or "") for x in (key, *rivals))
+                raise SpirvError(f"{listed} are both at {key}, but cannot be one; use their names")
             return key if key in self else None
         found = [slot for slot, own in self.items() if any(each.name == key for each in own)]
         found = found or [slot for slot, names in self._names.items() if key in names]
@@ -51,6 +66,19 @@ class Slots(dict[Slot, list[Resource]]):
         return UnknownNameError(
             f"the shader has no resource {brief(key)}{hint or f'; it has {listed}'}"
         )
+
+
+def _is_sampler(resource: Resource) -> bool:
+    return resource.kind == DescriptorType.SAMPLER
+
+
+def _family(resource: Resource) -> object:
+    """HLSL numbers each kind of register from 0, and a compiler may leave them on one binding."""
+    kind = _SAMPLED.get(resource.kind, resource.kind)
+    image = resource.type.element if resource.type.kind == "sampled_image" else resource.type
+    if not (image and image.kind == "image" and image.element and resource.count == 1):
+        return kind
+    return kind, image.dim, image.arrayed, image.multisampled, image.element.kind
 
 
 def described(resource: Resource) -> str:
