@@ -5,7 +5,16 @@ import pytest
 import spvtables as spv
 from spvtables import Op
 from tests.support import DATA, EXAMPLE_SHADERS, SHADERS
-from tests.support.linking import buffer, calling, exported, imported, library, shader
+from tests.support.linking import (
+    buffer,
+    calling,
+    exported,
+    function_names,
+    imported,
+    library,
+    linkage_of,
+    shader,
+)
 
 
 def load(name):
@@ -181,3 +190,46 @@ def test_source_text_and_lines_stay(name):
     assert set(spv.source_files(linked)) == {*spv.source_files(other), *spv.source_files(module)}
     expected = [places(each, function) for each in (other, module) for function in each.functions()]
     assert [places(linked, function) for function in linked.functions()] == expected
+
+
+def test_two_constants_do_not_fall_into_one_specialisation_id():
+    def constant(name, default=2):
+        named = f'OpName %k "{name}" | ' * bool(name)
+        return f"{named}OpDecorate %k SpecId 0 | %k = OpSpecConstant %float {default}\n"
+
+    def linked(*theirs):
+        lib = library(constant(*theirs) + exported("f", "%r = OpFMul %float %x %k"))
+        return spv.link([calling("f", constant("gain")), lib], names="ab")
+
+    assert [each.name for each in spv.reflect(linked("")).spec_constants] == ["gain"]
+    for theirs in (["bias"], ["gain", 3]):
+        with pytest.raises(spv.LinkError, match=r"'gain' of a and .* of b as specialisation id 0"):
+            linked(*theirs)
+
+
+def test_both_import_one_built_in_of_opencl():
+    built_in = """OpCapability Kernel | OpDecorate %id BuiltIn GlobalInvocationId
+        OpDecorate %id LinkageAttributes "__spirv_BuiltInGlobalInvocationId" Import
+        %id = OpVariable %ptr_Input_v3ulong Input\n"""
+    code = "%v = OpLoad %v3ulong %id | %i = OpCompositeExtract %ulong %v 0"
+    lib = library(built_in + exported("f", f"{code} | %r = OpConvertUToF %float %i"), "spv1.0")
+    linked = spv.link([calling("f", built_in + code, "spv1.2"), lib])
+    assert len(linked.find(Op.Variable)) == 1
+    assert linkage_of(linked) == [("__spirv_BuiltInGlobalInvocationId", "Import")]
+
+
+def test_debug_information_keeps_no_function_alive():
+    debug = """OpCapability Kernel | %debug = OpExtInstImport "OpenCL.DebugInfo.100"
+        %file = OpString "lib.cl"
+        %source = OpExtInst %void %debug DebugSource %file ; global
+        %unit = OpExtInst %void %debug DebugCompilationUnit 1 4 %source OpenCL_C ; global
+        %type = OpExtInst %void %debug DebugTypeFunction None %void ; global
+    """ + "".join(
+        f"%{name}D = OpExtInst %void %debug DebugFunction %file %type %source 1 1 %unit %file None 1 %{name} ; global\n"
+        for name in "fg"
+    )
+    lib = library(debug + exported("f") + exported("g"))
+    linked = spv.link([calling("f", "OpCapability Kernel"), lib])
+    described = (each.ids[-1] for each in linked if each.ext and each.ext.name == "DebugFunction")
+    assert [linked.definition(id).name for id in described] == ["OpFunction", "OpExtInst"]
+    assert function_names(linked) == {"f"}

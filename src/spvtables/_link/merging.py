@@ -32,7 +32,7 @@ class Merger:
         self._compared: set[tuple[Node, Node]] = set()
 
     def alike(self, first: Node, second: Node) -> bool:
-        """Whether two functions, or two variables, have types that are alike."""
+        """Whether two constants are alike, or the types of two functions or variables."""
         shapes = ([self._shape_of.get(t, t) for t in _types_of(each)] for each in (first, second))
         return next(shapes) == next(shapes)
 
@@ -72,7 +72,9 @@ def _can_merge(node: Node) -> bool:
 
 
 def _types_of(node: Node) -> list[Node]:
-    """With a function's type, or the type that an untyped variable holds."""
+    """With a function's type, or what an untyped variable holds. A constant stands for itself."""
+    if isinstance(node, Constant):
+        return [node]
     return [node.type, *(each for each in node.inputs if isinstance(each, Type))]
 
 

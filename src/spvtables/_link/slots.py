@@ -1,7 +1,7 @@
-"""Variables of different modules that one entry point finds in the same place.
+"""Variables and constants of different modules that one entry point finds in the same place.
 
 A shader and its library may both declare a built-in, or a buffer from a header that they share.
-Those become one variable. Two different things in one place are an error.
+Those become one. Two different things in one place are an error.
 """
 
 from collections.abc import Sequence
@@ -26,29 +26,40 @@ def share_slots(
 ) -> None:
     """Adds to `replacements`, which `needs` follows."""
     order = {node: at for at, node in enumerate(needs.part_of)}
-    for entry in (each for part in parts if part.symbols for each in part.program.entry_points):
-        used = [n for n in needs.reached([entry]) if isinstance(n, Variable)]
-        holders: dict[str, list[Variable]] = {}
-        for variable in sorted(used, key=order.__getitem__):
-            if variable in replacements or not (slot := _slot_of(variable)):
-                continue
-            earlier, part = holders.setdefault(slot, []), needs.part_of[variable]
-            rivals = [each for each in earlier if needs.part_of[each] is not part]
-            twin = next((each for each in rivals if _is_same(each, variable, merger)), None)
-            if twin:
-                replacements[variable] = twin
-                _combine_decorations(twin, variable)
-            elif rivals and not _is_built_in(variable):
-                first, second = (_described(each, needs) for each in (rivals[0], variable))
-                raise LinkError(
-                    f"the entry point {brief(entry.title)} would use both {first} and {second} "
-                    f"as {slot}. Move one of them, or declare both with the same name and type"
-                )
-            else:
-                earlier.append(variable)
+    for part in (each for each in parts if each.symbols):
+        # One of these may give the workgroup size, which no entry point names.
+        constants = [each for each in part.program.globals if each.decoration(DECORATION.SpecId)]
+        for entry in part.program.entry_points:
+            holders: dict[str, list[Node]] = {}
+            for node in sorted(needs.reached([entry, *constants]), key=order.__getitem__):
+                if node in replacements or not (slot := _slot_of(node)):
+                    continue
+                earlier = holders.setdefault(slot, [])
+                rivals = [n for n in earlier if needs.part_of[n] is not needs.part_of[node]]
+                twin = next((each for each in rivals if _is_same(each, node, merger)), None)
+                if twin and isinstance(node, Variable):
+                    replacements[node] = twin
+                    _combine_decorations(twin, node)
+                elif twin:
+                    merger.unite(twin, node)
+                elif rivals and not _is_built_in(node):
+                    first, second = (_described(each, needs) for each in (rivals[0], node))
+                    raise LinkError(
+                        f"the entry point {brief(entry.title)} would use both {first} and "
+                        f"{second} as {slot}. Move one of them, or declare both alike"
+                    )
+                else:
+                    earlier.append(node)
 
 
-def _slot_of(variable: Variable) -> str | None:
+def _slot_of(node: Node) -> str | None:
+    if isinstance(node, Variable):
+        return _place_of(node)
+    spec_id = node.decoration_value(DECORATION.SpecId)
+    return None if spec_id is None else f"specialisation id {spec_id}"
+
+
+def _place_of(variable: Variable) -> str | None:
     value, storage = variable.decoration_value, name_of("StorageClass", variable.storage_class)
     if _is_built_in(variable):
         return f"{storage} built-in {value(DECORATION.BuiltIn)}"
@@ -61,26 +72,30 @@ def _slot_of(variable: Variable) -> str | None:
     return "its push constants" if variable.storage_class == STORAGE.PushConstant else None
 
 
-def _is_built_in(variable: Variable) -> bool:
-    notes = (*variable.decorations, *variable.data_type.without_arrays.decorations)
+def _with_its_block(node: Node) -> list[Node]:
+    return [node, node.data_type.without_arrays] if isinstance(node, Variable) else [node]
+
+
+def _is_built_in(node: Node) -> bool:
+    notes = (note for each in _with_its_block(node) for note in each.decorations)
     return any(note.kind == DECORATION.BuiltIn for note in notes)
 
 
-def _name_of(variable: Variable) -> str | None:
-    return variable.debug_name or variable.data_type.without_arrays.debug_name
+def _name_of(node: Node) -> str | None:
+    return next(filter(None, (each.debug_name for each in _with_its_block(node))), None)
 
 
-def _is_same(first: Variable, second: Variable, merger: Merger) -> bool:
-    names = {_name_of(first), _name_of(second)} - {None, ""}
+def _is_same(first: Node, second: Node, merger: Merger) -> bool:
+    names = {_name_of(first), _name_of(second)} - {None}
     return merger.alike(first, second) and (len(names) < 2 or _is_built_in(first))
 
 
-def _combine_decorations(kept: Variable, gone: Variable) -> None:
+def _combine_decorations(kept: Node, gone: Node) -> None:
     notes = [n for n in kept.decorations if n.kind not in _PROMISES or gone.decoration(n.kind)]
     notes += [n for n in gone.decorations if n.kind in _CAUTIONS and not kept.decoration(n.kind)]
     kept.decorations = tuple(notes)
 
 
-def _described(variable: Variable, needs: Needs) -> str:
-    name = _name_of(variable)
-    return f"{brief(name) if name else f'%{variable.id}'} of {needs.part_of[variable].name}"
+def _described(node: Node, needs: Needs) -> str:
+    name = _name_of(node)
+    return f"{brief(name) if name else f'%{node.id}'} of {needs.part_of[node].name}"
