@@ -10,7 +10,7 @@ import numpy as np
 import spvtables as spv
 from benchmarks.measuring import ROOT, Bench, Row, best_of, best_pair, timed
 from tests.conformance import lavapipe
-from tests.support.kernels import FOLDER, NAMES, kernel
+from tests.support.timed_kernels import FOLDER, NAMES, kernel
 
 _CHECKS = ("--data-races", "--uninitialized")
 

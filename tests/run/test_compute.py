@@ -10,7 +10,7 @@ import spvtables as spv
 from spvtables._run import rounds, survey
 from tests.support import DATA
 from tests.support.glsl import glsl
-from tests.support.kernels import kernel
+from tests.support.timed_kernels import kernel
 
 
 def shader(body, outside="", local=8, flags="-g"):

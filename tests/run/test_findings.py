@@ -19,7 +19,7 @@ import pytest
 import spvtables as spv
 from tests.support import DATA
 from tests.support.glsl import IS_REFRESHING, glsl
-from tests.support.kernels import FOLDER, kernel
+from tests.support.timed_kernels import FOLDER, kernel
 
 FILES = sorted((DATA / "run" / "findings").glob("*.txt"))
 CASES = [(path, text) for path in FILES for text in path.read_text().split("=== ")[1:]]
