@@ -78,7 +78,7 @@ def _kind_of_literal(word: str) -> object:
 
 @cache
 def _opcodes() -> dict[str, int]:
-    """Aliases and retired names count too. `OpUnknown` spells any instruction as numbers."""
+    """Aliases and dropped names count too. `OpUnknown` spells any instruction as numbers."""
     return {"OpUnknown": -1} | {name: meaning[0] for name, meaning in meanings("Op").items()}
 
 

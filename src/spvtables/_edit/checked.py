@@ -12,6 +12,7 @@ from spvtables._binary.module import Module
 from spvtables._core.ids import HasId, as_id
 from spvtables._edit import decorate, removal, renumber, sections, spec_constants
 from spvtables._edit.safety import whole_edit
+from spvtables._edit.validity.alone import Declared
 from spvtables._edit.validity.guard import is_deferred, kept_valid
 from spvtables._edit.validity.harmless_declarations import can_add, can_remove, gives_no_size
 from spvtables._edit.validity.harmless_decorations import can_decorate
@@ -24,7 +25,8 @@ SpecValue = float | Sequence[int]
 def _guard(
     module: Module, is_harmless: Callable[[], bool], *, declares: bool = False
 ) -> AbstractContextManager[None]:
-    if not is_deferred(module) and is_harmless():
+    is_fragment = Declared.of(module).features.memory_model is None  # It cannot be valid.
+    if not is_deferred(module) and (is_fragment or is_harmless()):
         return nullcontext()
     return kept_valid(module, declares=declares)
 
