@@ -6,13 +6,18 @@ import os
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
 import spvtables
-from spvtables._cli import folders, streams, terminal
+from spvtables._cli import folders, spec_options, streams, terminal
 from spvtables._cli.streams import STANDARD_STREAM, UsageError
 
 # As for diff(1), 1 means that there is a difference.
 FAILURE_STATUS = 2
+_RUN_OPTIONS = ("seed", "entry_point", "draws", "subgroup_size", "max_steps")
+
+if TYPE_CHECKING:
+    Change = spvtables.Diff | spvtables.RunComparison | None
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("new", help="another")
     for flag, meaning in {
         "--ignore-debug": "leave out names, lines, source text and the debug sets",
+        "--run": "compare what they do on made-up inputs, and not their instructions",
         "--summary": "print only one line for each pair of modules",
         "--json": "print one JSON document",
         "--color": "use colour (the default on a terminal, unless NO_COLOR is set)",
@@ -43,6 +49,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="LINES",
         help="unchanged lines to show around a change (default: 3)",
     )
+    runs = parser.add_argument_group("with --run")
+    runs.add_argument("--seed", type=int, metavar="N", help="for the inputs (default: 0)")
+    runs.add_argument("--entry-point", metavar="NAME", help="by name or by stage (default: each)")
+    for flag, meaning in {
+        "--draws": "sets of inputs (default: 6, and more while some code has not run)",
+        "--subgroup-size": "(default: 32)",
+        "--max-steps": "rounds of loops and calls for one invocation",
+    }.items():
+        runs.add_argument(flag, type=streams.positive, metavar="N", help=meaning)
+    spec_options.configure(parser)
     streams.add_input_options(parser)
 
 
@@ -57,6 +73,9 @@ def run(options: argparse.Namespace) -> int:
         raise UsageError("only one of the two modules can come from standard input")
     if options.json and options.summary:
         raise UsageError("--json holds the summary, so it cannot be combined with --summary")
+    if (given := _run_options(options)) and not options.run:
+        flag = next(iter(given)).removesuffix("_constants").replace("_", "-")
+        raise UsageError(f"--{flag} is only for --run")
     options.color = not options.no_color and (terminal.wants_color(sys.stdout) or options.color)
     are_folders = folders.is_folder(options.old) and folders.is_folder(options.new)
     pairs = _in_folders(options.old, options.new) if are_folders else [_of_files(options)]
@@ -74,6 +93,12 @@ def run(options: argparse.Namespace) -> int:
         document = documents if are_folders else documents[0]
         streams.write(STANDARD_STREAM, json.dumps(document, indent=2) + "\n")
     return status
+
+
+def _run_options(options: argparse.Namespace) -> dict[str, Any]:
+    given = {name: getattr(options, name) for name in _RUN_OPTIONS}
+    given["spec_constants"] = dict(options.spec) or None
+    return {name: value for name, value in given.items() if value is not None}
 
 
 def _of_files(options: argparse.Namespace) -> _Pair:
@@ -99,7 +124,7 @@ def _in_folders(old: str, new: str) -> Iterator[_Pair]:
         yield _Pair(old_paths.get(name), new_paths.get(name))
 
 
-def _compare(pair: _Pair, options: argparse.Namespace) -> "tuple[spvtables.Diff | None, list[str]]":
+def _compare(pair: _Pair, options: argparse.Namespace) -> "tuple[Change, list[str]]":
     if pair.old is None or pair.new is None:
         return None, [pair.error] if pair.error else []
     modules, errors = [], []
@@ -111,15 +136,26 @@ def _compare(pair: _Pair, options: argparse.Namespace) -> "tuple[spvtables.Diff 
     if errors:
         return None, errors
     old, new = modules
-    return spvtables.diff(old, new, ignore_debug=options.ignore_debug, context=options.context), []
+    if not options.run:
+        ignore_debug, context = options.ignore_debug, options.context
+        return spvtables.diff(old, new, ignore_debug=ignore_debug, context=context), []
+    try:
+        return spvtables.compare_runs(old, new, **_run_options(options)), []
+    except ModuleNotFoundError as error:
+        raise UsageError(str(error)) from None
+    except streams.FAILURES as error:
+        is_new = "in the new module" in getattr(error, "__notes__", ())
+        return None, [streams.describe_failure(pair.new if is_new else pair.old, error)]
 
 
-def _as_text(
-    pair: _Pair, change: "spvtables.Diff | None", options: argparse.Namespace, are_folders: bool
-) -> str:
+def _as_text(pair: _Pair, change: "Change", options: argparse.Namespace, are_folders: bool) -> str:
     old, new = (streams.display_name(path or "") for path in (pair.old, pair.new))
     if change is None:
         return f"{new or old}: only in the {'new' if new else 'old'} folder\n"
+    if not isinstance(change, spvtables.Diff):
+        # Even where they agree, how much was compared is worth a line.
+        text = change.summary if options.summary else str(change)
+        return f"{new}: {text}\n" if are_folders else f"{text}\n"
     if not options.summary:
         text = change.format(old_name=old, new_name=new, color=options.color)
         return f"diff {old} {new}\n{text}" if are_folders and text else text
@@ -128,10 +164,12 @@ def _as_text(
     return f"{change.summary}\n"
 
 
-def _as_json(pair: _Pair, change: "spvtables.Diff | None", errors: list[str]) -> dict[str, object]:
+def _as_json(pair: _Pair, change: "Change", errors: list[str]) -> dict[str, object]:
     document = {"old": pair.old, "new": pair.new, "same": bool(change and change.same)}
     if change is None:
         return {**document, "errors": errors}
+    if not isinstance(change, spvtables.Diff):
+        return {**document, "errors": errors, **_of_runs(change)}
     hunks = [
         {
             "heading": hunk.heading,
@@ -152,6 +190,17 @@ def _as_json(pair: _Pair, change: "spvtables.Diff | None", errors: list[str]) ->
         "added": list(map(_described, change.added)),
         "hunks": hunks,
     }
+
+
+def _of_runs(change: "spvtables.RunComparison") -> dict[str, object]:
+    from spvtables._cli.running.values import plain  # It loads numpy.
+
+    names = ("summary", "draws", "compared", "coverage", "new_coverage", "notes")
+    found: dict[str, object] = {name: getattr(change, name) for name in names}
+    found["never"] = [{"file": each.file, "line": each.line} for each in change.never]
+    names = ("message", "output", "old", "new", "invocation", "inputs")
+    first = change.difference
+    return {**found, "difference": first and {name: plain(getattr(first, name)) for name in names}}
 
 
 def _described(instruction: "spvtables.Instruction") -> dict[str, object]:

@@ -10,12 +10,11 @@ import numpy as np
 
 from spvtables._binary.tables.known import DECORATION, STAGE
 from spvtables._core.errors import SpirvError, printable
+from spvtables._diff.behaviour.bindings import Binding, bindings_of, is_buffer
 from spvtables._diff.behaviour.buffers import Buffer, Buffers
 from spvtables._diff.behaviour.numbers import TAME, Numbers
 from spvtables._diff.behaviour.ports import Port
-from spvtables._diff.behaviour.sides import Side, Slot
-from spvtables._reflect.interface import Resource
-from spvtables._reflect.types import innermost
+from spvtables._diff.behaviour.sides import Side
 from spvtables._run.images.made_up import made_up
 
 _VERTICES, _PIXELS = (48,), (8, 12)
@@ -31,7 +30,7 @@ _MOST_SHOWN_INPUTS, _MOST_SHOWN_VALUES = 24, 4
 
 
 class Draw:
-    """`room` lengthens the runtime arrays. `resources` has a list of items for each slot."""
+    """`room` lengthens the runtime arrays. `resources` has each binding with its items."""
 
     def __init__(self, old: Side, new: Side, numbers: Numbers, room: int) -> None:
         self._sides, self.numbers = (old, new), numbers
@@ -46,42 +45,33 @@ class Draw:
         length = max(4 * math.prod(self.shape), _SHORTEST_ARRAY) * room
         cast = (old.cast_pointer() or new.cast_pointer()) if numbers.draw % 3 != 2 else None
         self._buffers = Buffers(numbers, length, cast)
-        self.resources = {slot: self._items(slot) for slot in {**old.slots, **new.slots}}
+        self.resources = [(each, self._items(each)) for each in bindings_of(old, new)]
         blocks = [each for side in self._sides for each in side.interface.push_constants]
         self._pushed = self._buffers.make("push", "", [x.type for x in blocks]) if blocks else None
         self.addressed = self._buffers.addressed
-        # What either module may write, by the key under which `run` takes it.
-        self.writable: dict[Any, tuple[Resource | None, list[Any]]] = {
-            slot: (first, self.resources[slot])
-            for side in (new, old)
-            for slot, (first, *_) in side.slots.items()
-            if first.writes or (is_buffer(first) and not first.read_only)
-        }
-        self.writable |= {key: (None, [each]) for key, each in self.addressed.items()}
 
-    def _items(self, slot: Slot) -> list[Any]:
-        declared = [each for side in self._sides for each in side.slots.get(slot, ())]
+    def _items(self, binding: Binding) -> list[Any]:
+        declared, slot = binding.declared, (binding.place, binding.name)
         first, count = declared[0], max(each.count or _OPEN_DESCRIPTORS for each in declared)
         if count > _MOST_DESCRIPTORS:
             raise SpirvError(f"cannot make up an array of {count:,} descriptors")
         if not is_buffer(first):
             random = self.numbers.random(slot)
-            # Where several kinds share a slot, an image suits a sampler too.
-            type = next((x.type for x in declared if x.type.kind != "sampler"), first.type)
-            return [made_up(type, random, self._extent) for _ in range(count)]
+            return [made_up(first.type, random, self._extent) for _ in range(count)]
         # The members of a block that has no variable's name stand by themselves.
-        name = "" if first.name and first.name == first.type.name else name_of(first)
-        names = [name] if count == 1 else [f"{name_of(first)}[{at}]" for at in range(count)]
+        name = "" if first.name and first.name == first.type.name else binding.name
+        names = [name] if count == 1 else [f"{binding.name}[{at}]" for at in range(count)]
         types = [each.type for each in declared]
         return [self._buffers.make((slot, at), each, types) for at, each in enumerate(names)]
 
     def arguments(self, side: Side) -> dict[str, Any]:
         """For `run`. A module is given only what it uses."""
         resources: dict[Any, Any] = {}
-        for slot, declared in side.slots.items():
-            items = [x.data.tobytes() if isinstance(x, Buffer) else x for x in self.resources[slot]]
-            count = max(each.count or len(items) for each in declared)
-            resources[slot] = items[:count] if side.is_array(slot) else items[0]
+        for binding, made in self.resources:
+            if (key := binding.keys.get(side)) is not None:
+                items = [each.data.tobytes() if isinstance(each, Buffer) else each for each in made]
+                count = max(each.count or len(items) for each in side.slots[key])
+                resources[key] = items[:count] if side.is_array(key) else items[0]
         if side.has_addresses:
             resources |= {key: each.data.tobytes() for key, each in self.addressed.items()}
         found = {"resources": resources, "entry_point": side.entry}
@@ -141,22 +131,15 @@ class Draw:
             if (array := self._input(port)) is not None:
                 is_known = is_invocation and not array.dtype.names
                 yield f"{port.name} = {_first(array[index] if is_known else array.ravel())}"
-        items = [each for slot in old.slots for each in self.resources[slot]]
-        for item in (self._pushed, *items, *self.addressed.values()):
-            for field in item.fields if isinstance(item, Buffer) else ():
+        items = [each for binding, made in self.resources if old in binding.keys for each in made]
+        items = [self._pushed, *items, *self.addressed.values()]
+        for item in (each for each in items if isinstance(each, Buffer)):
+            for field in item.fields:
                 # An element of the output mostly comes from the same element of the inputs.
                 at = index[:1] if field.is_listed and not is_invocation else ()
                 at = at if at < field.shape[:1] else ()
                 name = field.name(item.name, at).removesuffix("[]").removesuffix("[]")
                 yield f"{name} = {_first(field.view(item.data)[at])}"
-
-
-def is_buffer(resource: Resource) -> bool:
-    return innermost(resource.type).kind == "struct"
-
-
-def name_of(resource: Resource) -> str:
-    return printable(resource.name or str((resource.set, resource.binding)))
 
 
 def _groups(local: tuple[int, int, int]) -> tuple[int, int, int]:

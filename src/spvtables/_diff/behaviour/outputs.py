@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spvtables._diff.behaviour.buffers import Buffer
-from spvtables._diff.behaviour.draws import Draw, name_of
+from spvtables._diff.behaviour.draws import Draw
 from spvtables._diff.behaviour.sides import Side
 from spvtables._run.results import RunResult
 
@@ -45,19 +45,27 @@ def outputs_of(result: RunResult, side: Side, draw: Draw) -> dict[object, Output
     if result.discarded is not None:
         found["discarded"] = Output(lambda _: "discarded", result.discarded, start=False)
     found.update(_of_stage(result, side, len(draw.shape)))
-    for key, (resource, items) in draw.writable.items():
-        after = result.resources.get(key, [])
-        after = after if isinstance(after, list) else [after]
-        marks = result._undefined_bytes and result._undefined_bytes.get(key)
-        for at, item in enumerate(items):
-            own = after[at] if at < len(after) else None
-            if isinstance(item, Buffer):
-                parts = _of_buffer(item, own, marks[at] if marks and own else None)
-                found.update(((key, at, number), each) for number, each in enumerate(parts))
-            elif resource:
-                name = partial(_texel, name_of(resource) + f"[{at}]" * (len(items) > 1))
-                found[key, at] = Output(name, (own or item).pixels, start=item.pixels)
+    for number, (binding, items) in enumerate(draw.resources):
+        if any(each.writes for each in binding.declared):
+            parts = _of_resource(result, binding.keys.get(side), binding.name, items)
+            found.update(((number, at), each) for at, each in enumerate(parts))
+    for key, buffer in draw.addressed.items():
+        parts = _of_resource(result, key if side.has_addresses else None, key, [buffer])
+        found.update((("addressed", key, at), each) for at, each in enumerate(parts))
     return found
+
+
+def _of_resource(result: RunResult, key: Any, name: str, items: list[Any]) -> Iterator[Output]:
+    after = [] if key is None else result[key]
+    after = after if isinstance(after, list) else [after]
+    marks = result._undefined_bytes.get(key) if after and result._undefined_bytes else None
+    for at, item in enumerate(items):
+        own = after[at] if at < len(after) else None
+        if isinstance(item, Buffer):
+            yield from _of_buffer(item, own, marks[at] if marks and own else None)
+        else:
+            texel = partial(_texel, name + f"[{at}]" * (len(items) > 1))
+            yield Output(texel, (own or item).pixels, start=item.pixels)
 
 
 def _texel(image: str, index: Index) -> str:

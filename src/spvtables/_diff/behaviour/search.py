@@ -7,16 +7,15 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from spvtables._core.errors import SpirvError
-from spvtables._diff.behaviour.draws import Draw, is_buffer, name_of
+from spvtables._diff.behaviour.bindings import misfit
+from spvtables._diff.behaviour.draws import Draw
 from spvtables._diff.behaviour.fields import dtype_of
 from spvtables._diff.behaviour.numbers import STYLES, TAME, Constants, Numbers
 from spvtables._diff.behaviour.results import RunDifference
 from spvtables._diff.behaviour.sides import Side, Subject
 from spvtables._diff.behaviour.trials import Trial
-from spvtables._reflect.interface import Resource
 from spvtables._reflect.specialising import SpecValue
 from spvtables._run.counts import Counts
-from spvtables._run.images.image import image_type
 
 # While some code has not run, draws go on until this many in a row have reached no more of it.
 _PATIENCE, _MOST_DRAWS = 12, 48
@@ -58,7 +57,8 @@ class Search:
         self._steps, self._may_wait = min(_FIRST_STEPS, options.max_steps), True
         self._room = 1
         self.outcomes: list[Outcome] = []
-        self.difference = _misfit(*self._sides)
+        changed = misfit(*self._sides)
+        self.difference = RunDifference(changed) if changed else None
         if not self.difference:
             self._search()
 
@@ -153,22 +153,3 @@ def summed(draws: Iterable[Counts]) -> Counts:
         lines.update(each.lines)
         sources.update(each.sources)
     return Counts(instructions, dict(sorted(lines.items())), {}, sources)
-
-
-def _misfit(old: Side, new: Side) -> RunDifference | None:
-    """A slot in which no one resource could serve both."""
-    for slot in old.slots.keys() & new.slots.keys():
-        before, after = ({_kind(each) for each in side.slots[slot]} for side in (old, new))
-        if not before & after:
-            first, second = old.slots[slot][0], new.slots[slot][0]
-            return RunDifference(
-                f"{name_of(first)} at {slot} is a {first.type} in the old module, "
-                f"and a {second.type} in the new."
-            )
-    return None
-
-
-def _kind(resource: Resource) -> object:
-    if image := image_type(resource.type):
-        return image.dim, image.arrayed, image.multisampled, image.element and image.element.kind
-    return is_buffer(resource)

@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import ADDRESSING, OP, STORAGE
+from spvtables._core.errors import SpirvError
 from spvtables._diff.behaviour.ports import ports_of
 from spvtables._ir.program import Program
-from spvtables._reflect.interface import EntryPoint, Resource
+from spvtables._reflect.interface import EntryPoint
 from spvtables._reflect.reflection import Reflection
 from spvtables._reflect.specialising import SpecValue
 from spvtables._reflect.types import ARRAY_KINDS, Type
 from spvtables._run.execution import execute
 from spvtables._run.findings import Finding, RunError
+from spvtables._run.host.slots import Slot, Slots
 from spvtables._run.request import Request
 from spvtables._run.results import RunResult
-
-Slot = tuple[int, int]
 
 
 class Subject(NamedTuple):
@@ -42,14 +42,17 @@ class Side:
         self.entry = interface.entry_points[0]
         self.inputs, self.outputs = ports_of(self.entry.inputs), ports_of(self.entry.outputs)
         self.has_addresses = self._program.addressing_model == ADDRESSING.PhysicalStorageBuffer64
-        self.slots: dict[Slot, list[Resource]] = {}
-        for each in sorted(interface.resources, key=lambda each: not each.writes):
-            self.slots.setdefault((each.set, each.binding), []).append(each)
+        slots = Slots(interface.resources, {each.id for each in interface.resources})
+        # By a key that `run` takes. What is written comes first, and decides how it is compared.
+        self.slots = {
+            _key(slots, slot): sorted(declared, key=lambda each: not each.writes)
+            for slot, declared in slots.items()
+        }
 
-    def is_array(self, slot: Slot) -> bool:
+    def is_array(self, key: Any) -> bool:
         """Reflection counts 1 for an array of one descriptor, and for no array."""
         type_of = self._reflection.variables.type_of
-        return any(type_of(each.id).kind in ARRAY_KINDS for each in self.slots[slot])
+        return any(type_of(each.id).kind in ARRAY_KINDS for each in self.slots[key])
 
     def cast_pointer(self) -> Type | None:
         """A type of pointer that the code makes from integers, if it makes any."""
@@ -66,3 +69,10 @@ class Side:
             return execute(self.module, Request(**arguments, **options)), []
         except RunError as error:
             return error.result, error.findings
+
+
+def _key(slots: Slots, slot: Slot) -> Any:
+    try:
+        return slots.find(slot)
+    except SpirvError:  # Unrelated resources share the binding.
+        return slots[slot][0].name

@@ -1,0 +1,14 @@
+#version 460
+// expect: a GPU may give other results
+layout(local_size_x = 16) in;
+layout(binding = 0) readonly buffer In { int a[]; };
+layout(binding = 1) buffer Out { int r[]; };
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+#ifndef NEW
+    r[0] = a[i] + a[i];
+#else
+    r[0] = a[i] * 2;
+#endif
+}

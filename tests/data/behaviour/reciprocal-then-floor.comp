@@ -1,0 +1,14 @@
+#version 460
+// expect: No difference
+layout(local_size_x = 16) in;
+layout(binding = 0) readonly buffer In { int a[]; };
+layout(binding = 1) buffer Out { int r[]; };
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+#ifndef NEW
+    r[i] = int(float(a[i] & 63) * 41.0 / 41.0);
+#else
+    r[i] = int(float(a[i] & 63) * 41.0 * (1.0 / 41.0));
+#endif
+}

@@ -1,0 +1,15 @@
+#version 460
+// expect: No difference
+layout(local_size_x = 16) in;
+layout(binding = 0) readonly buffer In { vec4 a[]; };
+layout(binding = 1) buffer Out { float r[]; };
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+#ifndef NEW
+    float x; r[2 * i] = x;
+#else
+    r[2 * i] = 7.0;
+#endif
+    r[2 * i + 1] = a[i].x;
+}
