@@ -25,8 +25,8 @@ def shaders():
     return {path: data for data, path in found.items()}
 
 
-def optimised(data):
-    command = [reference.tool("spirv-opt"), "-O", "-", "-o", "-"]
+def optimised(data, *flags):
+    command = [reference.tool("spirv-opt"), "-O", *flags, "-", "-o", "-"]
     done = subprocess.run(command, input=data, capture_output=True)
     return None if done.returncode or not reference.is_valid(done.stdout) else done.stdout
 
