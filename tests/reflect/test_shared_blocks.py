@@ -182,7 +182,7 @@ def test_the_type_of_a_slot_has_what_any_stage_uses():
 def test_different_structs_of_one_name():
     shaders = reader("Vertex", "a int 0"), reader("Fragment", "a float 0", more=["Binding 1"])
     header = spv.pipeline_header(spv.pipeline(shaders))
-    assert "int32_t a; /* int */\n} B;" in header and "float a; /* float */\n} B_2;" in header
+    assert "int32_t a; /* int */\n} B_v;" in header and "float a; /* float */\n} B_v_2;" in header
 
 
 def test_the_header_of_a_pipeline():

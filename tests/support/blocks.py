@@ -19,6 +19,11 @@ def filled(type, length=1):
     numbers, counter = [], itertools.cycle(range(1, 120))
 
     def fill(type, offset, member, step=None):
+        if type.kind == "struct" and (type.name or "").startswith(("_Array_", "_MatrixStorage_")):
+            held = fill(type.members[0].type, offset, type.members[0])
+            return (
+                [list(row) for row in zip(*held, strict=True)] if "_ColMajor" in type.name else held
+            )
         if type.kind == "struct":
             return {each.key: fill(each.type, offset + each.offset, each) for each in type.members}
         if type.kind in ("array", "runtime_array"):

@@ -3,9 +3,9 @@
 import argparse
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from spvtables._binary.module import Module
 from spvtables._cli import annotations, device_options, spec_options, streams
@@ -18,6 +18,9 @@ from spvtables._reflect.pipeline.assembly import pipeline
 from spvtables._reflect.pipeline.header import pipeline_header
 from spvtables._reflect.pipeline.results import Pipeline, PipelineProblem
 from spvtables._reflect.vulkan import NO_STAGE, STAGE_OF_MODEL, ShaderStage
+
+if TYPE_CHECKING:
+    from spvtables._device.device import Device
 
 _Shader = tuple[Module, EntryChoice]
 
@@ -58,6 +61,7 @@ def run(options: argparse.Namespace) -> int:
         shaders = [_shader(argument, options) for argument in options.shaders]
         options.input = None
         devices = device_options.load(options)
+        targets: Sequence[Device | None] = devices or (None,)
         results = [
             pipeline(
                 [shader for _, shader in shaders],
@@ -65,7 +69,7 @@ def run(options: argparse.Namespace) -> int:
                 maintenance4=options.maintenance4,
                 device=device,
             )
-            for device in devices or [None]
+            for device in targets
         ]
     except streams.FAILURES as error:
         # A log is written whatever happens, since the next step of a job reads it.
@@ -85,10 +89,7 @@ def run(options: argparse.Namespace) -> int:
     if not (options.c and merged.problems):
         text = _text(merged, options)
         if devices[1:] and not (options.c or options.json):
-            row = (
-                " ".join(map(streams.display_name, options.shaders)),
-                [each.problems for each in results],
-            )
+            row = ("all stages", [each.problems for each in results])
             text += "\n" + device_options.table(devices, [row])
         streams.write(options.output or streams.STANDARD_STREAM, text)
     for severity, each in () if options.json else findings:

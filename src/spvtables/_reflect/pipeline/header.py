@@ -1,11 +1,9 @@
 """One header for C and C++ with all that a pipeline's host needs."""
 
-from collections.abc import Iterable
-
 from spvtables._core.errors import brief
 from spvtables._reflect.host.c_header import Header
 from spvtables._reflect.host.errors import LayoutError
-from spvtables._reflect.host.shapes import Shapes
+from spvtables._reflect.host.shapes import Shape, Shapes
 from spvtables._reflect.pipeline.results import Binding, Pipeline
 from spvtables._reflect.types import Type
 from spvtables._reflect.vulkan import stage_words
@@ -45,10 +43,9 @@ def pipeline_header(pipeline: Pipeline, *, prefix: str = "") -> str:
         header.add_constants(
             name, {"offset": span.offset, "size": span.size, "stages": int(span.stages)}
         )
-    types = [type for binding in pipeline.bindings for type in _types_of(binding)]
-    _add_blocks(
-        header, [*types, *(block.type for block in pipeline.push_constants), *pipeline.other_blocks]
-    )
+    named = [(type, each.names[:1]) for each in pipeline.bindings for type in _types_of(each)]
+    named += [(each.type, []) for each in pipeline.push_constants]
+    _add_blocks(header, [*named, *((type, []) for type in pipeline.other_blocks)])
     return header.text()
 
 
@@ -62,16 +59,30 @@ def _types_of(binding: Binding) -> list[Type]:
     return [binding.type, *others]
 
 
-def _add_blocks(header: Header, types: Iterable[Type]) -> None:
-    by_module: dict[int, list[Type]] = {}
-    for type in types:
+def _add_blocks(header: Header, blocks: list[tuple[Type, list[str]]]) -> None:
+    """Each type comes with its slot's name, if it has one.
+
+    That tells different blocks of one name apart. Slang calls many just `StructuredBuffer`.
+    """
+    by_module: dict[int, tuple[Shapes, dict[Shape, list[str]]]] = {}
+    layouts: dict[str | None, set[tuple[object, ...]]] = {}
+    for type, names in blocks:
         if type.kind == "struct":
-            by_module.setdefault(id(type._table), []).append(type)
-    for blocks in by_module.values():
-        shapes, laid_out = Shapes(), []
-        for type in blocks:
+            shapes, found = by_module.setdefault(id(type._table), (Shapes(), {}))
             try:
-                laid_out.append(shapes.of(type))
+                shape = shapes.of(type)
             except LayoutError as error:
                 raise LayoutError(f"{type}: {error}") from None
-        header.add_blocks(shapes, dict.fromkeys(laid_out))
+            if shape not in found:
+                found[shape] = names
+                members = ((each.name, str(each.type), each.offset) for each in type.members)
+                layouts.setdefault(type.name, set()).add(tuple(members))
+
+    def name_for(type: Type, names: list[str]) -> str | None:
+        is_shared = len(layouts[type.name]) > 1 and names and names[0] != type.name
+        return "_".join(filter(None, (type.name, *names))) if is_shared else None
+
+    for shapes, found in by_module.values():
+        header.add_blocks(
+            shapes, {shape: name_for(shape.type, names) for shape, names in found.items()}
+        )

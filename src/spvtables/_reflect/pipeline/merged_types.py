@@ -20,6 +20,8 @@ def merged_type(views: list[View]) -> Type:
 
     It is the largest view's own type if that has all the members that are chosen.
     """
+    if len({each.shape for each in views}) == 1:
+        return views[0].variable.type
     views = sorted(views, key=lambda each: (open_end(each.shape) is None, -each.shape.size))
     base, chosen = views[0], list[tuple[int, float, Field]]()
     offered = [

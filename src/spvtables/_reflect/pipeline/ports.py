@@ -12,6 +12,8 @@ from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.type_changes import quoted
 from spvtables._reflect.types import Type
 
+_MOST_PORTS = COMPONENTS_IN_LOCATION * MAX_LOCATIONS
+
 
 class Part(NamedTuple):
     """An input or an output, or one `member` of it. `variable` describes that part of `whole`."""
@@ -71,14 +73,17 @@ class Port(NamedTuple):
 
 
 def parts_of(stage: Stage, variables: list[StageVariable]) -> Iterator[Part]:
-    for variable in variables:
-        members = range(len(one_vertex(variable).members))
-        yield from (Part(stage, variable, member) for member in members or [None])
+    parts = (
+        Part(stage, variable, member)
+        for variable in variables
+        for member in range(len(one_vertex(variable).members)) or [None]
+    )
+    return islice(parts, _MOST_PORTS)
 
 
 def ports_of(stage: Stage, variables: list[StageVariable]) -> list[Port]:
     ports = chain.from_iterable(_ports(stage, variable) for variable in variables)
-    return list(islice(ports, COMPONENTS_IN_LOCATION * MAX_LOCATIONS))
+    return list(islice(ports, _MOST_PORTS))
 
 
 def check_overlaps(stage: Stage, findings: Findings) -> None:

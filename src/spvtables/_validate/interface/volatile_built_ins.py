@@ -40,11 +40,8 @@ def _volatile_built_ins(v: Validation) -> None:
     changing: dict[int, tuple[int, int]] = {}
     for words in global_variables(v):
         variable, block = words[2], data_type(v, words[2]).id
-        held = {
-            None: v.annotations.value(variable, DECORATION.BuiltIn),
-            **built_in_structs(v).get(block, {}),
-        }
-        for member, built_in in held.items():
+        own = v.annotations.value(variable, DECORATION.BuiltIn)
+        for member, built_in in ((None, own), *built_in_structs(v).get(block, {}).items()):
             if built_in is None or built_in not in _CHANGING_IN:
                 continue
             changing[variable] = built_in, masks[_CHANGING_IN[built_in]]
