@@ -22,6 +22,7 @@ TOOLS = {
         "vulkan-tools=1.4.341",
         "vulkan-validation-layers=1.4.341",
     ],
+    "BENCH_PYTHON": ["python=3.13"],
 }
 
 
@@ -41,7 +42,7 @@ def arguments(session: nox.Session) -> list[str]:
 
 
 def provide_tools(session: nox.Session, *variables: str) -> None:
-    """Install Khronos's tools under .tools/. Without micromamba they must be on the PATH."""
+    """Install them under .tools/. Without micromamba, each variable must name a prefix."""
     for variable in variables:
         prefix = ROOT / ".tools" / TOOLS[variable][0].replace("=", "-")
         if variable in os.environ:
@@ -103,7 +104,7 @@ def lint(session: nox.Session) -> None:
 def conformance(session: nox.Session) -> None:
     """Compare with Khronos's tools: `-- FOLDER...` of shaders or release archives."""
     install(session, "conformance")
-    provide_tools(session, *TOOLS)
+    provide_tools(session, "SPIRV_TOOLS", "GLSLANG", "VULKAN")
     given = arguments(session)
     inputs = [each for each in given if os.path.exists(each)]
     options = [each for each in given if each not in inputs]
@@ -112,13 +113,17 @@ def conformance(session: nox.Session) -> None:
     session.run("pytest", "tests/conformance", *settings, *options)
 
 
-@nox.session(reuse_venv=False)
+@nox.session(venv_backend="none")
 def bench(session: nox.Session) -> None:
-    """Measure against spirv-dis, spirv-as and loading the JSON: `-- [FOLDER...]` of shaders."""
+    """Measure against the native tools, on an optimised Python: `-- [FOLDER...]` of shaders."""
     session.env["PYTHONPATH"] = None
-    session.install(".")
-    provide_tools(session, "SPIRV_TOOLS")
-    session.run("python", "-m", "benchmarks", *arguments(session))
+    provide_tools(session, *TOOLS)
+    prefix = (session.env | os.environ).get("BENCH_PYTHON") or session.error("install micromamba")
+    home = ROOT / ".tools" / "bench"
+    python = str(home / "bin" / "python")
+    session.run(str(Path(prefix, "bin", "python")), "-m", "venv", "--clear", str(home))
+    session.run(python, "-m", "pip", "install", "--quiet", ".[run]", "vulkan")
+    session.run(python, "-m", "benchmarks", *arguments(session))
 
 
 @nox.session

@@ -1,6 +1,8 @@
 """What compute shaders give, against the same in Python."""
 
+import gc
 import operator
+import tracemalloc
 from functools import reduce
 
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 
 import spvtables as spv
 from spvtables._run import rounds, survey
+from spvtables._run.memory import races
 from tests.support import DATA
 from tests.support.glsl import glsl
 from tests.support.timed_kernels import kernel
@@ -284,3 +287,27 @@ def test_a_large_batch_does_not_wait_for_a_workgroup_that_never_ends(monkeypatch
     with pytest.raises(spv.RunError, match=r"no-end.*\(700, 0, 0\).* 500 rounds") as caught:
         y_after(module, 4096, groups=64, spec_constants={0: 700}, max_steps=500)
     assert caught.value.result["y"][700] == 16
+
+
+def test_memory_does_not_grow_with_the_dispatch_or_outlast_the_run(monkeypatch):
+    monkeypatch.setattr(races, "_MOST_WAITING", 1 << 16)
+    module = shader(
+        "uint own[4]; own[l % 4] = i; tile[l] = own[l % 4]; barrier(); atomicAdd(y[0], tile[63 - l]);",
+        "shared uint tile[64];",
+        64,
+    )
+    given = {"y": np.zeros(1 << 20, "u4")}
+    spv.run(module, given)
+    peaks = []
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for groups in (1 << 11, 1 << 13):
+            tracemalloc.reset_peak()
+            spv.run(module, given, groups=groups)
+            left, peak = tracemalloc.get_traced_memory()
+            peaks.append(peak)
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert peaks[1] < 1.1 * peaks[0] and left < 1 << 20

@@ -89,7 +89,10 @@ class Machine:
 
     def release(self) -> None:
         """The parts refer back to the machine, and their arrays should not wait for the collector."""
-        vars(self).clear()
+        for part in (*self._parts.values(), self.stage, self):
+            if isinstance(part, dict | list):
+                part.clear()
+            getattr(part, "__dict__", {}).clear()
 
     @property
     def real(self) -> Selection:

@@ -71,4 +71,4 @@ class Globals(dict[Node, Value]):
             region, cells = m.part(Starts)[node]
         if isinstance(node.initializer, Variable):
             cells = [self[node.initializer]]
-        return self.setdefault(node, PrivateMemory(m, region, self._owner, cells.copy()).pointer)
+        return self.setdefault(node, PrivateMemory(m, region, self._owner, cells.copy()).pointer())

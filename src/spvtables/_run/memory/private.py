@@ -40,8 +40,10 @@ class PrivateMemory(Memory):
         self._cells, self._is_scratch = cells, is_scratch
         self._grid: Any = None
         self._causes: Any = None
-        self.pointer = Pointer(self, region, region.shape)
         self.last_site: Site | None = None
+
+    def pointer(self) -> Pointer:
+        return Pointer(self, self._region, self._shape)
 
     def region_at(self, cell: int) -> Region:
         return self._region

@@ -70,7 +70,7 @@ def variable(node: Node, m: Machine) -> Step:
     def step(r: Registers) -> Value:
         start = [r[node.initializer]] if isinstance(node.initializer, Variable) else cells.copy()
         if node not in r:
-            return PrivateMemory(m, region, m.frame, start, is_scratch).pointer
+            return PrivateMemory(m, region, m.frame, start, is_scratch).pointer()
         # Other subgroups are in the middle of this call, and keep their lanes.
         r[node].memory.store(r[node], None, tuple(start))
         return r[node]
