@@ -1,6 +1,7 @@
 """Each pass on its stored cases, which tests/support/pass_cases.py describes."""
 
 import os
+import re
 
 import numpy
 import pytest
@@ -39,8 +40,8 @@ def test_the_results_are_the_same(case):
     modules = case.before(), case.optimized()
     for a, b in INPUTS:
         given = {(0, 0): numpy.array([a, b, 99, 99], "u4")}
-        if "Binding 1" in case.source:
-            given[0, 1] = numpy.arange(8, dtype="u4")
+        for binding in re.findall(r"Binding (\d)", case.source):
+            given[0, int(binding)] = numpy.arange(8, dtype="u4")
         old = spv.run(modules[0], given)[0, 0]
         kept = {(each.set, each.binding) for each in spv.reflect(modules[1]).resources}
         new = spv.run(modules[1], {slot: given[slot] for slot in kept})[0, 0]

@@ -95,7 +95,8 @@ def breaks_from_a_loop(size):
     breaks = _each(_ADD + _IF + "OpBranch %out %end{n} = OpLabel", size)
     return _module(
         code=f"""OpBranch %head %head = OpLabel OpLoopMerge %out %again None OpBranch %body
-        %body = OpLabel {breaks} OpBranch %again %again = OpLabel OpBranch %head %out = OpLabel"""
+        %body = OpLabel {breaks} OpBranch %again %again = OpLabel
+        %more = OpIEqual %bool %new0 %zero OpBranchConditional %more %head %out %out = OpLabel"""
     )
 
 

@@ -12,7 +12,6 @@ from spvtables._binary.tables.known import OP
 from spvtables._binary.words.numbers import split_words, word_count
 from spvtables._binary.words.strings import string_words
 from spvtables._core.errors import EncodeError
-from spvtables._core.limits import MAX_WORD
 from spvtables._core.slot import TYPE_AND_RESULT
 from spvtables._generated import roles
 from spvtables._generated.opcodes import OPNAMES
@@ -27,10 +26,15 @@ _Statement = tuple[int, int, list[Any]]
 _LEADS = {opcode: row[1] for opcode, row in OPNAMES.items()}
 _WITH_WIDE_LITERALS = NUMBERS | OP("Switch")
 _LONGEST = 0xFFFF
+# What every consumer must accept.
+_HIGHEST_BOUND = 0x3FFFFF
 
 
 def lift(program: Program, *, renumber: bool = False) -> Module:
-    """Nodes keep their ids where no other has the same. With `renumber`, all are counted from 1."""
+    """Nodes keep their ids where no other has the same. With `renumber`, all are counted from 1.
+
+    They are also counted anew if fresh ids would otherwise pass SPIR-V's limit.
+    """
     body = with_marks(_globals_and_functions(program))
     groups = [node for node in program.groups if node.opcode == OP.DecorationGroup]
     nodes = [*program.imports, *program.preamble, *groups, *body]
@@ -113,7 +117,7 @@ def _ids_for(nodes: list[Node], bound: int, renumber: bool) -> tuple[dict[Any, i
     bound = max(bound, max(owners, default=0) + 1)
     new = [node for node in results if node not in ids]
     ids.update(zip(new, count(bound)))
-    if bound + len(new) > MAX_WORD:
+    if new and not renumber and bound + len(new) > _HIGHEST_BOUND:
         return _ids_for(nodes, 1, True)
     return ids, bound + len(new)
 

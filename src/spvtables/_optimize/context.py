@@ -3,7 +3,15 @@
 from collections.abc import Callable
 
 from spvtables._analysis.values.float_controls import FLOAT_MODES
-from spvtables._binary.tables.known import ADDRESSING, CAPABILITY, DECORATION, STAGE, STORAGE, Known
+from spvtables._binary.tables.known import (
+    ADDRESSING,
+    CAPABILITY,
+    DECORATION,
+    MODE,
+    STAGE,
+    STORAGE,
+    Known,
+)
 from spvtables._ir.declarations import Type
 from spvtables._ir.functions import Function
 from spvtables._ir.nodes import Node
@@ -18,6 +26,12 @@ _STAGES_WITH_FIXED_INPUTS = _STAGES_WITH_OWN_OUTPUTS | STAGE(
     "TessellationControl GLCompute Kernel TaskNV MeshNV TaskEXT MeshEXT"
 )
 _IMPORT = Known("LinkageType").Import
+_FLOAT_MODES = FLOAT_MODES | MODE(
+    "RoundingModeRTPINTEL RoundingModeRTNINTEL FloatingPointModeALTINTEL"
+)
+_FUNCTION_FLOAT_MODES = DECORATION(
+    "FunctionRoundingModeINTEL FunctionDenormModeINTEL FunctionFloatingPointModeINTEL"
+)
 _PHYSICAL = ADDRESSING("Physical32 Physical64")
 _VARIABLE_POINTERS = CAPABILITY("VariablePointers VariablePointersStorageBuffer")
 # Without its capability, a narrow type can only be loaded, stored and converted.
@@ -47,8 +61,11 @@ class Context:
         self.has_variable_pointers = not _VARIABLE_POINTERS.isdisjoint(program.capabilities)
         # A library does not know the float controls of the shaders that it will be linked into.
         self.has_float_controls = any(
-            mode.kind in FLOAT_MODES for function in program.functions for mode in function.modes
-        ) or (self.is_structured and any(map(is_exported, program.functions)))
+            any(mode.kind in _FLOAT_MODES for mode in function.modes)
+            or has_own_float_controls(function)
+            or (self.is_structured and is_exported(function))
+            for function in program.functions
+        )
         parameters = [each for function in program.functions for each in function.parameters]
         self.has_unsteady_memory = any(map(is_marked_unsteady, [*program.globals, *parameters]))
         self._answers: dict[object, dict[Type, bool]] = {}
@@ -94,6 +111,10 @@ class Context:
 
 def is_marked_unsteady(node: Node) -> bool:
     return any(note.kind in _UNSTEADY for note in node.decorations)
+
+
+def has_own_float_controls(function: Function) -> bool:
+    return any(note.kind in _FUNCTION_FLOAT_MODES for note in function.decorations)
 
 
 def is_exported(node: Node) -> bool:

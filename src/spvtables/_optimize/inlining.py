@@ -11,7 +11,7 @@ from spvtables._ir.nodes import NOWHERE, Node
 from spvtables._ir.surgery import branch, clone_blocks, erase_function, set_incoming, split_before
 from spvtables._optimize import debug
 from spvtables._optimize.calls import calls_of, is_only_called, size_of
-from spvtables._optimize.context import Context, is_marked_unsteady
+from spvtables._optimize.context import Context, has_own_float_controls, is_marked_unsteady
 from spvtables._optimize.effects import substitute
 
 _RETURNS = OP("Return ReturnValue")
@@ -109,6 +109,8 @@ class Inliner:
 
     def _study(self, function: Function) -> _Callee | None:
         if function.preamble or any(map(_asks_for_more, function.parameters)):
+            return None
+        if has_own_float_controls(function):
             return None
         control = function.control
         ends = [block for block, targets in control.successors.items() if not targets]

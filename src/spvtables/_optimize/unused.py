@@ -30,7 +30,7 @@ def remove_unused_globals(context: Context) -> None:
     unused = set(program.globals).difference(code)
     places: set[Place] = set()
     for node in code:
-        needs = [node.type, *node.operands, *node.decorations]
+        needs = [node.type, *node.operands]
         if node.ext and is_debug(node):
             needs = [each for each in needs if not isinstance(each, Variable)]
         if node.place not in places:
@@ -38,13 +38,16 @@ def remove_unused_globals(context: Context) -> None:
             code += filter(None, (place.line, place.debug_line, place.scope))
         if node.place.first is node:
             code += node.place.marks
-        code += [note for note in node.decorations if note.operands]
+        code += [note for note in node.decorations if note.kind != DECORATION.CounterBuffer]
         for each in needs:
             if each in unused:
                 unused.remove(each)
                 code.append(each)
 
     variables = [each for each in program.variables if each in unused]
+    for node in program.globals:
+        # A buffer does not need its counter, and then no longer says that it has one.
+        node.decorations = tuple([n for n in node.decorations if unused.isdisjoint(n.operands)])
     program.globals = [
         node
         for node in program.globals
