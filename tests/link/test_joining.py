@@ -8,6 +8,7 @@ from tests.support import DATA, EXAMPLE_SHADERS, SHADERS
 from tests.support.linking import (
     buffer,
     calling,
+    capabilities,
     exported,
     function_names,
     imported,
@@ -233,3 +234,39 @@ def test_debug_information_keeps_no_function_alive():
     described = (each.ids[-1] for each in linked if each.ext and each.ext.name == "DebugFunction")
     assert [linked.definition(id).name for id in described] == ["OpFunction", "OpExtInst"]
     assert function_names(linked) == {"f"}
+
+
+def test_a_struct_comes_with_its_continuation():
+    def long(last):
+        return f"""OpCapability LongCompositesINTEL | OpExtension "SPV_INTEL_long_composites"
+            %a = OpUndef %{last} | %S = OpTypeStruct %float | OpTypeStructContinuedINTEL %{last}\n"""
+
+    lib = library(
+        long("int") + exported("f", "%s = OpCopyObject %S %null_S | %r = OpFNegate %float %x")
+    )
+    names = [each.name for each in spv.link([calling("f", long("uint")), lib])]
+    following = [names[at + 1] for at, name in enumerate(names) if name == "OpTypeStruct"]
+    assert following == ["OpTypeStructContinuedINTEL"] * 2
+
+
+def test_what_a_module_says_of_itself():
+    user = calling("f", "OpSource GLSL 450 | OpCapability Float64")
+    idle = library("OpCapability Geometry | OpSource HLSL 600\n" + exported("g"))
+    linked = spv.link([user, library("OpSource GLSL 450\n" + exported("f")), idle])
+    assert len(linked.find(Op.Source)) == 1 and capabilities(linked) == {"Shader", "Float64"}
+
+
+def test_two_imports_of_one_variable_are_listed_once():
+    def variable(name, linkage):
+        return f"""OpDecorate %{name} LinkageAttributes "v" {linkage}
+            %{name} = OpVariable %ptr_Private_float Private\n"""
+
+    user = shader(variable("a", "Import") + variable("b", "Import"), "spv1.4")
+    linked = spv.link([user, library(variable("v", "Export"))])
+    assert len(linked.find(Op.EntryPoint)[0].ids) == 2
+
+
+def test_an_import_that_is_left_comes_before_all_code():
+    lib = library(imported("g") + exported("f", "%r = OpFunctionCall %float %g %x"))
+    linked = spv.link([calling("f"), lib], allow_partial_linkage=True)
+    assert [len(each.blocks) for each in linked.functions()] == [0, 1, 1]
