@@ -105,10 +105,6 @@ def best_pair(rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
     return best["ours"], best[PEER]
 
 
-def best_until_below(limit: float, rounds: int, ours: Clock, theirs: Clock) -> tuple[float, float]:
-    return best_pair(rounds, ours, theirs)
-
-
 def peak_megabytes(work: Work) -> float:
     gc.collect()
     tracemalloc.start()
