@@ -78,8 +78,8 @@ class Builder(
         self._emitter = Emitter(module, check=check, has_version=version is not None)
         self._emitter.language = ShaderLanguage(self, self._emitter)
         self._original = module.copy()
-        # How many of the added instructions, and of the promised ids, `finish` has seen.
-        self._finished = (0, 0)
+        # How much of the code, the declarations and the promised ids `finish` has seen.
+        self._finished = (0, 0, 0)
 
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the module and the promised ids. Its Builder goes on at the module's end."""
@@ -127,7 +127,7 @@ class Builder(
             EditError: An id is never defined, or a block is not finished.
             BuildError: The validator found problems. It names the lines that made them.
         """
-        e, (added, promised) = self._emitter, self._finished
+        e, (written, declared, promised) = self._emitter, self._finished
         if options and not validate:
             raise TypeError(f"{next(iter(options))} is no argument of finish with validate=False")
         for block in e.unended:
@@ -137,7 +137,7 @@ class Builder(
             if not value._is_used and e.module._items.holds(value._instruction):
                 e.module.remove(value._instruction)
         assign(e.module, e.notes, "places", [])
-        code = NewCode(e.module, e.added[added:], e.describe)
+        code = NewCode(e.module, e.code[written:], e.declarations[declared:], e.describe)
         code.note_origins()
         code.check_ids(e.promised[promised:])
         code.check_blocks()
@@ -147,5 +147,5 @@ class Builder(
         Settling(e, self._original, declare, validate, target_env, options).run()
         if source_lines:
             write_source_lines(e.module)
-        assign(e.module, self, "_finished", (len(e.added), len(e.promised)))
+        assign(e.module, self, "_finished", (len(e.code), len(e.declarations), len(e.promised)))
         return e.module

@@ -8,19 +8,27 @@ from spvtables._analysis.needs.declared import DECLARING, Features
 from spvtables._binary.container.analysis import Analysis
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
-from spvtables._binary.operands.anatomy import Words
+from spvtables._binary.operands.anatomy import Words, anatomy_of
+from spvtables._binary.tables.known import OP
+from spvtables._core.slot import TYPE_AND_RESULT
+from spvtables._generated.instructions import INSTRUCTIONS
 from spvtables._generated.release import VERSION
 from spvtables._generated.roles import SECTIONS
 from spvtables._validate.context import Context
 from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Options, environment
+from spvtables._validate.registry import Check
 from spvtables._validate.rules import Broken
 from spvtables._validate.selection import selection_for
 from spvtables._validate.structure.operand_kinds import check_operand_kinds
 
+_VALUES = {opcode for opcode, row in INSTRUCTIONS.items() if row[1] == TYPE_AND_RESULT} - {
+    OP.Function
+}
+
 
 class _Checker(Analysis):
-    """It remembers the instructions that have passed, by their operands' types."""
+    """By the operands' types of what has passed, it keeps the checks that ask more than those."""
 
     version: tuple[int, int] | None = None
 
@@ -33,7 +41,7 @@ class _Checker(Analysis):
         self.context = Context(
             self.lookups, Features(find), version, environment(None), Options(), names
         )
-        self.passed: set[tuple[object, ...]] = set()
+        self.remaining: dict[tuple[object, ...], list[Check]] = {}
 
     def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
         if removed:
@@ -58,24 +66,27 @@ def check_instruction(
     With `newest`, the module is taken to have the newest version of SPIR-V.
     """
     checker = (_NewestChecker if newest else _Checker).of(module)
-    v, words, anatomy = checker.context, instruction.words, instruction._anatomy
+    v, words = checker.context, instruction.words
+    anatomy, definitions = anatomy_of(words, instruction._context), v.definitions
     if anatomy.problem:
         return None
     key: list[object] = [anatomy]
     for place in anatomy.ids:
-        definition = v.definitions[words[place]]
+        definition = definitions[words[place]]
         if definition is NOTHING:
             return None
-        key.append(v.type_of(words[place]).id or ~words[place])
+        key.append(definition[1] if definition[0] & 0xFFFF in _VALUES else ~words[place])
     signature = (*key, *map(words.__getitem__, anatomy.literals))
-    has_passed = signature in checker.passed
     try:
-        if not has_passed:
+        if (checks := checker.remaining.get(signature)) is None:
             check_operand_kinds(v, words)
-        for check in selection_for(anatomy).checks:
-            if not check.needs_module and not (has_passed and check.by == "types"):
+            checks = [each for each in selection_for(anatomy).checks if not each.needs_module]
+            for check in checks:
+                check.function(v, words)
+            checker.remaining[signature] = [each for each in checks if each.by != "types"]
+        else:
+            for check in checks:
                 check.function(v, words)
     except Broken as finding:
         return finding.message if finding.rule.immediate else None
-    checker.passed.add(signature)
     return None

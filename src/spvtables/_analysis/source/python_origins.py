@@ -1,6 +1,6 @@
 """Which line of a Python program made an instruction. A Builder's `finish` notes that here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from types import CodeType
 
 from spvtables._binary.container.analysis import Analysis
@@ -24,8 +24,8 @@ class PythonOrigins(Analysis):
         # By `id()` of the instruction, which is kept so that no other object gets that number.
         self._known: dict[int, tuple[Instruction, Origin]] = {}
 
-    def note(self, instruction: Instruction, origin: Origin) -> None:
-        self._known[id(instruction)] = instruction, origin
+    def note(self, made: Iterable[tuple[Instruction, Origin]]) -> None:
+        self._known.update({id(pair[0]): pair for pair in made})
 
     def attach(self, module: Module) -> None:
         """After an edit that dropped the module's analyses, but kept its instructions."""

@@ -39,7 +39,7 @@ from spvtables._generated.instructions import INSTRUCTIONS
 _OUTSIDE_BLOCKS = roles.BODY_ENDS | OP("Label FunctionParameter")
 _OUTSIDE_FUNCTIONS = {*roles.SECTIONS, *roles.BODY_ENDS, *roles.BETWEEN_BODIES}
 # Code that can stand only inside a block, anywhere in it, and leaves it open.
-_ORDINARY = frozenset(INSTRUCTIONS).difference(
+ORDINARY = frozenset(INSTRUCTIONS).difference(
     _OUTSIDE_BLOCKS,
     _OUTSIDE_FUNCTIONS,
     BEFORE_A_LABEL,
@@ -52,6 +52,7 @@ _ORDINARY = frozenset(INSTRUCTIONS).difference(
     roles.VARIABLES,
     (OP.Phi,),
 )
+GLSL_FUNCTIONS = "GLSL.std.450"
 # What a failed call must put back. None of these is changed in place.
 _STATE = (
     "_anchor",
@@ -112,16 +113,17 @@ class Cursor:
 
     def place(self, instruction: Instruction) -> bool:
         """Put it where it belongs, and say whether that is in a function."""
-        opcode, section = instruction._number, section_of(instruction)
-        if section is not None and section != GLOBALS:
-            add_to_section(self._module, instruction, section)
-            return False
+        opcode = instruction._number
         self._remember()
-        if opcode in _ORDINARY and (last := self._own_ordinary_previous()):
+        if _is_ordinary(instruction) and (last := self._own_ordinary_previous()):
             # All the questions below have known answers then. Asking them took a tenth of a call.
             self._is_inside = (last, True)
             self._insert(instruction)
             return True
+        section = section_of(instruction)
+        if section is not None and section != GLOBALS:
+            add_to_section(self._module, instruction, section)
+            return False
         inside = self.is_in_function()
         can_be_local = opcode in roles.GLOBAL_OR_LOCAL and opcode not in roles.VARIABLES
         if inside and can_be_local and not debug_name(instruction):
@@ -191,7 +193,7 @@ class Cursor:
     def _own_ordinary_previous(self) -> Instruction | None:
         """What this cursor added last, if that is ordinary code and stands just before it."""
         last = self._last_added
-        return last if last and last._number in _ORDINARY and self.previous() is last else None
+        return last if last and _is_ordinary(last) and self.previous() is last else None
 
     def _remember(self) -> None:
         self._module._on_undo(Cursor._restore, self, _state_of(self))
@@ -296,6 +298,11 @@ class Cursor:
                 self.move(ahead[-1], after=True)
                 return ahead[-1]
         return previous
+
+
+def _is_ordinary(instruction: Instruction) -> bool:
+    opcode = instruction._number
+    return opcode in ORDINARY or (opcode == OP.ExtInst and instruction._context == GLSL_FUNCTIONS)
 
 
 def _no_function(action: str) -> EditError:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
-from typing import Any, NamedTuple
+from typing import Any
 
+from spvtables._analysis.ids.definitions import NOTHING
 from spvtables._analysis.lookups import Lookups
 from spvtables._analysis.source.python_origins import Origin
 from spvtables._analysis.types.table import UNKNOWN, TypeInfo, Types
@@ -19,7 +20,7 @@ from spvtables._binary.tables.descriptions import descriptors_of
 from spvtables._binary.tables.known import OP
 from spvtables._binary.tables.sets import NON_SEMANTIC_EXTENSION, SETS_BY_MODULE
 from spvtables._build.emitting.checking import check_placed, name_of_type
-from spvtables._build.emitting.cursor import Cursor
+from spvtables._build.emitting.cursor import ORDINARY, Cursor
 from spvtables._build.emitting.lifetimes import check_present, check_reach, instead_of, is_global
 from spvtables._build.emitting.notes import Notes
 from spvtables._build.emitting.origins import caller
@@ -46,10 +47,7 @@ _COMPUTING = ("Arithmetic", "Bit", "Composite", "Conversion", "Relational_and_Lo
 _READING = OP("Load AccessChain ArrayLength Variable")
 
 
-class Added(NamedTuple):
-    instruction: Instruction
-    origin: Origin
-    is_in_function: bool
+Added = tuple[Instruction, Origin]
 
 
 class Emitter(BuilderMethods):
@@ -63,12 +61,18 @@ class Emitter(BuilderMethods):
         self.notes = Notes(module, has_version=has_version)
         self.cursor = Cursor(module, strict=check)
         self.splits = Splits(module)
-        self.added: list[Added] = []
+        # What was added in functions, and what outside them.
+        self.code: list[Added] = []
+        self.declarations: list[Added] = []
+        # Ids that had no definition when they were promised or used.
         self.promised: list[Id] = []
         self.promised_names: dict[int, str] = {}
         self.unended: dict[Block[Any], None] = {}
+        # Of the call that is under way, if `whole_call` has noted it.
+        self.origin: Origin | None = None
         # While this stays the same, memory does too.
         self.effects = 0
+        self._imports: dict[tuple[object, ...], Instruction] = {}
         self._shared: dict[int, tuple[Instruction, bool]] = {}
 
     # From a call to an instruction
@@ -87,14 +91,22 @@ class Emitter(BuilderMethods):
     def _compute(
         self, opcode: int, type: Id | None, result_id: Id | None, operands: Operands
     ) -> Value:
-        return self._value_for(self._emit(opcode, type, result_id, operands))
+        return self.value_for(self._emit(opcode, type, result_id, operands))
 
     def op(self, opcode: int, type: TypeInfo, *operands: Operand) -> Value:
-        return self._value_for(self._emit(opcode, Id(type.id), None, operands))
+        """For a caller that has opened a transaction."""
+        return self.value_for(self._write(opcode, Id(type.id), None, operands))
 
     def ext(
         self, instruction: int, type: Id, *operands: Operand, result_id: Id | None = None
     ) -> Value:
+        key = instruction.__class__, instruction, len(operands)
+        known = self._imports.get(key) if isinstance(instruction, int) else None
+        if known is None or not self.module._items.holds(known):
+            known = self._imports[key] = self._import(instruction, len(operands))
+        return self._compute(OP.ExtInst, type, result_id, (known.result, instruction, *operands))
+
+    def _import(self, instruction: int, operand_count: int) -> Instruction:
         ext_set = SETS_BY_MODULE.get((table_of(instruction) or "").removesuffix(".Op"))
         if ext_set is None:
             raise EditOperandError(
@@ -105,39 +117,49 @@ class Emitter(BuilderMethods):
             extensions.append(NON_SEMANTIC_EXTENSION)
         for extension in extensions:
             self.OpExtension(extension)
-        set_id = existing_import(self.module, ext_set, instruction, len(operands))
+        set_id = existing_import(self.module, ext_set, instruction, operand_count)
         if set_id is None:
             home = import_module(f"spvtables.ext.{ext_set.module}")
             set_id = self.OpExtInstImport(home.IMPORT_NAME)
-        return self.OpExtInst(type, Id(set_id), instruction, *operands, result_id=result_id)
+        imported = self.module.definition(set_id)
+        assert imported is not None
+        return imported
 
     def _emit(
         self, opcode: int, type: Id | None, result_id: Id | None, operands: Operands
     ) -> Instruction:
-        module, (name, lead, _) = self.module, INSTRUCTIONS[opcode]
-        if type is not None:
-            type = self.id(type, name, "the result type")
-        if result_id is not None:
-            result_id = self.id(result_id, name, "result_id")
-            if module.definition(result_id):
-                raise EditError(f"{self.describe(result_id)} is already defined; take a new_id()")
+        module, name = self.module, INSTRUCTIONS[opcode][0]
         with module._transaction():
-            is_fresh = lead and result_id is None
-            words, context = self._words(
-                opcode, type, _PLACEHOLDER if is_fresh else result_id, operands
-            )
-            is_shared = opcode in roles.SHARED
-            may_exist = is_shared and result_id is None
-            if may_exist and (existing := equal_declaration(module, words, self._shared)):
-                self.notes.declared.pop(id(existing), None)
-                return existing
-            if is_fresh:
-                words[lead] = int(module.new_id())
-            instruction = detached(tuple(words), context)
-            self._place(instruction)
-            if is_shared:
-                put(module, self._shared, id(instruction), (instruction, not is_fresh))
-            return instruction
+            if type is not None:
+                type = self.id(type, name, "the result type")
+            if result_id is not None:
+                result_id = self.id(result_id, name, "result_id")
+                if module.definition(result_id):
+                    raise EditError(
+                        f"{self.describe(result_id)} is already defined; take a new_id()"
+                    )
+            return self._write(opcode, type, result_id, operands)
+
+    def _write(
+        self, opcode: int, type: Id | None, result_id: Id | None, operands: Operands
+    ) -> Instruction:
+        module, lead = self.module, INSTRUCTIONS[opcode][1]
+        is_fresh = lead and result_id is None
+        words, context = self._words(
+            opcode, type, _PLACEHOLDER if is_fresh else result_id, operands
+        )
+        is_shared = opcode in roles.SHARED
+        may_exist = is_shared and result_id is None
+        if may_exist and (existing := equal_declaration(module, words, self._shared)):
+            self.notes.declared.pop(id(existing), None)
+            return existing
+        if is_fresh:
+            words[lead] = int(module.new_id())
+        instruction = detached(tuple(words), context)
+        self._place(instruction)
+        if is_shared:
+            put(module, self._shared, id(instruction), (instruction, not is_fresh))
+        return instruction
 
     def _words(
         self, opcode: int, type: Id | None, result_id: Id | None, operands: Operands
@@ -146,7 +168,7 @@ class Emitter(BuilderMethods):
         # A phi takes what a branch has left behind, and a name or a decoration anything.
         is_here = opcode != OP.Phi and opcode not in roles.SECTIONS
         values = [
-            self.handle_id(each, is_here) if isinstance(each, (Expression, TypeId)) else each
+            self.handle_id(each, is_here) if isinstance(each, (Expression, Id)) else each
             for each in operands
         ]
         while values and values[-1] is None:
@@ -168,20 +190,25 @@ class Emitter(BuilderMethods):
     def _place(self, instruction: Instruction) -> None:
         is_in_function = self.cursor.place(instruction)
         self.note(instruction, is_in_function=is_in_function)
-        if is_in_function and not self._leaves_memory_alone(instruction):
+        opcode = instruction._number
+        if is_in_function and not (_only_computes(opcode) or self._is_a_pure_call(instruction)):
             self.effects += 1
-        if instruction._number == OP.Label and not self.cursor.is_at_end:
+        if opcode == OP.Label and not self.cursor.is_at_end:
             self.splits.notice(instruction)
         if self.check:
             check_placed(self.module, self.cursor, instruction, self.notes)
 
-    def _leaves_memory_alone(self, instruction: Instruction) -> bool:
+    def _is_a_pure_call(self, instruction: Instruction) -> bool:
         if instruction._number != OP.ExtInst:
-            return _only_computes(instruction._number)
+            return False
         return not any(self.types.of_value(id).is_pointer for id in instruction.words[5:])
 
     def note(self, instruction: Instruction, *, is_in_function: bool = True) -> Instruction:
-        append(self.module, self.added, Added(instruction, caller(), is_in_function))
+        append(
+            self.module,
+            self.code if is_in_function else self.declarations,
+            (instruction, self.origin or caller()),
+        )
         return instruction
 
     def replace(self, old: Instruction, new: Instruction) -> None:
@@ -221,13 +248,11 @@ class Emitter(BuilderMethods):
     # From what the user gives to ids, values and types
 
     def id(self, given: object, name: str, what: str) -> Id:
-        if isinstance(given, (Expression, TypeId)):
-            return self.handle_id(given, True)
-        if not isinstance(given, Id):
+        if not isinstance(given, (Expression, Id)):
             raise EditOperandError(
                 f"{name}: {what} must be an Id or a Value, not {brief(given)}; {instead_of(given)}"
             )
-        return given
+        return self.handle_id(given, True)
 
     def value(self, given: object, name: str = "value", what: str = "it") -> Value:
         """A value that may be used here. It does not count as used yet."""
@@ -238,10 +263,10 @@ class Emitter(BuilderMethods):
         is_value = definition and definition._number != OP.Function
         if not (definition and is_value) or self.types.of_value(id) is UNKNOWN:
             raise EditError(f"{name}: {what} must be a value, and {self.describe(id)} is none")
-        return self._value_for(definition)
+        return self.value_for(definition)
 
     def info(self, value: Expression) -> TypeInfo:
-        return self.types[value._type]
+        return Lookups.of(self.module).types[value._type]
 
     def type(self, given: object, name: str, what: str = "the type") -> TypeInfo:
         id = self.id(given, name, what)
@@ -265,11 +290,15 @@ class Emitter(BuilderMethods):
         name = self.promised_names.get(id)
         return f"%{id} ({brief(name)})" if name else named(self.module, id)
 
-    def handle_id(self, handle: Expression | TypeId, is_here: bool) -> Id:
+    def handle_id(self, handle: Expression | Id, is_here: bool) -> Id:
         if isinstance(handle, Expression):
             value = self._checked(handle, is_here)
             object.__setattr__(value, "_is_used", True)
             return value._id
+        if not isinstance(handle, TypeId):
+            if self.types.definitions[handle] is NOTHING:
+                append(self.module, self.promised, handle)
+            return handle
         if not self.module._items.holds(handle._instruction):
             if handle._language.builder._emitter.module is not self.module:
                 raise EditError(f"{handle!r} belongs to another Builder; make the type in this one")
@@ -289,12 +318,12 @@ class Emitter(BuilderMethods):
             check_reach(self.module, self.cursor, value)
         return value
 
-    def _value_for(self, definition: Instruction) -> Value:
+    def value_for(self, definition: Instruction) -> Value:
         # A variable moves to the start of its function.
-        scope = (
-            self.cursor.outermost if definition._number in roles.VARIABLES else self.cursor.scope
-        )
-        return Value(self.language, definition, self.module._items, scope, is_global(definition))
+        opcode, cursor = definition._number, self.cursor
+        scope = cursor.outermost if opcode in roles.VARIABLES else cursor.scope
+        is_everywhere = opcode not in ORDINARY and is_global(definition)
+        return Value(self.language, definition, self.module._items, scope, is_everywhere)
 
     def _type_for(self, definition: Instruction) -> TypeId:
         type = TypeId(definition.result)

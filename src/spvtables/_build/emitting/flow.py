@@ -110,9 +110,9 @@ def close(e: Emitter, construct: Construct) -> None:
     assign(module, cursor, "scope", construct.outer)
     cursor.move(construct.merge, after=True)
     e.effects += 1
-    known = len(e.added)
+    known = len(e.code)
     join(e, construct, construct.exits)
-    phis = [each.instruction for each in e.added[known:]]
+    phis = [phi for phi, _ in e.code[known:]]
     assign(module, construct, "ending", (construct.merge, *phis))
     assign(module, cursor, "closed", construct)
     if all(edge.source in e.notes.unreached for edge in construct.exits):

@@ -21,6 +21,8 @@ class Notes:
         self.read_only: Remembered[str] = Remembered(module)
         # An opcode and its operands -> the type that they declare.
         self.types: dict[tuple[int, ...], TypeId] = {}
+        # A type and a number -> its constant.
+        self.constants: dict[tuple[object, ...], Instruction] = {}
         # (element, length) -> the array type
         self.arrays: dict[tuple[Id, Id | None], Id] = {}
         # (layout, whether matrices are row-major) -> the user's type -> its copy with that layout

@@ -41,12 +41,22 @@ def put(module: Module, table: dict[Any, Result], key: object, value: Result) ->
 def whole_call(
     method: Callable[Concatenate[Self, Arguments], Result],
 ) -> Callable[Concatenate[Self, Arguments], Result]:
-    """Runs a method in the module's transaction, which undoes it if it raises."""
+    """Runs a method in the module's transaction, which undoes it if it raises.
+
+    Only the outermost call needs that, and it notes the user's line for all that it adds.
+    """
 
     @wraps(method)
     def run(self: Self, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        with self._emitter.module._transaction():
+        e = self._emitter
+        if e.origin is not None:
             return method(self, *args, **kwargs)
+        e.origin = caller()
+        try:
+            with e.module._transaction():
+                return method(self, *args, **kwargs)
+        finally:
+            e.origin = None
 
     return run
 

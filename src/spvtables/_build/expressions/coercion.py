@@ -94,6 +94,8 @@ def alike(e: Emitter, given: Sequence[Any], name: str, *, floats: bool = False) 
             )
         if type.scalar.id != types[0].scalar.id:
             raise _mixed(e, name, types[0], type)
+    if len(types) == len(items):
+        return items
     scalar = types[0].scalar if types else _usual_scalar(e, items, floats)
     for at, item in enumerate(items):
         if isinstance(item, SEQUENCES):

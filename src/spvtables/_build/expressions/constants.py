@@ -73,6 +73,21 @@ def part_types(e: Emitter, type: TypeInfo, count: int) -> tuple[TypeInfo, ...]:
 
 
 def _scalar(e: Emitter, type: TypeInfo, number: Any) -> Value:
+    """Finding a constant in the module takes as long as adding one, so they are remembered."""
+    # Python takes -0.0 for 0.0, and a bool or a number from an id for an int.
+    if number.__class__ is not int and not (number.__class__ is float and number):
+        return _new_scalar(e, type, number)
+    key = type, number.__class__, number
+    known = e.notes.constants.get(key)
+    annotations = Lookups.of(e.module).annotations
+    if known and e.module._items.holds(known) and not annotations.decorations(known.result):
+        return e.value_for(known)
+    made = _new_scalar(e, type, number)
+    e.notes.constants[key] = made._instruction
+    return made
+
+
+def _new_scalar(e: Emitter, type: TypeInfo, number: Any) -> Value:
     if type.opcode in _COMPOSITES:
         raise EditOperandError(
             f"{e.type_name(type)} is no integer or float type; give a sequence of its parts"

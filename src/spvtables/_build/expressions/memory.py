@@ -103,7 +103,7 @@ def read(e: Emitter, pointer: Value) -> Value:
     if e.types.contains(e.info(pointer).element, _is_open_array):
         return pointer
     value = load(e, pointer)
-    value._read = Reading(pointer, e.effects, caller())
+    value._read = Reading(pointer, e.effects, e.origin or caller())
     return value
 
 

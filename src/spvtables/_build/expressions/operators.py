@@ -124,6 +124,8 @@ def select(e: Emitter, test: object, yes: Any, no: Any) -> Value:
 
 def compute(e: Emitter, opcode: int, type: TypeInfo, *operands: Value) -> Value:
     """On specialisation constants the result is one too, so that it can be an array's length."""
+    if not operands[0]._is_global:
+        return e.op(opcode, type, *operands)
     opcodes = {each._instruction._number for each in operands}
     is_specialised = opcodes <= _ANY_CONSTANT and not opcodes.isdisjoint(groups.SPEC_CONSTANTS)
     if is_specialised and not e.info(operands[0]).scalar.is_float:

@@ -16,6 +16,7 @@ from spvtables._binary.container import index
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
+from spvtables._build.emitting.cursor import ORDINARY
 from spvtables._build.emitting.emitter import Added
 from spvtables._build.emitting.origins import place_of
 from spvtables._core.errors import EditError
@@ -29,34 +30,36 @@ _AFTER_A_BLOCK = OP("Label FunctionEnd")
 
 
 class NewCode:
-    def __init__(self, module: Module, added: list[Added], describe: Callable[[int], str]) -> None:
+    def __init__(
+        self,
+        module: Module,
+        code: list[Added],
+        declarations: list[Added],
+        describe: Callable[[int], str],
+    ) -> None:
         self._module = module
-        self._added = added
+        self._declarations = declarations
         self._describe = describe
         # What is still there of the code. An edit may have replaced an instruction since.
-        self._code: dict[int, tuple[Instruction, Origin]] = {}
-        for instruction, origin, is_in_function in added:
-            if is_in_function and (held := self._held(instruction)):
-                self._code.setdefault(id(held), (held, origin))
+        self._code: dict[int, Added] = {}
+        holds = module._items.holds
+        for each in code:
+            if holds(each[0]):
+                self._code.setdefault(id(each[0]), each)
+            elif successor := self._successor(each[0]):
+                self._code.setdefault(id(successor), (successor, each[1]))
 
     def note_origins(self) -> None:
-        origins = PythonOrigins.of(self._module)
-        for instruction, origin, _ in self._added:
-            origins.note(instruction, origin)
-        for instruction, origin in self._code.values():
-            origins.note(instruction, origin)
+        PythonOrigins.of(self._module).note([*self._declarations, *self._code.values()])
 
-    def check_ids(self, promised: Iterable[Id]) -> None:
-        origins: dict[int, Origin] = {}
-        for instruction, origin, _ in self._added:
-            for used in map(instruction.words.__getitem__, instruction._anatomy.ids):
-                origins.setdefault(used, origin)
-        for used in (*origins, *promised):
+    def check_ids(self, unknown: Iterable[Id]) -> None:
+        """They had no definition when they were promised or used."""
+        for used in unknown:
             if self._module.definition(used) is None and (users := self._module.uses(used)):
                 raise _error(
                     f"{self._describe(used)} is used by {users[0].name}, but never defined; "
                     "define it by passing it as result_id=",
-                    origins.get(used),
+                    PythonOrigins.of(self._module).origin(users[0]),
                 )
 
     def check_blocks(self) -> None:
@@ -69,11 +72,13 @@ class NewCode:
             previous = None if is_first else first_unmarked(items.preceding(start))
             following: Instruction | None
             for following in onwards(self._module, start):
-                if is_mark(following):
+                is_ordinary = following._number in ORDINARY
+                if not is_ordinary and is_mark(following):
                     continue
                 is_new = id(following) in self._code and id(following) not in seen
                 origin = self._code[id(following)][1] if is_new else origin
-                if previous and (message := self._misfit(previous, following)):
+                fits = previous is None or (is_ordinary and previous._number in ORDINARY)
+                if previous and not fits and (message := self._misfit(previous, following)):
                     raise _error(message, origin)
                 seen.add(id(following))
                 previous = following
@@ -94,9 +99,7 @@ class NewCode:
             if start._number == OP.Function:
                 self._hoist_if_declaration(start)
 
-    def _held(self, instruction: Instruction) -> Instruction | None:
-        if self._module._items.holds(instruction):
-            return instruction
+    def _successor(self, instruction: Instruction) -> Instruction | None:
         successor = instruction.result_id and self._module.definition(instruction.result_id)
         return successor if successor and successor._number == instruction._number else None
 

@@ -17,10 +17,11 @@ from spvtables._build.finishing.versions import change_version, state_version
 from spvtables._core.errors import EditError
 from spvtables._core.pickling import public
 from spvtables._edit.declaring import declare_missing
+from spvtables._edit.safety import make
+from spvtables._edit.sections import add_instruction
 from spvtables._edit.validity.standard import Version, oldest_release, standard_of
 from spvtables._generated.release import VERSION
 from spvtables._validate.report import ValidationError, ValidationProblem
-from spvtables._validate.requirements import requirements
 from spvtables._validate.validate import validate
 
 _DECLARATIONS = (OP.Capability, OP.Extension, OP.MemoryModel)
@@ -80,11 +81,8 @@ class Settling:
             return [version]
         newest = target_version(self.target_env) if self.target_env else VERSION
         newest = version if notes.has_version else max(version, newest)
-        needed = requirements(module).version
-        if needed <= version or (self.original and needed <= requirements(self.original).version):
-            needed = version
-        added = {each.instruction._number for each in self.emitter.added}
-        needed = max([needed, *map(_version_of, added)])
+        added = {each._number for each, _ in (*self.emitter.declarations, *self.emitter.code)}
+        needed = max([version, *map(_version_of, added)])
         if needed > newest:
             stated = "its version is {}.{}".format(*version)
             raise EditError(
@@ -115,6 +113,11 @@ class Settling:
         for each in filter(module._items.holds, notes.declared.values()):
             module.remove(each)
         stated = set(map(id, module.find(*_DECLARATIONS)))
+        # Each round of declaring reads the whole module, and this saves one.
+        if self._is_shader() and not module.find(OP.MemoryModel):
+            shader = make(module, OP.Capability, (CAPABILITY.Shader,))
+            if shader not in module.find(OP.Capability):
+                add_instruction(module, shader)
         try:
             declare_missing(module, target_env=self.target_env)
         except EditError:
@@ -145,12 +148,15 @@ class Settling:
         if problems:
             raise BuildError(problems, [_line_of(module, each) for each in problems])
 
+    def _is_shader(self) -> bool:
+        stages = {each.words[1] for each in self.emitter.module.find(OP.EntryPoint)}
+        return bool(stages) and STAGE.Kernel not in stages
+
     def _vulkan(self) -> str | None:
         """For a shader. A version that the Builder chooses must suit the first Vulkan that takes it."""
         module = self.emitter.module
-        stages = {each.words[1] for each in module.find(OP.EntryPoint)}
         is_library = any(each.words[1] == CAPABILITY.Linkage for each in module.find(OP.Capability))
-        if not stages or STAGE.Kernel in stages or is_library:
+        if is_library or not self._is_shader():
             return None
         version = module._header.version
         if self.emitter.notes.has_version or self.original or version == VERSION:
