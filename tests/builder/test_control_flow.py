@@ -74,8 +74,10 @@ def test_the_other_conditions_of_while(b):
         with b.while_(again):
             count()
             b.store(again, b.OpULessThan(truth, rounds.value, b.constant(u32, 3)))
-        with b.while_(lambda: b.bool(False)):
+        more = b.carry(b.bool(False))
+        with b.while_(more):
             count()
+            more ^= b.bool(True)
         with b.while_(wanted):
             count()
             b.break_()

@@ -108,6 +108,10 @@ def test_an_early_finish_settles_nothing():
     with b.entry_point(ExecutionModel.Kernel):
         b.call(same, 1)
     assert capabilities(b.finish()) == {"Kernel", "Addresses"}
+    with b.function(b.f32):
+        b.return_(b.sqrt(2))
+    with pytest.raises(spv.EditError, match="opencl_std_100"):
+        b.finish()
 
 
 def test_a_binding_and_a_specialisation_id_are_given_once():

@@ -237,6 +237,13 @@ def condition_worked_out_once(b, g):
         pass
 
 
+@mistake("nothing changes its condition")
+def name_rebound_for_a_carried_value(b, g):
+    n = b.carry(g.n)
+    with b.while_(lambda: n < 10):  # !
+        n = n + 1
+
+
 @mistake("put code under")
 def code_directly_in_a_switch(b, g):
     with b.switch(g.n):

@@ -225,7 +225,8 @@ def test_stage_variables_fit_their_stages(b):
         (BuiltIn.ObjectToWorldKHR, {}, "Input_mat4v3float"),
     ],
 )
-def test_the_types_of_built_ins(b, which, options, expected):
+def test_the_types_of_built_ins(which, options, expected):
+    b = Shader((1, 4))
     variable = b.built_in(which, **options)
     module = b.finish()
     assert f"OpVariable %_ptr_{expected} " in module.format(module.definition(variable))

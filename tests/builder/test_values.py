@@ -171,6 +171,7 @@ REFUSALS = {
     "setattr(x * v, 'x', 1)": "never changes",
     "x * (y.id * 2)": r"b\.value\(id\)",
     "x * (y.id * 0.5 + 1)": r"b\.value\(id\)",
+    "x * (y.id * numpy.float32(2))": r"b\.value\(id\)",
     "data[u.id + 1]": r"b\.value\(id\)",
     "b.store(data[0], -x.id)": r"b\.value\(id\)",
     "b.OpConstant(b.u32, 2 * u.id)": r"b\.value\(id\)",

@@ -64,9 +64,9 @@ def test_wgpu_binds_a_read_only_buffer_so(tmp_path):
 
 def test_every_vertex_shader_can_be_flipped():
     flipped = 0
-    for path in reference.inputs("*.spv") + reference.inputs("*.vert*"):
+    for path in reference.inputs("*.spv") + reference.inputs("*.spvasm"):
         try:
-            module = spv.load(path)
+            module = spv.decode(reference.binary_of(path) or b"")
         except spv.SpirvError:
             continue
         entries = module.find(Op.EntryPoint)

@@ -72,6 +72,7 @@ class _FloatFromId(FromId, float):
 
 def _marking(name: str) -> Callable[..., Any]:
     def operator(number: Any, *others: Any) -> Any:
+        others = tuple(each.item() if getattr(each, "ndim", 1) == 0 else each for each in others)
         is_float = isinstance(number, float) or (others and isinstance(others[0], float))
         method = getattr(float(number) if is_float else int(number), name, None)
         result = method(*others) if method else NotImplemented

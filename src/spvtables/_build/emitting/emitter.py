@@ -191,7 +191,7 @@ class Emitter(BuilderMethods):
         is_in_function = self.cursor.place(instruction)
         self.note(instruction, is_in_function=is_in_function)
         opcode = instruction._number
-        if is_in_function and not (_only_computes(opcode) or self._is_a_pure_call(instruction)):
+        if is_in_function and not (only_computes(opcode) or self._is_a_pure_call(instruction)):
             self.effects += 1
         if opcode == OP.Label and not self.cursor.is_at_end:
             self.splits.notice(instruction)
@@ -333,5 +333,5 @@ class Emitter(BuilderMethods):
 
 
 @cache
-def _only_computes(opcode: int) -> bool:
+def only_computes(opcode: int) -> bool:
     return opcode in _READING or descriptors_of("Op")[opcode].category in _COMPUTING

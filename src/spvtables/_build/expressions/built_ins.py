@@ -50,7 +50,7 @@ def built_in(
 ) -> Value:
     if table_of(which) != "BuiltIn":
         raise EditOperandError(f"give built_in a member of BuiltIn, not {brief(which)}")
-    facts, (stage, modes) = BUILT_INS.get(which, BuiltInFacts()), _entry_point(e)
+    facts, (stage, modes) = BUILT_INS.get(which, BuiltInFacts()), current_entry_point(e)
     is_output = _is_output(facts, stage) if output is None else output
     storage = StorageClass.Output if is_output else StorageClass.Input
     if (known := _existing(e, which, storage, type)) is not None:
@@ -97,7 +97,7 @@ def _block_member(e: Emitter, variable: Value, number: int, type: TypeInfo) -> V
     return member
 
 
-def _entry_point(e: Emitter) -> tuple[int | None, dict[int, tuple[int, ...]]]:
+def current_entry_point(e: Emitter) -> tuple[int | None, dict[int, tuple[int, ...]]]:
     """The stage and the modes of the one that was opened last, or else of the module's only one."""
     entries = [each.words for each in e.module.find(OP.EntryPoint)]
     if e.notes.stage is not None:

@@ -9,6 +9,7 @@ from spvtables._assembler.targets import TARGET_ENVIRONMENTS, target_version
 from spvtables._binary.module import Module
 from spvtables._binary.tables.descriptions import descriptors_of
 from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STAGE
+from spvtables._build.emitting.cursor import GLSL_FUNCTIONS
 from spvtables._build.emitting.emitter import Emitter
 from spvtables._build.emitting.undoing import assign
 from spvtables._build.finishing.memory_model import share_workgroup_memory
@@ -142,6 +143,11 @@ class Settling:
 
     def _validate(self) -> None:
         module, env = self.emitter.module, self.target_env or self._vulkan()
+        if _mixes_in_glsl(module) and not _mixes_in_glsl(self.original):
+            raise EditError(
+                "an OpenCL kernel lacks GLSL's functions; write b.ext(opencl_std_100.Op.sqrt, ...) "
+                "and the like"
+            )
         problems = self._new_problems(env)
         if problems and env and not self.target_env and self._was_for_another_api():
             problems = self._new_problems(None)
@@ -169,7 +175,9 @@ class Settling:
         return standard is not None and standard.target_env is None
 
     def _new_problems(self, env: str | None) -> list[ValidationProblem]:
-        options = dict.fromkeys(self.emitter.notes.layout_options, True) | self.options
+        options: dict[str, Any] = (
+            dict.fromkeys(self.emitter.notes.layout_options, True) | self.options
+        )
         report = validate(self.emitter.module, target_env=env, **options)
         problems = [each for each in report.problems if "has no OpEntryPoint" not in each.message]
         if not (problems and self.original):
@@ -191,6 +199,12 @@ def _version_of(opcode: int) -> Version:
         capabilities[e].extensions for e in info.capabilities[:1]
     )
     return (1, 0) if has_extension or info.version is None else info.version
+
+
+def _mixes_in_glsl(module: Module) -> bool:
+    """The validator lets that pass, as spirv-val does, but no driver of OpenCL would."""
+    is_kernel = any(each.words[1] == STAGE.Kernel for each in module.find(OP.EntryPoint))
+    return is_kernel and any(e.operands == (GLSL_FUNCTIONS,) for e in module.find(OP.ExtInstImport))
 
 
 def _has_linkage(module: Module) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
-from typing import Any
+from typing import Any, TypedDict, Unpack, overload
 
 from spvtables._analysis.control.enclosing_block import LINES
 from spvtables._binary.operands.typed_operands import table_of
@@ -31,8 +31,35 @@ from spvtables.enums import (
 _NEED_A_SIZE = STAGE("GLCompute TaskNV TaskEXT MeshNV MeshEXT")
 
 
+class _Options(TypedDict, total=False):
+    name: str | None
+    control: FunctionControl
+    export: str | None
+
+
 class Functions:
     _emitter: Emitter
+
+    @overload
+    def function(
+        self, return_type: Id, /, **options: Unpack[_Options]
+    ) -> AbstractContextManager[tuple[Id]]: ...
+    @overload
+    def function(
+        self, return_type: Id, a: Id, /, **options: Unpack[_Options]
+    ) -> AbstractContextManager[tuple[Id, Value]]: ...
+    @overload
+    def function(
+        self, return_type: Id, a: Id, b: Id, /, **options: Unpack[_Options]
+    ) -> AbstractContextManager[tuple[Id, Value, Value]]: ...
+    @overload
+    def function(
+        self, return_type: Id, a: Id, b: Id, c: Id, /, **options: Unpack[_Options]
+    ) -> AbstractContextManager[tuple[Id, Value, Value, Value]]: ...
+    @overload
+    def function(
+        self, return_type: Id, /, *more: Id, **options: Unpack[_Options]
+    ) -> AbstractContextManager[tuple[Any, ...]]: ...
 
     @whole_block
     def function(
@@ -43,7 +70,7 @@ class Functions:
         name: str | None = None,
         control: FunctionControl = FunctionControl.None_,
         export: str | None = None,
-    ) -> Iterator[tuple[Id, *tuple[Value, ...]]]:
+    ) -> Iterator[tuple[Any, ...]]:
         """The `with` block is the body of a new function. Another function may be open meanwhile.
 
         `as` takes a tuple of the function's id and its parameters.

@@ -4,6 +4,7 @@ from spvtables._analysis.types.table import TypeInfo
 from spvtables._binary.tables.known import OP, STAGE
 from spvtables._build.emitting.emitter import Emitter
 from spvtables._build.emitting.undoing import whole_call
+from spvtables._build.expressions.built_ins import current_entry_point
 from spvtables._build.expressions.coercion import alike, fit, operand
 from spvtables._build.expressions.types import named_type, vector_of
 from spvtables._build.refusals import EditTypeError
@@ -47,7 +48,7 @@ class Images:
             raise EditTypeError("texture needs a sampler; give sampler=, or an image combined=True")
         texel = _texel(e, e.info(joined).element)
         (where,) = alike(e, (coordinate,), "texture", floats=True)
-        if lod is None and e.notes.stage in (None, STAGE.Fragment):
+        if lod is None and current_entry_point(e)[0] in (None, STAGE.Fragment):
             return e.op(OP.ImageSampleImplicitLod, texel, joined, where)
         level = fit(e, named_type(e, "f32"), 0 if lod is None else lod, "lod")
         return e.op(OP.ImageSampleExplicitLod, texel, joined, where, ImageOperands.Lod, level)

@@ -9,7 +9,7 @@ from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.tables.known import OP
 from spvtables._build.emitting import flow
 from spvtables._build.emitting.constructs import Loop, Switch
-from spvtables._build.emitting.emitter import Emitter
+from spvtables._build.emitting.emitter import Emitter, only_computes
 from spvtables._build.emitting.undoing import whole_block, whole_call
 from spvtables._build.expressions import coercion, memory
 from spvtables._build.expressions.carried import Carried
@@ -84,19 +84,24 @@ class Loops:
         """
         e = self._emitter
         loop = _start_loop(e, "while_", control)
-        can_change = callable(condition) or isinstance(condition, Carried)
+        start = len(e.code)
+        reads_memory = False
         if condition is not None:
             test = condition() if callable(condition) else condition
-            if not can_change and is_value(test) and e.info(e.value(test)).is_pointer:
-                test, can_change = memory.load(e, e.value(test)), True
-            _leave_unless(e, loop, coercion.condition(e, test, "while_"))
-        tested = len(loop.exits)
+            if is_value(test) and e.info(e.value(test)).is_pointer:
+                test = memory.load(e, e.value(test))
+            test = coercion.condition(e, test, "while_")
+            reads_memory = any(_may_vary(each._number) for each, _ in e.code[start:])
+            _leave_unless(e, loop, test)
+        tested, cells = len(loop.exits), dict(loop.at_start)
         yield
         _start_next_round(e, loop)
+        can_change = reads_memory or any(cell.current != phi for cell, phi in cells.items())
         if not (can_change or len(loop.exits) > tested or _has_other_exit(e, loop)):
             raise EditError(
-                "this loop could never end, since its condition is worked out only once; "
-                "pass a function, as in while_(lambda: ...), or leave it with break_()"
+                "this loop could never end, since nothing changes its condition; write "
+                "while_(lambda: ...) on a b.carry() that you change with += or .value, "
+                "or leave it with break_()"
             )
         _end_loop(e, loop)
 
@@ -163,6 +168,11 @@ def _end_loop(e: Emitter, loop: Loop) -> None:
         assert phi is not None
         flow.extend_phi(e, phi, cell.current, loop.next_round)
     flow.close(e, loop)
+
+
+def _may_vary(opcode: int) -> bool:
+    """Whether it may give something else in each round, on the same operands."""
+    return opcode == OP.Load or not (only_computes(opcode) or opcode in (OP.Phi, OP.ExtInst))
 
 
 def _has_other_exit(e: Emitter, loop: Loop) -> bool:
