@@ -3,7 +3,7 @@ import pytest
 import spvtables as spv
 from spvtables import Op, edit
 from tests.builder.test_control_flow import LOOPS, decoded_loop, places
-from tests.support import lines_of, module_of
+from tests.support import DATA, lines_of, module_of
 from tests.support.interpreter import run
 
 
@@ -111,3 +111,28 @@ def test_debug_information_needs_no_copy_of_a_sampled_image():
     )
     edit.split_block(module, module.definition(22))
     assert outline(module) == "Label SampledImage Branch Label DebugValue Return"
+
+
+@pytest.mark.parametrize("asks", [0, 1, 7])
+def test_each_case_of_a_long_switch(asks, monkeypatch):
+    module = spv.load(DATA / "edits" / "many-cases.spv")
+    (first_phi,) = module.find(Op.Phi)
+    sources, branches = list(first_phi.operands[1::2]), module.find(Op.Branch)
+    assert module.uses(sources[1])[-1] is first_phi
+    walked = []
+    monkeypatch.setattr(
+        spv.Instruction,
+        "ids",
+        property(lambda self, ids=spv.Instruction.ids.fget: walked.append(self.name) or ids(self)),
+    )
+    for number, branch in enumerate(branches, 1):
+        old, sources[number] = sources[number], edit.split_block(module, branch)
+        if asks and number % asks == 0:
+            assert [each.name for each in module.uses(old)] == ["OpSwitch"]
+            assert module.uses(sources[number])[-1] is module.find(Op.Phi)[0]
+    # Nobody reads the long phi through unless a question needs that.
+    assert ("OpPhi" in walked) == bool(asks)
+    assert list(module.find(Op.Phi)[0].operands[1::2]) == sources
+    assert spv.validate(spv.encode(module)).ok
+    edit.remove(module, first_phi)
+    assert (module.find(Op.Phi), len(module.uses(sources[-1]))) == ([], 1)

@@ -18,7 +18,7 @@ from spvtables._generated.instructions import INSTRUCTIONS
 
 TYPE_CHECKING: bool = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any
 
     from spvtables._core.descriptors import ExtInstructionInfo, Field, InstructionInfo
@@ -280,7 +280,7 @@ class Instruction:
 _NOWHERE = Detached(None, None)
 
 
-def detached(words: tuple[int, ...], context: Context, offset: int | None = None) -> Instruction:
+def detached(words: Sequence[int], context: Context, offset: int | None = None) -> Instruction:
     """An instruction that holds its own words."""
     instruction = object.__new__(Instruction)
     source = _NOWHERE if context is None and offset is None else Detached(context, offset)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import partial
 
 from spvtables._binary.container import index
-from spvtables._binary.container.bulk import all_bytes, all_instructions
+from spvtables._binary.container.bulk import all_bytes, all_instructions, native_bytes
 from spvtables._binary.container.chunks import Chunks
 from spvtables._binary.container.sequence import InstructionSequence, checked_instruction, distinct
 from spvtables._binary.header import Header, header_from_words
-from spvtables._binary.instruction import Instruction, construct
+from spvtables._binary.instruction import Instruction, construct, detached
 from spvtables._binary.operands.anatomy import anatomy_of
 from spvtables._binary.operands.context import Context, Source, find_context
 from spvtables._binary.operands.typed_operands import table_of
@@ -195,6 +195,24 @@ class Module(InstructionSequence):
         self._items = Chunks(count, partial(all_instructions, self._source, count))
         self._padding = len(words) - end
         self._input, self._needed_bound = data, 0
+
+    def _swap_id(self, instruction: Instruction, old: int, new: int) -> Instruction:
+        """Replaces it by a copy that has `new` for `old`, at the speed of copying memory.
+
+        All its operands must be ids, and the module must define both, so that the bound stays.
+        """
+        form, start = instruction._form, instruction._at
+        data = native_bytes(form.words[start : start + form.count])
+        changed, wanted, at = bytearray(data), native_bytes([old]), 4 * form.lead
+        while (at := changed.find(wanted, at + 1)) >= 0:
+            if at % 4 == 0:
+                changed[at : at + 4] = native_bytes([new])
+        bounds = self._needed_bound, self._next_id
+        self._needed_bound = self._next_id = None
+        try:
+            return self.replace(instruction, detached(memoryview(changed).cast("I"), None))
+        finally:
+            self._needed_bound, self._next_id = bounds
 
     def _bytes(self) -> bytes:
         return self._input or all_bytes(self.header, self, self._padding)

@@ -14,6 +14,8 @@ class _Successors(Analysis):
     def __init__(self, module: Module) -> None:
         # By `id()` of the old one, which is kept so that no other object gets that number.
         self.pairs: dict[int, tuple[Instruction, Instruction]] = {}
+        # A phi is known by its result. It may be long and rewritten often, so no old one is kept.
+        self.phis: set[int] = set()
 
     def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
         return True
@@ -27,11 +29,18 @@ def rewrite(module: Module, old: Instruction, new: Instruction) -> Instruction:
     return new
 
 
+def retarget_phi(module: Module, phi: Instruction, old: int, new: int) -> None:
+    """As `rewrite`, for a phi whose block `old` is now called `new`."""
+    _Successors.of(module).phis.add(module._swap_id(phi, old, new).result_id or 0)
+
+
 def current(module: Module, anchor: Instruction) -> Instruction:
     """What stands in the module for `anchor`. Raises `EditError` if nothing does."""
     pairs, found = _Successors.of(module).pairs, anchor
     while not module._items.holds(found) and id(found) in pairs:
         found = pairs[id(found)][1]
+    if not module._items.holds(found) and found.result_id in _Successors.of(module).phis:
+        found = module.definition(found.result) or found
     if not module._items.holds(found):
         module.index(anchor)  # It raises, and says why.
     return found

@@ -25,7 +25,7 @@ from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
-from spvtables._edit.anchors import current, rewrite
+from spvtables._edit.anchors import current, retarget_phi, rewrite
 from spvtables._edit.annotations import copy_decorations
 from spvtables._edit.safety import known_uses, make, not_understood, whole_edit
 from spvtables._edit.sections import move_before
@@ -100,7 +100,7 @@ def retarget_phis(module: Module, successors: Iterable[int], old: int, new: int)
     """The branch to `successors` has moved from the block `old` to `new`."""
     for successor in successors:
         for phi in phis_of(module, successor):
-            rewrite(module, phi, phi.map_ids(lambda id: new if id == old else id))
+            retarget_phi(module, phi, old, new)
 
 
 def restore_header(

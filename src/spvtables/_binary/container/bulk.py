@@ -44,14 +44,14 @@ def all_bytes(header: Header, instructions: Iterable[Instruction], padding: int)
     for instruction in instructions:
         form = instruction._form
         if instruction._at != end or form.words is not words:
-            parts.append(_native_bytes(words[start:end]))
+            parts.append(native_bytes(words[start:end]))
             words = form.words
             start = end = instruction._at
         end += form.count
-    parts += (_native_bytes(words[start:end]), bytes(4 * padding))
+    parts += (native_bytes(words[start:end]), bytes(4 * padding))
     data = b"".join(parts)
     return data if header.byte_order == sys.byteorder else swap_bytes(data)
 
 
-def _native_bytes(words: Sequence[int]) -> bytes | memoryview:
+def native_bytes(words: Sequence[int]) -> bytes | memoryview:
     return words if isinstance(words, memoryview) else pack(f"={len(words)}I", *words)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     Keys = Callable[[Instruction], Sequence[Hashable]]
 
 ANNOTATIONS = DECORATIONS | {opcodes.OpName, opcodes.OpMemberName}
+# Above this many words, an instruction that replaces another is indexed only at the next question.
+_LONG = 64
 _NOBODY: dict[int, Instruction] = {}
 
 
@@ -59,10 +61,28 @@ class Index(Analysis):
         self._items = items
         self._groups: dict[Hashable, dict[int, Instruction]] | None = None
         self._unordered: set[Hashable] = set()
+        # By `id()` of a long instruction: it, and the one that is still indexed in its place.
+        self._late: dict[int, tuple[Instruction, Instruction]] = {}
 
     def follow(self, added: Sequence[Instruction], removed: Sequence[Instruction]) -> bool:
-        if (groups := self._groups) is None:
+        if self._groups is None:
             return True
+        if len(added) == 1 == len(removed) and added[0]._form.count > _LONG:
+            # A phi is rewritten for each of its blocks that is split, and only the last one counts.
+            _, indexed = self._late.pop(id(removed[0]), (None, removed[0]))
+            self._late[id(added[0])] = added[0], indexed
+            return True
+        if self._late:
+            removed = [self._late.pop(id(each), (None, each))[1] for each in removed]
+        self._update(self._groups, added, removed)
+        return True
+
+    def _update(
+        self,
+        groups: dict[Hashable, dict[int, Instruction]],
+        added: Sequence[Instruction],
+        removed: Sequence[Instruction],
+    ) -> None:
         for instruction in removed:
             for key in self._keys_of(instruction):
                 groups[key].pop(id(instruction), None)
@@ -72,7 +92,6 @@ class Index(Analysis):
                 group[id(instruction)] = instruction
                 if len(group) > 1:
                     self._unordered.add(key)
-        return True
 
     def get(self, key: Hashable) -> list[Instruction]:
         return list(self._group(key).values())
@@ -85,7 +104,7 @@ class Index(Analysis):
         return len(self._built().get(key, ()))
 
     def _group(self, key: Hashable) -> dict[int, Instruction]:
-        groups = self._groups or self._built()
+        groups = self._groups if self._groups and not self._late else self._built()
         if key in self._unordered:
             ordered = self._items.in_order(groups[key].values())
             groups[key] = dict(zip(map(id, ordered), ordered, strict=True))
@@ -103,4 +122,7 @@ class Index(Analysis):
                     else:
                         groups[key] = {id(instruction): instruction}
             self._groups = groups
+        elif self._late:
+            late, self._late = self._late.values(), {}
+            self._update(self._groups, [new for new, _ in late], [old for _, old in late])
         return self._groups
