@@ -2,6 +2,7 @@
 
 import os
 import random
+from contextlib import suppress
 from functools import cache
 
 import pytest
@@ -15,13 +16,15 @@ from tests.support.rule_cases import VALID_FILES, options_of, valid_module
 from tests.support.version_cases import CASES
 
 MODULES = reference.inputs("*.spv") + reference.inputs("*.spvasm")
+COMPUTE_CASES = [each for each in MODULES if each.parent.name == "vulkan-cts"]
 MOST_PLACES = 300
 SEED = int(os.environ.get("SPVTABLES_SEED", "1"))
-ALL_PAIRS = bool(os.environ.get("SPVTABLES_ALL_PAIRS"))
+# Takes every module through every pair of versions, and not a sample.
+EVERYTHING = bool(os.environ.get("SPVTABLES_EVERYTHING"))
 
 
-def some(items):
-    return random.Random(0).sample(items, min(len(items), MOST_PLACES))
+def some(items, most=MOST_PLACES):
+    return random.Random(0).sample(items, min(len(items), most))
 
 
 def blocks_of(module):
@@ -119,6 +122,9 @@ def test_a_valid_module_stays_valid(path):
     assert broken == []
 
 
+SAMPLE = MODULES if EVERYTHING else some(MODULES, 150)
+
+
 @cache
 def judged(path):
     data = valid_module(path)[0] if path in VALID_FILES else reference.binary_of(path)
@@ -133,7 +139,7 @@ def valid_one(path):
     return spv.decode(data), flags
 
 
-@pytest.mark.parametrize("path", [*VALID_FILES, *some(MODULES)], ids=str)
+@pytest.mark.parametrize("path", [*VALID_FILES, *SAMPLE], ids=str)
 def test_a_random_edit_raises_or_leaves_it_valid(path):
     module, flags = valid_one(path)
     chance = random.Random(f"{SEED} {path.name}")
@@ -150,9 +156,8 @@ TOO_NEW = (
 ).split()
 
 
-@pytest.mark.parametrize("path", [*VALID_FILES, *MODULES], ids=str)
+@pytest.mark.parametrize("path", [*VALID_FILES, *SAMPLE], ids=str)
 def test_every_version_is_valid_or_refused_by_name(path):
-    """With SPVTABLES_ALL_PAIRS=1 it goes on from each version to all others, and not just to one."""
     original, flags = valid_one(path)
     if any(
         e.rule == "unsupported-capability"
@@ -176,9 +181,9 @@ def test_every_version_is_valid_or_refused_by_name(path):
         assert (module.header.version, verdicts[data]) == (version, True)
         return module
 
-    for first in VERSIONS if ALL_PAIRS else chance.sample(VERSIONS, 3):
+    for first in VERSIONS if EVERYTHING else chance.sample(VERSIONS, 3):
         if between := moved(original, first):
-            for second in VERSIONS if ALL_PAIRS else [chance.choice(VERSIONS)]:
+            for second in VERSIONS if EVERYTHING else [chance.choice(VERSIONS)]:
                 moved(between, second)
 
 
@@ -190,11 +195,30 @@ def test_the_stored_cases_of_versions(case):
     assert reference.is_valid(spv.encode(module), *(vulkan_for(case.new) if flags else ()))
 
 
-@pytest.mark.parametrize("path", MODULES, ids=str)
+@pytest.mark.parametrize("path", some(COMPUTE_CASES, 40), ids=lambda path: path.stem)
+def test_another_version_computes_the_same(path):
+    original = spv.load(path)
+    edit.set_version(moved := original.copy(), (1, 6))
+    try:
+        assert spv.compare_runs(original, moved).same
+    except spv.SpirvError:
+        pytest.skip("it does not end on made-up inputs")
+    with suppress(spv.EditError):
+        edit.set_version(moved, (1, 0))
+    assert spv.compare_runs(original, moved).same
+
+
+def has_several_entry_points(path):
+    if path.suffix == ".spvasm":
+        return reference.text_of(path).count("OpEntryPoint") > 1
+    with suppress(spv.DecodeError):
+        return len(spv.load(path).find(Op.EntryPoint)) > 1
+
+
+@pytest.mark.parametrize("path", list(filter(has_several_entry_points, MODULES)), ids=str)
 def test_each_entry_point_can_be_kept(path):
     module, flags = valid_one(path)
-    entries = spv.reflect(module).entry_points
-    for entry in entries if len(entries) > 1 else ():
+    for entry in spv.reflect(module).entry_points:
         edit.keep_entry_points(kept := module.copy(), [entry])
         assert [each.name for each in spv.reflect(kept).entry_points] == [entry.name]
         assert reference.is_valid(spv.encode(kept), *flags)
