@@ -1,6 +1,6 @@
 """From SPIR-V 1.5, Vulkan allows no offsets or strides in a function's or a module's own memory."""
 
-from spvtables._binary.tables.known import DECORATION, OP, STORAGE
+from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STORAGE
 from spvtables._edit.versions.writing import before, everything_in, undecorate
 from spvtables._ir.declarations import NO_TYPE, Constant, Type, Variable
 from spvtables._ir.nodes import Node
@@ -15,6 +15,10 @@ def drop_layouts(program: Program) -> None:
     types = [node for node in program.globals if isinstance(node, Type)]
     twins = _Twins(program, types)
     changed = set()
+    # Such memory may hold a pointer into a workgroup's, whose stride means nothing without this.
+    if CAPABILITY.WorkgroupMemoryExplicitLayoutKHR not in program.capabilities:
+        for pointer in [each for each in types if each.storage_class == STORAGE.Workgroup]:
+            undecorate(pointer, DECORATION.ArrayStride)
     for pointer in [each for each in types if each.storage_class in _OWN]:
         undecorate(pointer, DECORATION.ArrayStride)
         if (plain := twins.type(pointer.element)) is not pointer.element:
