@@ -127,9 +127,8 @@ class _Registry:
         providers: dict[str, str] = {}
         for provider, block in self._blocks:
             for type in block.iterfind("type"):
-                # Of two names that one provider gives, the longer is the corrected one.
                 if (structure := type.get("name", "")) in homes:
-                    providers[provider] = max(providers.get(provider, ""), structure, key=len)
+                    providers[provider] = max(providers.get(provider, ""), structure, key=_merit)
         return {"kind": self._kinds[name], "in": homes, "from": providers}
 
     def _enabled(self, path: str) -> dict[str, list[str]]:
@@ -195,6 +194,14 @@ class _Registry:
                 member = re.sub(r"_BIT(?=_|$)", "", name.removeprefix(prefix))
                 if member in table.enums.get(ours, ()):
                     yield f"{ours}.{member}", _number(entries.get(given.get("alias", ""), given))
+
+
+def _merit(structure: str) -> tuple[bool, int]:
+    """A version's own structure may not stand in one chain with those that it sums up.
+
+    Of two names for one structure, the longer is the corrected one.
+    """
+    return structure.startswith("VkPhysicalDeviceVulkan1"), len(structure)
 
 
 def _rank(suffix: str) -> int:

@@ -73,7 +73,10 @@ def test_valid_modules_lack_nothing_and_stay_valid(path):
     if not data or not reference.is_valid(data):
         pytest.skip("spirv-val refuses it")
     module = spv.decode(data)
-    assert [str(each) for each in spv.requirements(module).missing] == []
+    # What spirv-val lets pass is missing all the same, and is a warning.
+    warned = {each.index for each in spv.validate(module).warnings}
+    missing = spv.requirements(module).missing
+    assert [str(each) for each in missing if module.index(each.instruction) not in warned] == []
     assert [spv.encode(each) for each in spv.find_modules(b"\1\0\1" + data + b"\0\0\1\0.")] == [
         data
     ]

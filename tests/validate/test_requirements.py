@@ -92,3 +92,17 @@ def test_a_met_need_names_the_first_of_many_instructions_that_are_alike():
     found = spv.requirements(module)
     assert (found.version, found.missing) == ((1, 4), [])
     assert found.needed[-1].instruction is module.find(spv.Op.Select)[0]
+
+
+def test_a_version_that_is_too_low_is_not_a_missing_extension():
+    module = module_of(f"""; Version: 1.3
+        {SHADER} OpCapability Linkage OpExtension "SPV_KHR_ray_tracing" OpMemoryModel Logical GLSL450
+        %bool = OpTypeBool %pair = OpTypeStruct %bool %bool %void = OpTypeVoid
+        %type = OpTypeFunction %void %yes = OpConstantTrue %bool %none = OpConstantNull %pair
+        %f = OpFunction %void None %type %start = OpLabel
+        %chosen = OpSelect %pair %yes %none %none OpReturn OpFunctionEnd""")
+    report = spv.validate(module)
+    assert [each.rule for each in report.problems + report.warnings] == ["version", "version"]
+    module.remove(module.find(spv.Op.Select)[0])
+    spv.edit.declare_missing(module)
+    assert spv.validate(module).ok

@@ -18,12 +18,11 @@ _HEADS = OP("Variable Function FunctionParameter")
 
 def with_causes(v: Validation, demands: Iterable[Demand]) -> list[Demand]:
     """Each demand at its first use, which is in a function where that gives a source line."""
-    found, survey = [], None
+    found = []
     for each in demands:
-        if each.key[0] in ("capability", "extension"):
-            survey = survey or Survey(v.snapshot, v.env, v._name_of_id)
-            if cause := _cause(survey, each):
-                each = each._replace(position=cause.position, detail=cause.subject)
+        is_declaration = each.key[0] in ("capability", "extension")
+        if is_declaration and isinstance(v, Survey) and (cause := _cause(v, each)):
+            each = each._replace(position=cause.position, detail=cause.subject)
         found.append(each._replace(position=_with_a_line(v.snapshot, each.position)))
     return sorted(found, key=lambda each: each.position)
 

@@ -34,7 +34,7 @@ class Choice:
         self.ways: dict[tuple[Way, ...], Way] = {}
         self._taken: set[Way] = set()
         self._choose(certain)
-        names = {way[0] for way in self._taken}
+        names = {way[0] for way in self._taken} | set(filter(self._is_core, VERSIONS))
         self.demands = [each for each in demands if not each.only_with or each.only_with in names]
         self._choose(self.demands)
 

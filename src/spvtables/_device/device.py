@@ -14,7 +14,6 @@ from spvtables._core.limits import MAX_QUOTED
 from spvtables._core.pickling import public
 from spvtables._device.judging import Judge
 from spvtables._device.profiles import read_profile
-from spvtables._device.spanning import pipeline_problems
 from spvtables._device.support import VERSIONS, Support, combined, completed, version_of
 from spvtables._device.wording import kind_of
 from spvtables._generated.vulkan import KINDS
@@ -108,6 +107,9 @@ class Device:
     def _pipeline_problems(
         self, stages: Sequence[Stage], merged: Pipeline
     ) -> list[PipelineProblem]:
+        # Imported here to save start-up time.
+        from spvtables._device.spanning import pipeline_problems
+
         return pipeline_problems(self._own_judge, stages, merged)
 
     @cached_property

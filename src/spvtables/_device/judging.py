@@ -1,18 +1,21 @@
 """Holds what a module needs against what a device has."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.values.constants import Constants
 from spvtables._binary.tables.spellings import name_of
 from spvtables._device.causes import with_causes
 from spvtables._device.demands import Demand, Key, strongest
-from spvtables._device.observing.module import all_demands
+from spvtables._device.observing.module import declarations, observe
 from spvtables._device.relaxations import RELAXATIONS, relaxed
 from spvtables._device.support import VERSIONS, Support, Version, allows
 from spvtables._device.wording import kind_of, needed, shortfall
 from spvtables._generated.device_rules import GUARANTEES, RULES
 from spvtables._generated.vulkan import PROVIDERS
+from spvtables._validate.driver import check_all
+from spvtables._validate.needs import Survey
 from spvtables._validate.options import Options, environment
 from spvtables._validate.rules import Broken, Rule
 from spvtables._validate.structure.features import DEVICE_RULES, UNSUPPORTED_CAPABILITY
@@ -44,20 +47,27 @@ class Judge:
         ]
         self._options: dict[Options, Options] = {}
 
-    def options(self, given: Options) -> Options:
-        """`given`, and what the device's features allow."""
-        if given not in self._options:
-            self._options[given] = relaxed(given, self._relaxations)
-        return self._options[given]
-
     def check(
-        self, v: Validation, entries: list[Entry] | None = None, constants: Constants | None = None
-    ) -> None:
-        """Adds to the problems of a validation that was run with `env` and `options`."""
-        constants = constants or v.snapshot.derived(Constants)
-        demands = all_demands(v, v.entries if entries is None else entries, constants)
-        if demands and (unmet := self.unmet(demands.values())):
+        self,
+        snapshot: Snapshot,
+        options: Options,
+        names: Callable[[int], str],
+        entries: list[Entry] | None = None,
+        constants: Constants | None = None,
+    ) -> Validation:
+        """The validator's checks with what the device allows, and the device's own problems."""
+        if options not in self._options:
+            self._options[options] = relaxed(options, self._relaxations)
+        demands = declarations(snapshot)
+        # A survey can say why a declaration is there, which only a refusal needs.
+        kind = Survey if self.unmet(demands.values()) else Validation
+        v = check_all(kind(snapshot, self.env, self._options[options], names))
+        constants = constants or snapshot.derived(Constants)
+        if observe(v, demands, v.entries if entries is None else entries, constants) and (
+            unmet := self.unmet(demands.values())
+        ):
             self._report(v, with_causes(v, _without_repeats(unmet)))
+        return v
 
     def unmet(self, demands: Iterable[Demand]) -> list[Demand]:
         return [each for each in demands if not self._meets(each)]
@@ -79,8 +89,8 @@ class Judge:
 
     def _report(self, v: Validation, demands: list[Demand]) -> None:
         # These say the same of the environment as the lines below do of the device.
-        declarations = {each.key for each in demands}
-        v.problems = [each for each in v.problems if not _is_said_again(v, *each, declarations)]
+        keys = {each.key for each in demands}
+        v.problems = [each for each in v.problems if not _is_said_again(v, *each, keys)]
         for each in demands:
             finding = Broken(rule_of(each), self.message(each), vuid=each.vuid)
             v.problems.append((each.position, finding))
@@ -96,14 +106,16 @@ def _without_repeats(unmet: list[Demand]) -> list[Demand]:
     found = strongest(unmet)
     limits = {name for each in found for way in each.ways for name in _limits_of(way[0])}
     found = [each for each in found if not (each.ways and each.ways[0][0] in limits)]
-    brought = {name for each in found for way in each.ways for name in PROVIDERS.get(way[0], ())}
-    brought |= {way[0] for each in found if each.key[0] == "capability" for way in each.ways}
-    return [
-        each
-        for each in found
-        if each.key[0] != "extension"
-        or not any(way[0] in brought and way[0] not in VERSIONS for way in each.ways)
-    ]
+    for topic in ("extension", "capability"):
+        others = [way[0] for each in found if each.key[0] != topic for way in each.ways[:1]]
+        brought = {*others, *(name for each in others for name in PROVIDERS.get(each, ()))}
+        found = [
+            each
+            for each in found
+            if each.key[0] != topic
+            or not any(kind_of(way[0]) == "extension" and way[0] in brought for way in each.ways)
+        ]
+    return found
 
 
 def _limits_of(name: str) -> list[str]:

@@ -11,13 +11,15 @@ from spvtables._binary.module import Module, checked_module
 from spvtables._device.causes import with_causes
 from spvtables._device.choosing import Choice
 from spvtables._device.demands import Demand, strongest
-from spvtables._device.observing.module import all_demands
+from spvtables._device.observing.module import declarations, observe
 from spvtables._device.results import VulkanNeed, VulkanNeeds, VulkanOption
 from spvtables._device.support import VERSIONS, allows, completed, version_of
 from spvtables._device.wording import kind_of, spelled
 from spvtables._generated.vulkan import Way
 from spvtables._reflect.specialising import SpecValues, by_spec_id
-from spvtables._validate.driver import run_checks
+from spvtables._validate.driver import check_all
+from spvtables._validate.naming import friendly_names
+from spvtables._validate.needs import Survey
 from spvtables._validate.options import Options, environment
 from spvtables._validate.report import ValidationError
 from spvtables._validate.validate import report_on
@@ -65,10 +67,10 @@ def demands_of(module: Module, values: Mapping[int, Any]) -> list[Found]:
     # The oldest Vulkan that takes the module allows the least, and so shows every need.
     targets = [environment(f"vulkan{name}") for name in VERSIONS]
     env = next((each for each in targets if each.version >= module.header.version), targets[-1])
-    v = run_checks(module, env, _OPTIONS)
+    v = check_all(Survey(Snapshot.of(module), env, _OPTIONS, friendly_names(module)))
     numbers = {id: value for id, value in values.items() if not isinstance(value, tuple)}
-    demands = all_demands(v, v.entries, Constants(v.snapshot, numbers))
-    if demands is None:
+    demands = declarations(v.snapshot)
+    if not observe(v, demands, v.entries, Constants(v.snapshot, numbers)):
         raise ValidationError(report_on(module, env, _OPTIONS).problems[:1])
     places = v.snapshot.derived(Places)
     return [

@@ -7,6 +7,9 @@ from spvtables._device.demands import Demands
 from spvtables._generated.device_rules import RULES
 from spvtables._validate.driver import check_all
 from spvtables._validate.options import Options
+from spvtables._validate.rules import MISSING_CAPABILITY, MISSING_EXTENSION
+from spvtables._validate.structure.features import UNSUPPORTED_CAPABILITY
+from spvtables._validate.structure.header import HEADER
 from spvtables._validate.validation import Validation
 
 # From the rarest feature to the commonest, which is the order in which they are done without.
@@ -18,6 +21,8 @@ RELAXATIONS = (
     "allow_offset_texture_operand",
     "allow_vulkan_32_bit_bitwise",
 )
+# A module that is too new for a device has such problems, and is spared the further validations.
+_NEVER_LIFTED = {HEADER, UNSUPPORTED_CAPABILITY, MISSING_CAPABILITY, MISSING_EXTENSION}
 
 
 def relaxed(options: Options, names: Iterable[str]) -> Options:
@@ -31,7 +36,7 @@ def note_relaxations(v: Validation, demands: Demands) -> None:
         for name in RELAXATIONS
         if not getattr(v.options, name) and ("relaxation", name) in RULES
     ]
-    if not (v.problems and enabled):
+    if not enabled or all(finding.rule in _NEVER_LIFTED for _, finding in v.problems):
         return
     lasting = {finding.rule for _, finding in _again(v, enabled).problems}
     lifted = {finding.rule for _, finding in v.problems} - lasting

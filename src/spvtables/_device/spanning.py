@@ -14,9 +14,8 @@ from spvtables._reflect.pipeline.stages import Stage, union
 from spvtables._reflect.reflection import Reflection
 from spvtables._reflect.vulkan import ShaderStage, stage_words
 from spvtables._validate.causes import causes
-from spvtables._validate.driver import check_all
 from spvtables._validate.options import Options
-from spvtables._validate.validation import NOWHERE, Validation
+from spvtables._validate.validation import NOWHERE
 
 
 def pipeline_problems(
@@ -45,8 +44,7 @@ def _of_module(judge: Judge, module: Reflection, stages: list[Stage]) -> Iterato
     def name(id: int) -> str:
         return snapshot.annotations.names(id).get(None) or str(id)
 
-    v = check_all(Validation(snapshot, judge.env, judge.options(Options()), name))
-    judge.check(v, [each.entry for each in stages], module.constants)
+    v = judge.check(snapshot, Options(), name, [each.entry for each in stages], module.constants)
     for index, finding in causes(v, v.problems)[:MAX_PROBLEMS]:
         source = None if index == NOWHERE else snapshot.derived(Places).at(index)
         yield PipelineProblem(finding.rule.name, _in(flags, finding.message), flags, source)

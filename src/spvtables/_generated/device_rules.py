@@ -64,6 +64,18 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("shaderEarlyAndLateFragmentTests", None, None),),
         "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06767",
     ),
+    ("companion", "VariablePointers"): (
+        (("variablePointersStorageBuffer", None, None),),
+        "VUID-VkPhysicalDeviceVariablePointersFeatures-variablePointers-01431",
+    ),
+    ("viewport_layer", "ShaderViewportIndexLayerEXT"): (
+        (("shaderOutputViewportIndex", None, None),),
+        "VUID-VkDeviceCreateInfo-ppEnabledExtensionNames-02835",
+    ),
+    ("viewport_layer", "SPV_EXT_shader_viewport_index_layer"): (
+        (("shaderOutputLayer", None, None),),
+        "VUID-VkDeviceCreateInfo-ppEnabledExtensionNames-02835",
+    ),
     ("number", "int64"): ((("shaderInt64", None, None),), None),
     ("number", "float64"): ((("shaderFloat64", None, None),), None),
     ("relaxation", "relax_block_layout"): (
@@ -1029,6 +1041,8 @@ SAYS: dict[str, str] = {
     "stage": "the {0} stage",
     "opcode": "Op{0}",
     "mode": "the execution mode {0}",
+    "companion": "the capability {0}",
+    "viewport_layer": "VK_EXT_shader_viewport_index_layer, from Vulkan 1.2 on,",
     "number": "the type {0}",
     "relaxation": "{value}; that",
     "portability": "{0}",
@@ -1060,12 +1074,13 @@ SAYS: dict[str, str] = {
     "streams": "emitting {0} to several streams",
     "push_constants": "a block of push constants that ends at byte {value}",
     "sets": "a count of {value} descriptor sets",
-    "fragment_resources": "a count of {value} outputs and writable resources in the Fragment stage",
+    "fragment_resources": "a count of {value} outputs and written resources in the Fragment stage",
     "stage_descriptors": "a count of {value} {0} in one stage",
     "pipeline_descriptors": "a count of {value} {0} in all stages",
 }
 
 ONLY_WITH: dict[str, str] = {
+    "viewport_layer": "1.2",
     "portability": "VK_KHR_portability_subset",
     "memory_scope": "vulkanMemoryModel",
 }

@@ -826,7 +826,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_KHR_fragment_shading_rate": "VkPhysicalDeviceFragmentShadingRateFeaturesKHR"
     },
     "bufferDeviceAddress": {
-        "1.2": "VkPhysicalDeviceBufferDeviceAddressFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_buffer_device_address": "VkPhysicalDeviceBufferDeviceAddressFeaturesKHR",
     },
     "bufferDeviceAddressEXT": {
@@ -884,7 +884,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "dataGraph": {"VK_ARM_data_graph": "VkPhysicalDeviceDataGraphFeaturesARM"},
     "denormBehaviorIndependence": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "descriptorHeap": {"VK_EXT_descriptor_heap": "VkPhysicalDeviceDescriptorHeapFeaturesEXT"},
@@ -931,7 +931,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "longVector": {"VK_EXT_shader_long_vector": "VkPhysicalDeviceShaderLongVectorFeaturesEXT"},
     "maintenance4": {
-        "1.3": "VkPhysicalDeviceMaintenance4Features",
+        "1.3": "VkPhysicalDeviceVulkan13Features",
         "VK_KHR_maintenance4": "VkPhysicalDeviceMaintenance4FeaturesKHR",
     },
     "maintenance8": {"VK_KHR_maintenance8": "VkPhysicalDeviceMaintenance8FeaturesKHR"},
@@ -953,27 +953,27 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "maxDescriptorSetStorageImages": {"1.0": "VkPhysicalDeviceLimits"},
     "maxDescriptorSetUniformBuffers": {"1.0": "VkPhysicalDeviceLimits"},
     "maxDescriptorSetUpdateAfterBindInputAttachments": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxDescriptorSetUpdateAfterBindSampledImages": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxDescriptorSetUpdateAfterBindSamplers": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxDescriptorSetUpdateAfterBindStorageBuffers": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxDescriptorSetUpdateAfterBindStorageImages": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxDescriptorSetUpdateAfterBindUniformBuffers": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxFragmentCombinedOutputResources": {"1.0": "VkPhysicalDeviceLimits"},
@@ -1016,32 +1016,32 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "maxPerStageDescriptorStorageImages": {"1.0": "VkPhysicalDeviceLimits"},
     "maxPerStageDescriptorUniformBuffers": {"1.0": "VkPhysicalDeviceLimits"},
     "maxPerStageDescriptorUpdateAfterBindInputAttachments": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxPerStageDescriptorUpdateAfterBindSampledImages": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxPerStageDescriptorUpdateAfterBindSamplers": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxPerStageDescriptorUpdateAfterBindStorageBuffers": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxPerStageDescriptorUpdateAfterBindStorageImages": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxPerStageDescriptorUpdateAfterBindUniformBuffers": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxPerStageResources": {"1.0": "VkPhysicalDeviceLimits"},
     "maxPerStageUpdateAfterBindResources": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
     },
     "maxPushConstantsSize": {"1.0": "VkPhysicalDeviceLimits"},
@@ -1118,16 +1118,16 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_KHR_ray_tracing_pipeline": "VkPhysicalDeviceRayTracingPipelineFeaturesKHR"
     },
     "roundingModeIndependence": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "runtimeDescriptorArray": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "sampleRateShading": {"1.0": "VkPhysicalDeviceFeatures"},
     "scalarBlockLayout": {
-        "1.2": "VkPhysicalDeviceScalarBlockLayoutFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_scalar_block_layout": "VkPhysicalDeviceScalarBlockLayoutFeaturesEXT",
     },
     "shader64BitIndexing": {
@@ -1169,7 +1169,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_EXT_shader_atomic_float": "VkPhysicalDeviceShaderAtomicFloatFeaturesEXT"
     },
     "shaderBufferInt64Atomics": {
-        "1.2": "VkPhysicalDeviceShaderAtomicInt64Features",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_shader_atomic_int64": "VkPhysicalDeviceShaderAtomicInt64FeaturesKHR",
     },
     "shaderClipDistance": {"1.0": "VkPhysicalDeviceFeatures"},
@@ -1181,31 +1181,31 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "shaderCullDistance": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderDemoteToHelperInvocation": {
-        "1.3": "VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures",
+        "1.3": "VkPhysicalDeviceVulkan13Features",
         "VK_EXT_shader_demote_to_helper_invocation": "VkPhysicalDeviceShaderDemoteToHelperInvocationFeaturesEXT",
     },
     "shaderDenormFlushToZeroFloat16": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderDenormFlushToZeroFloat32": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderDenormFlushToZeroFloat64": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderDenormPreserveFloat16": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderDenormPreserveFloat32": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderDenormPreserveFloat64": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderDeviceClock": {"VK_KHR_shader_clock": "VkPhysicalDeviceShaderClockFeaturesKHR"},
@@ -1218,11 +1218,11 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "shaderEnqueue": {"VK_AMDX_shader_enqueue": "VkPhysicalDeviceShaderEnqueueFeaturesAMDX"},
     "shaderExpectAssume": {
-        "1.4": "VkPhysicalDeviceShaderExpectAssumeFeatures",
+        "1.4": "VkPhysicalDeviceVulkan14Features",
         "VK_KHR_shader_expect_assume": "VkPhysicalDeviceShaderExpectAssumeFeaturesKHR",
     },
     "shaderFloat16": {
-        "1.2": "VkPhysicalDeviceShaderFloat16Int8Features",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_shader_float16_int8": "VkPhysicalDeviceShaderFloat16Int8FeaturesKHR",
     },
     "shaderFloat16VectorAtomics": {
@@ -1243,7 +1243,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_EXT_shader_ocp_microscaling_types": "VkPhysicalDeviceShaderOCPMicroscalingTypesFeaturesEXT"
     },
     "shaderFloatControls2": {
-        "1.4": "VkPhysicalDeviceShaderFloatControls2Features",
+        "1.4": "VkPhysicalDeviceVulkan14Features",
         "VK_KHR_shader_float_controls2": "VkPhysicalDeviceShaderFloatControls2FeaturesKHR",
     },
     "shaderFmaFloat16": {"VK_KHR_shader_fma": "VkPhysicalDeviceShaderFmaFeaturesKHR"},
@@ -1263,21 +1263,21 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_EXT_shader_image_atomic_int64": "VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT"
     },
     "shaderInputAttachmentArrayDynamicIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderInputAttachmentArrayNonUniformIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderInt16": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderInt64": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderInt8": {
-        "1.2": "VkPhysicalDeviceShaderFloat16Int8Features",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_shader_float16_int8": "VkPhysicalDeviceShaderFloat16Int8FeaturesKHR",
     },
     "shaderIntegerDotProduct": {
-        "1.3": "VkPhysicalDeviceShaderIntegerDotProductFeatures",
+        "1.3": "VkPhysicalDeviceVulkan13Features",
         "VK_KHR_shader_integer_dot_product": "VkPhysicalDeviceShaderIntegerDotProductFeaturesKHR",
     },
     "shaderIntegerFunctions2": {
@@ -1321,27 +1321,27 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "shaderResourceMinLod": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderResourceResidency": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderRoundingModeRTEFloat16": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderRoundingModeRTEFloat32": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderRoundingModeRTEFloat64": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderRoundingModeRTZFloat16": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderRoundingModeRTZFloat32": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderRoundingModeRTZFloat64": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderSMBuiltins": {"VK_NV_shader_sm_builtins": "VkPhysicalDeviceShaderSMBuiltinsFeaturesNV"},
@@ -1350,7 +1350,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "shaderSampledImageArrayDynamicIndexing": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderSampledImageArrayNonUniformIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderSharedFloat16AtomicAdd": {
@@ -1381,19 +1381,19 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_EXT_shader_atomic_float": "VkPhysicalDeviceShaderAtomicFloatFeaturesEXT"
     },
     "shaderSharedInt64Atomics": {
-        "1.2": "VkPhysicalDeviceShaderAtomicInt64Features",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_shader_atomic_int64": "VkPhysicalDeviceShaderAtomicInt64FeaturesKHR",
     },
     "shaderSignedZeroInfNanPreserveFloat16": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderSignedZeroInfNanPreserveFloat32": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderSignedZeroInfNanPreserveFloat64": {
-        "1.2": "VkPhysicalDeviceFloatControlsProperties",
+        "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_KHR_shader_float_controls": "VkPhysicalDeviceFloatControlsPropertiesKHR",
     },
     "shaderSplitBarrier": {
@@ -1401,12 +1401,12 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "shaderStorageBufferArrayDynamicIndexing": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderStorageBufferArrayNonUniformIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderStorageImageArrayDynamicIndexing": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderStorageImageArrayNonUniformIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderStorageImageMultisample": {"1.0": "VkPhysicalDeviceFeatures"},
@@ -1419,27 +1419,27 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_ARM_tensors": "VkPhysicalDeviceTensorFeaturesARM"
     },
     "shaderStorageTexelBufferArrayDynamicIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderStorageTexelBufferArrayNonUniformIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderSubgroupClock": {"VK_KHR_shader_clock": "VkPhysicalDeviceShaderClockFeaturesKHR"},
     "shaderSubgroupExtendedTypes": {
-        "1.2": "VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_shader_subgroup_extended_types": "VkPhysicalDeviceShaderSubgroupExtendedTypesFeaturesKHR",
     },
     "shaderSubgroupPartitioned": {
         "VK_EXT_shader_subgroup_partitioned": "VkPhysicalDeviceShaderSubgroupPartitionedFeaturesEXT"
     },
     "shaderSubgroupRotate": {
-        "1.4": "VkPhysicalDeviceShaderSubgroupRotateFeatures",
+        "1.4": "VkPhysicalDeviceVulkan14Features",
         "VK_KHR_shader_subgroup_rotate": "VkPhysicalDeviceShaderSubgroupRotateFeaturesKHR",
     },
     "shaderSubgroupRotateClustered": {
-        "1.4": "VkPhysicalDeviceShaderSubgroupRotateFeatures",
+        "1.4": "VkPhysicalDeviceVulkan14Features",
         "VK_KHR_shader_subgroup_rotate": "VkPhysicalDeviceShaderSubgroupRotateFeaturesKHR",
     },
     "shaderSubgroupUniformControlFlow": {
@@ -1447,7 +1447,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "shaderTensorAccess": {"VK_ARM_tensors": "VkPhysicalDeviceTensorFeaturesARM"},
     "shaderTerminateInvocation": {
-        "1.3": "VkPhysicalDeviceShaderTerminateInvocationFeatures",
+        "1.3": "VkPhysicalDeviceVulkan13Features",
         "VK_KHR_shader_terminate_invocation": "VkPhysicalDeviceShaderTerminateInvocationFeaturesKHR",
     },
     "shaderTessellationAndGeometryPointSize": {"1.0": "VkPhysicalDeviceFeatures"},
@@ -1462,22 +1462,22 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "shaderUniformBufferArrayDynamicIndexing": {"1.0": "VkPhysicalDeviceFeatures"},
     "shaderUniformBufferArrayNonUniformIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderUniformTexelBufferArrayDynamicIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderUniformTexelBufferArrayNonUniformIndexing": {
-        "1.2": "VkPhysicalDeviceDescriptorIndexingFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
     "shaderUntypedPointers": {
         "VK_KHR_shader_untyped_pointers": "VkPhysicalDeviceShaderUntypedPointersFeaturesKHR"
     },
     "shaderZeroInitializeWorkgroupMemory": {
-        "1.3": "VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeatures",
+        "1.3": "VkPhysicalDeviceVulkan13Features",
         "VK_KHR_zero_initialize_workgroup_memory": "VkPhysicalDeviceZeroInitializeWorkgroupMemoryFeaturesKHR",
     },
     "shadingRateImage": {"VK_NV_shading_rate_image": "VkPhysicalDeviceShadingRateImageFeaturesNV"},
@@ -1499,7 +1499,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_KHR_16bit_storage": "VkPhysicalDevice16BitStorageFeaturesKHR",
     },
     "storageBuffer8BitAccess": {
-        "1.2": "VkPhysicalDevice8BitStorageFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_8bit_storage": "VkPhysicalDevice8BitStorageFeaturesKHR",
     },
     "storageInputOutput16": {
@@ -1513,7 +1513,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_KHR_16bit_storage": "VkPhysicalDevice16BitStorageFeaturesKHR",
     },
     "storagePushConstant8": {
-        "1.2": "VkPhysicalDevice8BitStorageFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_8bit_storage": "VkPhysicalDevice8BitStorageFeaturesKHR",
     },
     "subgroupBroadcastDynamicId": {"1.2": "VkPhysicalDeviceVulkan12Features"},
@@ -1561,11 +1561,11 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_KHR_16bit_storage": "VkPhysicalDevice16BitStorageFeaturesKHR",
     },
     "uniformAndStorageBuffer8BitAccess": {
-        "1.2": "VkPhysicalDevice8BitStorageFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_8bit_storage": "VkPhysicalDevice8BitStorageFeaturesKHR",
     },
     "uniformBufferStandardLayout": {
-        "1.2": "VkPhysicalDeviceUniformBufferStandardLayoutFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_uniform_buffer_standard_layout": "VkPhysicalDeviceUniformBufferStandardLayoutFeaturesKHR",
     },
     "variablePointers": {
@@ -1580,11 +1580,11 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "vertexPipelineStoresAndAtomics": {"1.0": "VkPhysicalDeviceFeatures"},
     "vulkanMemoryModel": {
-        "1.2": "VkPhysicalDeviceVulkanMemoryModelFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_vulkan_memory_model": "VkPhysicalDeviceVulkanMemoryModelFeaturesKHR",
     },
     "vulkanMemoryModelDeviceScope": {
-        "1.2": "VkPhysicalDeviceVulkanMemoryModelFeatures",
+        "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_KHR_vulkan_memory_model": "VkPhysicalDeviceVulkanMemoryModelFeaturesKHR",
     },
     "workgroupMemoryExplicitLayout": {

@@ -1,14 +1,12 @@
 """What the checks ask a module to declare: all of it, or only what it lacks."""
 
-from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
-from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.module import Module
 from spvtables._binary.operands.anatomy import Words
-from spvtables._validate.driver import check_all, run_checks
-from spvtables._validate.options import Environment, Options, environment
-from spvtables._validate.structure.features import needs_of_the_grammar
+from spvtables._validate.driver import run_checks
+from spvtables._validate.options import Options, environment
 from spvtables._validate.validation import Need, Validation
 
 
@@ -20,15 +18,16 @@ class Cause(NamedTuple):
 
 
 class Survey(Validation):
-    """A run of the checks that keeps each need in `causes`, whether or not the module meets it."""
+    """A validation that also keeps each need that the module meets. It is a little slower."""
 
-    def __init__(self, snapshot: Snapshot, env: Environment, names: Callable[[int], str]) -> None:
-        super().__init__(snapshot, env, Options(), names)
-        self.causes: dict[Need, Cause] = {}
-        check_all(self)
-        # The checks stop early at a module that is malformed, and the grammar still has its say.
-        needs_of_the_grammar(self)
-        self.causes = dict(sorted(self.causes.items(), key=lambda item: item[1].position))
+    @cached_property
+    def _causes(self) -> dict[Need, Cause]:
+        return {}
+
+    @cached_property
+    def causes(self) -> dict[Need, Cause]:
+        """Every need, in the order of the instructions. Ask after the checks have run."""
+        return dict(sorted(self._causes.items(), key=lambda item: item[1].position))
 
     def can_skip(self, *capabilities: int) -> bool:
         return False
@@ -37,8 +36,8 @@ class Survey(Validation):
         # As an effect, it has the driver look at every instruction and not at a sample.
         self.effects += 1
         index = self._index_of(on)
-        if need not in self.causes or index < self.causes[need].position:
-            self.causes[need] = Cause(index, subject)
+        if need not in self._causes or index < self._causes[need].position:
+            self._causes[need] = Cause(index, subject)
         return need.is_met_by(self)
 
 

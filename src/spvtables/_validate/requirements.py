@@ -10,10 +10,11 @@ from spvtables._binary.module import Module, checked_module
 from spvtables._binary.tables.descriptions import descriptors_of
 from spvtables._core.pickling import public
 from spvtables._generated.environments import EXTENSIONS_SINCE
+from spvtables._validate.driver import check_all
 from spvtables._validate.naming import friendly_names
 from spvtables._validate.needs import Survey
-from spvtables._validate.options import environment
-from spvtables._validate.structure.features import grammar_needs
+from spvtables._validate.options import Options, environment
+from spvtables._validate.structure.features import grammar_needs, needs_of_the_grammar
 from spvtables.enums import Capability
 
 _FIRST = (1, 0)
@@ -79,7 +80,11 @@ def requirements(module: Module, *, target_env: str | None = None) -> Requiremen
         TypeError: `module` is not a `Module`.
         UnknownNameError: There is no such `target_env`.
     """
-    v = Survey(Snapshot.of(checked_module(module)), environment(target_env), friendly_names(module))
+    snapshot = Snapshot.of(checked_module(module))
+    v = Survey(snapshot, environment(target_env), Options(), friendly_names(module))
+    check_all(v)
+    # The checks stop early at a module that is malformed, and the grammar still has its say.
+    needs_of_the_grammar(v)
     found = []
     for need, (index, subject) in v.causes.items():
         capabilities = tuple(Capability(each) for each in need.capabilities if each >= 0)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
+from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.source.instruction_lines import Places
 from spvtables._binary.codec import decode
 from spvtables._binary.module import Module
@@ -14,6 +15,7 @@ from spvtables._core.limits import MAX_INPUT_SIZE, MAX_PROBLEMS
 from spvtables._validate.causes import causes
 from spvtables._validate.driver import run_checks
 from spvtables._validate.excerpts import Listing, ListingOf, excerpt
+from spvtables._validate.naming import friendly_names
 from spvtables._validate.options import Environment, Options, environment
 from spvtables._validate.report import ValidationProblem, ValidationReport
 from spvtables._validate.structure.grammar_fit import UNREADABLE
@@ -111,9 +113,10 @@ def report_on(
     """
     try:
         module = data if isinstance(data, Module) else decode(data, max_size=max_size)
-        v = run_checks(module, env, judge.options(options) if judge else options, names)
         if judge:
-            judge.check(v)
+            v = judge.check(Snapshot.of(module), options, names or friendly_names(module))
+        else:
+            v = run_checks(module, env, options, names)
         return _report(module, v, listing_of)
     except DecodeError as error:
         return ValidationReport([ValidationProblem(UNREADABLE.name, error.message, error.index)])

@@ -24,6 +24,23 @@ _YOUNGER = {
     ),
     # The package has this one with the suffix EXT, but with a wrong sType.
     "VkPhysicalDeviceMutableDescriptorTypeFeatures": (1000351000, ["mutableDescriptorType"]),
+    "VkPhysicalDeviceShaderUntypedPointersFeaturesKHR": (1000387000, ["shaderUntypedPointers"]),
+    "VkPhysicalDeviceMaintenance8FeaturesKHR": (1000574000, ["maintenance8"]),
+    "VkPhysicalDeviceMaintenance9FeaturesKHR": (1000584000, ["maintenance9"]),
+    "VkPhysicalDeviceShaderEnqueueFeaturesAMDX": (
+        1000134000,
+        ["shaderEnqueue", "shaderMeshEnqueue"],
+    ),
+    "VkPhysicalDeviceDescriptorHeapFeaturesEXT": (
+        1000135009,
+        ["descriptorHeap", "descriptorHeapCaptureReplay"],
+    ),
+    "VkPhysicalDeviceShaderSubgroupRotateFeatures": (
+        1000416000,
+        ["shaderSubgroupRotate", "shaderSubgroupRotateClustered"],
+    ),
+    "VkPhysicalDeviceShaderExpectAssumeFeatures": (1000544000, ["shaderExpectAssume"]),
+    "VkPhysicalDeviceShaderFloatControls2Features": (1000528000, ["shaderFloatControls2"]),
     "VkPhysicalDeviceShaderQuadControlFeaturesKHR": (1000235000, ["shaderQuadControl"]),
     "VkPhysicalDeviceShaderRelaxedExtendedInstructionFeaturesKHR": (
         1000558000,

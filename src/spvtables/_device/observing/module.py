@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.values.constants import Constants
 from spvtables._binary.tables.known import OP
 from spvtables._binary.tables.spellings import current_numbers, name_of
@@ -26,52 +27,56 @@ _VUID = "VUID-VkShaderModuleCreateInfo-pCode-0"
 _EVERYWHERE = (("1.0", None, None),)
 
 
-def all_demands(v: Validation, entries: Iterable[Entry], constants: Constants) -> Demands | None:
-    """None if the module is too malformed to tell. `v` has been checked, and then says why.
+def declarations(snapshot: Snapshot) -> Demands:
+    """What the version, the capabilities and the extensions need. The module may be malformed."""
+    demands = Demands()
+    demands.note(("spirv", "{}.{}".format(*snapshot.header.version)), NOWHERE)
+    for index in snapshot.indices(OP.Capability):
+        for capability in snapshot.words[index][1:2]:
+            if (ways := _ways_by_capability().get(capability, ())) != _EVERYWHERE:
+                key = ("capability", name_of("Capability", capability))
+                vuid = _VUID + ("8740" if ways else "8739")
+                demands.setdefault(key, Demand(key, ways, vuid, index))
+                for topic in ("portability", "companion", "viewport_layer"):
+                    demands.note((topic, key[1]), index)
+    for index in snapshot.indices(OP.Extension):
+        name = read_string(snapshot.words[index][1:])
+        key, ways = ("extension", printable(name, MAX_QUOTED)), SPIRV_EXTENSIONS.get(name, ())
+        demands.setdefault(key, Demand(key, ways, _VUID + ("8742" if ways else "8741"), index))
+        demands.note(("viewport_layer", name), index)
+    return demands
 
-    The problems in `v` that a feature would lift become demands.
+
+def observe(
+    v: Validation, demands: Demands, entries: Iterable[Entry], constants: Constants
+) -> bool:
+    """Adds the rest to `demands`. False if the module is too malformed, and then `v` says why.
+
+    `v` has been checked. Those of its problems that a feature would lift become demands.
     """
     if v.unsound or not v.is_well_nested or any(f.rule is UNREADABLE for _, f in v.problems):
-        return None
+        return False
     try:
-        demands = _observe(Observer(v, entries, constants))
+        _observe(Observer(v, demands, entries, constants))
     except driver.MISSTEPS as error:
         # As the validator's own checks may, these can stumble over what another has refused.
         if not v.problems:
             driver._report_misstep(v, "what a device must have", error)
-        return None
+        return False
     note_relaxations(v, demands)
-    return demands
+    return True
 
 
-def _observe(o: Observer) -> Demands:
-    o.note(("spirv", "{}.{}".format(*o.v.version)), NOWHERE)
-    _declarations(o)
+def _observe(o: Observer) -> None:
+    for index in o.snapshot.indices(OP.TypeInt, OP.TypeFloat):
+        if (words := o.snapshot.words[index])[2] > 32:
+            o.note(("number", number_name(o.snapshot.types[words[1]])), index)
     observe_operations(o)
     resources, stage_variables = Resources(o), StageVariables(o)
     for entry in o.entries:
         observe_modes(o, entry)
         payload = resources.observe(entry)
-        stage_variables.observe(entry, payload, resources.writable(entry))
-    return o.demands
-
-
-def _declarations(o: Observer) -> None:
-    snapshot = o.snapshot
-    for index in snapshot.indices(OP.Capability):
-        capability = snapshot.words[index][1]
-        if (ways := _ways_by_capability().get(capability, ())) != _EVERYWHERE:
-            key = ("capability", name_of("Capability", capability))
-            vuid = _VUID + ("8740" if ways else "8739")
-            o.demands.setdefault(key, Demand(key, ways, vuid, index))
-            o.note(("portability", key[1]), index)
-    for index in snapshot.indices(OP.Extension):
-        name = read_string(snapshot.words[index][1:])
-        key, ways = ("extension", printable(name, MAX_QUOTED)), SPIRV_EXTENSIONS.get(name, ())
-        o.demands.setdefault(key, Demand(key, ways, _VUID + ("8742" if ways else "8741"), index))
-    for index in snapshot.indices(OP.TypeInt, OP.TypeFloat):
-        if (words := snapshot.words[index])[2] > 32:
-            o.note(("number", number_name(snapshot.types[words[1]])), index)
+        stage_variables.observe(entry, payload, resources.written(entry))
 
 
 @cache

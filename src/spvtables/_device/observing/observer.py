@@ -18,13 +18,14 @@ from spvtables._validate.validation import Validation
 class Observer:
     """`entries` are the entry points that count, and `constants` gives the values in force."""
 
-    def __init__(self, v: Validation, entries: Iterable[Entry], constants: Constants) -> None:
+    def __init__(
+        self, v: Validation, demands: Demands, entries: Iterable[Entry], constants: Constants
+    ) -> None:
         self.v = v
         self.snapshot = v.snapshot
         self.entries = [each for each in entries if each.stage is not None]
         self.constants = constants
-        self.demands = Demands()
-        self.note = self.demands.note
+        self.note = demands.note
 
     @cached_property
     def layout(self) -> BlockLayout:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.variable_access import WRITE, Access
 from spvtables._analysis.types.table import TypeInfo
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STAGE, STORAGE, Known
@@ -54,6 +55,7 @@ class Resources:
     def __init__(self, o: Observer) -> None:
         self._o, self._v = o, o.v
         self._descriptors: dict[int, _Descriptor] = {}
+        self._written: dict[int, int] = {}
         self._layout = "bindless" if o.v.has(*BINDLESS) else "plain"
         widths = {words[2] for words in o.snapshot.find(OP.TypeInt, OP.TypeFloat)}
         self._narrow = [width for width in _NARROW if int(width) in widths]
@@ -89,11 +91,19 @@ class Resources:
             o.note(("memory", stage, "payload-and-workgroup"), entry.index, payload + shared)
         return payload
 
-    def writable(self, entry: Entry) -> int:
-        """How many descriptors a fragment shader may write through."""
-        used = self._v.calls.variables_of[entry.number] if entry.stage == STAGE.Fragment else ()
-        found = filter(None, map(self._descriptors.get, used))
-        return len({each.slot for each in found if each.is_writable})
+    def written(self, entry: Entry) -> int:
+        """How many resources a fragment shader's code writes to. An array counts as one."""
+        calls, known = self._v.calls, self._descriptors
+        used = calls.variables_of[entry.number] if entry.stage == STAGE.Fragment else ()
+        writable = [id for id in used if id in known and known[id].is_writable]
+        if not writable:
+            return 0
+        if entry.function not in self._written:
+            functions = {id for id, mask in calls.reached_by.items() if mask & entry.bit}
+            access = Access(self._o.snapshot, writable, functions)
+            slots = {known[id].slot for id in writable if access.effects(id) & WRITE}
+            self._written[entry.function] = len(slots)
+        return self._written[entry.function]
 
     def _count(self, descriptors: Iterable[_Descriptor]) -> None:
         totals: dict[str, int] = {}

@@ -16,7 +16,7 @@ from spvtables._generated.environments import (
 from spvtables._validate.context import Context
 from spvtables._validate.registry import checks, checks_in_module, checks_module, covers
 from spvtables._validate.rules import VERSION, Rule
-from spvtables._validate.validation import Validation
+from spvtables._validate.validation import Need, Validation
 
 UNSUPPORTED_CAPABILITY = Rule(
     "unsupported-capability",
@@ -114,11 +114,15 @@ def _allowed_capability(v: Validation, words: Words) -> None:
     say(UNSUPPORTED_CAPABILITY, f"{v.env.name} has no capability {name}{later}", at=1)
 
 
-@checks("Extension")
-def _extension_version(v: Context, words: Words) -> None:
+@checks_in_module("Extension")
+def _extension_version(v: Validation, words: Words) -> None:
     name = read_string(words[1:])
-    if since := EXTENSIONS_SINCE.get(name):
-        v.require(name, version=since, at=1, as_warning=name in TOLERATED_EXTENSIONS)
+    since = EXTENSIONS_SINCE.get(name)
+    # No declaration meets this need, so it is not among those that `declare_missing` is told of.
+    if since and not v.meets(name, Need((), (), since), None):
+        say = v.warn if name in TOLERATED_EXTENSIONS else v.report
+        message = "{} needs SPIR-V {}.{}, but the module is SPIR-V {}.{}"
+        say(VERSION, message.format(name, *since, *v.version), at=1)
 
 
 @checks("ExtInstImport")
