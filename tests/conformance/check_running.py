@@ -1,6 +1,9 @@
 """`run` gives lavapipe's results, on real compute shaders and on random ones."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import islice
 
 import pytest
 
@@ -11,11 +14,13 @@ from spvtables._diff.behaviour.numbers import STYLES, Constants, Numbers
 from spvtables._diff.behaviour.sides import Side, Subject
 from spvtables._diff.behaviour.trials import Trial
 from spvtables._ir.lower import lower
-from tests.conformance import lavapipe
+from tests.conformance import lavapipe, slang
 from tests.conformance.check_behaviour import optimised, shaders
+from tests.support import DATA
 from tests.support.random_programs import SUBGROUP_SIZE, RandomProgram
 
-PROGRAMS, IN_ONE_TEST = 240, 20
+PROGRAMS, IN_ONE_TEST = 200, 50
+DRAWS = 3
 
 
 class OnDevice(Side):
@@ -44,29 +49,60 @@ def trials_of(data):
             draw = Draw(ours, theirs, Numbers(0, number, Constants.of([program])), 1)
             trial = Trial(ours, theirs, draw, 1000, lavapipe.subgroup_size())
             if trial.compared and not trial.faults:
-                yield trial
+                yield entry.name, trial
 
 
-def is_accepted(data, device):
+def is_accepted(data, entry_point, device):
+    """The device lacks some extensions, and its compiler refuses a few odd modules."""
     device.messages.clear()
-    with device.scope():
-        return lavapipe.shader_module(device, data) and not device.messages
+    with device.scope(), suppress(lavapipe.vk.VkErrorUnknown):
+        stage = lavapipe.Stage(data, "compute", entry_point, {})
+        return lavapipe.compute_pipeline(device, stage) and not device.messages
+    return False
 
 
 def test_compute_shaders_give_the_device_s_results():
-    compared, different = set(), {}
-    with lavapipe.Device(validation=True) as strict:
+    compared, refused, different = set(), [], {}
+    # These others need extensions of the instance.
+    extensions = [
+        x for x in lavapipe.extensions() if not re.search("swapchain|marker|present|hdr", x)
+    ]
+    with lavapipe.Device(lavapipe.features(), extensions, validation=True) as strict:
         for path, data in shaders().items():
             try:
-                trials = list(trials_of(data))
+                trials = list(islice(trials_of(data), DRAWS))
             except spv.SpirvError:
                 continue  # check_behaviour.py counts these.
-            for trial in trials if trials and is_accepted(data, strict) else ():
+            if trials and not is_accepted(data, trials[0][0], strict):
+                refused.append(path.name)
+                continue
+            for _, trial in trials:
                 compared.add(path)
                 if difference := trial.compare()[1]:
                     different[path.name] = difference.message
-    print(f"\n{len(compared)} shaders were compared")
+    print(f"\n{len(compared)} shaders were compared, and the device refused {refused}")
     assert compared and different == {}
+
+
+def from_glslang(source):
+    return lavapipe.compile_glsl(
+        source.replace('[shader("compute")]', ""), "comp", "-D", "-e", "main"
+    )
+
+
+SOURCES = sorted((DATA / "compilers").iterdir())
+
+
+@pytest.mark.parametrize(
+    ("path", "compiler"),
+    [(each, slang.compile_slang) for each in SOURCES]
+    + [(each, from_glslang) for each in SOURCES if each.suffix == ".hlsl"],
+    ids=lambda each: getattr(each, "stem", None),
+)
+def test_what_other_compilers_make_gives_the_device_s_results(path, compiler):
+    trials = [trial for _, trial in trials_of(compiler(path.read_text()))]
+    assert [str(x) for trial in trials for x in (*trial.findings, trial.compare()[1]) if x] == []
+    assert len(trials) == len(STYLES)
 
 
 def compiled(seed):

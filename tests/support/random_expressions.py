@@ -189,7 +189,9 @@ def _integer_forms(type):
 def _float_forms(type):
     forms = ["{a} + {b}", "{a} - {b}", "{a} * {b}", "-{a}", "abs({a})", "sign({a})"]
     forms += ["min({a}, {b})", "max({a}, {b})", "step({a}, {b})", "fma({a}, {b}, {c})"]
-    forms += [f"{name}({{a}} * {{S}}(0.25))" for name in ("floor", "ceil", "trunc", "roundEven")]
+    # lavapipe rounds a double that lies halfway towards zero.
+    roundings = ["floor", "ceil", "trunc"] + ["roundEven"] * (type.width < 64)
+    forms += [f"{name}({{a}} * {{S}}(0.25))" for name in roundings]
     forms += ["fract({a} * {S}(0.25)) * {S}(4)", "clamp({a}, {T}(-3), abs({b}))", "dot({a}, {b})"]
     forms += ["mix({a}, {b}, {T}(0.5)) * {S}(2)"]
     if type.size > 1:

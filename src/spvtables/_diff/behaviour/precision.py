@@ -104,13 +104,14 @@ def _is_short(value: Lanes) -> Lanes:
 
 
 def distance(first: Any, second: Any) -> Any:
-    """0 between NaNs and between zeros, and infinite between a NaN and a number."""
+    """0 between NaNs, or where a subnormal was flushed. Infinite between a NaN and a number."""
     with np.errstate(all="ignore"):
         if first.dtype.kind != "f":
             low, high = np.minimum(first, second), np.maximum(first, second)
             return np.where(low == high, 0, np.maximum(high.astype(float) - low.astype(float), 1))
         gap = np.abs(first.astype(float) - second.astype(float))
         is_equal = (first == second) | (np.isnan(first) & np.isnan(second))
+        is_equal |= ((first == 0) | (second == 0)) & (gap < np.finfo(first.dtype).tiny)
         return np.where(is_equal, 0, np.where(np.isnan(gap), np.inf, gap))
 
 

@@ -34,10 +34,10 @@ class Trial:
         self._arguments = {
             side: {**draw.arguments(side), "subgroup_size": subgroup_size} for side in (old, new)
         }
-        result, findings = self._run(old, counts=True, max_steps=steps)
+        result, self.findings = self._run(old, counts=True, max_steps=steps)
         self.counts: Counts = result.counts
         self.ran = {index for index, count in self.counts.instructions.items() if count}
-        self.faults = _faults(old, findings)
+        self.faults = _faults(old, self.findings)
         self.kinds = frozenset(each.kind for each in self.faults)
         self._outputs = outputs_of(result, old, draw)
         self.compared = sum(each.written for each in self._outputs.values())
