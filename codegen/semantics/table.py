@@ -12,7 +12,7 @@ from codegen.supplement import select
 
 SEMANTICS_FILE = "semantics.txt"
 READINGS = ("unsigned", "signed", "float", "bool", "count", "bits", "any")
-TRAITS = ("commutative", "approximate")
+TRAITS = ("commutative", "approximate", "bitwise")
 _SHORT_SET_NAMES = {"GLSL": "GLSL.std.450"}
 _DEFINITION = re.compile(r"([\w.]+)\((.*?)\)\s*=\s*(.*)", re.ASCII)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cached_property, reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from spvtables._run.lanes.values import (
     marked,
     plain,
     scalars,
+    undefined_bits,
 )
 from spvtables._run.machine import Machine, in_lane
 
@@ -61,6 +63,7 @@ class Computation:
             if x.kind in _PROMISES and m.check and "." not in name
         ]
         self._absorbs = traits_of(name).absorbs
+        self._is_bitwise = "bitwise" in LINES[name][1]
         self._members = len(lanes.operation.results) if result.is_struct else 0
         self._traps = m.trap_nan and lanes.library.reading == "float" and name != "Bitcast"
         # What serves while no operand is undefined.
@@ -83,6 +86,16 @@ class Computation:
         else:
             return self.on_defined(*operands)
         causes, known = causes_of(*operands), plain(operands)
+        if (
+            self._is_bitwise
+            and not self._promises
+            and (bits := self._bits_at_stake(operands, known)) is not None
+        ):
+            result = self._checked(*known)
+            causes = self._m.live_causes(causes * (bits != 0))
+            if result.__class__ is Undefined:
+                return marked(result.value, self._joined(causes, result.causes))
+            return result if causes is None else Undefined(result, causes, bits)
         if self._absorbs is not None:
             for each, value in zip(operands, known, strict=True):
                 decides = (value == self._absorbs) & (getattr(each, "causes", NO_CAUSE) == 0)
@@ -95,6 +108,18 @@ class Computation:
         return componentwise(
             lambda x, probe: Undefined(x, causes * np.isnan(probe)), self._checked(*known), reached
         )
+
+    def _bits_at_stake(self, operands: Any, known: Any) -> Lanes | None:
+        """The result's bits that change with the operands' undefined ones, unless a count has any."""
+        choices = []
+        for each, value, (how, _) in zip(
+            operands, known, self._lanes.library.parameters, strict=True
+        ):
+            if each is not value and how == "count":
+                return None
+            choices.append([value] if each is value else [value, value ^ undefined_bits(each)])
+        first, *others = (self._lanes.value(*row) for row in product(*choices))
+        return reduce(np.bitwise_or, [first ^ each for each in others])
 
     def _checked(self, *operands: Value, causes: Lanes | None = None) -> Value:
         value = self._lanes.value(*operands)

@@ -17,13 +17,24 @@ NO_CAUSE = np.uint32(0)
 
 
 class Undefined:
-    """A scalar that some lanes may not rely on. `causes` is 0 in the others, and is the logbook's."""
+    """A scalar that some lanes may not rely on. `causes` is 0 in the others, and is the logbook's.
 
-    __slots__ = ("causes", "value")
+    `bits` has the bits of an integer that are undefined there, and is None for all of them.
+    """
 
-    def __init__(self, value: Lanes, causes: Lanes) -> None:
+    __slots__ = ("bits", "causes", "value")
+
+    def __init__(self, value: Lanes, causes: Lanes, bits: Lanes | None = None) -> None:
         self.value = value
         self.causes = causes
+        self.bits = bits
+
+
+def undefined_bits(integer: Value) -> Lanes:
+    none = plain(integer).dtype.type(0)
+    if integer.__class__ is not Undefined:
+        return none
+    return (~none if integer.bits is None else integer.bits) * (integer.causes != 0)
 
 
 class Reference:
@@ -78,7 +89,9 @@ def blend(mask: Lanes, new: Value, old: Value) -> Value:
     if new.__class__ is Undefined or old.__class__ is Undefined:
         causes = np.where(mask, *(getattr(each, "causes", NO_CAUSE) for each in (new, old)))
         value = blend(mask, plain(new), plain(old))
-        return Undefined(value, causes) if causes.any() else value
+        if all(getattr(each, "bits", None) is None for each in (new, old)):
+            return Undefined(value, causes) if causes.any() else value
+        return Undefined(value, causes, np.where(mask, undefined_bits(new), undefined_bits(old)))
     if isinstance(new, Reference):
         return new.blended(mask, old)
     if isinstance(old, Reference):
