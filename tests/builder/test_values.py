@@ -402,3 +402,12 @@ def test_images():
 def test_no_part_hides_a_name_of_another():
     names = [name for part in spv.Builder.__bases__ for name in dir(part) if name[0] != "_"]
     assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("type", ["i32", "u32"])
+def test_a_step_that_turns_out_to_be_0_gives_no_round(type):
+    b = spv.Builder()
+    data = b.storage_buffer(getattr(b, type), binding=0)
+    with b.compute(), b.for_range(0, 5, data[0]):
+        data[0] = 1
+    assert spv.run(b.finish(), {(0, 0): bytes(4)}, max_steps=9)[0, 0] == bytes(4)
