@@ -73,6 +73,13 @@ def test_a_decoded_module_rises_as_far_as_new_code_needs():
     assert spv.source_of(module, module.definition(shared)).line == made_at
 
 
+def test_ray_tracing_gets_the_version_that_its_extension_needs():
+    b = spv.Builder()
+    with b.entry_point(ExecutionModel.RayGenerationKHR):
+        b.load(b.built_in(BuiltIn.LaunchIdKHR))
+    assert b.finish().header.version == (1, 4)
+
+
 def test_a_shader_is_validated_for_vulkan():
     b = spv.Builder()
     with b.compute():

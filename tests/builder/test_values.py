@@ -138,7 +138,7 @@ REFUSALS = {
     "v * b.ivec3(1)": r"convert the ivec3 with b\.vec3\(\)",
     "v + v.xy": "one shape",
     "u + -1": "does not fit",
-    "i * 0.5": "0.5 does not fit a int",
+    "i * 0.5": "0.5 does not fit an int",
     "b.u8(u) + 256": "does not fit",
     "b.f16(x) * 1e6": "does not fit",
     "b.f16(x) + 1e-12": "where it is 0",

@@ -286,6 +286,11 @@ class Emitter(BuilderMethods):
     def type_name(self, type: TypeInfo) -> str:
         return name_of_type(self.module, type)
 
+    def a(self, type: TypeInfo) -> str:
+        """Its name with an article, for a message."""
+        name = self.type_name(type)
+        return f"an {name}" if name[0] in "aeioAEIO" else f"a {name}"
+
     def describe(self, id: int) -> str:
         name = self.promised_names.get(id)
         return f"%{id} ({brief(name)})" if name else named(self.module, id)

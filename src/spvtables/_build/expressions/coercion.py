@@ -58,7 +58,7 @@ def condition(e: Emitter, given: object, name: str) -> Value:
         advice = "compare it with something, as in x != 0"
         if type.is_pointer or type.scalar.is_bool:
             advice = _LOAD_IT if type.is_pointer else "reduce it with b.any() or b.all()"
-        raise EditTypeError(f"{name} needs a bool, not a {e.type_name(type)}; {advice}")
+        raise EditTypeError(f"{name} needs a bool, not {e.a(type)}; {advice}")
     return value
 
 
@@ -73,9 +73,7 @@ def integer(e: Emitter, given: object, name: str, what: str) -> Value:
     value = operand(e, given, name)
     if not (type := e.info(value)).is_int:
         advice = _LOAD_IT if type.is_pointer else "convert it with b.u32() or b.i32()"
-        raise EditTypeError(
-            f"{name}: {what} must be an integer, not a {e.type_name(type)}; {advice}"
-        )
+        raise EditTypeError(f"{name}: {what} must be an integer, not {e.a(type)}; {advice}")
     return value
 
 
@@ -89,9 +87,7 @@ def alike(e: Emitter, given: Sequence[Any], name: str, *, floats: bool = False) 
     for type in types:
         if not type.scalar.id:
             advice = _LOAD_IT if type.is_pointer else "take its parts"
-            raise EditTypeError(
-                f"{name} needs numbers or bools, not a {e.type_name(type)}; {advice}"
-            )
+            raise EditTypeError(f"{name} needs numbers or bools, not {e.a(type)}; {advice}")
         if type.scalar.id != types[0].scalar.id:
             raise _mixed(e, name, types[0], type)
     if len(types) == len(items):
@@ -115,7 +111,7 @@ def broadcast(e: Emitter, values: Sequence[Value], name: str) -> list[Value]:
     for type in map(e.info, values):
         if type.id != widest.id and not (type.is_scalar and widest.is_vector):
             raise EditTypeError(
-                f"{name} cannot join a {e.type_name(widest)} and a {e.type_name(type)}; "
+                f"{name} cannot join {e.a(widest)} and {e.a(type)}; "
                 "give them one shape, with a swizzle such as .xy or a type such as b.vec4(v, 1)"
             )
     return [each if each._type == widest.id else splat(e, each, widest) for each in values]
@@ -147,7 +143,7 @@ def _mixed(e: Emitter, name: str, first: TypeInfo, second: TypeInfo) -> EditType
     source, target = sorted((first, second), key=lambda t: (t.scalar.is_float, t.width, t.signed))
     written = spelling(shaped_like(e, target.scalar, source)) or "its new type"
     return EditTypeError(
-        f"{name} cannot join a {e.type_name(first)} and a {e.type_name(second)}; "
+        f"{name} cannot join {e.a(first)} and {e.a(second)}; "
         f"convert the {e.type_name(source)} with {written}()"
     )
 

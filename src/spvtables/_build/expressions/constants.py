@@ -69,7 +69,7 @@ def composite(e: Emitter, type: TypeInfo, parts: list[Value]) -> Value:
 def part_types(e: Emitter, type: TypeInfo, count: int) -> tuple[TypeInfo, ...]:
     if type.opcode in _COMPOSITES and Constants(Lookups.of(e.module)).count(type) == count:
         return type.members if type.is_struct else (type.element,) * count
-    raise EditOperandError(f"a {e.type_name(type)} does not take {count} values")
+    raise EditOperandError(f"{e.a(type)} does not take {count} values")
 
 
 def _scalar(e: Emitter, type: TypeInfo, number: Any) -> Value:
@@ -99,17 +99,15 @@ def _new_scalar(e: Emitter, type: TypeInfo, number: Any) -> Value:
             raise EditOperandError(f"a boolean constant cannot be {brief(number)}")
         return e.op(OP.ConstantTrue if number else OP.ConstantFalse, type)
     if isinstance(number, bool):
-        raise EditOperandError(
-            f"Python's {number} does not fit a {e.type_name(type)}; write 1 or 0"
-        )
+        raise EditOperandError(f"Python's {number} does not fit {e.a(type)}; write 1 or 0")
     if type.is_int and isinstance(number, float):
         raise EditOperandError(
-            f"{number} does not fit a {e.type_name(type)}; write an int, or convert the other "
+            f"{number} does not fit {e.a(type)}; write an int, or convert the other "
             "value with b.f32()"
         )
     if type.is_int and isinstance(number, int) and int(number) not in integers_of(type):
         raise EditOperandError(
-            f"{brief(number)} does not fit a {e.type_name(type)}; convert the other value to a "
+            f"{brief(number)} does not fit {e.a(type)}; convert the other value to a "
             "type that holds it"
         )
     made = e.op(OP.Constant, type, number)

@@ -34,7 +34,7 @@ def construct(e: Emitter, type: TypeInfo, given: Sequence[Any]) -> Value:
     for each in items:
         if isinstance(each, Value) and not e.info(each).scalar.id:
             advice = "load() it first" if e.info(each).is_pointer else "take its parts"
-            raise EditTypeError(f"{name} cannot take a {e.type_name(e.info(each))}; {advice}")
+            raise EditTypeError(f"{name} cannot take {e.a(e.info(each))}; {advice}")
     if type.is_cooperative_matrix and len(items) == 1:
         if isinstance(items[0], Value) and e.info(items[0]).is_cooperative_matrix:
             return _converted(e, items[0], type)
@@ -80,7 +80,7 @@ def _with_scalar(e: Emitter, item: Any, scalar: TypeInfo, name: str) -> Value:
         return constant(e, scalar, item)
     value = operand(e, item, name)
     if not ((type := e.info(value)).is_scalar or type.is_vector):
-        raise EditTypeError(f"{name} cannot take a {e.type_name(type)}; take its parts")
+        raise EditTypeError(f"{name} cannot take {e.a(type)}; take its parts")
     return _converted(e, value, shaped_like(e, scalar, type))
 
 

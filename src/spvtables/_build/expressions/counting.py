@@ -106,8 +106,8 @@ class Counting:
 
     def _too_wide(self, number: int) -> EditError:
         return EditError(
-            f"for_range would need {number}, which does not fit a "
-            f"{self._emitter.type_name(self.type)}; count in another type, with type= or b.i64()"
+            f"for_range would need {number}, which does not fit "
+            f"{self._emitter.a(self.type)}; count in another type, with type= or b.i64()"
         )
 
 
@@ -135,11 +135,11 @@ def _counter_type(
         ints = [each for each in numbers if isinstance(each, int)]
         return named_type(e, "i32" if min(ints) < 0 and max(ints[:2]) < 1 << 31 else "u32")
     if not type.is_int:
-        raise EditTypeError(f"for_range counts in integers, not in a {e.type_name(type)}")
+        raise EditTypeError(f"for_range counts in integers, not in {e.a(type)}")
     for other in varying:
         if other.id != type.id:
             raise EditTypeError(
-                f"for_range needs integers of one type, not a {e.type_name(type)} and a "
-                f"{e.type_name(other)}; {conversion(other, type)}"
+                f"for_range needs integers of one type, not {e.a(type)} and "
+                f"{e.a(other)}; {conversion(other, type)}"
             )
     return type

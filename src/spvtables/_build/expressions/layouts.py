@@ -147,6 +147,6 @@ def _refuse_without_size(e: Emitter, type: TypeInfo) -> None:
         raise EditError("a bool has no size in a buffer; use a 32-bit integer")
     if not (type.width or type.storage_class == STORAGE.PhysicalStorageBuffer):
         raise EditError(
-            f"a {e.type_name(type)} cannot stand in a buffer; use numbers, vectors, "
+            f"{e.a(type)} cannot stand in a buffer; use numbers, vectors, "
             "matrices, and arrays and structs of those"
         )

@@ -34,7 +34,7 @@ def call(e: Emitter, function: Function, arguments: Sequence[Any]) -> Value:
             next(iter(overloads))
         ]
         raise EditTypeError(
-            f"{name} takes {kinds}, not a {e.type_name(type)}; convert it, as with b.{example}()"
+            f"{name} takes {kinds}, not {e.a(type)}; convert it, as with b.{example}()"
         )
     number = overloads[kind_of(type)] if same else next(iter(overloads.values()))
     operands = [

@@ -143,9 +143,7 @@ def part_of(e: Emitter, type: TypeInfo, index: Any, name: str) -> tuple[int | Va
     """The index, as a number where that is known, and the type that it leads to."""
     is_indexed = type.is_array or type.is_vector or type.is_matrix or type.is_cooperative_matrix
     if not (is_indexed or type.is_struct):
-        raise EditTypeError(
-            f"{name}: a {e.type_name(type)} has no parts; leave out the index {brief(index)}"
-        )
+        raise EditTypeError(f"{name}: {e.a(type)} has no parts; leave out the index {brief(index)}")
     if is_value(index):
         value = integer(e, index, name, "an index")
         number = e.types.fixed_integer(value._id)

@@ -108,7 +108,7 @@ def select(e: Emitter, test: object, yes: Any, no: Any) -> Value:
         raise python_bool("select")
     chooser = operand(e, test, "select")
     if not (shape := e.info(chooser)).scalar.is_bool:
-        raise EditTypeError(f"select needs a bool first, not a {e.type_name(shape)}; compare it")
+        raise EditTypeError(f"select needs a bool first, not {e.a(shape)}; compare it")
     yes, no = (operand(e, each, "select") if is_value(each) else each for each in (yes, no))
     for type in (e.info(each) for each in (yes, no) if isinstance(each, Value)):
         if type.is_matrix or type.is_struct or type.is_array:
@@ -147,7 +147,7 @@ def _opcode(e: Emitter, row: tuple[int | None, ...], symbol: str, type: TypeInfo
             advice = "bools take & | ^ ~; to count with one, convert it with b.u32()"
         elif symbol in "&|^":
             advice = "put each comparison in brackets, as in (x > 0) & (x < 1)"
-        raise EditTypeError(f"{symbol} does not take a {e.type_name(type)}; {advice}")
+        raise EditTypeError(f"{symbol} does not take {e.a(type)}; {advice}")
     return opcode
 
 
@@ -195,7 +195,7 @@ def _power(e: Emitter, base: Any, exponent: Any) -> Value:
     base, exponent = broadcast(e, alike(e, (base, exponent), "**"), "**")
     if not e.info(base).scalar.is_float:
         raise EditTypeError(
-            f"** raises a {e.type_name(e.info(base))} only to a Python int from 0 up; "
+            f"** raises {e.a(e.info(base))} only to a Python int from 0 up; "
             "convert it with b.f32(), or write 1 << n for a power of 2"
         )
     return e.ext(glsl_std_450.Op.Pow, Id(base._type), base, exponent)
@@ -218,7 +218,7 @@ def _product(e: Emitter, symbol: str, left: Value, right: Value) -> Value:
     rows = second.element if second.is_matrix else second
     if not (first.is_vector or first.is_matrix) or not rows.is_vector or first.count != rows.count:
         raise EditTypeError(
-            f"{symbol} cannot multiply a {e.type_name(first)} by a {e.type_name(second)}; the "
+            f"{symbol} cannot multiply {e.a(first)} by {e.a(second)}; the "
             "first needs as many columns or components as the second has rows; for a scalar use *"
         )
     if first.is_matrix and second.is_matrix:
@@ -238,7 +238,7 @@ def _by_column(e: Emitter, symbol: str, left: Value, right: Value) -> Value:
     first, second = e.info(left), e.info(right)
     if symbol in _COMPARISONS or not (first.is_scalar or second.is_scalar or first is second):
         raise EditTypeError(
-            f"{symbol} cannot join a {e.type_name(first)} and a {e.type_name(second)}; "
+            f"{symbol} cannot join {e.a(first)} and {e.a(second)}; "
             "work on the columns, m[0] and so on"
         )
     matrix = first if first.is_matrix else second

@@ -136,7 +136,7 @@ def _swizzle(e: Emitter, vector: TypeInfo, key: Any) -> list[int]:
     if isinstance(key, slice):
         numbers = list(range(vector.count or 0)[key])
         if not numbers:
-            raise EditError(f"{key} takes nothing from a {e.type_name(vector)}")
+            raise EditError(f"{key} takes nothing from {e.a(vector)}")
         return numbers
     if isinstance(key, str) and len(key) > 1:
         for names in memory.COMPONENT_NAMES:

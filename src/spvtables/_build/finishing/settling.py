@@ -21,6 +21,7 @@ from spvtables._edit.declaring import declare_missing
 from spvtables._edit.safety import make
 from spvtables._edit.sections import add_instruction
 from spvtables._edit.validity.standard import Version, oldest_release, standard_of
+from spvtables._generated.environments import EXTENSIONS_SINCE
 from spvtables._generated.release import VERSION
 from spvtables._validate.report import ValidationError, ValidationProblem
 from spvtables._validate.validate import validate
@@ -125,6 +126,9 @@ class Settling:
             if self._could_declare_before():
                 raise
         new = [each for each in module.find(*_DECLARATIONS) if id(each) not in stated]
+        for name in (each.operands[0] for each in new if each._number == OP.Extension):
+            if (since := EXTENSIONS_SINCE.get(name, (1, 0))) > module._header.version:
+                raise EditError("{} needs SPIR-V {}.{}; state that version".format(name, *since))
         # That was only for want of an entry point, which may yet come.
         if self.declare is None and not _has_linkage(module):
             for each in new:

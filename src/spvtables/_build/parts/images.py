@@ -75,7 +75,7 @@ def _image(e: Emitter, given: Reference, name: str) -> Value:
     if (type := e.info(image)).opcode == OP.TypeSampledImage:
         return e.op(OP.Image, type.element, image)
     if not type.is_image:
-        raise EditTypeError(f"{name} takes an image, not a {e.type_name(type)}")
+        raise EditTypeError(f"{name} takes an image, not {e.a(type)}")
     return image
 
 

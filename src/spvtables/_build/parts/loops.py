@@ -80,7 +80,7 @@ class Loops:
             control: A hint for the driver.
 
         Raises:
-            EditError: The condition is not a bool of the shader, or the loop could never end.
+            EditError: The condition is not a bool of the shader, or nothing changes it.
         """
         e = self._emitter
         loop = _start_loop(e, "while_", control)

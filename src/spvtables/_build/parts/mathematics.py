@@ -54,7 +54,7 @@ class Mathematics(BuilderFunctions):
         e = self._emitter
         matrix = operand(e, matrix, "transpose")
         if not (old := e.info(matrix)).is_matrix:
-            raise EditTypeError(f"transpose takes a matrix, not a {e.type_name(old)}")
+            raise EditTypeError(f"transpose takes a matrix, not {e.a(old)}")
         type = matrix_of(e, vector_of(e, old.scalar, old.count or 0), old.element.count or 0)
         return e.op(OP.Transpose, type, matrix)
 
@@ -94,7 +94,7 @@ class Mathematics(BuilderFunctions):
         e = self._emitter
         flags = operand(e, given, name)
         if not (type := e.info(flags)).scalar.is_bool:
-            raise EditTypeError(f"{name} takes bools, not a {e.type_name(type)}; compare it first")
+            raise EditTypeError(f"{name} takes bools, not {e.a(type)}; compare it first")
         return flags if type.is_scalar else e.op(opcode, type.scalar, flags)
 
     @whole_call

@@ -240,7 +240,7 @@ def _atomic_parts(
     opcodes = dict(zip(("float", "int", "uint"), _ATOMICS[action], strict=True))
     opcode = opcodes.get(kind_of(type)) if type.is_scalar else None
     if opcode is None:
-        raise EditError(f"{name} does not take a {e.type_name(type)}; use an integer")
+        raise EditError(f"{name} does not take {e.a(type)}; use an integer")
     is_local = e.info(pointer).storage_class == STORAGE.Workgroup
     orders = [MemorySemantics.None_] * max(len(given), 1)
     scope = Scope.Workgroup if is_local else Scope.Device

@@ -170,7 +170,7 @@ class Resources:
         e = self._emitter
         type = e.type(scalar, "image")
         if not (type.is_int or type.is_float):
-            raise EditError(f"give image the type of one component, not a {e.type_name(type)}")
+            raise EditError(f"give image the type of one component, not {e.a(type)}")
         if combined and format is not None:
             raise EditError("a storage image has no sampler; leave out format= or combined=")
         image = e.OpTypeImage(
