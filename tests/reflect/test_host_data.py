@@ -66,6 +66,9 @@ def test_a_numpy_matrix_needs_a_choice(type, key, value):
     expected, swapped = packed(value.tolist()), value.swapaxes(-1, -2)
     assert packed(value, transpose=False) == packed(swapped, transpose=True) == expected
     assert packed(value.tolist(), transpose=True) == expected
+    assert packed(memoryview(swapped.copy()), transpose=True) == expected
+    with pytest.raises(TypeError, match="transpose must be True, False or None, got 'no'"):
+        packed(value, transpose="no")
     assert value.ndim == 2 or packed(list(swapped), transpose=True) == expected
     for refused in (value, list(value)) if value.ndim == 3 else (value,):
         with pytest.raises(

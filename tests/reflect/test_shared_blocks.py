@@ -179,6 +179,57 @@ def test_the_type_of_a_slot_has_what_any_stage_uses():
         assert spv.pipeline_header(layout).count("typedef struct B") == 1
 
 
+def merged_bytes(values, *shaders):
+    """They must not depend on the order of the stages."""
+    layouts = [spv.pipeline(each) for each in (shaders, shaders[::-1])]
+    assert not any(each.problems for each in layouts)
+    (data,) = {spv.HostLayout(each.bindings[0].type).pack(values, partial=True) for each in layouts}
+    return data
+
+
+def test_a_member_that_is_not_used_does_not_stand_for_one_that_is():
+    idle = reader("Vertex", "m mat2 0, MatrixStride 8; pad float 16; last float 20", (2,))
+    busy = reader("Fragment", "m mat2 0, MatrixStride 8, RowMajor; gain float 16")
+    data = merged_bytes({"m": [[1, 2], [3, 4]], "gain": 5}, idle, busy)
+    assert data == packing.pack("<6f", 1, 3, 2, 4, 5, 0)
+
+
+def test_structs_inside_a_slot_are_merged_too():
+    def lit(model, member, *members):
+        light = struct("Light", *members) + " " + array("lights", "Light", "n2", 8)
+        block = struct("B", "all lights, Offset 0"), variable(
+            "v", "StorageBuffer", "B", "Binding 0"
+        )
+        code = f"%p = OpAccessChain %v_ptr %v %n0 %n1 %n{member} %x = OpLoad %float %p"
+        return shader(light, *block, stage=model, code=code)
+
+    vertex = lit("Vertex", 0, "size float, Offset 0", "pad int, Offset 4")
+    fragment = lit("Fragment", 1, "pad int, Offset 0", "power float, Offset 4")
+    values = {"all": [{"size": 1, "power": 2}, {"size": 3, "power": 4}]}
+    assert merged_bytes(values, vertex, fragment) == packing.pack("<4f", 1, 2, 3, 4)
+    header = spv.pipeline_header(spv.pipeline([vertex, fragment]))
+    assert header.count("typedef struct Light") == 1 and "float power;" in header
+
+
+def test_a_slot_that_stages_declare_alike_keeps_its_type():
+    shaders = reader("Vertex", "a cube16 0", (0, 0)), reader("Fragment", "a cube16 0")
+    (binding,) = spv.pipeline(shaders).bindings
+    assert binding.type is binding.resources[0].type
+
+
+def test_a_warning_hides_no_problem():
+    first, swapped = "a float 0; b float 4", "b float 0; a float 4"
+    shaders = reader("Vertex", first), reader("Fragment", swapped), reader("GLCompute", "a int 0")
+    assert {"member-type", "member-order"} <= {*said(*shaders)}
+
+
+def test_a_wrapped_vertex_input_has_the_name_of_the_source():
+    wrapper = struct("_MatrixStorage_float2x2", "data rows"), array("rows", "vec2", "n2")
+    world = variable("world", "Input", "_MatrixStorage_float2x2", "Location 1")
+    header = spv.pipeline_header(spv.pipeline(shader(*wrapper[::-1], world, stage="Vertex")))
+    assert "#define IN_WORLD_LOCATION 1\n" in header
+
+
 def test_different_structs_of_one_name():
     shaders = reader("Vertex", "a int 0"), reader("Fragment", "a float 0", more=["Binding 1"])
     header = spv.pipeline_header(spv.pipeline(shaders))

@@ -220,6 +220,11 @@ def base_of(type: Type) -> int:
     return type._placement.base if type._placement else 0
 
 
+def is_wrapper(type: Type) -> bool:
+    """Slang wraps arrays, and some matrices, in a struct of one member that its source lacks."""
+    return (type.name or "").startswith(("_Array_", "_MatrixStorage_")) and len(type.members) == 1
+
+
 def innermost(type: Type) -> Type:
     """A type without the arrays around it."""
     seen = set()

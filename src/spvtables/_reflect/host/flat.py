@@ -11,7 +11,7 @@ from typing import Any
 
 from spvtables._reflect.host.shapes import Array, Scalar, Shape, Struct, open_end
 
-GAVE_UP = (struct.error, OverflowError, LookupError, TypeError, ValueError)
+GAVE_UP = (struct.error, OverflowError, LookupError, TypeError, ValueError, NotImplementedError)
 
 # A plan lists every number, so a larger shape is packed an element at a time.
 _MOST_PARTS = 4096
@@ -46,8 +46,13 @@ def elements_of(shape: Array, value: Any, transpose: bool | None) -> Sequence[An
     if is_matrix_array(shape, value):
         if transpose is None:
             return None
-        value = value.swapaxes(-1, -2) if transpose else value
+        if transpose:
+            return _transposed(value.tolist(), shape.depth)
     return as_sequence(value)
+
+
+def _transposed(items: list[Any], depth: int) -> list[Any]:
+    return [*zip(*items, strict=True)] if depth == 2 else [_transposed(x, depth - 1) for x in items]
 
 
 def has_fields(value: Any) -> bool:

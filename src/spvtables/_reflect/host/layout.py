@@ -41,6 +41,8 @@ class HostLayout(FlatPacker):
     def __init__(self, type: Type, *, transpose: bool | None = None) -> None:
         if not isinstance(type, Type):
             raise TypeError(f"expected a Type, such as resource.type, got {brief(type)}")
+        if transpose not in (None, True, False):
+            raise TypeError(f"transpose must be True, False or None, got {brief(transpose)}")
         self._type, self._transpose = type, transpose
         self._shapes = Shapes()
         self._shape = self._shapes.of(type)

@@ -6,7 +6,6 @@ last number. HLSL's packing may put the next member between the two.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,14 +17,12 @@ from spvtables._binary.words.floats import FloatFormat
 from spvtables._binary.words.numbers import FLOAT_FORMATS
 from spvtables._core.limits import MAX_EMPTY_STRUCTS, MAX_FRIENDLY_NAME, MAX_LAYOUT_DEPTH
 from spvtables._reflect.host.errors import LayoutError, faulty, member_path
-from spvtables._reflect.types import Member, Placement, Type
+from spvtables._reflect.types import Member, Placement, Type, is_wrapper
 
 # The `struct` module's codes, by width.
 _SIGNED_CODES = {8: "b", 16: "h", 32: "i", 64: "q"}
 _FLOAT_CODES = {16: "e", 32: "f", 64: "d"}
 PUSH_ALIGNMENT = 4
-# Slang wraps arrays, and some matrices, in a struct of one member that its source does not have.
-_SLANG_WRAPPER = re.compile(r"_Array_|_MatrixStorage_")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -155,7 +152,7 @@ class Shapes:
     def _wrapped(self, type: Type, path: str, depth: int) -> Shape | None:
         """What one of Slang's wrappers holds."""
         name, members = type.name or "", type.members
-        if not (_SLANG_WRAPPER.match(name) and len(members) == 1 and members[0].offset == 0):
+        if not (is_wrapper(type) and members[0].offset == 0):
             return None
         held = self._shape(members[0].type, members[0], path, depth + 1)
         if name.startswith("_Array_") or not isinstance(held, Array) or not held.count:

@@ -11,11 +11,11 @@ from spvtables._reflect.host.errors import Fault, LayoutError
 from spvtables._reflect.host.shapes import Shape, Struct
 from spvtables._reflect.interface import PushConstant, Resource, Variable
 from spvtables._reflect.pipeline.clashes import Clashes, Piece, described, is_same, used_parts
-from spvtables._reflect.pipeline.stages import Findings
+from spvtables._reflect.pipeline.stages import Findings, Subject
 from spvtables._reflect.reflection import Reflection
 from spvtables._reflect.type_changes import quoted
 from spvtables._reflect.types import Type, innermost
-from spvtables._reflect.vulkan import stage_words
+from spvtables._reflect.vulkan import ShaderStage, stage_words
 
 _WITH_A_LAYOUT = STORAGE("Workgroup ShaderRecordBufferKHR")
 # A pipeline of ray-tracing shaders may have hundreds of views of one slot.
@@ -58,10 +58,17 @@ class Blocks:
         fixed = [each for each in views if getattr(each.variable, "count", 1) is not None]
         views = list(_without_aliases(fixed)) if fixed[1:] else []
         pairs = combinations([(each, each.piece) for each in views], 2)
+        has_warned = False
         for (first, one), (second, other) in islice(pairs, _MOST_PAIRS):
             had_steps = self._clashes.steps_left
-            if self._disagree(subject, first, second, list(self._clashes.meetings(one, other))):
+            meetings = list(self._clashes.meetings(one, other))
+            if clash := next((pair for pair in meetings if not is_same(*pair)), None):
+                self._findings.problem("member-type", *_told(subject, first, second, *clash))
                 break
+            swaps = (pair for pair in meetings if _is_swapped(first.shape, second.shape, *pair))
+            if not has_warned and (swap := next(swaps, None)):
+                self._findings.warning("member-order", *_told(subject, first, second, *swap))
+                has_warned = True
             if had_steps and not self._clashes.steps_left:
                 stages = first.variable.stages | second.variable.stages
                 message = f"the blocks from {subject} on are too large to be compared"
@@ -90,22 +97,16 @@ class Blocks:
                 )
             return None
 
-    def _disagree(
-        self, subject: str, first: View, second: View, meetings: list[tuple[Piece, Piece]]
-    ) -> bool:
-        stages = first.variable.stages | second.variable.stages
-        clashes = (pair for pair in meetings if not is_same(*pair))
-        swaps = (pair for pair in meetings if _is_swapped(first.shape, second.shape, *pair))
-        for report, rule, pairs in (
-            (self._findings.problem, "member-type", clashes),
-            (self._findings.warning, "member-order", swaps),
-        ):
-            for one, other in pairs:
-                message = f"in {subject}, {_use(first, one)}, but {_use(second, other)}"
-                later = max(first, second, key=lambda each: each.variable.stages)
-                report(rule, stages, message, (later.reflection, later.variable.id))
-                return True
-        return False
+
+def _told(
+    subject: str, first: View, second: View, one: Piece, other: Piece
+) -> tuple[ShaderStage, str, Subject]:
+    later = max(first, second, key=lambda each: each.variable.stages)
+    return (
+        first.variable.stages | second.variable.stages,
+        f"in {subject}, {_use(first, one)}, but {_use(second, other)}",
+        (later.reflection, later.variable.id),
+    )
 
 
 def _without_aliases(views: list[View]) -> Iterator[View]:

@@ -103,9 +103,8 @@ class Clashes:
                 first : bisect_left(fields, stop, key=lambda each: each[1].offset)
             ]:
                 if whole.used is None or index in whole.used:
-                    used, path = whole.used and whole.used[index], member_path(
-                        whole.path, field.member.key
-                    )
+                    used = whole.used and whole.used[index]
+                    path = member_path(whole.path, field.member.key)
                     yield Piece(field.shape, whole.offset + field.offset, used, path)
         elif isinstance(shape, Array):
             indices = range(start // shape.stride, -(-stop // shape.stride))
@@ -124,7 +123,7 @@ class Clashes:
 
 
 def is_same(one: Piece, other: Piece) -> bool:
-    return (one.offset, _storage(one.shape)) == (other.offset, _storage(other.shape))
+    return (one.offset, storage_of(one.shape)) == (other.offset, storage_of(other.shape))
 
 
 def described(piece: Piece) -> str:
@@ -136,7 +135,7 @@ def described(piece: Piece) -> str:
     )
 
 
-def _storage(shape: Shape) -> tuple[object, ...]:
+def storage_of(shape: Shape) -> tuple[object, ...]:
     """Slang and HLSL may name one matrix differently, and a pointer is named for its target."""
     steps = []
     while isinstance(shape, Array):

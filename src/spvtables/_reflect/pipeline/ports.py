@@ -10,7 +10,7 @@ from spvtables._core.limits import MAX_LOCATIONS
 from spvtables._reflect.pipeline.stages import Findings, Stage, Subject
 from spvtables._reflect.stage_variables import StageVariable, one_vertex
 from spvtables._reflect.type_changes import quoted
-from spvtables._reflect.types import Type
+from spvtables._reflect.types import Type, is_wrapper
 
 _MOST_PORTS = COMPONENTS_IN_LOCATION * MAX_LOCATIONS
 
@@ -32,7 +32,8 @@ class Part(NamedTuple):
 
     @property
     def name(self) -> str | None:
-        names = (self.whole.name, self.member is not None and self.variable.name)
+        is_member = self.member is not None and not is_wrapper(one_vertex(self.whole))
+        names = (self.whole.name, is_member and self.variable.name)
         return ".".join(name for name in names if name) or None
 
     @property
