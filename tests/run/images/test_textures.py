@@ -51,7 +51,7 @@ def reflected(image):
         (FLAT, np.zeros(4), r"shape \(4,\), but the shader expects \(height, width, 1 to 4"),
         (FLAT, np.zeros((4, 0, 4)), "has the shape"),
         (FLAT, np.zeros((2, 2, 5)), "has the shape"),
-        (FLAT, np.zeros((2, 2), np.int32), "int32, but the format r32f takes float32"),
+        (FLAT, np.zeros((2, 2), np.int32), "int32, but the shader reads floats; give"),
         (FLAT, b"pixels", "takes a Texture or an array of numbers, not bytes"),
         (FLAT, spv.Sampler(), "not Sampler"),
         (FLAT, None, "is not given"),
@@ -60,13 +60,13 @@ def reflected(image):
         (FLAT, spv.Texture(ZEROS, format="rgba8ui"), "but the shader reads float32"),
         (FLAT, spv.Texture(ZEROS, mips=[ZEROS]), r"level 1, which must have \(2, 2, 4\)"),
         (FLAT, spv.Texture(ZEROS[:1, :1], mips=[ZEROS[:1, :1]]), "allows only 1"),
-        ("%float 3D 0 0 0 1 Unknown", ZEROS, r"expects \(depth, height, width, 1 to 4"),
+        ("%float 3D 0 0 0 1 Unknown", ZEROS, r"colour picture.* give it as \(4, 4, 4, 1\)"),
         (CUBE, np.zeros((6, 2, 3, 1)), "six square faces"),
         (CUBE, np.zeros((12, 2, 2, 1)), "six square faces"),
         (BYTES, ZEROS[..., :3], r"expects \(height, width, 4\) for the format rgba8"),
         (BYTES, ZEROS.astype(np.uint16), "takes uint8 or float32"),
         (BYTES, spv.Texture(ZEROS, format="rgba16f"), "but the shader declares rgba8"),
-        (COUNTS, np.zeros((2, 2), np.uint8), "uint8, but the format r32ui takes uint32"),
+        (COUNTS, np.full((2, 2), -1, np.int32), "holds -1, which does not fit r32ui"),
         (COUNTS, np.zeros((2, 2)), "float64, but"),
         (COUNTS, [[1, -1]], "holds -1, which does not fit r32ui"),
         ("%float Buffer 0 0 0 1 Unknown", spv.Texture(ZEROS[0], mips=True), "no mip levels"),
@@ -170,3 +170,22 @@ def test_colours_are_clamped_into_a_picture():
 def test_the_manual_shows_what_the_example_draws():
     drawn = runpy.run_path(str(ROOT / "examples" / "draw_floor.py"))["draw"](480, 270)
     assert abs(np.asarray(Image.open(ROOT / "docs" / "floor.png")) - drawn * 255).max() < 1
+
+
+@pytest.mark.parametrize(
+    ("image", "shape"), [(CUBE, (6, 4, 4)), ("%float 2D 1 1 0 1 Unknown", (2, 3, 3))]
+)
+def test_a_small_cube_or_depth_map_may_lack_its_channel_axis(image, shape):
+    assert read(image, np.full(shape, 0.5)) == [0.5, 0, 0, 1]
+
+
+@pytest.mark.parametrize("dtype", ["u1", "i2", "u4", "i4"])
+@pytest.mark.parametrize("image", [COUNTS, "%int 2D 0 0 0 1 Unknown", "%uint 2D 0 0 0 1 Unknown"])
+def test_any_integers_that_fit_can_be_read(image, dtype):
+    assert read(image, np.full((2, 2), 200, dtype)) == [200, 0, 0, 1]
+
+
+def test_an_array_that_comes_back_must_hold_what_may_be_written():
+    code = "%v = OpConvertFToU %uint4 %b OpImageWrite %t %i %v %result = OpCopyObject %float4 %a"
+    with pytest.raises(spv.SpirvError, match="uint8, but the format r32ui takes uint32"):
+        run_pixels(image_shader(COUNTS, code), np.zeros((2, 2), np.uint8), (0, 0))

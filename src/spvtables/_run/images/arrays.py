@@ -29,7 +29,7 @@ def texel_type(type: Type) -> np.dtype[Any]:
     return np.dtype(f"{'i' if scalar.signed else 'u'}{max(4, (scalar.width or 0) // 8)}")
 
 
-def image_of(texture: Texture, type: Type) -> Image:
+def image_of(texture: Texture, type: Type, is_written: bool) -> Image:
     """A copy of the texture's pixels.
 
     Raises:
@@ -43,11 +43,11 @@ def image_of(texture: Texture, type: Type) -> Image:
                 f"has the format {format.name}, but the shader declares {declared.name}"
             )
     given = [texture.pixels, *([] if isinstance(texture.mips, bool) else texture.mips)]
-    arrays = [_with_channels(_as_array(each, numbers), shape, format) for each in given]
+    arrays = [_with_channels(_as_array(each, numbers), type, format) for each in given]
     format = format or _suggested_format(arrays[0], numbers)
     if format.is_integer != (numbers.kind != "f") or format.seen.itemsize != numbers.itemsize:
         raise SpirvError(f"has the format {format.name}, but the shader reads {numbers} from it")
-    levels = [_values(np.moveaxis(each, -1, 0), format) for each in arrays]
+    levels = [_values(np.moveaxis(each, -1, 0), format, is_written) for each in arrays]
     if texture.srgb:
         if format.is_integer:
             raise SpirvError("holds integers, which cannot be in sRGB")
@@ -84,13 +84,19 @@ def _as_array(given: Any, numbers: np.dtype[Any]) -> Array:
     return array.astype(array.dtype.newbyteorder("="), copy=False)
 
 
-def _with_channels(array: Array, shape: Shape, format: Format | None) -> Array:
+def _with_channels(array: Array, type: Type, format: Format | None) -> Array:
+    shape = Shape.of(type)
     names, given = shape.axis_names, array.shape
     if shape.is_cube and shape.is_arrayed and array.ndim == 5 and given[1] == 6:
         array = array.reshape(-1, *given[2:])
-    # Where three axes are expected, a plain colour picture must not pass for a narrow volume.
-    may_be_picture = array.ndim == 3 and given[-1] in (3, 4) and not format
-    if array.ndim == len(names) and not may_be_picture:
+    if array.ndim == len(names):
+        # A plain colour picture must not pass for a narrow volume. Six squares are a cube, though.
+        has_one_channel = format or type.depth == 1 or (shape.is_cube and given[1] == given[2])
+        if array.ndim == 3 and given[-1] in (3, 4) and not has_one_channel:
+            raise SpirvError(
+                f"has the shape {given} of a colour picture, but the shader expects "
+                f"({', '.join(names)}, channels); if it has one channel, give it as {(*given, 1)}"
+            )
         array = array[..., None]
     channels = [format.channels] if format else [1, 2, 3, 4]
     if array.ndim != len(names) + 1 or array.shape[-1] not in channels or not array.size:
@@ -106,15 +112,20 @@ def _with_channels(array: Array, shape: Shape, format: Format | None) -> Array:
 def _suggested_format(array: Array, numbers: np.dtype[Any]) -> Format:
     letter, bits, channels = array.dtype.kind, array.itemsize * 8, array.shape[-1]
     if numbers.kind != "f":
-        is_narrow = letter != "f" and bits < numbers.itemsize * 8
+        is_narrow = letter == numbers.kind and bits < numbers.itemsize * 8
         kind = "int" if numbers.kind == "i" else "uint"
         return Format.of(channels, bits if is_narrow else numbers.itemsize * 8, kind)
-    if letter != "f" and bits <= 16:
-        return Format.of(channels, bits, _NORMALIZED[letter])
-    return Format.of(channels, min(bits, 32), "float")
+    if letter == "f":
+        return Format.of(channels, min(bits, 32), "float")
+    if bits > 16:
+        raise SpirvError(
+            f"is an array of {array.dtype}, but the shader reads floats; give floats, "
+            "or uint8 or uint16 for values from 0 to 1"
+        )
+    return Format.of(channels, bits, _NORMALIZED[letter])
 
 
-def _values(array: Array, format: Format) -> Array:
+def _values(array: Array, format: Format, is_written: bool) -> Array:
     """`array` has its channels first. It holds the format's own numbers, or the shader's."""
     stored = format.stored
     if stored is not None and array.dtype == stored:
@@ -122,7 +133,7 @@ def _values(array: Array, format: Format) -> Array:
     # What the shader writes must fit into the array that comes back.
     narrowest = (stored or np.dtype(np.uint16)) if format.is_integer else np.dtype(np.float32)
     is_wide = array.itemsize == 8 or np.can_cast(narrowest, array.dtype)
-    if (array.dtype.kind != "f") != format.is_integer or not is_wide:
+    if (array.dtype.kind != "f") != format.is_integer or (is_written and not is_wide):
         expected = " or ".join(
             dict.fromkeys(str(e) for e in (stored, format.seen) if e is not None)
         )

@@ -27,8 +27,8 @@ def bind_images(
     m: Machine, declared: list[tuple[Variable, Resource]], values: list[Any]
 ) -> tuple[list[Reference], Callable[[], list[Any]]]:
     """What each variable points to, and a function that gives the values as they are afterwards."""
-    items = [_Item(declared, at, value) for at, value in enumerate(values)]
     is_written = any(resource.writes for _, resource in declared)
+    items = [_Item(declared, at, value, is_written) for at, value in enumerate(values)]
     stored: dict[np.dtype[Any], dict[Image, str]] = {}
     for item in items:
         for image, name in item.stored.items():
@@ -44,14 +44,16 @@ def bind_images(
             if variable.data_type.is_array
             else Handle({descriptors[0]: np.True_})
         )
-    return references, lambda: [item.result(is_written) for item in items]
+    return references, lambda: [item.result() for item in items]
 
 
 class _Item:
     """One value, as each variable sees it. Variables that alias may each fit only some values."""
 
-    def __init__(self, declared: list[tuple[Variable, Resource]], at: int, value: Any) -> None:
-        self._value = value
+    def __init__(
+        self, declared: list[tuple[Variable, Resource]], at: int, value: Any, is_written: bool
+    ) -> None:
+        self._value, self._is_written = value, is_written
         self._texture = value if isinstance(value, Texture) else Texture(value)
         self._images: dict[tuple[Shape, bool], Image] = {}
         self.descriptors: dict[Variable, Descriptor] = {}
@@ -91,11 +93,11 @@ class _Item:
     def _image(self, type: Type) -> Image:
         key = Shape.of(type), texel_type(type).kind == "f"
         if key not in self._images:
-            self._images[key] = image_of(self._texture, type)
+            self._images[key] = image_of(self._texture, type, self._is_written)
         return self._images[key]
 
-    def result(self, is_written: bool) -> Any:
-        for image in self.stored if is_written else ():
+    def result(self) -> Any:
+        for image in self.stored if self._is_written else ():
             pixels = pixels_of(image, self._texture.pixels)
             return replace(self._texture, pixels=pixels) if self._texture is self._value else pixels
         return self._value.copy() if isinstance(self._value, np.ndarray) else self._value
