@@ -116,3 +116,9 @@ def test_a_result_pickles_and_escapes_its_html():
     )
     assert "<b>" not in found._repr_html_()
     assert np.prod(found.difference.arguments["groups"]) > 1
+
+
+def test_a_shader_for_one_workgroup_gets_every_style_of_input():
+    alone = spv.load(EXAMPLE_SHADERS / "steps.spv")
+    found = spv.compare_runs(alone, alone, draws=3)
+    assert (found.same, found.draws, found.notes) == (True, 3, ())

@@ -9,7 +9,9 @@ from tests.conformance import reference
 
 STAGES = (spv.ExecutionModel.Vertex, spv.ExecutionModel.Fragment, spv.ExecutionModel.GLCompute)
 # The shares mean little for the project's few own shaders.
-ENOUGH = 50
+ENOUGH = 40
+# Some shaders never end on made-up inputs, and the default waits seconds for each.
+STEPS = 1000
 
 
 @cache
@@ -43,7 +45,7 @@ def twins():
     found = {}
     for path, data in shaders().items():
         try:
-            found[path] = spv.compare_runs(data, optimised(data) or data)
+            found[path] = spv.compare_runs(data, optimised(data) or data, max_steps=STEPS)
         except spv.SpirvError as error:
             found[path] = error
     return found
@@ -74,6 +76,10 @@ def test_shaders_equal_their_optimised_twins():
 
 def test_shaders_differ_from_copies_that_subtract_where_they_multiplied():
     copies = {path: spoilt(shaders()[path]) for path in that_run()}
-    results = {path: spv.compare_runs(shaders()[path], x) for path, x in copies.items() if x}
+    results = {
+        path: spv.compare_runs(shaders()[path], x, max_steps=STEPS)
+        for path, x in copies.items()
+        if x
+    }
     missed = [f"{path}: {x.summary}" for path, x in results.items() if x.same]
     assert_share("differ", len(results) - len(missed), missed, 0.8)

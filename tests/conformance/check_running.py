@@ -46,7 +46,7 @@ def trials_of(data):
         if not all(map(is_buffer, resources)) or not any(each.writes for each in resources):
             continue
         for number in range(len(STYLES)):
-            draw = Draw(ours, theirs, Numbers(0, number, Constants.of([program])), 1)
+            draw = Draw(ours, theirs, Numbers(0, number, Constants.of([program])), 1, number == 1)
             trial = Trial(ours, theirs, draw, 1000, lavapipe.subgroup_size())
             if trial.compared and not trial.faults:
                 yield entry.name, trial

@@ -34,7 +34,7 @@ void main(uint3 id : SV_DispatchThreadID) {
     float parts[3] = {own.x > 0.5 ? twice(disc) : twice(box), x.d, y.d};
     let found = root(own.z);
     data[id.x] = float4(total(parts), found.hasValue ? found.value : -1, x.d, y.d);
-    Packed word = words[id.x];
+    Packed word;
     word.low = id.x;
     word.middle = 7;
     word.high = words[id.x].low;

@@ -67,13 +67,11 @@ class Buffers:
         if self._bytes > MOST_BYTES:
             raise SpirvError(f"cannot make up buffers of more than {MOST_BYTES:,} bytes")
         data = np.zeros(size, np.uint8)
-        seen = set()
-        for fields in reversed(layouts):
-            for field in fields:
-                shown = field.offset, field.shape, field.strides, field.dtype
-                if fields is layouts[0] or (shown not in seen and not self._is_pointer(field)):
-                    self._fill(data, field, (place, field.offset), name, depth)
-                seen.add(shown)
+        # The first layout is filled last, and so decides where they overlap.
+        distinct = {_extent(field): field for fields in reversed(layouts) for field in fields}
+        own = set(map(_extent, layouts[0]))
+        for extent, field in sorted(distinct.items(), key=lambda each: each[0] in own):
+            self._fill(data, field, (place, field.offset), name, depth)
         return Buffer(name, layouts[0], data)
 
     def _is_pointer(self, field: Field) -> bool:
@@ -106,6 +104,10 @@ class Buffers:
         key = f"target {self._targets} of {label.rpartition('.')[2]}"
         self._waiting.append((key, pointer, depth + 1))
         return buffer_address(key)
+
+
+def _extent(field: Field) -> tuple[object, ...]:
+    return field.offset, field.shape, field.strides, field.dtype
 
 
 def _stride(pointer: Type, target: Type) -> int | None:

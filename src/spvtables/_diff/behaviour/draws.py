@@ -30,17 +30,19 @@ _MOST_SHOWN_INPUTS, _MOST_SHOWN_VALUES = 24, 4
 
 
 class Draw:
-    """`room` lengthens the runtime arrays. `resources` has each binding with its items."""
+    """`room` lengthens the runtime arrays. A dispatch that `is_wide` has several workgroups.
 
-    def __init__(self, old: Side, new: Side, numbers: Numbers, room: int) -> None:
+    `resources` has each binding with its items.
+    """
+
+    def __init__(self, old: Side, new: Side, numbers: Numbers, room: int, is_wide: bool) -> None:
         self._sides, self.numbers = (old, new), numbers
         self.groups: tuple[int, ...] | None = None
         self.shape: tuple[int, ...] = _VERTICES if old.entry.model == STAGE.Vertex else _PIXELS
         self._extent = (*_PIXELS[::-1], 1)
         if old.entry.model == STAGE.GLCompute:
-            # One workgroup cannot race with another, and several show what their ids change.
             local = old.entry.local_size or (1, 1, 1)
-            x, y, z = self.groups = _groups(local) if numbers.draw % 2 else (1, 1, 1)
+            x, y, z = self.groups = _groups(local) if is_wide else (1, 1, 1)
             self.shape = self._extent = (x * local[0], y * local[1], z * local[2])
         length = max(4 * math.prod(self.shape), _SHORTEST_ARRAY) * room
         cast = (old.cast_pointer() or new.cast_pointer()) if numbers.draw % 3 != 2 else None

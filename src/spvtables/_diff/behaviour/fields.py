@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from spvtables._core.errors import SpirvError, printable
-from spvtables._reflect.types import Member, Type
+from spvtables._reflect.types import Member, Type, base_of
 
 # A block that names more members than this, counting those of inner structs, is refused.
 MOST_FIELDS = 1 << 14
@@ -60,7 +60,8 @@ def dtype_of(type: Type) -> np.dtype[Any]:
 
 def fields_of(type: Type, length: int, stride: int | None = None) -> list[Field]:
     """A runtime array has `length` elements. With a `stride`, the whole is such an array."""
-    whole = Field(type) if stride is None else Field(type).along(type, length, stride)
+    whole = Field(type, offset=base_of(type))
+    whole = whole if stride is None else whole.along(type, length, stride)
     found: list[Field] = []
     waiting: list[tuple[Field, Member | None]] = [(whole, None)]
     for _ in range(4 * MOST_FIELDS):

@@ -72,14 +72,18 @@ class Numbers:
             return random.integers(2, size=shape).astype(bool)
         if dtype.kind == "f":
             values = random.uniform(*style.floats, shape)
-            borrowed = random.choice(self._constants.floats, shape)
-            borrowed = borrowed * random.choice([1, 1, 0.875, 1.125], shape)
         else:
             low, high = style.listed if is_listed else style.lone
             low = 0 if dtype.kind == "u" and -low < high else low
-            values = np.asarray(random.integers(low, high, shape, endpoint=True)).astype(np.uint64)
-            step = random.choice([0, 0, 1, -1], shape)
-            borrowed = random.choice(self._constants.integers, shape)
-            borrowed = np.add(borrowed, np.asarray(step).astype(np.uint64))
+            values = random.integers(low, high, shape, endpoint=True).astype(np.uint64)
+        if style.borrowed:
+            borrowed = self._near_constants(random, dtype.kind == "f", shape)
+            values = np.where(random.random(shape) < style.borrowed, borrowed, values)
         with np.errstate(over="ignore"):
-            return np.where(random.random(shape) < style.borrowed, borrowed, values).astype(dtype)
+            return values.astype(dtype)
+
+    def _near_constants(self, random: Any, are_floats: bool, shape: tuple[int, ...]) -> Any:
+        steps = random.choice([0, 0, 1, -1], shape)
+        if are_floats:
+            return random.choice(self._constants.floats, shape) * (1 + steps / 8)
+        return np.add(random.choice(self._constants.integers, shape), steps.astype(np.uint64))

@@ -55,7 +55,7 @@ class Search:
         self._sides = Side(old, options.spec_constants), Side(new, options.spec_constants)
         self._constants = Constants.of([old.program, new.program])
         self._steps, self._may_wait = min(_FIRST_STEPS, options.max_steps), True
-        self._room = 1
+        self._room, self._may_be_wide = 1, True
         self.outcomes: list[Outcome] = []
         changed = misfit(*self._sides)
         self.difference = RunDifference(changed) if changed else None
@@ -115,6 +115,12 @@ class Search:
             steps, self._steps, self._may_wait = self._steps, self._options.max_steps, False
             trial = self._attempt(*self._sides, numbers)
             self._steps = steps if "no-end" in trial.kinds else self._steps
+        if numbers.draw == 1 and "data-race" in trial.kinds:
+            # The shader may be meant for one workgroup.
+            self._may_be_wide = False
+            narrow = self._attempt(*self._sides, numbers)
+            self._may_be_wide = "data-race" in narrow.kinds
+            trial = trial if self._may_be_wide else narrow
         if numbers.draw < TAME and "out-of-bounds" in trial.kinds and self._room == 1:
             self._room = _MOST_ROOM
             roomy = self._attempt(*self._sides, numbers)
@@ -124,7 +130,7 @@ class Search:
         return trial
 
     def _attempt(self, old: Side, new: Side, numbers: Numbers) -> Trial:
-        draw = Draw(old, new, numbers, self._room)
+        draw = Draw(old, new, numbers, self._room, self._may_be_wide and numbers.draw % 2 == 1)
         return Trial(old, new, draw, self._steps, self._options.subgroup_size)
 
     def _varied_constants(self, numbers: Numbers) -> dict[int, SpecValue]:
