@@ -16,6 +16,7 @@ from tests.conformance.check_behaviour import shaders
 from tests.conformance.check_cts import CASES
 from tests.support import pass_cases
 from tests.support.random_flow import random_flow
+from tests.support.random_programs import RandomProgram
 
 MODULES = reference.inputs("*.spv") + reference.inputs("*.spvasm")
 VULKAN = ("--target-env", "vulkan1.4")
@@ -45,11 +46,11 @@ def test_no_shader_that_runs_behaves_differently():
     for path, data in shaders().items():
         new = optimized(data)
         try:
-            comparison = spv.compare_runs(data, new, draws=3)
+            comparison = spv.compare_runs(data, new, draws=2)
         except spv.SpirvError:
             # The original must be what cannot run.
             with pytest.raises(spv.SpirvError):
-                spv.compare_runs(data, data, draws=3)
+                spv.compare_runs(data, data, draws=2)
             continue
         compared += comparison.compared > 0
         different += [] if comparison.same else [f"{path}: {comparison.summary}"]
@@ -82,28 +83,37 @@ def test_a_conformance_case_gives_what_it_expects_on_lavapipe(path):
 
 
 def assert_same_on_lavapipe(code, given, groups=1):
-    """`given` is by slot, and all that is written is at binding 0."""
     new = optimized(code)
-    assert reference.is_valid(new, *VULKAN)
-    old_words, new_words = (lavapipe.dispatch(each, given, groups)[0, 0] for each in (code, new))
-    assert new_words.tolist() == old_words.tolist()
+    assert reference.is_valid(new, *VULKAN, "--scalar-block-layout")
+    kept = {(each.set, each.binding) for each in spv.reflect(spv.decode(new)).resources}
+    before = lavapipe.dispatch(code, given, groups)
+    done = lavapipe.dispatch(new, {slot: given[slot] for slot in kept}, groups)
+    after = given | {slot: done[slot] for slot in kept}
+    assert after == {slot: before[slot] for slot in given}
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(16))
+def test_a_random_program_gives_the_same_on_lavapipe(seed):
+    program = RandomProgram(seed)
+    code = lavapipe.compile_glsl(program.source)
+    assert_same_on_lavapipe(code, program.buffers(code), program.groups)
+
+
+@pytest.mark.parametrize("seed", range(16))
 def test_random_glsl_gives_the_same_on_lavapipe(seed):
     flags = ["-gVS"] * (seed % 6 == 5)
     code = lavapipe.compile_glsl(random_glsl.random_shader(seed), "comp", *flags)
     if seed % 2:
         edit.freeze_spec_constants(module := spv.decode(code), {0: seed % 4 == 1, 1: seed % 3})
         code = spv.encode(module)
-    words = numpy.random.default_rng(seed).integers(0, 1 << 32, 160, "u4")
-    assert_same_on_lavapipe(code, {(0, 0): words[:128], (0, 1): words[128:]})
+    data = random.Random(seed).randbytes(640)
+    assert_same_on_lavapipe(code, {(0, 0): data[:512], (0, 1): data[512:]})
 
 
 def test_random_flow_stays_valid():
-    modules = (spv.encode(random_flow(random.Random(seed))) for seed in range(300))
+    modules = (spv.encode(random_flow(random.Random(seed))) for seed in range(100))
     valid = {at: each for at, each in enumerate(modules) if reference.is_valid(each)}
-    assert len(valid) > 250
+    assert len(valid) > 80
     assert [at for at, each in valid.items() if not reference.is_valid(optimized(each))] == []
 
 

@@ -7,7 +7,7 @@ uniform block of 8 `uvec4`.
 
 import random
 
-INVOCATIONS, WORDS = 16, 8
+WORDS = 8
 
 HEAD = """#version 450
 #extension GL_KHR_shader_subgroup_arithmetic : require
