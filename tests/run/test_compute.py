@@ -10,7 +10,7 @@ import pytest
 
 import spvtables as spv
 from spvtables._run import rounds, survey
-from spvtables._run.memory import races
+from spvtables._run.memory import history
 from tests.support import DATA
 from tests.support.glsl import glsl
 from tests.support.timed_kernels import kernel
@@ -290,7 +290,7 @@ def test_a_large_batch_does_not_wait_for_a_workgroup_that_never_ends(monkeypatch
 
 
 def test_memory_does_not_grow_with_the_dispatch_or_outlast_the_run(monkeypatch):
-    monkeypatch.setattr(races, "_MOST_WAITING", 1 << 16)
+    monkeypatch.setattr(history, "_MOST_WAITING", 1 << 16)
     module = shader(
         "uint own[4]; own[l % 4] = i; tile[l] = own[l % 4]; barrier(); atomicAdd(y[0], tile[63 - l]);",
         "shared uint tile[64];",

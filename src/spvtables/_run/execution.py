@@ -135,7 +135,7 @@ def _run(
     variables.bound.update(workgroups.pointers)
     variables.input_of = stage.input_of
     printed: list[str] = []
-    trial = None if survey.polls else partial(_trial, m.module, request)
+    trial = None if m.polls else partial(_trial, m.module, request)
     starts = range(0, m.total, lanes)
     if request.only_group_at is not None:
         starts, lanes = range(request.only_group_at, request.only_group_at + 1), m.group_size
@@ -145,7 +145,7 @@ def _run(
             part.begin()
         start = len(m.printed)
         rounds = Rounds(m, trial)
-        scheduler = Scheduler(m, survey, code_of, rounds, request.counts)
+        scheduler = Scheduler(m, code_of, rounds, request.counts)
         scheduler.run()
         stage.finish(scheduler.cut_short)
         m.logbook.close_batch()

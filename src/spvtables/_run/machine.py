@@ -51,6 +51,8 @@ class Machine:
         self.check, self.trap_nan = request.check, request.trap_nan
         self.subgroup_size, self.max_steps = request.subgroup_size, request.max_steps
         self.stage: Any = None
+        # Whether the code uses what any atomic reads. If not, no release can be acquired.
+        self.polls = False
         self.logbook = Logbook(module)
         numbers = (each for each in program.globals if isinstance(each, Type) and each.is_scalar)
         self.cell_bytes = min([4, *(max(each.width // 8, 1) for each in numbers if each.width)])

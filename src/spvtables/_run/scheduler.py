@@ -19,7 +19,6 @@ from spvtables._run.machine import Machine, Owner, spelled
 from spvtables._run.memory.ordering import Orders
 from spvtables._run.memory.sites import WORKGROUP, reach_of
 from spvtables._run.rounds import Rounds
-from spvtables._run.survey import Survey
 from spvtables._run.variables import Globals
 
 # After this many rounds of a loop that no lane has left, other subgroups get a turn.
@@ -60,13 +59,11 @@ class Scheduler:
     def __init__(
         self,
         m: Machine,
-        survey: Survey,
         code_of: Callable[[Function], Code],
         rounds: Rounds,
         counts: bool,
     ) -> None:
         self._m, self._code_of, self._counts = m, code_of, counts
-        self._has_atomics = survey.polls
         self._ready: Queue = {}
         self._asleep: Queue = {}
         self._at_barriers: Queue = {}
@@ -183,7 +180,7 @@ class Scheduler:
             return
         count, rounds = self._stalls.get(last, (0, 0))
         rounds = rounds + 1 if count == who.count else 0
-        is_polling = self._has_atomics and code.may_wait(first, last)
+        is_polling = self._m.polls and code.may_wait(first, last)
         is_over = rounds >= (_PATIENCE_WITH_ATOMICS if is_polling else _PATIENCE)
         self._stalls[last] = who.count, 0 if is_over else rounds
         if is_over:

@@ -30,7 +30,7 @@ _LANES_THAT_WAIT = 1 << 10
 class Survey:
     """Raises `SpirvError` for what cannot be run.
 
-    `variables` are the globals that the code mentions. `polls` says whether it reads atomically.
+    `variables` are the globals that the code mentions.
     """
 
     def __init__(self, m: Machine) -> None:
@@ -60,7 +60,7 @@ class Survey:
         self._types = {each.type for each in (*self._nodes, *used)}
         self._scalars = _scalar_counts(m)
         self._refuse_the_unknown()
-        self.polls = any(each.name.startswith("Atomic") and each.users for each in self._nodes)
+        m.polls = any(each.name.startswith("Atomic") and each.users for each in self._nodes)
 
     def _refuse_the_unknown(self) -> None:
         known = preparers()
@@ -104,7 +104,7 @@ class Survey:
                 f"cannot run a shader whose variables take {needed:,} bytes for one workgroup; "
                 f"the limit is {MAX_RUN_MEMORY:,}"
             )
-        may_wait = self.polls and any(each.opcode == OP.LoopMerge for each in self._nodes)
+        may_wait = self._m.polls and any(each.opcode == OP.LoopMerge for each in self._nodes)
         cost = 16 * shared + size * 8 * (own + len(self._nodes) // 4) + 1
         return size * max(
             min((_LANES_THAT_WAIT if may_wait else _LANES) // size, MAX_RUN_MEMORY // cost), 1

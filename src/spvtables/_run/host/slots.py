@@ -22,9 +22,10 @@ class Slots(dict[Slot, list[Resource]]):
     def __init__(self, resources: list[Resource], used: Container[int]) -> None:
         self._used = used
         self._names: dict[Slot, list[str]] = {}
+        bindless = {(each.set, each.binding) for each in resources if each.count != 1}
         families: dict[Slot, list[object]] = {}
         for each in sorted(resources, key=lambda each: (each.id not in used, _is_sampler(each))):
-            members, family = each.type.members, _family(each)
+            members, family = each.type.members, _family(each, (each.set, each.binding) in bindless)
             known = families.setdefault((each.set, each.binding), [])
             known += [family] * (family not in known)
             slot = (each.set, each.binding, known.index(family))[: 2 + (family != known[0])]
@@ -47,8 +48,9 @@ class Slots(dict[Slot, list[Resource]]):
                 for x in self
                 if x[:2] == key != x and self.is_needed(x) and not _is_sampler(self[x][0])
             ]
-            if rivals and not any(self[x][0].name is None for x in (key, *rivals)):
-                listed = " and ".join(printable(self[x][0].name or "") for x in (key, *rivals))
+            names = [self[x][0].name or "" for x in (key, *rivals)] if rivals else []
+            if names and all(names) and len(set(names)) == len(names):
+                listed = printable(" and ".join(names))
                 raise SpirvError(f"{listed} are both at {key}, but cannot be one; use their names")
             return key if key in self else None
         found = [slot for slot, own in self.items() if any(each.name == key for each in own)]
@@ -72,11 +74,11 @@ def _is_sampler(resource: Resource) -> bool:
     return resource.kind == DescriptorType.SAMPLER
 
 
-def _family(resource: Resource) -> object:
+def _family(resource: Resource, is_bindless: bool) -> object:
     """HLSL numbers each kind of register from 0, and a compiler may leave them on one binding."""
     kind = _SAMPLED.get(resource.kind, resource.kind)
     image = resource.type.element if resource.type.kind == "sampled_image" else resource.type
-    if not (image and image.kind == "image" and image.element and resource.count == 1):
+    if not (image and image.kind == "image" and image.element) or is_bindless:
         return kind
     return kind, image.dim, image.arrayed, image.multisampled, image.element.kind
 

@@ -39,6 +39,7 @@ class Order:
         never = np.zeros(self._m.lanes, np.int64)
         self._fenced = dict.fromkeys((SUBGROUP, WORKGROUP, DEVICE), never)
         self._published = dict.fromkeys((SUBGROUP, WORKGROUP), never)
+        self.last_published = 0
         self._met = self._never = never
         self._known: dict[int, Knowledge] = {}
         # What a lane's atomics have read, which it learns at its next acquire.
@@ -70,6 +71,8 @@ class Order:
     def meet(self, reach: int) -> None:
         """The active lanes have waited for each other, and see what each has released."""
         m, active = self._m, self._m.active
+        if reach == WORKGROUP and self._fenced[reach] is not self._published[reach]:
+            self.last_published = m.tick
         for each, old in self._published.items():
             if each <= reach and (fenced := self._fenced[each]) is not old:
                 self._published[each] = (

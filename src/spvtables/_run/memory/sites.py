@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Any
+
+from spvtables._binary.operands.walker import set_bits
 from spvtables._binary.tables.known import MEMORY_MODEL, OP, SCOPE, KnownBits
 from spvtables._ir.nodes import Node
 from spvtables._run.machine import Machine
 
 ACCESS = KnownBits("MemoryAccess")
 SEMANTICS = KnownBits("MemorySemantics")
+WITH_PARAMETER = ACCESS.Aligned | ACCESS.MakePointerAvailable | ACCESS.MakePointerVisible
 
 # How far a scope reaches.
 INVOCATION, SUBGROUP, WORKGROUP, DEVICE = range(4)
@@ -22,44 +26,50 @@ def reach_of(m: Machine, scope: Node) -> int:
 class Site:
     """`reach` is an atomic's scope, and None for a plain access.
 
-    Nothing orders a site that `is_private` with the accesses of other invocations.
+    Nothing orders a site that `is_private` with the accesses of other invocations. `carries` says
+    how far a write is made available, or from how far a read sees.
     """
 
-    def __init__(
-        self,
-        m: Machine,
-        node: Node,
-        writes: bool,
-        reach: int | None = None,
-        is_private: bool = False,
-    ) -> None:
-        self.node, self.writes, self.reach, self.is_private = node, writes, reach, is_private
-        self.sites: Sites = m.part(Sites)
-        self.number = len(self.sites)
-        self.sites.append(self)
+    def __init__(self, m: Machine, node: Node, writes: bool, reach: int | None = None) -> None:
+        self.node, self.writes, self.reach = node, writes, reach
+        self.is_private, self.carries = False, DEVICE
+        sites: Sites = m.part(Sites)
+        self.number = len(sites)
+        sites.append(self)
 
     @classmethod
-    def plain(cls, m: Machine, node: Node, writes: bool, is_shared: bool, is_sent: bool) -> Site:
+    def plain(cls, m: Machine, node: Node, writes: bool, is_shared: bool, scope: Any) -> Site:
         """Under Vulkan's memory model an access must say that others may see it (`is_shared`).
 
-        It must also be made available or visible, by itself (`is_sent`) or by some barrier.
+        It must also be made available or visible, to a `scope` of its own or by some barrier.
         """
-        if m.program.memory_model != MEMORY_MODEL.Vulkan:
-            return cls(m, node, writes)
-        wanted = SEMANTICS.MakeAvailable if writes else SEMANTICS.MakeVisible
-        is_sent = is_sent or bool(m.part(_all_semantics) & wanted)
-        return cls(m, node, writes, is_private=not (is_shared and is_sent))
+        site = cls(m, node, writes)
+        if m.program.memory_model == MEMORY_MODEL.Vulkan:
+            own = reach_of(m, scope) if scope else INVOCATION
+            site.is_private, site.carries = not is_shared, max(own, m.part(_carried)[writes])
+        return site
 
     @classmethod
-    def through_pointer(cls, m: Machine, node: Node, writes: bool, flags: int) -> Site:
-        sent = ACCESS.MakePointerAvailable if writes else ACCESS.MakePointerVisible
-        return cls.plain(
-            m, node, writes, bool(flags & ACCESS.NonPrivatePointer), bool(flags & sent)
-        )
+    def through_pointer(cls, m: Machine, node: Node, writes: bool, mask: list[Any]) -> Site:
+        """`mask` is the memory operands: the flags, and then what they bring."""
+        flags, *rest = mask or [0]
+        brought = dict(zip(set_bits(flags & WITH_PARAMETER), rest, strict=False))
+        scope = brought.get(ACCESS.MakePointerAvailable if writes else ACCESS.MakePointerVisible)
+        return cls.plain(m, node, writes, bool(flags & ACCESS.NonPrivatePointer), scope)
 
     @property
     def verb(self) -> str:
         return "atomically " * (self.reach is not None) + ("writes" if self.writes else "reads")
+
+    def can_follow_within(self, earlier: Site) -> int:
+        """How far apart two invocations may be, for anything to order this after `earlier`."""
+        if self.is_private or earlier.is_private:
+            return INVOCATION
+        return (
+            min(earlier.carries, DEVICE if self.writes else self.carries)
+            if earlier.writes
+            else DEVICE
+        )
 
 
 class Sites(list[Site]):
@@ -69,12 +79,32 @@ class Sites(list[Site]):
         super().__init__()
 
 
-def _all_semantics(m: Machine) -> int:
-    found = 0
+def _carried(m: Machine) -> dict[bool, int]:
+    """How far any barrier or atomic makes writes available (True), and reads visible (False)."""
+    found = dict.fromkeys((False, True), INVOCATION)
     for function in m.program.functions:
         for node in function.instructions:
-            if node.opcode in _BARRIERS:
-                found |= m.integer(node.operands[-1])
-            elif node.name.startswith("Atomic"):
-                found |= m.integer(node.operands[2])
+            if node.opcode in _BARRIERS or node.name.startswith("Atomic"):
+                scope, semantics = (
+                    node.operands[-2:] if node.opcode in _BARRIERS else node.operands[1:3]
+                )
+                for writes, bit in (
+                    (True, SEMANTICS.MakeAvailable),
+                    (False, SEMANTICS.MakeVisible),
+                ):
+                    if m.integer(semantics) & bit:
+                        found[writes] = max(found[writes], reach_of(m, scope))
     return found
+
+
+def are_apart(m: Machine, first: Any, second: Any, reach: int) -> Any:
+    """Whether two invocations, by their numbers, are outside each other's scope."""
+    if reach in (INVOCATION, DEVICE):
+        return (first != second) & (reach == INVOCATION)
+    size, subgroup = m.group_size, m.subgroup_size
+    apart = first // size != second // size
+    return (
+        apart
+        if reach == WORKGROUP
+        else apart | (first % size // subgroup != second % size // subgroup)
+    )

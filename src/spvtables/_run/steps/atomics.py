@@ -99,7 +99,7 @@ class Atomic:
                     result,
                 )
             found.append(marked(result, causes))
-        if memory.shadow:
+        if memory.shadow and m.polls:
             memory.shadow.order.atomic(
                 lambda: [(id(memory), x) for x in own.tolist()],
                 who.lanes,

@@ -87,7 +87,7 @@ class _PlainAccess(_Access):
         writes = node.name == "ImageWrite"
         sent = OPERAND.MakeTexelAvailable if writes else OPERAND.MakeTexelVisible
         self._site = Site.plain(
-            m, node, writes, OPERAND.NonPrivateTexel in optional, sent in optional
+            m, node, writes, OPERAND.NonPrivateTexel in optional, optional.get(sent, [None])[0]
         )
 
     def _texels(self, r: Registers) -> Iterator[tuple[Descriptor, Image, Selection, Lanes, Lanes]]:

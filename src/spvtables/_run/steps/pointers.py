@@ -20,12 +20,11 @@ from spvtables._run.memory.buffers import Buffers
 from spvtables._run.memory.pointers import Pointer
 from spvtables._run.memory.private import PrivateMemory
 from spvtables._run.memory.shapes import Shape
-from spvtables._run.memory.sites import ACCESS, Site
+from spvtables._run.memory.sites import WITH_PARAMETER, Site
 from spvtables._run.steps.registry import runs
 from spvtables._run.variables import Starts
 
 _OWN_TO_EACH = STORAGE("Function Private Input Output")
-_WITH_PARAMETER = ACCESS.Aligned | ACCESS.MakePointerAvailable | ACCESS.MakePointerVisible
 
 
 def pointer_in(
@@ -119,21 +118,17 @@ def access_chain(node: Node, m: Machine) -> Step:
     return step
 
 
-def _site(m: Machine, node: Node, writes: bool, mask: list[Any]) -> Site:
-    return Site.through_pointer(m, node, writes, mask[0] if mask else 0)
-
-
 @runs("Load")
 def load(node: Node, m: Machine) -> Step:
     pointer, *mask = node.operands
-    read, site = pointer_in(m, node, pointer, node.type), _site(m, node, False, mask)
+    read, site = pointer_in(m, node, pointer, node.type), Site.through_pointer(m, node, False, mask)
     return lambda r: read(r).load(site)
 
 
 @runs("Store")
 def store_value(node: Node, m: Machine) -> Step:
     pointer, value, *mask = node.operands
-    read, site = pointer_in(m, node, pointer, value.type), _site(m, node, True, mask)
+    read, site = pointer_in(m, node, pointer, value.type), Site.through_pointer(m, node, True, mask)
     return lambda r: store(m, read(r), site, r[value])
 
 
@@ -141,8 +136,10 @@ def store_value(node: Node, m: Machine) -> Step:
 def copy_memory(node: Node, m: Machine) -> Step:
     target, source, *masks = node.operands
     type = source.type.element if target.type.element is NO_TYPE else target.type.element
-    second = masks[1 + len(set_bits(masks[0] & _WITH_PARAMETER)) :] if masks else []
-    reading, writing = _site(m, node, False, second or masks), _site(m, node, True, masks)
+    second = masks[1 + len(set_bits(masks[0] & WITH_PARAMETER)) :] if masks else []
+    reading, writing = Site.through_pointer(m, node, False, second or masks), Site.through_pointer(
+        m, node, True, masks
+    )
     read, write = pointer_in(m, node, source, type), pointer_in(m, node, target, type)
     return lambda r: store(m, write(r), writing, read(r).load(reading))
 
@@ -152,7 +149,7 @@ def split_float(node: Node, m: Machine) -> Step:
     value, pointer = node.operands
     pair = Type(OP.TypeStruct, NO_TYPE, [node.type, pointer.type.element])
     computation = Computation(node, m, f"{node.name}Struct", pair, [value])
-    read, site = pointer_in(m, node, pointer), _site(m, node, True, [])
+    read, site = pointer_in(m, node, pointer), Site.through_pointer(m, node, True, [])
 
     def step(r: Registers) -> Value:
         result, stored = computation(r[value])
