@@ -67,11 +67,19 @@ UNJUDGED = """
     accelerationStructure maxMeshOutputComponents maxMeshOutputMemorySize
     maxMeshPayloadAndOutputMemorySize maxGeometryTotalOutputComponents maxTessellationPatchSize
     maxClipDistances maxCullDistances maxCombinedClipAndCullDistances maxTransformFeedbackBuffers
-    maxTessellationControlPerPatchOutputComponents maxFragmentCombinedOutputResources
-    VK_KHR_shader_non_semantic_info
+    maxTessellationControlPerPatchOutputComponents
+    VK_KHR_shader_non_semantic_info shaderRelaxedExtendedInstruction
 """.split()
-# The layer takes a storage buffer of SPIR-V 1.0 for a uniform one. The rule is only about Block.
-MISJUDGED = {"storageBuffer16BitAccess/early": "uniformAndStorageBuffer16BitAccess-06332"}
+MISJUDGED = {
+    # The layer takes a storage buffer of SPIR-V 1.0 for a uniform one. The rule is only about Block.
+    "storageBuffer16BitAccess/early": [
+        "VUID-RuntimeSpirv-uniformAndStorageBuffer16BitAccess-06332"
+    ],
+    # Its own spirv-val refuses a forward reference that the newer reference takes.
+    "shaderRelaxedExtendedInstruction": ["VUID-VkShaderModuleCreateInfo-pCode-08737"],
+}
+# For these, the layer only passes on what spirv-val says with the matching flag left out.
+BY_SPIRV_VAL = re.compile(r"(Block|Standard)Layout|maintenance[489]")
 
 
 @pytest.fixture(scope="module")
@@ -177,7 +185,10 @@ def verdicts(report, whole, tmp_path):
 
 def assert_both_refuse(name, ours, theirs):
     assert any(name in each for each in ours), ours
-    assert bool(theirs) != (name.partition("[")[0] in UNJUDGED), theirs
+    bare = name.partition("[")[0]
+    word = "spirv-val produced" if BY_SPIRV_VAL.search(name) else bare
+    is_named = any(word in each or bare in each for each in theirs)
+    assert theirs == [] if bare in UNJUDGED else is_named, theirs
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
@@ -186,12 +197,12 @@ def test_a_shader_with_what_it_needs_and_without(case, verdicts, whole):
     if beyond or case.name == "nothing" or whole.has(case.name):
         ours, theirs = verdicts(within, case.stage, case.version)
         assert ours == []
-        assert [each.partition(":")[0][18:] for each in theirs] == MISJUDGED.get(
-            case.title, ""
-        ).split()
+        assert [each.partition(":")[0] for each in theirs] == MISJUDGED.get(case.title, [])
     if case.name != "nothing":
         code = beyond[0] if beyond else within
-        assert_both_refuse(case.name, *verdicts(code, case.stage, case.version, case.name))
+        ours, theirs = verdicts(code, case.stage, case.version, case.name)
+        rest = [each for each in theirs if not each.startswith(tuple(MISJUDGED.get(case.name, ())))]
+        assert_both_refuse(case.name, ours, rest)
 
 
 def test_the_cases_reach_each_feature_and_limit_of_the_rules(whole):
@@ -239,7 +250,8 @@ def test_a_declaration_with_what_it_needs_and_without(declaration, verdicts, who
     needs = spv.vulkan_needs(spv.decode(code), target_env=f"vulkan{version}")
     own = [each for each in needs.needs if declaration.split()[1].strip('"') in each.subject]
     for need in own if not ours else ():
-        if need.chosen.kind in ("feature", "extension"):
+        # Without a feature that another one depends on, there is no device to ask.
+        if need.chosen.kind in ("feature", "extension") and "ShaderModule" in need.vuid:
             assert_both_refuse(need.chosen.name, *verdicts(code, None, version, need.chosen.name))
 
 
@@ -249,8 +261,9 @@ def test_real_shaders_with_what_they_need(verdicts):
         code = path.read_bytes()
         if spv.validate(code, target_env="vulkan1.3", scalar_block_layout=True):
             ours, theirs = verdicts(code, None, "1.1")
-            # The layer looks at limits and stages only when it is given a pipeline.
-            assert bool(theirs) == any(" needs the " in each for each in ours), (path, ours, theirs)
+            # The layer looks at a workgroup only when it is given a pipeline.
+            ours = [each for each in ours if "workgroup" not in each]
+            assert bool(theirs) == bool(ours), (path, ours, theirs)
             compared += 1
     assert compared
 

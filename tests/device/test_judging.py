@@ -144,6 +144,13 @@ def test_only_a_bindless_shader_may_use_the_limits_of_update_after_bind(device):
     assert messages(module, device("1.2", **indexing)) == []
 
 
+def test_a_capability_from_a_newer_grammar_is_not_called_impossible():
+    module = spv.decode(compute("OpCapability !99999"))
+    assert [each.rule for each in spv.validate(module, device=WHOLE).problems] == ["grammar"]
+    with pytest.raises(spv.ValidationError, match="unknown Capability"):
+        spv.vulkan_needs(module)
+
+
 def test_a_damaged_module_gets_problems_and_no_exception():
     binary = BY_TITLE["maxMeshPayloadAndOutputMemorySize"].binary(4096)
     for at in range(20, len(binary), 12):

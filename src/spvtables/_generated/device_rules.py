@@ -1074,7 +1074,7 @@ SAYS: dict[str, str] = {
     "streams": "emitting {0} to several streams",
     "push_constants": "a block of push constants that ends at byte {value}",
     "sets": "a count of {value} descriptor sets",
-    "fragment_resources": "a count of {value} outputs and written resources in the Fragment stage",
+    "fragment_resources": "a count of {value} outputs, storage buffers and storage images in the Fragment stage",
     "stage_descriptors": "a count of {value} {0} in one stage",
     "pipeline_descriptors": "a count of {value} {0} in all stages",
 }

@@ -20,7 +20,7 @@ from spvtables._device.observing.stage_variables import StageVariables
 from spvtables._device.relaxations import note_relaxations
 from spvtables._generated.vulkan import CAPABILITIES, SPIRV_EXTENSIONS, Way
 from spvtables._validate import driver
-from spvtables._validate.structure.grammar_fit import UNREADABLE
+from spvtables._validate.structure.grammar_fit import GRAMMAR
 from spvtables._validate.validation import NOWHERE, Validation
 
 _VUID = "VUID-VkShaderModuleCreateInfo-pCode-0"
@@ -54,7 +54,7 @@ def observe(
 
     `v` has been checked. Those of its problems that a feature would lift become demands.
     """
-    if v.unsound or not v.is_well_nested or any(f.rule is UNREADABLE for _, f in v.problems):
+    if v.unsound or not v.is_well_nested or any(f.rule is GRAMMAR for _, f in v.problems):
         return False
     try:
         _observe(Observer(v, demands, entries, constants))
@@ -76,7 +76,7 @@ def _observe(o: Observer) -> None:
     for entry in o.entries:
         observe_modes(o, entry)
         payload = resources.observe(entry)
-        stage_variables.observe(entry, payload, resources.written(entry))
+        stage_variables.observe(entry, payload, resources.storage_bindings(entry))
 
 
 @cache

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from spvtables._analysis.interface.entry_points import Entry
-from spvtables._analysis.interface.variable_access import WRITE, Access
 from spvtables._analysis.types.table import TypeInfo
 from spvtables._binary.operands.anatomy import Words
-from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STAGE, STORAGE, Known
+from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STORAGE, Known
 from spvtables._binary.tables.spellings import name_of
 from spvtables._core.limits import MAX_DESCRIPTOR_COUNT
 from spvtables._device.observing.observer import Observer, stage_of
@@ -31,6 +30,7 @@ COUNTS_AS: dict[DescriptorType | None, tuple[str, ...]] = {
 }
 BINDLESS = CAPABILITY("ShaderNonUniform RuntimeDescriptorArray")
 _STORAGE_IMAGES = (_D.STORAGE_IMAGE, _D.STORAGE_TEXEL_BUFFER)
+_STORAGE = (_D.STORAGE_BUFFER, *_STORAGE_IMAGES)
 _OF_DESCRIPTORS = STORAGE("UniformConstant Uniform StorageBuffer")
 _NO_FORMAT = Known("ImageFormat").Unknown
 _NARROW = {
@@ -55,7 +55,6 @@ class Resources:
     def __init__(self, o: Observer) -> None:
         self._o, self._v = o, o.v
         self._descriptors: dict[int, _Descriptor] = {}
-        self._written: dict[int, int] = {}
         self._layout = "bindless" if o.v.has(*BINDLESS) else "plain"
         widths = {words[2] for words in o.snapshot.find(OP.TypeInt, OP.TypeFloat)}
         self._narrow = [width for width in _NARROW if int(width) in widths]
@@ -91,19 +90,10 @@ class Resources:
             o.note(("memory", stage, "payload-and-workgroup"), entry.index, payload + shared)
         return payload
 
-    def written(self, entry: Entry) -> int:
-        """How many resources a fragment shader's code writes to. An array counts as one."""
-        calls, known = self._v.calls, self._descriptors
-        used = calls.variables_of[entry.number] if entry.stage == STAGE.Fragment else ()
-        writable = [id for id in used if id in known and known[id].is_writable]
-        if not writable:
-            return 0
-        if entry.function not in self._written:
-            functions = {id for id, mask in calls.reached_by.items() if mask & entry.bit}
-            access = Access(self._o.snapshot, writable, functions)
-            slots = {known[id].slot for id in writable if access.effects(id) & WRITE}
-            self._written[entry.function] = len(slots)
-        return self._written[entry.function]
+    def storage_bindings(self, entry: Entry) -> int:
+        """How many bindings of storage buffers and images its code uses."""
+        used = filter(None, map(self._descriptors.get, self._v.calls.variables_of[entry.number]))
+        return len({each.slot for each in used if each.kind in _STORAGE})
 
     def _count(self, descriptors: Iterable[_Descriptor]) -> None:
         totals: dict[str, int] = {}
@@ -151,7 +141,7 @@ class Resources:
             total = min(total * (o.constants.count(type) or 1), MAX_DESCRIPTOR_COUNT)
             type = type.element
         kind = descriptor_type(annotations, id, storage, type)
-        is_writable = (kind == _D.STORAGE_BUFFER or kind in _STORAGE_IMAGES) and not (
+        is_writable = kind in _STORAGE and not (
             annotations.has(id, DECORATION.NonWritable) or self._has_no_writable_member(type)
         )
         slot = (annotations.value(id, DECORATION.DescriptorSet) or 0, binding)

@@ -39,8 +39,8 @@ class StageVariables:
         self._locations = Locations(o.v.types, o.v.annotations, length_of=o.constants.count)
         self._footprints: dict[tuple[int, int | None], _Footprint] = {}
 
-    def observe(self, entry: Entry, payload: int, written: int) -> None:
-        """`payload` is the task payload's size, and `written` counts the resources written to."""
+    def observe(self, entry: Entry, payload: int, storage: int) -> None:
+        """`payload` is the task payload's size, and `storage` counts the storage buffers and images."""
         if entry.stage not in _WITH_LOCATIONS:
             return
         sides: dict[str, dict[int, _Footprint]] = {}
@@ -52,8 +52,8 @@ class StageVariables:
         for side, variables in sides.items():
             self._side(entry, side, variables)
         outputs = sides.get("output", {})
-        if entry.stage == STAGE.Fragment and written:
-            total = written + _distinct(list(outputs.values()))
+        if entry.stage == STAGE.Fragment and storage:
+            total = storage + _distinct(list(outputs.values()))
             self._o.note(("fragment_resources",), entry.index, total)
         elif entry.stage == STAGE.MeshEXT:
             self._mesh_memory(entry, outputs, payload)
