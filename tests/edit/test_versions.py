@@ -56,9 +56,18 @@ def test_a_header_that_was_set_by_hand_is_no_obstacle():
 
 
 def test_a_broken_module_is_not_rewritten():
-    module, _ = named("%x = OpFAdd %float %int_1 %int_1")
-    with pytest.raises(spv.EditError, match=r"too broken.*OpFAdd"):
+    module, _ = named("%x = OpFAdd %float %int_1 %nothing")
+    with pytest.raises(spv.EditError, match=r"too broken.*no instruction defines"):
         edit.set_version(module, (1, 0))
+    module, _ = named("%x = OpCopyLogical %float %int_1", (1, 4))
+    with pytest.raises(spv.EditError, match=r"too broken.*OpCopyLogical"):
+        edit.set_version(module, (1, 0))
+
+
+def test_a_module_with_another_mistake_is_moved():
+    module, _ = named("%x = OpFAdd %float %int_1 %int_1")
+    edit.set_version(module, (1, 0))
+    assert (module.header.version, len(module.find(Op.FAdd))) == ((1, 0), 1)
 
 
 @pytest.mark.parametrize("version", [(1, 7), (2, 0), "1.3", 1.3, (1,)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from functools import partial
 
 from spvtables import __version__
 from spvtables._cli import commands, streams
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from _typeshed import SupportsWrite
 
 _WRONG_CALL = 2
+_USAGE_WIDTH = 78
 
 
 def answer_without_command(arguments: list[str]) -> NoReturn:
@@ -39,7 +41,11 @@ class Parser(argparse.ArgumentParser):
     """Takes the reference tools' spellings, and prints as safely as the commands do."""
 
     def __init__(self, program: str, description: str | None) -> None:
-        super().__init__(prog=program, description=description, allow_abbrev=False)
+        # Asking for the terminal's width imports `shutil`, so that waits until help is wanted.
+        narrow = partial(argparse.HelpFormatter, width=_USAGE_WIDTH)
+        super().__init__(
+            program, description=description, formatter_class=narrow, allow_abbrev=False
+        )
         version = f"spvtables {__version__} (grammar {TAG})"
         self.add_argument("--version", action="version", version=version)
 
@@ -69,6 +75,10 @@ class Parser(argparse.ArgumentParser):
         if not (arg_string or action.type is str or action.default == "" or action.choices):
             raise argparse.ArgumentError(action, "the value is empty")
         return super()._get_value(action, arg_string)
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.HelpFormatter
+        return super().format_help()
 
     def error(self, message: str) -> NoReturn:
         # argparse would print the usage on standard output when standard error is closed.

@@ -6,13 +6,14 @@ The Builder and the other edits call the unchecked ones, since they pass through
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
+from spvtables._binary.container.index import by_opcode
 from spvtables._binary.container.sequence import checked_instruction
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
+from spvtables._binary.tables.known import OP
 from spvtables._core.ids import HasId, as_id
 from spvtables._edit import decorate, removal, renumber, sections, spec_constants
 from spvtables._edit.safety import whole_edit
-from spvtables._edit.validity.alone import Declared
 from spvtables._edit.validity.guard import is_deferred, kept_valid
 from spvtables._edit.validity.harmless_declarations import can_add, can_remove, gives_no_size
 from spvtables._edit.validity.harmless_decorations import can_decorate
@@ -21,13 +22,15 @@ from spvtables.enums import Decoration
 
 SpecValue = float | Sequence[int]
 
+_UNCHECKED = nullcontext()
+
 
 def _guard(
     module: Module, is_harmless: Callable[[], bool], *, declares: bool = False
 ) -> AbstractContextManager[None]:
-    is_fragment = Declared.of(module).features.memory_model is None  # It cannot be valid.
+    is_fragment = not module._index(by_opcode).count(OP.MemoryModel)  # It cannot be valid.
     if not is_deferred(module) and (is_fragment or is_harmless()):
-        return nullcontext()
+        return _UNCHECKED
     return kept_valid(module, declares=declares)
 
 

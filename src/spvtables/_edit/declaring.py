@@ -173,5 +173,10 @@ def _version_error(module: Module, needs: list[Need], target_env: str | None) ->
     v = run_checks(module, environment(target_env), Options())
     unmet = [each for _, each in v.problems + v.warnings if isinstance(each, Unmet)]
     causes = [each.message for each in unmet if each.need.version == max(versions)]
-    summary = "the module needs SPIR-V {}.{}, but is {}.{}"
-    return EditError(": ".join([summary.format(*max(versions), *v.version), *causes[:1]]))
+    error = EditError(
+        "the module needs SPIR-V {}.{}, but is {}.{}; call set_version()".format(
+            *max(versions), *v.version
+        )
+    )
+    error.__cause__ = EditError(causes[0]) if causes else None
+    return error

@@ -102,7 +102,7 @@ def _needed(module: Module, opcode: int, target_env: str | None) -> set[int | st
         for kind in with_implied(feature) & _ALWAYS_KEPT if isinstance(feature, int) else ():
             add_instruction(bare, make(bare, OP.Capability, [kind]))
     needs = unmet_needs(bare, target_env)
-    return {each for need in needs for each in (*need.capabilities, *need.extensions)}
+    return set[int | str]().union(*(ways for e in needs for ways in (e.capabilities, e.extensions)))
 
 
 def _feature(declaration: Instruction) -> int | str:

@@ -57,6 +57,8 @@ class Described:
 
 
 def described_slots(module: Module) -> list[tuple[Described, Slot]]:
+    if not module._index(index.by_opcode).count(OP.ExtInstImport):
+        return []
     found = (Described(module, each) for each in module._index(_by_having_a_slot).get(True))
     return [(each, each.slot) for each in found if each.slot]
 

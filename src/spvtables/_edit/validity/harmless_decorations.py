@@ -44,7 +44,9 @@ def can_decorate(module: Module, new: Instruction, *, replacing: bool) -> bool:
     if statements.count((*subject, _OPPOSITES.get(kind))):
         return False
     if kind == DECORATION.Offset:
-        is_safe = new._number == OP.MemberDecorate and _has_room(module, *subject, new.words[-1])
+        is_safe = new._number == OP.MemberDecorate and _has_room(
+            module, subject[0], subject[-1], new.words[-1]
+        )
     elif kind == DECORATION.Location:
         is_safe = bool(old) and not is_member and _is_free(module, subject[0], new.words[-1])
     elif kind == DECORATION.NoContraction:

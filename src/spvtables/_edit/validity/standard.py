@@ -31,7 +31,9 @@ _RELAXATIONS = (
 )
 _STRICT = Options()
 _LOOSE = replace(_STRICT, **dict.fromkeys(_RELAXATIONS, True))
-_OF_DECLARATIONS = ("interface-", "layout-", "decoration-", "location-", "built-in")
+# The rules without which a module cannot be taken apart into functions, blocks and uses.
+_OF_STRUCTURE = """unreadable grammar section-order undefined-id redefined-id not-a-type not-a-value
+    forward-reference function-layout place-in-block branch-target decoration-group""".split()
 # It checks no capabilities, so it serves only the version that it is named after.
 _ONLY_FOR_ITS_VERSION = "vulkan1.1spv1.4"
 
@@ -108,10 +110,9 @@ def standard_of(module: Module) -> Standard | None:
 
 
 def structural_fault(module: Module) -> str | None:
-    """The first problem that no declaration and no other version of SPIR-V would mend."""
+    """The first problem that keeps the module from being rewritten."""
     v = _validation(module, None, _LOOSE)
-    found = [(index, each) for index, each in v.problems if each.rule.immediate]
-    serious = [each for each in found if not each[1].rule.name.startswith(_OF_DECLARATIONS)]
+    serious = [each for each in v.problems if each[1].rule.name in _OF_STRUCTURE]
     return next((finding.message for _, finding in causes(v, serious)), None)
 
 

@@ -14,10 +14,11 @@ from spvtables._edit.declaring import complete_interfaces, declare_for_an_edit
 from spvtables._edit.rewriting import rewritten
 from spvtables._edit.safety import whole_edit
 from spvtables._edit.validity.guard import kept_valid
-from spvtables._edit.validity.standard import Version, structural_fault
+from spvtables._edit.validity.standard import Standard, Version, structural_fault
 from spvtables._edit.versions import buffers, newer, older_code, older_declarations, own_memory
 from spvtables._generated.release import VERSION
 from spvtables._ir.program import Program
+from spvtables._validate.driver import MISSTEPS
 
 Rewrite = Callable[[Program], None]
 
@@ -72,14 +73,14 @@ def set_version(module: Module, version: tuple[int, int]) -> None:
 
     Raises:
         EditError: The version has no way to say something in the module, which the message names;
-            or the module is broken in more than its declarations.
+            or the module's structure is broken.
     """
     known = [(1, minor) for minor in range(VERSION[1] + 1)]
     if not isinstance(version, (tuple, list)) or tuple(version) not in known:
         raise EditOperandError(
             f"a version is a pair from {known[0]} to {VERSION}, not {brief(version)}"
         )
-    version = known[known.index(tuple(version))]
+    version = int(version[0]), int(version[1])
     if version == module.header.version:
         return
     if fault := structural_fault(module):
@@ -94,29 +95,41 @@ def set_version(module: Module, version: tuple[int, int]) -> None:
 def move_to_version(module: Module, version: Version) -> None:
     """The same, without the validation before and after. The module's structure must be sound."""
     old = module.header.version
-    with rewritten(module) as program:
-        program.header = program.header.replace(version=version)
-        rewrites = [r for since, own in _FROM.items() if version >= since for r in own]
-        if version < old:
-            rewrites += [r for since, own in _BEFORE.items() if version < since for r in own]
-        if version >= _PLAIN_OWN_MEMORY_FROM and CAPABILITY.Kernel not in program.capabilities:
-            rewrites.append(own_memory.drop_layouts)
-        program.groups.clear()  # Each target then has its own decorations to change.
-        for entry in program.entry_points:
-            entry.interface = dict.fromkeys(entry.interface)
-        for rewrite in rewrites:
-            rewrite(program)
+    try:
+        with rewritten(module) as program:
+            _rewrite(program, version)
+    except (*MISSTEPS, AssertionError) as error:
+        if isinstance(error, EditError) or not (faults := Standard().faults(module)):
+            raise
+        raise EditError(f"the module is too broken to be rewritten: {faults[0]}") from error
     if version > old:
         complete_interfaces(module)
         _drop_included_extensions(module, old)
         return
     if names := list(dict.fromkeys(_too_new(Snapshot.of(module)))):
         raise EditError(", ".join(names[:_MOST_NAMED]) + " and more" * (len(names) > _MOST_NAMED))
-    declare_for_an_edit(module, None)
+    try:
+        declare_for_an_edit(module, None)
+    except EditError as error:  # Its cause, if it has one, names what needs the later version.
+        raise error.__cause__ or error from None
+
+
+def _rewrite(program: Program, version: Version) -> None:
+    rewrites = [each for since, own in _FROM.items() if version >= since for each in own]
+    if version < program.header.version:
+        rewrites += [each for since, own in _BEFORE.items() if version < since for each in own]
+        rewrites.append(older_declarations.older_capabilities)
+    if version >= _PLAIN_OWN_MEMORY_FROM and CAPABILITY.Kernel not in program.capabilities:
+        rewrites.append(own_memory.drop_layouts)
+    program.header = program.header.replace(version=version)
+    program.groups.clear()  # Each target then has its own decorations to change.
+    for entry in program.entry_points:
+        entry.interface = dict.fromkeys(entry.interface)
+    for rewrite in rewrites:
+        rewrite(program)
 
 
 def _used(snapshot: Snapshot) -> Iterator[InstructionInfo | EnumerantInfo]:
-    """Instructions come first, since they say more than the capabilities that they need."""
     yield from map(descriptors_of("Op").__getitem__, snapshot.opcodes)
     for anatomy in snapshot.alike:
         for table, value, _ in anatomy.enumerants:

@@ -1,6 +1,10 @@
 """Spells the declarations of a later version of SPIR-V with those of an earlier one."""
 
+from itertools import filterfalse
+
 from spvtables._analysis.interface.listed_variables import STAGE_STORAGE
+from spvtables._analysis.needs.declared import with_implied
+from spvtables._binary.tables.descriptions import descriptors_of
 from spvtables._binary.tables.known import (
     BUILT_IN,
     CAPABILITY,
@@ -98,6 +102,20 @@ def one_layer_capability(program: Program) -> None:
         joined = CAPABILITY.ShaderViewportIndexLayerEXT
         respelled = (joined if each in _OF_LAYERS else each for each in program.capabilities)
         program.capabilities = list(dict.fromkeys(respelled))
+
+
+def older_capabilities(program: Program) -> None:
+    """One that the version cannot have goes. If anything needs it, that is refused afterwards."""
+    known, version = descriptors_of("Capability"), program.header.version
+
+    def is_too_new(capability: int) -> bool:
+        info = known[capability]
+        return not info.extensions and (info.version or version) > version
+
+    stated = [
+        e for c in program.capabilities for e in (sorted(with_implied(c)) if is_too_new(c) else [c])
+    ]
+    program.capabilities = list(dict.fromkeys(filterfalse(is_too_new, stated)))
 
 
 def stage_interfaces(program: Program) -> None:
