@@ -68,9 +68,9 @@ class Buffers:
             raise SpirvError(f"cannot make up buffers of more than {MOST_BYTES:,} bytes")
         data = np.zeros(size, np.uint8)
         # The first layout is filled last, and so decides where they overlap.
-        distinct = {_extent(field): field for fields in reversed(layouts) for field in fields}
         own = set(map(_extent, layouts[0]))
-        for extent, field in sorted(distinct.items(), key=lambda each: each[0] in own):
+        others = {_extent(x): x for fields in layouts[1:] for x in fields if _extent(x) not in own}
+        for field in (*others.values(), *layouts[0]):
             self._fill(data, field, (place, field.offset), name, depth)
         return Buffer(name, layouts[0], data)
 
