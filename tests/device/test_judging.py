@@ -104,6 +104,20 @@ def test_a_missing_feature_is_said_once_without_its_extension_and_limits(device,
     assert len(said) == count and all("needs the feature" in each for each in said)
 
 
+@pytest.mark.parametrize(("members", "ok"), [((0, 1), True), ((1,), False)])
+def test_a_buffer_is_read_only_if_all_its_members_are(device, members, ok):
+    marks = " ".join(f"OpMemberDecorate %block {each} NonWritable" for each in members)
+    module = spv.assemble(f"""; Version: 1.3
+        OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint Vertex %main "main" {marks}
+        OpDecorate %block Block OpMemberDecorate %block 0 Offset 0 OpMemberDecorate %block 1 Offset 4
+        OpDecorate %data DescriptorSet 0 OpDecorate %data Binding 0
+        %void = OpTypeVoid %type = OpTypeFunction %void %uint = OpTypeInt 32 0
+        %block = OpTypeStruct %uint %uint %pointer = OpTypePointer StorageBuffer %block
+        %data = OpVariable %pointer StorageBuffer %main = OpFunction %void None %type
+        %start = OpLabel %both = OpLoad %block %data OpReturn OpFunctionEnd""")
+    assert spv.validate(module, device=device("1.1")).ok == ok
+
+
 def test_what_vulkan_does_not_have():
     (said,) = messages(compute('OpExtension "SPV_ACME_\x1b"'), WHOLE)
     assert said == r"the extension SPV_ACME_\x1b is not available in Vulkan"
@@ -137,7 +151,7 @@ def test_float_modes_that_differ_by_width(device, independence, width, ok):
 def test_only_a_bindless_shader_may_use_the_limits_of_update_after_bind(device):
     indexing = {"extensions": {"VK_EXT_descriptor_indexing": 1}}
     module = module_of("maxPerStageDescriptorSampledImages", 64)
-    assert len(messages(module, device("1.2", **indexing))) == 1
+    assert len(messages(module, device("1.2", **indexing))) == 2
     spv.edit.add_instruction(
         module, spv.Instruction(spv.Op.Capability, [spv.Capability.ShaderNonUniform])
     )

@@ -42,6 +42,13 @@ def test_extensions_bring_those_that_they_depend_on():
     )
 
 
+def test_a_dependency_that_the_version_has_taken_in_is_left_out():
+    module = assembled('; Version: 1.3\nOpExtension "SPV_KHR_float_controls2"')
+    later = spv.vulkan_needs(module, target_env="vulkan1.2").extensions
+    assert later == ["VK_KHR_shader_float_controls2"]
+    assert spv.vulkan_needs(module).extensions == ["VK_KHR_shader_float_controls", *later]
+
+
 def test_an_alternative_that_the_version_gives_is_free():
     module = module_of("shaderStorageImageWriteWithoutFormat")
     assert spv.vulkan_needs(module).features == ["shaderStorageImageWriteWithoutFormat"]
