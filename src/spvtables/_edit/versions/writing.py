@@ -53,6 +53,7 @@ def turn_into(program: Program, node: Node, opcode: int, *operands: Any) -> None
 
 
 def part_count(type: Type, subject: str) -> int:
+    assert not type.is_scalar
     if type.count is None or type.count > _MOST_PARTS:
         size = "a length that is not fixed" if type.count is None else f"{type.count:,} elements"
         raise EditError(f"{subject} of an array with {size} has no older spelling")
