@@ -32,7 +32,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="nox -s bench --", description=__doc__)
     parser.add_argument("folders", nargs="*", type=Path, default=OWN_SHADERS)
     parser.add_argument("--module", type=Path, default=Path("/usr/lib/clc/spirv64-mesa3d-.spv"))
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument(
         "--only", metavar="AREA[.GROUP]", action="append", help="run only these rows"
     )
