@@ -1,7 +1,6 @@
 """`compare_runs` on real shaders: they equal their optimised twins, and differ from spoilt copies."""
 
 import subprocess
-from collections import Counter
 from functools import cache
 
 import spvtables as spv
@@ -39,47 +38,30 @@ def spoilt(data):
     return spv.assemble(text.replace("= OpFMul ", "= OpFSub ")) if "= OpFMul " in text else None
 
 
-@cache
-def twins():
-    """Each shader's comparison with its twin, or the error that refuses it."""
-    found = {}
+def is_share(what, total, failing, least):
+    print(f"\n{what}: {total - len(failing)} of {total}", *failing, sep="\n")
+    return total > len(failing) and (total < ENOUGH or total - len(failing) >= least * total)
+
+
+def test_shaders_run_and_equal_their_twins_and_differ_from_spoilt_copies():
+    """One test, since each part needs the first, and workers share nothing."""
+    refused, twins, copies = [], {}, {}
     for path, data in shaders().items():
         try:
-            found[path] = spv.compare_runs(data, optimised(data) or data, max_steps=STEPS)
+            twins[path] = spv.compare_runs(data, optimised(data) or data, max_steps=STEPS)
         except spv.SpirvError as error:
-            found[path] = error
-    return found
-
-
-def that_run():
-    return {path: x for path, x in twins().items() if isinstance(x, spv.RunComparison)}
-
-
-def assert_share(what, passing, failing, least):
-    total = passing + len(failing)
-    print(f"\n{what}: {passing} of {total}", *failing, sep="\n")
-    assert passing and (total < ENOUGH or passing >= least * total)
-
-
-def test_nearly_all_run_and_the_rest_are_refused_by_name():
-    refused = {path: str(x) for path, x in twins().items() if path not in that_run()}
-    assert_share("run", len(that_run()), [f"{path}: {x}" for path, x in refused.items()], 0.95)
+            refused.append(f"{path}: {error}")
+            continue
+        if copy := spoilt(data):
+            copies[path] = spv.compare_runs(data, copy, max_steps=STEPS)
+    different = [f"{path}: {each.summary}" for path, each in twins.items() if not each.same]
+    missed = [f"{path}: {each.summary}" for path, each in copies.items() if each.same]
+    print(f"\n{sum(not each.compared for each in twins.values())} write no defined value")
+    shares = [
+        is_share("run", len(shaders()), refused, 0.95),
+        is_share("equal their twins", len(twins), different, 0.98),
+        is_share("differ from their copies", len(copies), missed, 0.8),
+    ]
+    assert shares == [True] * 3
     causes = ("cannot run ", "cannot make up ", "ends on no draw")
-    assert [text for text in refused.values() if not any(x in text for x in causes)] == []
-
-
-def test_shaders_equal_their_optimised_twins():
-    different = [f"{path}: {x.summary}" for path, x in that_run().items() if not x.same]
-    assert_share("equal", len(that_run()) - len(different), different, 0.98)
-    print(Counter("with values" if x.compared else "without" for x in that_run().values()))
-
-
-def test_shaders_differ_from_copies_that_subtract_where_they_multiplied():
-    copies = {path: spoilt(shaders()[path]) for path in that_run()}
-    results = {
-        path: spv.compare_runs(shaders()[path], x, max_steps=STEPS)
-        for path, x in copies.items()
-        if x
-    }
-    missed = [f"{path}: {x.summary}" for path, x in results.items() if x.same]
-    assert_share("differ", len(results) - len(missed), missed, 0.8)
+    assert [text for text in refused if not any(each in text for each in causes)] == []
