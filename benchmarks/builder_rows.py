@@ -129,14 +129,14 @@ def _grouped_bindings(module: spv.Module, count: int) -> None:
 
 def _builders(module: spv.Module, count: int) -> None:
     for site in module.find(Op.CopyObject):
-        b = spv.Builder(module)
+        b = spv.Builder(module, check=False)
         with b.after(site):
             b.variable(site.type, site.result)
         b.finish(declare=False, validate=False)
 
 
 def _branches(module: spv.Module, count: int) -> None:
-    b = spv.Builder(module)
+    b = spv.Builder(module, check=False)
     always = b.constant(b.OpTypeBool(), True)
     for site in module.find(Op.CopyObject):
         with b.after(site), b.if_(always):

@@ -8,8 +8,10 @@ from spvtables._build.emitting.emitter import Emitter
 from spvtables._build.emitting.undoing import assign, whole_call
 from spvtables._build.expressions.language import ShaderLanguage
 from spvtables._build.finishing.completeness import NewCode
+from spvtables._build.finishing.memory_model import share_workgroup_memory
 from spvtables._build.finishing.settling import Settling
 from spvtables._build.finishing.source_lines import write_source_lines
+from spvtables._build.finishing.stages import fit_to_stages
 from spvtables._build.finishing.versions import change_version
 from spvtables._build.parts.branches import Branches
 from spvtables._build.parts.functions import Functions
@@ -77,7 +79,8 @@ class Builder(
             change_version(module, Header(version=version).version)
         self._emitter = Emitter(module, check=check, has_version=version is not None)
         self._emitter.language = ShaderLanguage(self, self._emitter)
-        self._original = module.copy()
+        # The module as it was. A copy would take longer, and is seldom needed.
+        self._original = module._items.snapshot(), module._header
         # How much of the code, the declarations and the promised ids `finish` has seen.
         self._finished = (0, 0, 0)
 
@@ -90,13 +93,14 @@ class Builder(
             "_promised": {id: e.promised_names.get(id) for id in e.promised},
             "_check": e.check,
             "_has_version": e.notes.has_version,
-            "_original": self._original,
+            "_original": self._original_module(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Older pickles may have only the first two keys."""
         Builder.__init__(self, state["_module"], check=state.get("_check", True))
-        e, self._original = self._emitter, state.get("_original", self._original)
+        e, original = self._emitter, state.get("_original", state["_module"])
+        self._original = original[:], original._header
         e.notes.has_version = state.get("_has_version", False)
         e.promised += state["_promised"]
         e.promised_names.update({id: name for id, name in state["_promised"].items() if name})
@@ -144,8 +148,15 @@ class Builder(
         e.splits.mend()
         e.splits.mend_long_phis()
         code.tidy()
-        Settling(e, self._original, declare, validate, target_env, options).run()
+        if declare is False and not validate:
+            fit_to_stages(e)
+            share_workgroup_memory(e)
+        else:
+            Settling(e, self._original_module(), declare, validate, target_env, options).run()
         if source_lines:
             write_source_lines(e.module)
         assign(e.module, self, "_finished", (len(e.code), len(e.declarations), len(e.promised)))
         return e.module
+
+    def _original_module(self) -> Module:
+        return Module(self._original[0], header=self._original[1])

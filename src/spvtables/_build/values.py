@@ -15,6 +15,7 @@ from typing import (
     TypeVar,
 )
 
+from spvtables._analysis.types.table import TypeInfo
 from spvtables._binary.instruction import Instruction
 from spvtables._build import refusals
 from spvtables._build.refusals import refusing
@@ -78,9 +79,9 @@ def _in_place(symbol: str) -> Callable[[Updated, Argument], Updated]:
 class Expression:
     """The operators of a `Value` and of a `Carried`."""
 
-    __slots__ = ("_language", "_type")
+    __slots__ = ("_info", "_language")
     _language: Language
-    _type: int
+    _info: TypeInfo
 
     def _now(self) -> Value:
         """The value that it stands for at the Builder's place."""
@@ -89,7 +90,7 @@ class Expression:
     @property
     def type(self) -> TypeId:
         """Its type."""
-        return self._language.type(self._type)
+        return self._language.type(self._info.id)
 
     __add__, __radd__ = _binary("+"), _reflected("+")
     __sub__, __rsub__ = _binary("-"), _reflected("-")
@@ -180,14 +181,15 @@ class Value(Expression, HasId):
         self,
         language: Language,
         instruction: Instruction,
+        info: TypeInfo,
         items: object,
         scope: Scope,
         is_global: bool,
     ) -> None:
-        words, put = instruction.words, object.__setattr__
+        put = object.__setattr__
         put(self, "_language", language)
-        put(self, "_type", words[1])
-        put(self, "_id", Id(words[2]))
+        put(self, "_info", info)
+        put(self, "_id", instruction.result)
         put(self, "_instruction", instruction)
         put(self, "_items", items)
         put(self, "_scope", scope)
@@ -228,7 +230,7 @@ class Value(Expression, HasId):
         return self
 
     def __repr__(self) -> str:
-        return f"<Value %{self._id}: {self._language.type_name(self._type)}>"
+        return f"<Value %{self._id}: {self._language.type_name(self._info.id)}>"
 
 
 @public

@@ -265,9 +265,6 @@ class Emitter(BuilderMethods):
             raise EditError(f"{name}: {what} must be a value, and {self.describe(id)} is none")
         return self.value_for(definition)
 
-    def info(self, value: Expression) -> TypeInfo:
-        return Lookups.of(self.module).types[value._type]
-
     def type(self, given: object, name: str, what: str = "the type") -> TypeInfo:
         id = self.id(given, name, what)
         if (type := self.types[id]) is UNKNOWN:
@@ -328,7 +325,8 @@ class Emitter(BuilderMethods):
         opcode, cursor = definition._number, self.cursor
         scope = cursor.outermost if opcode in roles.VARIABLES else cursor.scope
         is_everywhere = opcode not in ORDINARY and is_global(definition)
-        return Value(self.language, definition, self.module._items, scope, is_everywhere)
+        info = self.types[definition.type]
+        return Value(self.language, definition, info, self.module._items, scope, is_everywhere)
 
     def _type_for(self, definition: Instruction) -> TypeId:
         type = TypeId(definition.result)

@@ -122,7 +122,7 @@ def close(e: Emitter, construct: Construct) -> None:
 
 
 def new_cell(e: Emitter, initial: Value) -> Cell:
-    return Cell(Id(initial._type), initial.id, e.cursor.scope, len(e.cursor.constructs))
+    return Cell(Id(initial._info.id), initial.id, e.cursor.scope, len(e.cursor.constructs))
 
 
 def read_cell(e: Emitter, cell: Cell) -> Value:

@@ -84,16 +84,15 @@ def _existing(e: Emitter, which: int, storage: int, type: TypeInfo | None) -> Va
 
 
 def _block_member(e: Emitter, variable: Value, number: int, type: TypeInfo) -> Value:
-    pointer = e.info(variable)
+    pointer = variable._info
     if pointer.element.is_array:
         type = array_of(e, type, Id(pointer.element.words[-1]))
-    member = BlockMember(e.language, variable._instruction, variable._items, variable._scope, True)
-    member._variable, member._member, member._depth = (
-        variable,
-        number,
-        int(pointer.element.is_array),
+    info = pointer_to(e, pointer.storage_class or 0, type)
+    member = BlockMember(
+        e.language, variable._instruction, info, variable._items, variable._scope, True
     )
-    member._type = pointer_to(e, pointer.storage_class or 0, type).id
+    member._variable, member._member = variable, number
+    member._depth = int(pointer.element.is_array)
     return member
 
 

@@ -21,7 +21,7 @@ class Carried(Expression):
     __slots__ = ("_cell", "_emitter")
 
     def __init__(self, emitter: Emitter, initial: Value) -> None:
-        self._emitter, self._language, self._type = emitter, emitter.language, initial._type
+        self._emitter, self._language, self._info = emitter, emitter.language, initial._info
         self._cell = flow.new_cell(emitter, initial)
 
     @property
@@ -36,7 +36,7 @@ class Carried(Expression):
     def value(self, new: Argument) -> None:
         e = self._emitter
         with e.module._transaction():
-            flow.write_cell(e, self._cell, fit(e, e.info(self), new, "a carried value"))
+            flow.write_cell(e, self._cell, fit(e, self._info, new, "a carried value"))
 
     def _now(self) -> Value:
         with self._emitter.module._transaction():
@@ -45,7 +45,7 @@ class Carried(Expression):
     def __setitem__(self, key: Key, part: Argument) -> None:
         e = self._emitter
         with e.module._transaction():
-            if e.info(self).is_pointer:
+            if self._info.is_pointer:
                 subscripts.write(e, self, key, part)
             else:
                 self.value = subscripts.with_part(e, self._now(), key, part)
@@ -60,4 +60,4 @@ class Carried(Expression):
         return id(self)
 
     def __repr__(self) -> str:
-        return f"<Carried %{self._cell.current}: {self._language.type_name(self._type)}>"
+        return f"<Carried %{self._cell.current}: {self._language.type_name(self._info.id)}>"

@@ -23,7 +23,7 @@ _LOAD_IT = "load() it first, or read its .value"
 def operand(e: Emitter, given: object, name: str) -> Value:
     """A value to compute with."""
     value = e.value(given, name, "an operand")
-    type = e.info(value)
+    type = value._info
     if type.storage_class in _READ_WHEN_USED and type.element_id:
         return e.op(OP.Load, type.element, value)
     return value
@@ -39,7 +39,7 @@ def fit(e: Emitter, type: TypeInfo, given: Any, name: str) -> Value:
             raise EditOperandError(f"{name} cannot take {brief(given)}; {instead_of(given)}")
         return constant(e, type, given)
     value = e.value(given, name, "the operand") if type.is_pointer else operand(e, given, name)
-    found = e.info(value)
+    found = value._info
     if found.id == type.id:
         return value
     if plain_type(e, found).id == plain_type(e, type).id:
@@ -54,7 +54,7 @@ def condition(e: Emitter, given: object, name: str) -> Value:
     if isinstance(plain(given), bool):
         raise python_bool(name)
     value = operand(e, given, name)
-    if not (type := e.info(value)).is_bool:
+    if not (type := value._info).is_bool:
         advice = "compare it with something, as in x != 0"
         if type.is_pointer or type.scalar.is_bool:
             advice = _LOAD_IT if type.is_pointer else "reduce it with b.any() or b.all()"
@@ -71,7 +71,7 @@ def python_bool(name: str) -> EditTypeError:
 
 def integer(e: Emitter, given: object, name: str, what: str) -> Value:
     value = operand(e, given, name)
-    if not (type := e.info(value)).is_int:
+    if not (type := value._info).is_int:
         advice = _LOAD_IT if type.is_pointer else "convert it with b.u32() or b.i32()"
         raise EditTypeError(f"{name}: {what} must be an integer, not {e.a(type)}; {advice}")
     return value
@@ -83,7 +83,7 @@ def alike(e: Emitter, given: Sequence[Any], name: str, *, floats: bool = False) 
     Among numbers alone, ints are `i32` unless `floats`.
     """
     items = [operand(e, each, name) if is_value(each) else plain(each) for each in given]
-    types = [e.info(each) for each in items if isinstance(each, Value)]
+    types = [each._info for each in items if isinstance(each, Value)]
     for type in types:
         if not type.scalar.id:
             advice = _LOAD_IT if type.is_pointer else "take its parts"
@@ -105,23 +105,23 @@ def alike(e: Emitter, given: Sequence[Any], name: str, *, floats: bool = False) 
 
 def broadcast(e: Emitter, values: Sequence[Value], name: str) -> list[Value]:
     """Gives them one type, by repeating a scalar for each component."""
-    widest = next((type for type in map(e.info, values) if not type.is_scalar), None)
+    widest = next((type for type in (each._info for each in values) if not type.is_scalar), None)
     if widest is None:
         return list(values)
-    for type in map(e.info, values):
+    for type in (each._info for each in values):
         if type.id != widest.id and not (type.is_scalar and widest.is_vector):
             raise EditTypeError(
                 f"{name} cannot join {e.a(widest)} and {e.a(type)}; "
                 "give them one shape, with a swizzle such as .xy or a type such as b.vec4(v, 1)"
             )
-    return [each if each._type == widest.id else splat(e, each, widest) for each in values]
+    return [each if each._info.id == widest.id else splat(e, each, widest) for each in values]
 
 
 def splat(e: Emitter, scalar: Value, model: TypeInfo) -> Value:
     """A vector with as many components as `model`; the scalar itself if that is none."""
     if not model.is_vector:
         return scalar
-    return composite(e, shaped_like(e, e.info(scalar), model), [scalar] * size_of(model))
+    return composite(e, shaped_like(e, scalar._info, model), [scalar] * size_of(model))
 
 
 def plain_type(e: Emitter, type: TypeInfo) -> TypeInfo:
@@ -151,7 +151,7 @@ def _mixed(e: Emitter, name: str, first: TypeInfo, second: TypeInfo) -> EditType
 def _usual_scalar(e: Emitter, items: list[Any], floats: bool) -> TypeInfo:
     parts = [part for each in items for part in (each if isinstance(each, SEQUENCES) else [each])]
     for part in filter(is_value, parts):
-        return e.info(e.value(part)).scalar
+        return e.value(part)._info.scalar
     if all(isinstance(each, bool) for each in parts):
         return named_type(e, "bool")
     return named_type(e, "f32" if floats or any(isinstance(n, float) for n in parts) else "i32")
@@ -168,7 +168,7 @@ def _copied(e: Emitter, value: Value, type: TypeInfo) -> Value:
     while True:
         wanted, waiting, done = frames[-1]
         for part, part_type in waiting:
-            if part._type != part_type.id:
+            if part._info.id != part_type.id:
                 frames.append((part_type, _parts(e, part, part_type), []))
                 break
             done.append(part)
@@ -187,7 +187,7 @@ def _parts(e: Emitter, value: Value, type: TypeInfo) -> Iterator[tuple[Value, Ty
     if type.count is None:
         raise EditError(f"cannot copy a whole {e.type_name(type)}; copy its elements")
     repeats = type.count if type.is_array else 1
-    pairs = zip(parts_of(e.info(value)) * repeats, parts_of(type) * repeats, strict=True)
+    pairs = zip(parts_of(value._info) * repeats, parts_of(type) * repeats, strict=True)
     return (
         (e.op(OP.CompositeExtract, old, value, index), new)
         for index, (old, new) in enumerate(pairs)

@@ -32,11 +32,11 @@ def construct(e: Emitter, type: TypeInfo, given: Sequence[Any]) -> Value:
     if not type.scalar.id:
         raise EditTypeError(f"{name} makes no value; use the Op methods for this type")
     for each in items:
-        if isinstance(each, Value) and not e.info(each).scalar.id:
-            advice = "load() it first" if e.info(each).is_pointer else "take its parts"
-            raise EditTypeError(f"{name} cannot take {e.a(e.info(each))}; {advice}")
+        if isinstance(each, Value) and not each._info.scalar.id:
+            advice = "load() it first" if each._info.is_pointer else "take its parts"
+            raise EditTypeError(f"{name} cannot take {e.a(each._info)}; {advice}")
     if type.is_cooperative_matrix and len(items) == 1:
-        if isinstance(items[0], Value) and e.info(items[0]).is_cooperative_matrix:
+        if isinstance(items[0], Value) and items[0]._info.is_cooperative_matrix:
             return _converted(e, items[0], type)
         return composite(e, type, [_vector(e, type.scalar, items, name)])
     return _matrix(e, type, items, name) if type.is_matrix else _vector(e, type, items, name)
@@ -45,7 +45,7 @@ def construct(e: Emitter, type: TypeInfo, given: Sequence[Any]) -> Value:
 def _vector(e: Emitter, type: TypeInfo, items: list[Any], name: str) -> Value:
     """Or a scalar."""
     pieces = [_with_scalar(e, each, type.scalar, name) for each in items]
-    total, wanted = sum(size_of(e.info(each)) for each in pieces), size_of(type)
+    total, wanted = sum(size_of(each._info) for each in pieces), size_of(type)
     if len(pieces) == 1 and total in (1, wanted):
         return pieces[0] if total == wanted else splat(e, pieces[0], type)
     if len(pieces) == 1 and total > wanted > 1:
@@ -57,7 +57,7 @@ def _vector(e: Emitter, type: TypeInfo, items: list[Any], name: str) -> Value:
 
 def _matrix(e: Emitter, type: TypeInfo, items: list[Any], name: str) -> Value:
     count, rows = type.count or 0, size_of(type.element)
-    first = e.info(items[0]) if items and isinstance(items[0], Value) else type.scalar
+    first = items[0]._info if items and isinstance(items[0], Value) else type.scalar
     columns: list[list[Any]]
     if len(items) == 1 and first.is_scalar:
         columns = [[items[0] if row == at else 0 for row in range(rows)] for at in range(count)]
@@ -79,14 +79,14 @@ def _with_scalar(e: Emitter, item: Any, scalar: TypeInfo, name: str) -> Value:
     if not is_value(item):
         return constant(e, scalar, item)
     value = operand(e, item, name)
-    if not ((type := e.info(value)).is_scalar or type.is_vector):
+    if not ((type := value._info).is_scalar or type.is_vector):
         raise EditTypeError(f"{name} cannot take {e.a(type)}; take its parts")
     return _converted(e, value, shaped_like(e, scalar, type))
 
 
 def _converted(e: Emitter, value: Value, type: TypeInfo) -> Value:
-    source, target = e.info(value).scalar, type.scalar
-    if value._type == type.id:
+    source, target = value._info.scalar, type.scalar
+    if value._info.id == type.id:
         return value
     if target.is_bool:
         return value != 0

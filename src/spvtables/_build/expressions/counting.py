@@ -128,8 +128,8 @@ def _counter_type(
     e: Emitter, bounds: list[Bound], numbers: list[Bound], given: TypeInfo | None
 ) -> TypeInfo:
     """A constant is as good as its number, so only the types of other values must agree."""
-    varying = [e.info(each) for each in numbers if isinstance(each, Value)]
-    stated = [e.info(each) for each in bounds if isinstance(each, Value)]
+    varying = [each._info for each in numbers if isinstance(each, Value)]
+    stated = [each._info for each in bounds if isinstance(each, Value)]
     type = given or next(iter(varying + stated), None)
     if type is None:
         ints = [each for each in numbers if isinstance(each, int)]

@@ -55,7 +55,7 @@ class ShaderLanguage:
         if isinstance(target, Carried):
             target.value = operators.binary(e, symbol, target, other)
             return target
-        if e.info(target).is_pointer:
+        if target._info.is_pointer:
             raise EditTypeError(f"{target!r} is a pointer; write pointer.value {symbol}= ...")
         scope = target._scope
         if (scope.loops if scope.cursor is e.cursor else 0) < e.cursor.scope.loops:
@@ -69,8 +69,9 @@ class ShaderLanguage:
     def read(self, whole: Expression, key: object) -> Value:
         return subscripts.read(self._emitter, whole, key)
 
+    @whole_call
     def member(self, whole: Expression, name: str) -> Value:
-        return self.read(whole, subscripts.key_for(self._emitter, whole, name))
+        return subscripts.member(self._emitter, whole, name)
 
     @whole_call
     def write(self, whole: Expression, key: object, part: object) -> None:
@@ -110,18 +111,21 @@ class ShaderLanguage:
             return None
         if left._language is right._language and not any(map(self._has_parts, (left, right))):
             return (left._id == right._id) == wanted
-        if left._type == right._type and {v._instruction._number for v in (left, right)} <= _FIXED:
+        if (
+            left._info.id == right._info.id
+            and {v._instruction._number for v in (left, right)} <= _FIXED
+        ):
             return self._compare_constants(e.value(left), e.value(right), wanted)
         return None
 
     def _has_parts(self, value: Value) -> bool:
         """Or is a number. Pointers, images and the like are equal only to themselves."""
-        type = self._emitter.info(value)
+        type = value._info
         return bool(type.scalar.id or type.is_struct or type.is_array)
 
     def _compare_constants(self, left: Value, right: Value, wanted: bool) -> Value | bool | None:
         e, constants = self._emitter, Constants(Lookups.of(self._emitter.module))
-        if not ((type := e.info(left)).is_scalar or type.is_vector):
+        if not ((type := left._info).is_scalar or type.is_vector):
             return wanted if left._id == right._id else None
         first, second = (
             (
@@ -136,6 +140,6 @@ class ShaderLanguage:
         truths = [(one == other) == wanted for one, other in zip(first, second, strict=True)]
         result = shaped_like(e, named_type(e, "bool"), type)
         made = constant(e, result, truths if type.is_vector else truths[0])
-        settled = _Settled(self, made._instruction, made._items, made._scope, True)
+        settled = _Settled(self, made._instruction, result, made._items, made._scope, True)
         settled._truth = all(truths) if wanted else any(truths)
         return settled

@@ -27,7 +27,7 @@ def call(e: Emitter, function: Function, arguments: Sequence[Any]) -> Value:
     pairs = list(zip(function.parameters, arguments, strict=True))
     given = [argument for rule, argument in pairs if rule == "T"]
     same = broadcast(e, alike(e, given, name, floats="int" not in overloads), name) if given else []
-    type = e.info(same[0]) if same else named_type(e, "bool")
+    type = same[0]._info if same else named_type(e, "bool")
     if same and kind_of(type) not in overloads:
         kinds = " or ".join(map(_PLURALS.__getitem__, overloads))
         example = {"float": "f32", "int": "i32", "uint": "u32", "bool": "bool"}[
@@ -58,7 +58,7 @@ def _operand(e: Emitter, rule: str, common: TypeInfo, given: Any, name: str) -> 
         )
     if rule == "i32[]" and is_value(given):
         (value,) = alike(e, (given,), name)
-        return splat(e, value, common) if e.info(value).is_scalar else value
+        return splat(e, value, common) if value._info.is_scalar else value
     return fit(e, _type(e, rule, common), given, name)
 
 

@@ -22,8 +22,7 @@ from spvtables._generated.builder_methods import Operand
 from spvtables.enums import MemoryAccess, StorageClass
 
 COMPONENT_NAMES = ("xyzw", "rgba", "stpq")
-
-_COMPONENTS = {name: index for names in COMPONENT_NAMES for index, name in enumerate(names)}
+COMPONENTS = {name: index for names in COMPONENT_NAMES for index, name in enumerate(names)}
 _ADDRESS_BYTES = 8
 
 
@@ -61,7 +60,7 @@ def pointer_of(e: Emitter, given: object, name: str) -> Value:
         e.value(given._variable)
         return given
     value = e.value(given, name, "the pointer")
-    type = e.info(value)
+    type = value._info
     if type.opcode == OP.TypeUntypedPointerKHR:
         raise EditError(f"{name} cannot see through an untyped pointer; use the Op methods")
     if type.is_pointer:
@@ -82,7 +81,7 @@ def access(e: Emitter, base: Value, indices: Sequence[object], name: str = "acce
             raise EditError("each vertex or primitive has its own of this built-in; give an index")
         indices = (*indices[: base._depth], base._member, *indices[base._depth :])
         base = base._variable
-    pointer = e.info(base)
+    pointer = base._info
     type, chain = pointer.element, []
     for index in indices:
         chosen, type = part_of(e, type, index, name)
@@ -94,13 +93,13 @@ def access(e: Emitter, base: Value, indices: Sequence[object], name: str = "acce
 
 def load(e: Emitter, pointer: Value) -> Value:
     """It keeps the layout that it has in memory."""
-    type = e.info(pointer)
+    type = pointer._info
     return e.op(OP.Load, type.element, pointer, *_alignment(type))
 
 
 def read(e: Emitter, pointer: Value) -> Value:
     """What a subscript gives. An array without a length has no value, so it stays a pointer."""
-    if e.types.contains(e.info(pointer).element, _is_open_array):
+    if e.types.contains(pointer._info.element, _is_open_array):
         return pointer
     value = load(e, pointer)
     value._read = Reading(pointer, e.effects, e.origin or caller())
@@ -108,7 +107,7 @@ def read(e: Emitter, pointer: Value) -> Value:
 
 
 def store(e: Emitter, pointer: Value, given: Any, name: str = "store") -> None:
-    type = e.info(pointer)
+    type = pointer._info
     e._add(OP.Store, (pointer, fit(e, type.element, given, name), *_alignment(type)))
 
 
@@ -124,7 +123,7 @@ def global_variable(e: Emitter, type: TypeInfo, storage: StorageClass, name: str
 
 
 def extract(e: Emitter, whole: Value, indices: Sequence[object], name: str = "extract") -> Value:
-    type, numbers = e.info(whole), list[int]()
+    type, numbers = whole._info, list[int]()
     for at, index in enumerate(indices):
         chosen, part = part_of(e, type, index, name)
         if isinstance(chosen, Value):
@@ -164,7 +163,7 @@ def part_of(e: Emitter, type: TypeInfo, index: Any, name: str) -> tuple[int | Va
 
 def member_names(e: Emitter, type: TypeInfo) -> dict[str, int]:
     if type.is_vector:
-        return _COMPONENTS
+        return COMPONENTS
     members = Lookups.of(e.module).annotations.names(type.id).items()
     return {text: number for number, text in members if number is not None}
 

@@ -65,24 +65,26 @@ def binary(e: Emitter, symbol: str, left: Any, right: Any) -> Value:
         return _shift(e, symbol, left, right)
     if symbol == "**":
         return _power(e, left, right)
-    if symbol in "&|^" and bool in (type(plain(left)), type(plain(right))):
+    if symbol in ("&", "|", "^") and bool in (type(plain(left)), type(plain(right))):
         raise python_bool(symbol)
     left, right = alike(e, (left, right), symbol)
-    first, second = e.info(left), e.info(right)
+    first, second = left._info, right._info
     if symbol == "@" or (symbol == "*" and (first.is_matrix or second.is_matrix)):
         return _product(e, symbol, left, right)
     if symbol == "*" and first.is_scalar != second.is_scalar:
         whole, scalar = (right, left) if first.is_scalar else (left, right)
-        if e.info(whole).is_cooperative_matrix:
-            return e.op(OP.MatrixTimesScalar, e.info(whole), whole, scalar)
+        if whole._info.is_cooperative_matrix:
+            return e.op(OP.MatrixTimesScalar, whole._info, whole, scalar)
         if first.scalar.is_float:
-            return e.op(OP.VectorTimesScalar, e.info(whole), whole, scalar)
+            return e.op(OP.VectorTimesScalar, whole._info, whole, scalar)
     if first.is_matrix or second.is_matrix:
         return _by_column(e, symbol, left, right)
     if symbol in ("/", "//", "%") and e.types.fixed_integer(right._id) == 0:
         raise EditError(f"the divisor of {symbol} is 0, which has no result")
-    left, right = broadcast(e, (left, right), symbol)
-    shape = e.info(left)
+    shape = first
+    if first.id != second.id:
+        left, right = broadcast(e, (left, right), symbol)
+        shape = left._info
     result = shaped_like(e, named_type(e, "bool"), shape) if symbol in _COMPARISONS else shape
     made = compute(e, _opcode(e, _BINARY[symbol], symbol, shape), result, left, right)
     return _floored(e, made, left, right) if symbol == "//" else made
@@ -90,7 +92,7 @@ def binary(e: Emitter, symbol: str, left: Any, right: Any) -> Value:
 
 def unary(e: Emitter, symbol: str, given: object) -> Value:
     (value,) = alike(e, (given,), symbol)
-    type = e.info(value)
+    type = value._info
     if symbol == "+" or (symbol == "abs" and kind_of(type) == "uint"):
         return value
     if symbol == "abs":
@@ -107,19 +109,19 @@ def select(e: Emitter, test: object, yes: Any, no: Any) -> Value:
     if isinstance(plain(test), bool):
         raise python_bool("select")
     chooser = operand(e, test, "select")
-    if not (shape := e.info(chooser)).scalar.is_bool:
+    if not (shape := chooser._info).scalar.is_bool:
         raise EditTypeError(f"select needs a bool first, not {e.a(shape)}; compare it")
     yes, no = (operand(e, each, "select") if is_value(each) else each for each in (yes, no))
-    for type in (e.info(each) for each in (yes, no) if isinstance(each, Value)):
+    for type in (each._info for each in (yes, no) if isinstance(each, Value)):
         if type.is_matrix or type.is_struct or type.is_array:
             type = plain_type(e, type)
             return e.op(OP.Select, type, chooser, *(fit(e, type, v, "select") for v in (yes, no)))
     yes, no = broadcast(e, alike(e, (yes, no), "select"), "select")
-    if e.info(yes).is_scalar:
+    if yes._info.is_scalar:
         yes, no = splat(e, yes, shape), splat(e, no, shape)
     # Before SPIR-V 1.4, each component needs its own condition.
-    chooser = splat(e, chooser, e.info(yes)) if shape.is_scalar else chooser
-    return e.op(OP.Select, e.info(yes), chooser, yes, no)
+    chooser = splat(e, chooser, yes._info) if shape.is_scalar else chooser
+    return e.op(OP.Select, yes._info, chooser, yes, no)
 
 
 def compute(e: Emitter, opcode: int, type: TypeInfo, *operands: Value) -> Value:
@@ -128,14 +130,14 @@ def compute(e: Emitter, opcode: int, type: TypeInfo, *operands: Value) -> Value:
         return e.op(opcode, type, *operands)
     opcodes = {each._instruction._number for each in operands}
     is_specialised = opcodes <= _ANY_CONSTANT and not opcodes.isdisjoint(groups.SPEC_CONSTANTS)
-    if is_specialised and not e.info(operands[0]).scalar.is_float:
+    if is_specialised and not operands[0]._info.scalar.is_float:
         return e.op(OP.SpecConstantOp, type, opcode, *operands)
     return e.op(opcode, type, *operands)
 
 
 def parts(e: Emitter, value: Value) -> list[Value]:
     """A vector's components, or a matrix's columns."""
-    type = e.info(value)
+    type = value._info
     return [e.op(OP.CompositeExtract, type.element, value, n) for n in range(type.count or 0)]
 
 
@@ -152,7 +154,7 @@ def _opcode(e: Emitter, row: tuple[int | None, ...], symbol: str, type: TypeInfo
 
 
 def _floored(e: Emitter, quotient: Value, left: Value, right: Value) -> Value:
-    type = e.info(quotient)
+    type = quotient._info
     if type.scalar.is_float:
         return e.ext(glsl_std_450.Op.Floor, Id(type.id), quotient)
     if not type.signed:
@@ -169,13 +171,13 @@ def _shift(e: Emitter, symbol: str, base: Any, count: Any) -> Value:
         (base,), (count,) = alike(e, (base,), symbol), alike(e, (count,), symbol)
     else:
         base, count = alike(e, (base, count), symbol)
-    _opcode(e, _BINARY[symbol], symbol, e.info(count))
-    opcode, width = _opcode(e, _BINARY[symbol], symbol, e.info(base)), e.info(base).width
+    _opcode(e, _BINARY[symbol], symbol, count._info)
+    opcode, width = _opcode(e, _BINARY[symbol], symbol, base._info), base._info.width
     if not 0 <= (e.types.fixed_integer(count._id) or 0) < width:
         raise EditError(f"the count of {symbol} must be from 0 to {width - 1}")
-    base = splat(e, base, e.info(count)) if e.info(base).is_scalar else base
-    count = splat(e, count, e.info(base)) if e.info(count).is_scalar else count
-    return compute(e, opcode, e.info(base), base, count)
+    base = splat(e, base, count._info) if base._info.is_scalar else base
+    count = splat(e, count, base._info) if count._info.is_scalar else count
+    return compute(e, opcode, base._info, base, count)
 
 
 def _power(e: Emitter, base: Any, exponent: Any) -> Value:
@@ -184,26 +186,26 @@ def _power(e: Emitter, base: Any, exponent: Any) -> Value:
     if (
         type(count) is float
         and count.is_integer()
-        and kind_of(e.info(operand(e, base, "**"))) == "float"
+        and kind_of(operand(e, base, "**")._info) == "float"
     ):
         count = int(count)
     if type(count) is int:
         (base,) = alike(e, (base,), "**")
-        shape = e.info(base)
+        shape = base._info
         if not shape.is_matrix and (count >= 0 or shape.scalar.is_float):
             return _repeated_product(e, base, count)
     base, exponent = broadcast(e, alike(e, (base, exponent), "**"), "**")
-    if not e.info(base).scalar.is_float:
+    if not base._info.scalar.is_float:
         raise EditTypeError(
-            f"** raises {e.a(e.info(base))} only to a Python int from 0 up; "
+            f"** raises {e.a(base._info)} only to a Python int from 0 up; "
             "convert it with b.f32(), or write 1 << n for a power of 2"
         )
-    return e.ext(glsl_std_450.Op.Pow, Id(base._type), base, exponent)
+    return e.ext(glsl_std_450.Op.Pow, Id(base._info.id), base, exponent)
 
 
 def _repeated_product(e: Emitter, base: Value, count: int) -> Value:
     if count == 0:
-        return fit(e, e.info(base), 1, "**")
+        return fit(e, base._info, 1, "**")
     result = base
     for bit in f"{abs(count):b}"[1:]:
         result = result * result * base if bit == "1" else result * result
@@ -211,10 +213,10 @@ def _repeated_product(e: Emitter, base: Value, count: int) -> Value:
 
 
 def _product(e: Emitter, symbol: str, left: Value, right: Value) -> Value:
-    first, second = e.info(left), e.info(right)
+    first, second = left._info, right._info
     if symbol == "*" and (first.is_scalar or second.is_scalar):
         matrix, scalar = (right, left) if first.is_scalar else (left, right)
-        return e.op(OP.MatrixTimesScalar, e.info(matrix), matrix, scalar)
+        return e.op(OP.MatrixTimesScalar, matrix._info, matrix, scalar)
     rows = second.element if second.is_matrix else second
     if not (first.is_vector or first.is_matrix) or not rows.is_vector or first.count != rows.count:
         raise EditTypeError(
@@ -235,13 +237,13 @@ def _product(e: Emitter, symbol: str, left: Value, right: Value) -> Value:
 
 
 def _by_column(e: Emitter, symbol: str, left: Value, right: Value) -> Value:
-    first, second = e.info(left), e.info(right)
-    if symbol in _COMPARISONS or not (first.is_scalar or second.is_scalar or first is second):
+    first, second = left._info, right._info
+    if symbol in _COMPARISONS or not (first.is_scalar or second.is_scalar or first.id == second.id):
         raise EditTypeError(
             f"{symbol} cannot join {e.a(first)} and {e.a(second)}; "
             "work on the columns, m[0] and so on"
         )
     matrix = first if first.is_matrix else second
     count = matrix.count or 0
-    columns = (parts(e, v) if e.info(v).is_matrix else [v] * count for v in (left, right))
+    columns = (parts(e, v) if v._info.is_matrix else [v] * count for v in (left, right))
     return composite(e, matrix, [binary(e, symbol, *pair) for pair in zip(*columns, strict=True)])

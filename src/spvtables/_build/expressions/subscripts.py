@@ -28,7 +28,7 @@ def read(e: Emitter, whole: Expression, key: Any) -> Value:
     value = whole if isinstance(whole, memory.BlockMember) else e.value(whole)
     is_unchanged = value._read is not None and value._read.effects == e.effects
     indices, swizzle = _path(e, value, key)
-    if e.info(value).is_pointer or (is_unchanged and not (value._is_used or swizzle)):
+    if value._info.is_pointer or (is_unchanged and not (value._is_used or swizzle)):
         pointer = memory.access(e, memory.pointer_of(e, value, _NAME), indices, _NAME)
         part = memory.read(e, pointer)
     else:
@@ -37,15 +37,24 @@ def read(e: Emitter, whole: Expression, key: Any) -> Value:
             part._read = value._read._replace(effects=-1, path=(*value._read.path, *indices))
     if not swizzle:
         return part
-    type = vector_of(e, e.info(part).scalar, len(swizzle))
+    type = vector_of(e, part._info.scalar, len(swizzle))
     if len(swizzle) == 1:
         return memory.extract(e, part, swizzle)
     return e.op(OP.VectorShuffle, type, part, part, *swizzle)
 
 
+def member(e: Emitter, whole: Expression, name: str) -> Value:
+    type, number = whole._info, memory.COMPONENTS.get(name)
+    # The commonest by far. The general way takes twice as long.
+    is_plain = isinstance(whole, Value) and whole._read is None
+    if is_plain and type.is_vector and number is not None and number < (type.count or 0):
+        return e.op(OP.CompositeExtract, type.element, whole, number)
+    return read(e, whole, key_for(e, whole, name))
+
+
 def write(e: Emitter, whole: Expression, key: Any, part: Any) -> None:
     value = whole if isinstance(whole, memory.BlockMember) else e.value(whole)
-    if not e.info(value).is_pointer:
+    if not value._info.is_pointer:
         _check_is_a_place(value)
     indices, swizzle = _path(e, value, key)
     pointer = memory.access(e, memory.pointer_of(e, value, "an assignment"), indices, _NAME)
@@ -53,7 +62,7 @@ def write(e: Emitter, whole: Expression, key: Any, part: Any) -> None:
         memory.store(e, pointer, part, "the assignment")
         return
     # One at a time, since another invocation may be writing the other components.
-    pieces = _pieces(e, e.info(pointer).element, swizzle, part)
+    pieces = _pieces(e, pointer._info.element, swizzle, part)
     for number, piece in zip(swizzle, pieces, strict=True):
         memory.store(e, memory.access(e, pointer, (number,)), piece)
 
@@ -61,7 +70,7 @@ def write(e: Emitter, whole: Expression, key: Any, part: Any) -> None:
 def with_part(e: Emitter, whole: Value, key: Any, part: Any) -> Value:
     """A copy of a value in which one part is replaced."""
     indices, swizzle = _path(e, whole, key)
-    type = outer = e.info(whole)
+    type = outer = whole._info
     numbers = []
     for index in indices:
         chosen, type = memory.part_of(e, type, index, _NAME)
@@ -83,7 +92,7 @@ def key_for(e: Emitter, whole: Expression, name: str) -> Any:
     """The subscript that means the same as an attribute."""
     type = contents(e, whole)[1]
     is_member = type.is_struct and name in memory.member_names(e, type)
-    if name == "value" and e.info(whole).is_pointer and not is_member:
+    if name == "value" and whole._info.is_pointer and not is_member:
         return ()
     if not (type.is_struct or type.is_vector):
         raise NoSuchMember(f"{whole!r} has no member called {brief(name)}")
@@ -102,7 +111,7 @@ def length(e: Emitter, whole: Expression) -> int:
 
 def contents(e: Emitter, whole: Expression) -> tuple[tuple[int, ...], TypeInfo]:
     """What it holds, after the indices that lead there."""
-    type = e.info(whole)
+    type = whole._info
     return _entered(e, type.element if type.is_pointer else type)
 
 

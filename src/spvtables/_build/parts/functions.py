@@ -280,7 +280,7 @@ def _set_local_size(e: Emitter, function: Id, size: Any) -> None:
         raise EditOperandError(f"give local_size one to three positive sizes, not {brief(size)}")
     sizes += [1] * (3 - len(sizes))
     if values := [each for each in sizes if is_value(each)]:
-        type = e.info(e.value(values[0], "entry_point", "a size"))
+        type = e.value(values[0], "entry_point", "a size")._info
         constants = [fit(e, type, each, "local_size") for each in sizes]
         e.OpExecutionModeId(function, ExecutionMode.LocalSizeId, *constants)
     else:

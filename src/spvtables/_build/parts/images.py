@@ -44,9 +44,9 @@ class Images:
         if sampler is not None:
             type = e.OpTypeSampledImage(joined.type)
             joined = e.OpSampledImage(type, joined, operand(e, sampler, "texture"))
-        if e.info(joined).opcode != OP.TypeSampledImage:
+        if joined._info.opcode != OP.TypeSampledImage:
             raise EditTypeError("texture needs a sampler; give sampler=, or an image combined=True")
-        texel = _texel(e, e.info(joined).element)
+        texel = _texel(e, joined._info.element)
         (where,) = alike(e, (coordinate,), "texture", floats=True)
         if lod is None and current_entry_point(e)[0] in (None, STAGE.Fragment):
             return e.op(OP.ImageSampleImplicitLod, texel, joined, where)
@@ -58,7 +58,7 @@ class Images:
         """The four components of the texel of `image` at an integer `coordinate`, at level 0."""
         e = self._emitter
         plain, (where,) = _image(e, image, "image_load"), alike(e, (coordinate,), "image_load")
-        type = e.info(plain)
+        type = plain._info
         opcode = OP.ImageFetch if type.sampled == _WITH_A_SAMPLER else OP.ImageRead
         return e.op(opcode, _texel(e, type), plain, where)
 
@@ -67,12 +67,12 @@ class Images:
         """Write the four components of `texel` to a storage `image`, at an integer `coordinate`."""
         e = self._emitter
         plain, (where,) = _image(e, image, "image_store"), alike(e, (coordinate,), "image_store")
-        e.OpImageWrite(plain, where, fit(e, _texel(e, e.info(plain)), texel, "image_store"))
+        e.OpImageWrite(plain, where, fit(e, _texel(e, plain._info), texel, "image_store"))
 
 
 def _image(e: Emitter, given: Reference, name: str) -> Value:
     image = operand(e, given, name)
-    if (type := e.info(image)).opcode == OP.TypeSampledImage:
+    if (type := image._info).opcode == OP.TypeSampledImage:
         return e.op(OP.Image, type.element, image)
     if not type.is_image:
         raise EditTypeError(f"{name} takes an image, not {e.a(type)}")

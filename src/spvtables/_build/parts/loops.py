@@ -88,7 +88,7 @@ class Loops:
         reads_memory = False
         if condition is not None:
             test = condition() if callable(condition) else condition
-            if is_value(test) and e.info(e.value(test)).is_pointer:
+            if is_value(test) and e.value(test)._info.is_pointer:
                 test = memory.load(e, e.value(test))
             test = coercion.condition(e, test, "while_")
             reads_memory = any(_may_vary(each._number) for each, _ in e.code[start:])

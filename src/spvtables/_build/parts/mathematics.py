@@ -45,7 +45,7 @@ class Mathematics(BuilderFunctions):
         """The matrix that is the vector `column` times the vector `row`."""
         e = self._emitter
         column, row = alike(e, (column, row), "outer_product", floats=True)
-        type = matrix_of(e, e.info(column), e.info(row).count or 0)
+        type = matrix_of(e, column._info, row._info.count or 0)
         return e.op(OP.OuterProduct, type, column, row)
 
     @whole_call
@@ -53,7 +53,7 @@ class Mathematics(BuilderFunctions):
         """`matrix` with its rows as columns."""
         e = self._emitter
         matrix = operand(e, matrix, "transpose")
-        if not (old := e.info(matrix)).is_matrix:
+        if not (old := matrix._info).is_matrix:
             raise EditTypeError(f"transpose takes a matrix, not {e.a(old)}")
         type = matrix_of(e, vector_of(e, old.scalar, old.count or 0), old.element.count or 0)
         return e.op(OP.Transpose, type, matrix)
@@ -63,7 +63,7 @@ class Mathematics(BuilderFunctions):
         """The bits of `value`, read as another `type`."""
         e = self._emitter
         info, value = e.type(type, "bitcast"), operand(e, value, "bitcast")
-        return value if info.id == value._type else e.op(OP.Bitcast, info, value)
+        return value if info.id == value._info.id else e.op(OP.Bitcast, info, value)
 
     def modf(self, x: Argument, /) -> tuple[Value, Value]:
         """The fraction of `x` and its whole part, as `math.modf` gives them."""
@@ -93,7 +93,7 @@ class Mathematics(BuilderFunctions):
     def _reduced(self, opcode: int, name: str, given: Reference) -> Value:
         e = self._emitter
         flags = operand(e, given, name)
-        if not (type := e.info(flags)).scalar.is_bool:
+        if not (type := flags._info).scalar.is_bool:
             raise EditTypeError(f"{name} takes bools, not {e.a(type)}; compare it first")
         return flags if type.is_scalar else e.op(opcode, type.scalar, flags)
 
@@ -101,7 +101,7 @@ class Mathematics(BuilderFunctions):
     def _pair(self, instruction: int, name: str, given: Argument) -> tuple[Value, Value]:
         e = self._emitter
         (x,) = alike(e, (given,), name, floats=True)
-        second = e.info(x) if name == "modf" else shaped_like(e, named_type(e, "i32"), e.info(x))
+        second = x._info if name == "modf" else shaped_like(e, named_type(e, "i32"), x._info)
         pair = e.ext(instruction, e.OpTypeStruct(x.type, Id(second.id)), x)
         return pair[0], pair[1]
 
@@ -112,4 +112,4 @@ class Mathematics(BuilderFunctions):
         more = [
             fit(e, named_type(e, type), each, "interpolation") for type, each in by_type.items()
         ]
-        return e.ext(instruction, Id(e.info(pointer).element_id), pointer, *more)
+        return e.ext(instruction, Id(pointer._info.element_id), pointer, *more)

@@ -60,8 +60,8 @@ class Memory:
         """
         e = self._emitter
         value = memory.load(e, memory.access(e, memory.pointer_of(e, pointer, "load"), indices))
-        wanted = plain_type(e, e.info(value))
-        return value if wanted.id == value._type else fit(e, wanted, value, "load")
+        wanted = plain_type(e, value._info)
+        return value if wanted.id == value._info.id else fit(e, wanted, value, "load")
 
     @whole_call
     def store(self, pointer: Reference, value: Argument, /) -> None:
@@ -85,7 +85,7 @@ class Memory:
         """
         e = self._emitter
         whole = e.value(composite, "extract", "the composite")
-        if e.info(whole).is_pointer:
+        if whole._info.is_pointer:
             raise EditTypeError("extract takes a value; for a pointer, write load(pointer, index)")
         return memory.extract(e, whole, indices)
 
@@ -99,9 +99,9 @@ class Memory:
         e = self._emitter
         pointer = memory.pointer_of(e, buffer, "array_length")
         chain = pointer._instruction
-        if e.info(pointer).element.is_array and chain._number == OP.AccessChain:
+        if pointer._info.element.is_array and chain._number == OP.AccessChain:
             pointer = memory.access(e, e.value(chain.operands[0]), chain.operands[1:-1])
-        block = e.info(pointer).element
+        block = pointer._info.element
         if not (block.members and block.members[-1].opcode == OP.TypeRuntimeArray):
             raise EditTypeError("array_length takes a buffer whose array has no length; use len()")
         return e.op(OP.ArrayLength, named_type(e, "u32"), pointer, len(block.members) - 1)
@@ -236,12 +236,12 @@ def _atomic_parts(
     name = f"atomic_{action}"
     pointer = memory.pointer_of(e, place, name)
     pointer = memory.access(e, pointer, subscripts.contents(e, pointer)[0])
-    type = e.info(pointer).element
+    type = pointer._info.element
     opcodes = dict(zip(("float", "int", "uint"), _ATOMICS[action], strict=True))
     opcode = opcodes.get(kind_of(type)) if type.is_scalar else None
     if opcode is None:
         raise EditError(f"{name} does not take {e.a(type)}; use an integer")
-    is_local = e.info(pointer).storage_class == STORAGE.Workgroup
+    is_local = pointer._info.storage_class == STORAGE.Workgroup
     orders = [MemorySemantics.None_] * max(len(given), 1)
     scope = Scope.Workgroup if is_local else Scope.Device
     return opcode, type, [pointer, scope, *orders, *(fit(e, type, each, name) for each in given)]
