@@ -106,6 +106,22 @@ def test_only_new_problems_count():
     assert [each.instruction.result for each in caught.value.problems] == [wrong]
 
 
+def test_what_an_earlier_builder_or_edit_did_is_an_old_problem():
+    module = spv.load(EXAMPLE_SHADERS / "scale.spv")
+    (product,), first = module.find(Op.FMul), spv.Builder(module, check=False)
+    with first.after(product):
+        first.OpSNegate(first.f32, first.f32(1))
+    module.remove(module.find(Op.ExecutionMode)[0])
+    module.insert(0, spv.Instruction(Op.Capability, (Capability.Linkage,)))
+    old = [each.rule for each in spv.validate(module).problems]
+    second = spv.Builder(module)
+    with second.after(product):
+        second.value(product.result) + 1
+    assert [each.rule for each in spv.validate(second.finish()).problems] == old != []
+    with pytest.raises(spv.BuildError, match="OpSNegate"):
+        first.finish()
+
+
 def test_an_early_finish_settles_nothing():
     b = spv.Builder()
     with b.function(b.f32, b.f32) as (same, x):

@@ -8,6 +8,7 @@ from spvtables._build.emitting.emitter import Emitter
 from spvtables._build.emitting.undoing import assign, whole_call
 from spvtables._build.expressions.language import ShaderLanguage
 from spvtables._build.finishing.completeness import NewCode
+from spvtables._build.finishing.history import as_it_is_now
 from spvtables._build.finishing.memory_model import share_workgroup_memory
 from spvtables._build.finishing.settling import Settling
 from spvtables._build.finishing.source_lines import write_source_lines
@@ -79,8 +80,7 @@ class Builder(
             change_version(module, Header(version=version).version)
         self._emitter = Emitter(module, check=check, has_version=version is not None)
         self._emitter.language = ShaderLanguage(self, self._emitter)
-        # The module as it was. A copy would take longer, and is seldom needed.
-        self._original = module._items.snapshot(), module._header
+        self._original = as_it_is_now(module)
         # How much of the code, the declarations and the promised ids `finish` has seen.
         self._finished = (0, 0, 0)
 
@@ -93,14 +93,14 @@ class Builder(
             "_promised": {id: e.promised_names.get(id) for id in e.promised},
             "_check": e.check,
             "_has_version": e.notes.has_version,
-            "_original": self._original_module(),
+            "_original": self._original(),
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Older pickles may have only the first two keys."""
         Builder.__init__(self, state["_module"], check=state.get("_check", True))
         e, original = self._emitter, state.get("_original", state["_module"])
-        self._original = original[:], original._header
+        self._original = as_it_is_now(original)
         e.notes.has_version = state.get("_has_version", False)
         e.promised += state["_promised"]
         e.promised_names.update({id: name for id, name in state["_promised"].items() if name})
@@ -152,11 +152,8 @@ class Builder(
             fit_to_stages(e)
             share_workgroup_memory(e)
         else:
-            Settling(e, self._original_module(), declare, validate, target_env, options).run()
+            Settling(e, self._original(), declare, validate, target_env, options).run()
         if source_lines:
             write_source_lines(e.module)
         assign(e.module, self, "_finished", (len(e.code), len(e.declarations), len(e.promised)))
         return e.module
-
-    def _original_module(self) -> Module:
-        return Module(self._original[0], header=self._original[1])
