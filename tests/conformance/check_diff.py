@@ -77,3 +77,17 @@ def test_no_longer_than_the_reference(tmp_path):
         ours += sum(line.sign != " " for hunk in hunks for line in hunk.lines)
     print(f"{len(sources)} pairs: {ours} changed lines, against {theirs}")
     assert 0 < ours <= theirs
+
+
+def test_fingerprints_are_equal_just_where_there_is_no_difference():
+    random, by_opcodes, pairs = Random(2), {}, 0
+    for path, module in modules().items():
+        bare, mark = differing.without_debug(module), spv.fingerprint(module)
+        twin = differing.shuffled(differing.renumbered(bare, random), random)
+        assert spv.fingerprint(twin) == mark, path
+        alike = by_opcodes.setdefault(tuple(sorted(each.opcode for each in bare)), [])
+        for other, other_mark in alike:
+            assert spv.diff(module, other, ignore_debug=True).same == (mark == other_mark), path
+            pairs += mark == other_mark
+        alike.append((module, mark))
+    print(f"{len(modules())} modules, of which {pairs} pairs have one fingerprint")
