@@ -311,3 +311,11 @@ def test_memory_does_not_grow_with_the_dispatch_or_outlast_the_run(monkeypatch):
         tracemalloc.stop()
         gc.enable()
     assert peaks[1] < 1.1 * peaks[0] and left < 1 << 20
+
+
+def test_subgroups_that_run_apart_keep_their_own_temporaries():
+    module = shader(
+        "if (l >= 4) while (atomicOr(y[8], 0) == 0);\nuint own = l; wait(own); y[i] = own;",
+        "void wait(uint n) { atomicAdd(y[8], 1); while (atomicOr(y[8], 0) < 8); }",
+    )
+    assert y_after(module, 9, subgroup_size=4) == list(range(9))

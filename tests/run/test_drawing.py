@@ -64,13 +64,13 @@ def test_wrong_inputs(inputs, message):
 def test_derivatives_reach_the_edge(size, monkeypatch):
     monkeypatch.setattr(survey, "_LANES", 32)
     module = fragment(
-        "color = vec4(dFdxFine(p.x * p.y), dFdyCoarse(p.x * p.y), fwidth(v), p.y);",
+        "color = vec4(dFdxFine(p.x * p.y), dFdyCoarse(p.x * p.y), dFdx(v) - dFdy(v), fwidth(v) + p.y);",
         "layout(location = 0) in float v;",
     )
     y, x = np.indices(size[::-1])
     found = spv.run(module, inputs={"v": 2.0 * x - 3 * y}).outputs["color"]
     slope = np.full(x.shape, 5 * (size != (1, 1)))
-    assert (found == np.stack([y + 0.5, x // 2 * 2 + 0.5, slope, y + 0.5], axis=-1)).all()
+    assert (found == np.stack([y + 0.5, x // 2 * 2 + 0.5, slope, slope + y + 0.5], axis=-1)).all()
 
 
 def test_helpers_and_discarded_pixels_have_no_effects():
