@@ -315,7 +315,7 @@ def test_memory_does_not_grow_with_the_dispatch_or_outlast_the_run(monkeypatch):
 
 def test_subgroups_that_run_apart_keep_their_own_temporaries():
     module = shader(
-        "if (l >= 4) while (atomicOr(y[8], 0) == 0);\nuint own = l; wait(own); y[i] = own;",
+        "if (l >= 4) while (atomicOr(y[8], 0) == 0);\nuint own = subgroupAdd(l); wait(own); y[i] = own;",
         "void wait(uint n) { atomicAdd(y[8], 1); while (atomicOr(y[8], 0) < 8); }",
     )
-    assert y_after(module, 9, subgroup_size=4) == list(range(9))
+    assert y_after(module, 9, subgroup_size=4) == [6] * 4 + [22] * 4 + [8]
