@@ -297,13 +297,12 @@ def test_a_sampled_image_follows_its_uses_into_new_blocks():
         assert all(each.operands[0] in own for each in samples)
 
 
-def test_a_long_phi_is_rewritten_once_however_many_of_its_sources_are_split():
+def test_a_long_phi_follows_each_of_its_sources_that_is_split():
     module = spv.load(DATA / "edits" / "many-cases.spv")
     (phi,), b = module.find(Op.Phi), spv.Builder(module)
     for branch in module.find(Op.Branch):
         for _ in range(2):
             with b.before(branch), b.if_(b.local_index > 0):
                 b.OpNop()
-    assert module.find(Op.Phi)[0] is phi
     (mended,) = b.finish().find(Op.Phi)
     assert len(set(mended.operands[1::2]) - set(phi.operands)) == 200

@@ -87,7 +87,6 @@ class Builder(
     def __getstate__(self) -> dict[str, Any]:
         """A pickle holds the module and the promised ids. Its Builder goes on at the module's end."""
         e = self._emitter
-        e.splits.mend_long_phis()
         return {
             "_module": e.module,
             "_promised": {id: e.promised_names.get(id) for id in e.promised},
@@ -146,7 +145,6 @@ class Builder(
         code.check_ids(e.promised[promised:])
         code.check_blocks()
         e.splits.mend()
-        e.splits.mend_long_phis()
         code.tidy()
         if declare is False and not validate:
             fit_to_stages(e)

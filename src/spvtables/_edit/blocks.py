@@ -67,11 +67,8 @@ def split_block(module: Module, instruction: Instruction) -> Id:
     return split_before(module, instruction).result
 
 
-def split_before(module: Module, first: Instruction, *, retarget: bool = True) -> Instruction:
-    """The new OpLabel. `first` stands in a block, which need not have its terminator yet.
-
-    Without `retarget`, the caller sees to the phis of the blocks that follow.
-    """
+def split_before(module: Module, first: Instruction) -> Instruction:
+    """The new OpLabel. `first` stands in a block, which need not have its terminator yet."""
     old = label_of(module, first)
     assert old is not None
     terminator = terminator_of(module, first)
@@ -90,7 +87,7 @@ def split_before(module: Module, first: Instruction, *, retarget: bool = True) -
         tail = _code_of(module, label)
         move_before(module, branch, [e for e in tail if debug_name(e) == _IN_THE_FIRST_BLOCK])
     if terminator:
-        retarget_phis(module, targets_of(terminator) if retarget else (), old.result, label.result)
+        retarget_phis(module, targets_of(terminator), old.result, label.result)
         if merge and merge._number == OP.LoopMerge:
             restore_header(module, old, merge, branch)
     return label

@@ -17,6 +17,7 @@ from spvtables._build.emitting.undoing import append, assign, put
 from spvtables._build.values import Scope, Value
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
+from spvtables._edit.blocks import split_before
 from spvtables._edit.safety import make
 from spvtables._ir.phis import Dominance, Phis
 
@@ -43,7 +44,7 @@ def open_construct(e: Emitter, kind: type[Kind], name: str) -> Kind:
     if following is None or following._number in BOUNDARIES:
         merge = module.insert_after(last, _label(module))
     else:
-        merge = _split_after(e, last)
+        merge = _split_after(module, last)
     construct = kind(e.note(merge), was_at_end, cursor.scope)
     enter(e, construct)
     return construct
@@ -159,11 +160,10 @@ def _header_phi(e: Emitter, loop: Loop, cell: Cell) -> Id:
     return phi.id
 
 
-def _split_after(e: Emitter, last: Instruction) -> Instruction:
-    module = e.module
+def _split_after(module: Module, last: Instruction) -> Instruction:
     first = module.next(last)
     assert first is not None
-    merge = e.splits.split_before(first)
+    merge = split_before(module, first)
     branch = module.previous(merge)
     assert branch is not None
     if merge_of(module, branch):

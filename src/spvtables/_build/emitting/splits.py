@@ -1,11 +1,10 @@
-"""Mends a function after one of its blocks was split, by a `with` block or by the user's own label."""
+"""Mends a function after the user has split one of its blocks with a label of their own."""
 
 from spvtables._analysis.control.enclosing_block import (
     BOUNDARIES,
     first_unmarked,
     label_of,
     merge_of,
-    phis_of,
     targets_of,
     terminator_of,
 )
@@ -13,8 +12,6 @@ from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
 from spvtables._build.emitting.undoing import append, assign
-from spvtables._core.ids import Id
-from spvtables._edit.anchors import rewrite
 from spvtables._edit.blocks import (
     back_edge_of,
     localise_sampled_images,
@@ -22,9 +19,6 @@ from spvtables._edit.blocks import (
     retarget_phis,
     split_before,
 )
-
-# A phi with more words than this is rewritten once, by `finish`, and not for each of its sources.
-_LONG_PHI = 64
 
 
 class Splits:
@@ -34,31 +28,6 @@ class Splits:
         self._module = module
         # Each new label that old code follows, after the label of the block that it split.
         self._pending: list[tuple[Instruction, Instruction]] = []
-        # A branch whose long phis still name its old block, that block's id, and the new one's.
-        self._moved: list[tuple[Instruction, Id, Id]] = []
-
-    def split_before(self, first: Instruction) -> Instruction:
-        """The new OpLabel."""
-        module = self._module
-        old, branch = label_of(module, first), terminator_of(module, first)
-        must_wait = branch is not None and self._leads_to_a_long_phi(branch)
-        label = split_before(module, first, retarget=not must_wait)
-        if old and branch and must_wait:
-            append(module, self._moved, (branch, old.result, label.result))
-        return label
-
-    def mend_long_phis(self) -> None:
-        module = self._module
-        moves: dict[Id, dict[Id, Id]] = {}
-        for branch, old, new in self._moved:
-            # Its block may have been split again since.
-            label = label_of(module, branch) if module._items.holds(branch) else None
-            for target in targets_of(branch):
-                moves.setdefault(target, {})[old] = label.result if label else new
-        assign(module, self, "_moved", [])
-        for target, sources in moves.items():
-            for phi in phis_of(module, target):
-                rewrite(module, phi, phi.map_ids(lambda id: sources.get(id, id)))  # noqa: B023
 
     def notice(self, label: Instruction) -> None:
         module = self._module
@@ -79,10 +48,6 @@ class Splits:
             self._mend_branch(original, piece)
         for _, label in pending:
             localise_sampled_images(module, label)
-
-    def _leads_to_a_long_phi(self, branch: Instruction) -> bool:
-        phis = (phi for target in targets_of(branch) for phi in phis_of(self._module, target))
-        return any(len(phi.words) > _LONG_PHI for phi in phis)
 
     def _mend_branch(self, original: Instruction, piece: Instruction) -> None:
         module = self._module

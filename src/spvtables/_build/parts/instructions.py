@@ -90,7 +90,6 @@ class Instructions(BuilderMethods):
             EditError: `phi` is none, or it already names that block.
         """
         e = self._emitter
-        e.splits.mend_long_phis()
         id, block = e.id(phi, "extend_phi", "the phi"), e.id(block, "extend_phi", "the block")
         old = e.module.definition(id)
         if old is None or old._number != OP.Phi or old.problem:
