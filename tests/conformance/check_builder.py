@@ -82,5 +82,4 @@ def test_every_vertex_shader_can_be_flipped():
                 position.y = -position.y
         assert reference.is_valid(spv.encode(b.finish()), "--target-env", "vulkan1.3"), path
         flipped += 1
-    print(flipped, "flipped")
     assert flipped
