@@ -8,7 +8,7 @@
 Every name is loaded on first use, so importing the package costs almost nothing.
 """
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Annotated, or jedi takes it for a constant and completes nothing.
 TYPE_CHECKING: bool = False

@@ -8,6 +8,7 @@ import numpy as np
 
 from spvtables._ir.nodes import Node
 from spvtables._run.findings import Finding
+from spvtables._run.lanes.dtypes import Lanes
 from spvtables._run.lanes.selection import Selection
 from spvtables._run.machine import Machine
 
@@ -28,7 +29,7 @@ class Rounds:
         self._trial = trial if m.lanes >= max(_FEWEST_LANES_FOR_A_TRIAL, 2 * m.group_size) else None
         self._next_trial = _FIRST_TRIAL
         self._in_all = self._of_everyone = 0
-        self._of_each = np.zeros(m.lanes, np.uint32 if m.max_steps < 1 << 31 else np.int64)
+        self._of_each: Lanes = np.zeros(m.lanes, np.uint32 if m.max_steps < 1 << 31 else np.int64)
         self._is_given_up = False
         self.has_ended = True
 

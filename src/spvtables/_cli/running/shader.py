@@ -83,7 +83,7 @@ class Shader:
         for text, value in self._options.samplers:
             name, _, option = text.rpartition(".")
             place, resource = self.find(name) if name else (None, None)
-            if resource and resource.type.kind == "sampler":
+            if resource.type if resource else None.kind == "sampler":
                 lists.setdefault(place, [Sampler()] * (resource.count or 1))
                 first_keys.setdefault(place, name if isinstance(key_of(name), str) else place)
             items = lists.get(place)
@@ -105,7 +105,7 @@ class Shader:
 
     def _value(self, text: str, resource: Resource | None) -> Any:
         if resource is None or is_buffer(resource):
-            return self._buffer(text, resource and resource.type)
+            return self._buffer(text, resource.type if resource else None)
         if (image := image_type(resource.type)) is None:
             raise SpirvError(
                 f"a {resource.type} takes no data; a sampler's options go in --sampler"
@@ -189,7 +189,8 @@ def _with_option(item: Sampler, option: str, text: str) -> Sampler:
     parts = [_option_value(each.strip()) for each in text.split(",")]
     if name in ("mips", "srgb", "normalized") and parts not in ([True], [False]):
         raise UsageError(f"--sampler {name} is true or false, and not {brief(text)}")
-    return dataclasses.replace(item, **{name: parts if len(parts) > 1 else parts[0]})
+    value: Any = parts if len(parts) > 1 else parts[0]
+    return dataclasses.replace(item, **{name: value})
 
 
 def _option_value(text: str) -> Any:
