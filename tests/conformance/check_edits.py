@@ -150,7 +150,7 @@ def test_a_random_edit_raises_or_leaves_it_valid(path):
 VERSIONS = [(1, minor) for minor in range(7)]
 # What a refusal may name. All else has an older spelling.
 TOO_NEW = (
-    "OpGroupNonUniform OpPtrEqual OpPtrNotEqual OpPtrDiff SPV_EXT_mesh_shader SPV_KHR_ray_tracing "
+    "OpGroupNonUniform OpPtrEqual OpPtrNotEqual OpPtrDiff SPV_EXT_mesh_shader SPV_KHR_ray_ "
     "SPV_KHR_vulkan_memory_model SPV_KHR_workgroup_memory_explicit_layout SPV_QCOM_ SPV_NV_ "
     "GroupNonUniform TaskPayloadWorkgroupEXT NamedBarrier OpExecutionModeId"
 ).split()

@@ -1,6 +1,6 @@
 """Declares the capabilities, extensions and interface variables that a module needs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 
 from spvtables._analysis.interface.entry_points import entry_points
@@ -60,22 +60,27 @@ def declare_missing(module: Module, *, target_env: str | None = None) -> None:
 def declare_for_an_edit(module: Module, target_env: str | None) -> None:
     """What a valid module needs after an edit. It does not turn a shader into a kernel as well."""
     complete_interfaces(module)
-    with module._transaction():
-        kinds = _kinds_of(module)
-        _meet_needs(module, target_env)
-        if _kinds_of(module) != kinds:
-            raise EditError("a module is either a shader or a kernel")
+    kinds = _kinds_of(module)
+    _meet_needs(module, target_env, CAPABILITY("Shader Kernel") - kinds if kinds else frozenset())
 
 
 def _kinds_of(module: Module) -> set[int]:
     return Features(Snapshot.of(module).find).capabilities & CAPABILITY("Shader Kernel")
 
 
-def _meet_needs(module: Module, target_env: str | None) -> bool:
-    """Says whether there were any."""
+def _meet_needs(module: Module, target_env: str | None, barred: Set[int] = frozenset()) -> bool:
+    """Says whether there were any. It adds no capability that brings one of the `barred`."""
     added = []
     while needs := unmet_needs(module, target_env):
-        declarations = list(_Chooser(module).meet(needs))
+        allowed = [
+            need._replace(
+                capabilities=tuple(
+                    c for c in need.capabilities if barred.isdisjoint(with_implied(c))
+                )
+            )
+            for need in needs
+        ]
+        declarations = list(_Chooser(module).meet(allowed))
         if not declarations:
             raise _version_error(module, needs, target_env)
         added += [add_instruction(module, make(module, *each)) for each in declarations]
@@ -168,15 +173,16 @@ def _extension_cost(name: str) -> int:
 
 
 def _version_error(module: Module, needs: list[Need], target_env: str | None) -> EditError:
-    if not (versions := [need.version for need in needs if need.version]):
-        return EditError("the module uses something that no declaration allows; see validate()")
+    """Its cause is what the validator says of the instruction that has the need."""
+    worst = max(needs, key=lambda need: need.version or (0, 0))
     v = run_checks(module, environment(target_env), Options())
-    unmet = [each for _, each in v.problems + v.warnings if isinstance(each, Unmet)]
-    causes = [each.message for each in unmet if each.need.version == max(versions)]
-    error = EditError(
-        "the module needs SPIR-V {}.{}, but is {}.{}; call set_version()".format(
-            *max(versions), *v.version
-        )
-    )
+    causes = [
+        e.message for _, e in v.problems + v.warnings if isinstance(e, Unmet) and e.need == worst
+    ]
+    if worst.version:
+        message = "the module needs SPIR-V {}.{}, but is {}.{}; call set_version()"
+        error = EditError(message.format(*worst.version, *v.version))
+    else:
+        error = EditError("the module uses something that no declaration allows; see validate()")
     error.__cause__ = EditError(causes[0]) if causes else None
     return error
