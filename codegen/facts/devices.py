@@ -98,15 +98,16 @@ def _rules(table: DeviceTable, facts: Facts) -> dict[str, object]:
         line.key: (ways, line.vuid)
         for line in table.lines
         if (ways := tuple(_way(each) for each in line.ways if name_in(each) not in unknown))
+        or not line.ways
     }
     guarantees: dict[tuple[str, ...], dict[str, Any]] = {}
     for name, conditions in facts["required_features"].items():
         for each in _conditions(conditions):
             guarantees.setdefault(each, {})[name] = True
     for causes, values in table.guarantees.items():
-        for cause in causes.split(","):
+        for each in _conditions(causes.split(",")):
             stated = {name: value for name, value in values.items() if name not in unknown}
-            guarantees.setdefault((cause,), {}).update(stated)
+            guarantees.setdefault(each, {}).update(stated)
     return {
         "rules": rules,
         "says": table.says,

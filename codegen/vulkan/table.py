@@ -23,7 +23,7 @@ _HEADINGS = ("says", "only_with")
 
 @dataclass(frozen=True)
 class Line:
-    """`key` begins with the topic. Any one of `ways` meets the need."""
+    """`key` begins with the topic. Any one of `ways` meets the need. With none, nothing does."""
 
     key: tuple[str, ...]
     ways: list[str]
@@ -48,7 +48,7 @@ class DeviceTable:
         """Each version, extension, feature and property that it mentions."""
         found = {name_in(way) for line in self.lines for way in line.ways}
         for conditions, values in self.guarantees.items():
-            found.update(conditions.split(","), values)
+            found.update(re.split("[,+]", conditions), values)
         return found | set(self.only_with.values())
 
 
@@ -71,5 +71,6 @@ def _lines(name: str, topic: dict[str, Any]) -> Iterator[Line]:
         needed, vuid = given[0], given[1] if len(given) > 1 else None
         if vuid:
             vuid = f"VUID-{vuid}" if vuid.startswith("Vk") else f"VUID-RuntimeSpirv-{vuid}"
+        ways = [] if needed == "never" else [each.strip() for each in needed.split("|")]
         for words in product(*(each.split(",") for each in keys.split())):
-            yield Line((name, *words), [each.strip() for each in needed.split("|")], vuid)
+            yield Line((name, *words), ways, vuid)

@@ -67,7 +67,7 @@ UNJUDGED = """
     accelerationStructure maxMeshOutputComponents maxMeshOutputMemorySize
     maxMeshPayloadAndOutputMemorySize maxGeometryTotalOutputComponents maxTessellationPatchSize
     maxClipDistances maxCullDistances maxCombinedClipAndCullDistances maxTransformFeedbackBuffers
-    maxTessellationControlPerPatchOutputComponents
+    maxTessellationControlPerPatchOutputComponents maxTransformFeedbackStreamDataSize
     VK_KHR_shader_non_semantic_info shaderRelaxedExtendedInstruction
 """.split()
 MISJUDGED = {
@@ -128,6 +128,9 @@ def compiled(case, number, limits):
         return binary
     module = spv.decode(binary)
     edit.strip_debug(module)
+    if "// with no index" in source:
+        # glslang insists on one.
+        return spv.assemble(re.sub(".*InputAttachmentIndex.*", "", spv.disassemble(module)))
     return spv.encode(module)
 
 
@@ -194,7 +197,7 @@ def assert_both_refuse(name, ours, theirs):
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_a_shader_with_what_it_needs_and_without(case, verdicts, whole):
     within, *beyond = map(case.binary, case.numbers)
-    if beyond or case.name == "nothing" or whole.has(case.name):
+    if beyond or case.name == "nothing" or case.is_offered_by(whole):
         ours, theirs = verdicts(within, case.stage, case.version)
         assert ours == []
         assert [each.partition(":")[0] for each in theirs] == MISJUDGED.get(case.title, [])
@@ -213,8 +216,9 @@ def test_the_cases_reach_each_feature_and_limit_of_the_rules(whole):
     features = {name for name in named - reached if whole.has(name) and KINDS[name] == "feature"}
     assert features == set()
     limits = {name for name in named - reached if KINDS[name] in ("min", "max")}
-    # Lavapipe's limits on descriptors are alike and enormous, and it lacks NVIDIA's mesh shaders.
-    assert [name for name in limits if not re.search("Descriptor|PerStage|NV$", name)] == []
+    # Lavapipe's limits on descriptors are alike and enormous. It lacks NVIDIA's mesh shaders, and
+    # long and cooperative vectors.
+    assert [name for name in limits if not re.search("Descriptor|PerStage|NV$|Vector", name)] == []
 
 
 def declaring(declarations, version):

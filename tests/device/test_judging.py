@@ -41,13 +41,13 @@ def compute(head="", modes="", types="", body=""):
 def test_each_case_passes_with_what_it_needs_and_fails_without(case, tmp_path):
     """Conformance holds the same verdicts against the validation layer."""
     within, *beyond = map(case.binary, case.numbers)
-    if beyond or case.name == "nothing" or WHOLE.has(case.name):
+    if beyond or case.name == "nothing" or case.is_offered_by(WHOLE):
         assert messages(within, WHOLE) == []
     if case.name == "nothing":
         assert spv.vulkan_needs(spv.decode(within)).features == []
         return
     lacking = WHOLE
-    if WHOLE.has(case.name):
+    if case.is_offered_by(WHOLE):
         needs = spv.vulkan_needs(spv.decode(within), target_env=f"vulkan{case.version}")
         assert case.name in needs.features
         others = set(needs.features) - {case.name}

@@ -32,6 +32,30 @@ def test_what_vulkaninfo_writes():
     assert device.limits["minTexelOffset"] == -32
 
 
+def test_vulkaninfo_on_macos_writes_two_blocks_for_one_device(tmp_path):
+    own = features(shaderInt16=False)
+    own["properties"] = {"VkPhysicalDeviceProperties": {"deviceName": "Apple M1"}}
+    blocks = {"device": own, "macos-specific": {"extensions": {"VK_KHR_portability_subset": 1}}}
+    profile = {"api-version": "1.4.0", "capabilities": list(blocks)}
+    device = spv.Device.load(write(tmp_path / "a.json", blocks, report=profile))
+    assert device.name == "Apple M1"
+    assert device.has("VK_KHR_portability_subset") and not device.has("shaderInt16")
+
+
+def test_a_mask_beside_its_own_stages_adds_none(tmp_path):
+    stages = ["VK_SHADER_STAGE_FRAGMENT_BIT", "VK_SHADER_STAGE_COMPUTE_BIT"]
+    listed = [*stages, "VK_SHADER_STAGE_ALL_GRAPHICS", "VK_SHADER_STAGE_ALL"]
+    stated = {"VkPhysicalDeviceVulkan11Properties": {"subgroupSupportedStages": listed}}
+    device = spv.Device.load(write_profile(tmp_path / "a.json", "1.2", properties=stated))
+    assert device.limits["subgroupSupportedStages"] == set(stages)
+
+
+@pytest.mark.parametrize("name", ["samplerAnisotropy", "shaderFlaot64"])
+def test_a_feature_that_was_not_read_is_not_said_to_be_missing(name):
+    with pytest.raises(spv.UnknownNameError, match=name):
+        spv.Device.load(LAVAPIPE).has(name)
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_as_windows_saves_it(tmp_path, encoding):
     path = tmp_path / "gpu.json"
@@ -59,6 +83,7 @@ def test_members_that_are_nested_renamed_or_only_alike_in_name(tmp_path):
     )
     device = spv.Device.load(path)
     assert device.features == {"shaderInt64", "meshShaderNV"}
+    assert device.has("VkPhysicalDeviceMeshShaderFeaturesNV::meshShader")
     stages = {each[16:] for each in device.limits["subgroupSupportedStages"]}
     assert {"VERTEX_BIT", "MESH_BIT_EXT"} <= stages and "COMPUTE_BIT" not in stages
 
@@ -72,6 +97,10 @@ def test_members_that_are_nested_renamed_or_only_alike_in_name(tmp_path):
         ("1.4", {}, "maxPushConstantsSize", 256),
         ("1.4", {}, "minTexelGatherOffset", -8),
         ("1.0", features(geometryShader=True), "maxGeometryOutputVertices", 256),
+        ("1.0", {}, "maxDescriptorSetSamplers", 48),
+        ("1.0", features(tessellationShader=True), "maxDescriptorSetSamplers", 80),
+        ("1.0", features(tessellationShader=1, geometryShader=1), "maxDescriptorSetSamplers", 96),
+        ("1.0", limits(maxPushConstantsSize=256.0), "maxPushConstantsSize", 256),
         ("1.2", {"extensions": {"VK_EXT_mesh_shader": 1}}, "maxMeshOutputVertices", 256),
         ("1.4", features(shaderInt16=False), "shaderInt16", None),
         ("1.4", limits(maxPushConstantsSize=64), "maxPushConstantsSize", 64),

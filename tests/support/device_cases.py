@@ -32,6 +32,9 @@ class Case:
     def name(self):
         return self.title.partition("/")[0]
 
+    def is_offered_by(self, device):
+        return (self.name in KINDS or self.name.startswith("VK_")) and device.has(self.name)
+
     def file(self, number=None):
         return f"{self.title.replace('/', '.')}{'' if number is None else f'.{number}'}.spv"
 

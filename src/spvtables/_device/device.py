@@ -9,14 +9,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from spvtables._core.errors import printable
+from spvtables._core.errors import UnknownNameError, brief, printable, suggestion
 from spvtables._core.limits import MAX_QUOTED
 from spvtables._core.pickling import public
 from spvtables._device.judging import Judge
 from spvtables._device.profiles import read_profile
 from spvtables._device.support import VERSIONS, Support, combined, completed, version_of
 from spvtables._device.wording import kind_of
-from spvtables._generated.vulkan import KINDS
+from spvtables._generated.vulkan import KINDS, STRUCTURES
 
 if TYPE_CHECKING:
     from spvtables._reflect.pipeline.results import Pipeline, PipelineProblem
@@ -54,8 +54,9 @@ class Device:
             OSError: The file cannot be read.
         """
         read = read_profile(Path(path), profile)
-        # One block describes a device as it is. Several are lower bounds, of which the best counts.
-        is_exact = len(read.blocks) == 1 and not read.choices
+        # One block describes a device as it is, and so does a report that names its device, which
+        # has two blocks on macOS. Otherwise they are lower bounds, of which the best counts.
+        is_exact = (len(read.blocks) == 1 or bool(read.device_name)) and not read.choices
         support = completed(combined(read.blocks), read.version, is_exact=is_exact)
         choices = tuple(
             tuple(completed(combined([support, each]), read.version) for each in options)
@@ -90,7 +91,16 @@ class Device:
         return {name: self._support[name] for name in known}
 
     def has(self, name: str) -> bool:
-        """Whether it has this extension, or this one of the features that a shader can need."""
+        """Whether it has this extension, or this one of the features that a shader can need.
+
+        Raises:
+            UnknownNameError: It is neither, so the device was not asked about it.
+        """
+        structure, _, member = name.partition("::")
+        name = STRUCTURES.get(structure, {}).get(member, name)
+        if not (name in KINDS or name.startswith("VK_")):
+            hint = suggestion(name, list(KINDS))
+            raise UnknownNameError(f"{brief(name)} is no feature that a shader can need{hint}")
         return self._support.get(name) is True
 
     def __str__(self) -> str:

@@ -26,6 +26,10 @@ _INNER = {
     ("VkPhysicalDeviceProperties2KHR", "properties"): "VkPhysicalDeviceProperties",
     ("VkPhysicalDeviceProperties", "limits"): "VkPhysicalDeviceLimits",
 }
+_MASKS = {
+    "VK_SHADER_STAGE_ALL_GRAPHICS": list(ShaderStage.ALL_GRAPHICS),
+    "VK_SHADER_STAGE_ALL": list(ShaderStage),
+}
 _NOUNS = {dict: "an object", list: "a list", str: "text"}
 
 Json = TypeVar("Json", dict[str, Any], list[Any], str)
@@ -78,7 +82,7 @@ class _File:
             raise self._error(f"it is larger than the limit of {MAX_PROFILE_SIZE:,} bytes")
         advice = "`vulkaninfo --json -o FILE` writes a device's profile"
         try:
-            document = json.loads(content)
+            document = json.loads(content, parse_float=_number)
         except (ValueError, RecursionError) as error:
             cause = f"is not JSON ({error})" if content.strip() else "is empty"
             raise self._error(f"it {cause}; {advice}") from None
@@ -166,7 +170,7 @@ class _File:
         elif kind == "flags":
             flags = value if isinstance(value, list) else [value]
             if all(isinstance(each, str) for each in flags):
-                return frozenset(flag for each in flags for flag in _flags_in(each))
+                return _single_flags(flags)
             expected = "the names of flags"
         elif name in _by_axis():
             if isinstance(value, list) and [*map(type, value)] == [int] * _AXES:
@@ -194,13 +198,20 @@ def _by_axis() -> set[str]:
     return {name for ways, _ in RULES.values() for name, index, _ in ways if index is not None}
 
 
-def _flags_in(flag: str) -> list[str]:
-    stages = {
-        "VK_SHADER_STAGE_ALL_GRAPHICS": list(ShaderStage.ALL_GRAPHICS),
-        "VK_SHADER_STAGE_ALL": list(ShaderStage),
-    }.get(flag)
-    if stages is None:
-        return [FLAG_ALIASES.get(flag, flag)]
-    return [
-        re.sub(r"(_EXT|_KHR)?$", r"_BIT\1", f"VK_SHADER_STAGE_{s.name}", count=1) for s in stages
-    ]
+def _number(text: str) -> float:
+    """To JSON, 128.0 is as whole a number as 128."""
+    return int(value) if (value := float(text)).is_integer() else value
+
+
+def _single_flags(names: list[str]) -> frozenset[str]:
+    """A mask counts only if none of its stages is listed too.
+
+    gpuinfo.org and older releases of vulkaninfo list a mask wherever one of its bits is set.
+    """
+    listed = {FLAG_ALIASES.get(name, name) for name in names} - _MASKS.keys()
+    masks = (set(map(_flag_name, _MASKS[name])) for name in names if name in _MASKS)
+    return frozenset(listed.union(*filter(listed.isdisjoint, masks)))
+
+
+def _flag_name(stage: ShaderStage) -> str:
+    return re.sub(r"(_EXT|_KHR)?$", r"_BIT\1", f"VK_SHADER_STAGE_{stage.name}", count=1)

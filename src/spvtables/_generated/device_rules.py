@@ -64,6 +64,30 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("shaderEarlyAndLateFragmentTests", None, None),),
         "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06767",
     ),
+    ("mode", "StencilRefUnchangedFrontAMD"): (
+        (("shaderEarlyAndLateFragmentTests", None, None),),
+        "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06768",
+    ),
+    ("mode", "StencilRefUnchangedBackAMD"): (
+        (("shaderEarlyAndLateFragmentTests", None, None),),
+        "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06769",
+    ),
+    ("mode", "StencilRefGreaterFrontAMD"): (
+        (("shaderEarlyAndLateFragmentTests", None, None),),
+        "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06770",
+    ),
+    ("mode", "StencilRefGreaterBackAMD"): (
+        (("shaderEarlyAndLateFragmentTests", None, None),),
+        "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06771",
+    ),
+    ("mode", "StencilRefLessFrontAMD"): (
+        (("shaderEarlyAndLateFragmentTests", None, None),),
+        "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06772",
+    ),
+    ("mode", "StencilRefLessBackAMD"): (
+        (("shaderEarlyAndLateFragmentTests", None, None),),
+        "VUID-RuntimeSpirv-shaderEarlyAndLateFragmentTests-06773",
+    ),
     ("companion", "VariablePointers"): (
         (("variablePointersStorageBuffer", None, None),),
         "VUID-VkPhysicalDeviceVariablePointersFeatures-variablePointers-01431",
@@ -151,6 +175,74 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         ),
         "VUID-RuntimeSpirv-apiVersion-07955",
     ),
+    ("texel", "1", "Rg32f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg16f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg16"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg8"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg16Snorm"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg8Snorm"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg32i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg16i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg8i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg32ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg16ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rg8ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "R11fG11fB10f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "R11fG11fB10f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba32f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba16f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba16"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba8"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba16Snorm"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba8Snorm"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgb10A2"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba32f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba16f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba16"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba8"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba16Snorm"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba8Snorm"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgb10A2"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba32f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba16f"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba16"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba8"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba16Snorm"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba8Snorm"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgb10A2"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba32i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba16i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba8i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba32ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba16ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgba8ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "1", "Rgb10a2ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba32i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba16i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba8i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba32ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba16ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgba8ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "2", "Rgb10a2ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba32i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba16i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba8i"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba32ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba16ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgba8ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("texel", "3", "Rgb10a2ui"): ((), "VUID-RuntimeSpirv-OpImageWrite-07112"),
+    ("unindexed_attachment", "an-input-attachment"): (
+        (("dynamicRenderingLocalRead", None, None),),
+        "VUID-RuntimeSpirv-None-09558",
+    ),
+    ("unindexed_attachment", "an-array-of-input-attachments"): (
+        (),
+        "VUID-RuntimeSpirv-OpTypeImage-09644",
+    ),
+    ("unsized_uniform",): (
+        (("shaderUniformBufferUnsizedArray", None, None),),
+        "VUID-RuntimeSpirv-shaderUniformBufferUnsizedArray-11806",
+    ),
     ("narrow", "8", "StorageBuffer"): (
         (("storageBuffer8BitAccess", None, None),),
         "VUID-RuntimeSpirv-storageBuffer8BitAccess-06328",
@@ -175,6 +267,8 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("workgroupMemoryExplicitLayout8BitAccess", None, None),),
         "VUID-RuntimeSpirv-workgroupMemoryExplicitLayout8BitAccess-10756",
     ),
+    ("narrow", "8", "Input"): ((), "VUID-RuntimeSpirv-None-10980"),
+    ("narrow", "8", "Output"): ((), "VUID-RuntimeSpirv-None-10980"),
     ("narrow", "16", "StorageBuffer"): (
         (("storageBuffer16BitAccess", None, None),),
         "VUID-RuntimeSpirv-storageBuffer16BitAccess-11161",
@@ -519,6 +613,24 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_VERTEX_BIT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
+    ("cooperative_matrix", "TessellationControl"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "TessellationEvaluation"): (
+        (
+            (
+                "cooperativeMatrixSupportedStages",
+                None,
+                "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT",
+            ),
+        ),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "Geometry"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_GEOMETRY_BIT"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
     ("cooperative_matrix", "Fragment"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_FRAGMENT_BIT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
@@ -531,9 +643,77 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
+    ("cooperative_matrix", "TaskNV"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
     ("cooperative_matrix", "MeshEXT"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "MeshNV"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "RayGenerationKHR"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_RAYGEN_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "AnyHitKHR"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_ANY_HIT_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "ClosestHitKHR"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "MissKHR"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_MISS_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "IntersectionKHR"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_INTERSECTION_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative_matrix", "CallableKHR"): (
+        (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_CALLABLE_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("matrix_scope", "Workgroup"): (
+        (("cooperativeMatrixWorkgroupScope", None, None),),
+        "VUID-RuntimeSpirv-cooperativeMatrixWorkgroupScope-10164",
+    ),
+    ("vector", "long"): (
+        (("maxVectorComponents", None, None),),
+        "VUID-RuntimeSpirv-longVector-12296",
+    ),
+    ("vector", "cooperative"): (
+        (("maxCooperativeVectorComponents", None, None),),
+        "VUID-RuntimeSpirv-maxCooperativeVectorComponents-10094",
+    ),
+    ("fast_math", "FPFastMathDefault", "float16"): (
+        (("shaderSignedZeroInfNanPreserveFloat16", None, None),),
+        "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat16-09559",
+    ),
+    ("fast_math", "FPFastMathMode", "float16"): (
+        (("shaderSignedZeroInfNanPreserveFloat16", None, None),),
+        "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat16-09560",
+    ),
+    ("fast_math", "FPFastMathDefault", "float32"): (
+        (("shaderSignedZeroInfNanPreserveFloat32", None, None),),
+        "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat32-09561",
+    ),
+    ("fast_math", "FPFastMathMode", "float32"): (
+        (("shaderSignedZeroInfNanPreserveFloat32", None, None),),
+        "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat32-09562",
+    ),
+    ("fast_math", "FPFastMathDefault", "float64"): (
+        (("shaderSignedZeroInfNanPreserveFloat64", None, None),),
+        "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat64-09563",
+    ),
+    ("fast_math", "FPFastMathMode", "float64"): (
+        (("shaderSignedZeroInfNanPreserveFloat64", None, None),),
+        "VUID-RuntimeSpirv-shaderSignedZeroInfNanPreserveFloat64-09564",
     ),
     ("texel_offset", "lookup", "below"): (
         (("minTexelOffset", None, None),),
@@ -733,6 +913,12 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("maxMeshWorkGroupInvocations", None, None),),
         "VUID-RuntimeSpirv-MeshEXT-07298",
     ),
+    ("workgroup_size", "TaskNV", "x"): ((("maxTaskWorkGroupSizeNV", 0, None),), None),
+    ("workgroup_size", "TaskNV", "y"): ((("maxTaskWorkGroupSizeNV", 1, None),), None),
+    ("workgroup_size", "TaskNV", "z"): ((("maxTaskWorkGroupSizeNV", 2, None),), None),
+    ("workgroup_size", "MeshNV", "x"): ((("maxMeshWorkGroupSizeNV", 0, None),), None),
+    ("workgroup_size", "MeshNV", "y"): ((("maxMeshWorkGroupSizeNV", 1, None),), None),
+    ("workgroup_size", "MeshNV", "z"): ((("maxMeshWorkGroupSizeNV", 2, None),), None),
     ("workgroup_size", "TaskNV", "all"): ((("maxTaskWorkGroupInvocationsNV", None, None),), None),
     ("workgroup_size", "MeshNV", "all"): ((("maxMeshWorkGroupInvocationsNV", None, None),), None),
     ("mesh_tasks", "x"): ((("maxMeshWorkGroupCount", 0, None),), "VUID-RuntimeSpirv-TaskEXT-07299"),
@@ -742,6 +928,8 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("maxMeshWorkGroupTotalCount", None, None),),
         "VUID-RuntimeSpirv-TaskEXT-07302",
     ),
+    ("mesh_outputs", "vertices"): ((), "VUID-RuntimeSpirv-MeshEXT-07332"),
+    ("mesh_outputs", "primitives"): ((), "VUID-RuntimeSpirv-MeshEXT-07333"),
     ("memory", "GLCompute", "workgroup"): (
         (("maxComputeSharedMemorySize", None, None),),
         "VUID-RuntimeSpirv-Workgroup-06530",
@@ -851,6 +1039,14 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         "VUID-RuntimeSpirv-Stream-06312",
     ),
     ("transform_feedback", "buffer-count"): ((("maxTransformFeedbackBuffers", None, None),), None),
+    ("transform_feedback", "data-size"): (
+        (("maxTransformFeedbackBufferDataSize", None, None),),
+        "VUID-RuntimeSpirv-Offset-06308",
+    ),
+    ("transform_feedback", "stream-data-size"): (
+        (("maxTransformFeedbackStreamDataSize", None, None),),
+        "VUID-RuntimeSpirv-XfbBuffer-06309",
+    ),
     ("transform_feedback", "stride"): (
         (("maxTransformFeedbackBufferDataStride", None, None),),
         "VUID-RuntimeSpirv-XfbStride-06313",
@@ -906,13 +1102,6 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         ),
         "VUID-VkPipelineLayoutCreateInfo-descriptorType-03571",
     ),
-    ("stage_descriptors", "acceleration-structures", "bindless"): (
-        (
-            ("maxPerStageDescriptorAccelerationStructures", None, None),
-            ("VK_NV_ray_tracing", None, None),
-        ),
-        "VUID-VkPipelineLayoutCreateInfo-descriptorType-03571",
-    ),
     ("stage_descriptors", "resources", "plain"): ((("maxPerStageResources", None, None),), None),
     ("stage_descriptors", "samplers", "bindless"): (
         (
@@ -956,6 +1145,14 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         ),
         None,
     ),
+    ("stage_descriptors", "acceleration-structures", "bindless"): (
+        (
+            ("maxPerStageDescriptorAccelerationStructures", None, None),
+            ("maxPerStageDescriptorUpdateAfterBindAccelerationStructures", None, None),
+            ("VK_NV_ray_tracing", None, None),
+        ),
+        None,
+    ),
     ("stage_descriptors", "resources", "bindless"): (
         (("maxPerStageResources", None, None), ("maxPerStageUpdateAfterBindResources", None, None)),
         None,
@@ -985,10 +1182,6 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         "VUID-VkPipelineLayoutCreateInfo-descriptorType-03035",
     ),
     ("pipeline_descriptors", "acceleration-structures", "plain"): (
-        (("maxDescriptorSetAccelerationStructures", None, None), ("VK_NV_ray_tracing", None, None)),
-        "VUID-VkPipelineLayoutCreateInfo-descriptorType-03573",
-    ),
-    ("pipeline_descriptors", "acceleration-structures", "bindless"): (
         (("maxDescriptorSetAccelerationStructures", None, None), ("VK_NV_ray_tracing", None, None)),
         "VUID-VkPipelineLayoutCreateInfo-descriptorType-03573",
     ),
@@ -1034,6 +1227,14 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         ),
         None,
     ),
+    ("pipeline_descriptors", "acceleration-structures", "bindless"): (
+        (
+            ("maxDescriptorSetAccelerationStructures", None, None),
+            ("maxDescriptorSetUpdateAfterBindAccelerationStructures", None, None),
+            ("VK_NV_ray_tracing", None, None),
+        ),
+        None,
+    ),
 }
 
 SAYS: dict[str, str] = {
@@ -1048,6 +1249,9 @@ SAYS: dict[str, str] = {
     "portability": "{0}",
     "writable": "a storage buffer or image that is not read-only, in the {0} stage,",
     "unknown_format": "a {0} storage image with no format",
+    "texel": "writing only {0} of a texel's components to an image of the format {1}",
+    "unindexed_attachment": "{0} with no InputAttachmentIndex",
+    "unsized_uniform": "a uniform buffer that ends in a runtime array",
     "narrow": "keeping numbers of {0} bits in {1}",
     "variable": "{0} in {1}",
     "atomic": "an atomic {0} of {1} in {2} memory",
@@ -1059,6 +1263,9 @@ SAYS: dict[str, str] = {
     "clock": "reading the clock of the {0}",
     "fma": "OpFmaKHR on {0}",
     "cooperative_matrix": "a cooperative matrix in the {0} stage",
+    "matrix_scope": "a cooperative matrix with the scope {0}",
+    "vector": "a {0} vector of {value} components",
+    "fast_math": "{0} on {1} without all of NSZ, NotInf and NotNaN",
     "texel_offset": "a texel offset of {value} in a {0}",
     "float_mode": "the execution mode {0} for {1} bits",
     "float_independence": "a {0} mode of its own for {1} bits",
@@ -1066,6 +1273,7 @@ SAYS: dict[str, str] = {
     "counting_mode": "{1} {value} in the {0} stage",
     "workgroup_size": "a workgroup size of {value} in {1}",
     "mesh_tasks": "a count of {value} mesh workgroups in {0}",
+    "mesh_outputs": "setting {value} {0}, which is more than the entry point declares,",
     "memory": "{1} memory of {value} bytes",
     "locations": "a count of {value} {1} locations in the {0} stage",
     "components": "a count of {value} {1} components in the {0} stage",
@@ -1156,6 +1364,7 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
         "vulkanMemoryModelDeviceScope": True,
     },
     ("1.4",): {
+        "dynamicRenderingLocalRead": True,
         "fragmentStoresAndAtomics": True,
         "imageCubeArray": True,
         "sampleRateShading": True,
@@ -1243,6 +1452,7 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
     ("VK_EXT_shader_split_barrier",): {"shaderSplitBarrier": True},
     ("VK_EXT_shader_subgroup_partitioned",): {"shaderSubgroupPartitioned": True},
     ("VK_EXT_shader_tile_image",): {"shaderTileImageColorReadAccess": True},
+    ("VK_EXT_shader_uniform_buffer_unsized_array",): {"shaderUniformBufferUnsizedArray": True},
     ("VK_EXT_transform_feedback",): {"transformFeedback": True},
     ("VK_HUAWEI_cluster_culling_shader",): {"clustercullingShader": True},
     ("VK_INTEL_shader_integer_functions2",): {"shaderIntegerFunctions2": True},
@@ -1256,6 +1466,7 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
     ("VK_KHR_buffer_device_address",): {"bufferDeviceAddress": True},
     ("VK_KHR_compute_shader_derivatives",): {"computeDerivativeGroupLinear": True},
     ("VK_KHR_cooperative_matrix",): {"cooperativeMatrix": True},
+    ("VK_KHR_dynamic_rendering_local_read",): {"dynamicRenderingLocalRead": True},
     ("VK_KHR_fragment_shader_barycentric",): {"fragmentShaderBarycentric": True},
     ("VK_KHR_fragment_shading_rate",): {"pipelineFragmentShadingRate": True},
     ("VK_KHR_maintenance4",): {"maintenance4": True},
@@ -1321,8 +1532,11 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
     ("accelerationStructure",): {
         "maxPerStageDescriptorAccelerationStructures": 16,
         "maxDescriptorSetAccelerationStructures": 16,
+        "maxPerStageDescriptorUpdateAfterBindAccelerationStructures": 500000,
+        "maxDescriptorSetUpdateAfterBindAccelerationStructures": 500000,
     },
     ("cooperativeMatrix",): {"cooperativeMatrixSupportedStages": "VK_SHADER_STAGE_COMPUTE_BIT"},
+    ("cooperativeVector",): {"maxCooperativeVectorComponents": 128},
     ("descriptorIndexing",): {
         "maxPerStageDescriptorUpdateAfterBindSamplers": 500000,
         "maxPerStageDescriptorUpdateAfterBindStorageBuffers": 500000,
@@ -1340,7 +1554,20 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
         "maxGeometryOutputComponents": 64,
         "maxGeometryOutputVertices": 256,
         "maxGeometryTotalOutputComponents": 1024,
+        "maxDescriptorSetSamplers": 64,
+        "maxDescriptorSetUniformBuffers": 48,
+        "maxDescriptorSetStorageBuffers": 16,
+        "maxDescriptorSetSampledImages": 64,
+        "maxDescriptorSetStorageImages": 16,
     },
+    ("geometryShader", "tessellationShader"): {
+        "maxDescriptorSetSamplers": 96,
+        "maxDescriptorSetUniformBuffers": 72,
+        "maxDescriptorSetStorageBuffers": 24,
+        "maxDescriptorSetSampledImages": 96,
+        "maxDescriptorSetStorageImages": 24,
+    },
+    ("longVector",): {"maxVectorComponents": 1024},
     ("meshShader",): {
         "maxMeshWorkGroupTotalCount": 4194304,
         "maxMeshWorkGroupCount": [65535, 65535, 65535],
@@ -1357,6 +1584,8 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
     ("meshShaderNV",): {
         "maxTaskWorkGroupInvocationsNV": 32,
         "maxMeshWorkGroupInvocationsNV": 32,
+        "maxTaskWorkGroupSizeNV": [32, 1, 1],
+        "maxMeshWorkGroupSizeNV": [32, 1, 1],
         "maxMeshOutputVerticesNV": 256,
         "maxMeshOutputPrimitivesNV": 256,
     },
@@ -1375,6 +1604,8 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
     ("taskShaderNV",): {
         "maxTaskWorkGroupInvocationsNV": 32,
         "maxMeshWorkGroupInvocationsNV": 32,
+        "maxTaskWorkGroupSizeNV": [32, 1, 1],
+        "maxMeshWorkGroupSizeNV": [32, 1, 1],
         "maxMeshOutputVerticesNV": 256,
         "maxMeshOutputPrimitivesNV": 256,
     },
@@ -1385,10 +1616,17 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
         "maxTessellationControlPerPatchOutputComponents": 120,
         "maxTessellationEvaluationInputComponents": 64,
         "maxTessellationEvaluationOutputComponents": 64,
+        "maxDescriptorSetSamplers": 80,
+        "maxDescriptorSetUniformBuffers": 60,
+        "maxDescriptorSetStorageBuffers": 20,
+        "maxDescriptorSetSampledImages": 80,
+        "maxDescriptorSetStorageImages": 20,
     },
     ("transformFeedback",): {
         "maxTransformFeedbackStreams": 1,
         "maxTransformFeedbackBuffers": 1,
         "maxTransformFeedbackBufferDataStride": 512,
+        "maxTransformFeedbackBufferDataSize": 512,
+        "maxTransformFeedbackStreamDataSize": 512,
     },
 }

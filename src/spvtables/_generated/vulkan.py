@@ -529,12 +529,14 @@ KINDS: dict[str, str] = {
     "cooperativeMatrixReductions": "feature",
     "cooperativeMatrixSupportedStages": "flags",
     "cooperativeMatrixTensorAddressing": "feature",
+    "cooperativeMatrixWorkgroupScope": "feature",
     "cooperativeVector": "feature",
     "cooperativeVectorTraining": "feature",
     "dataGraph": "feature",
     "denormBehaviorIndependence": "flags",
     "descriptorHeap": "feature",
     "descriptorIndexing": "feature",
+    "dynamicRenderingLocalRead": "feature",
     "extendedDynamicState3RasterizationStream": "feature",
     "extendedDynamicState3TessellationDomainOrigin": "feature",
     "fragmentDensityMap": "feature",
@@ -560,6 +562,7 @@ KINDS: dict[str, str] = {
     "maxComputeSharedMemorySize": "max",
     "maxComputeWorkGroupInvocations": "max",
     "maxComputeWorkGroupSize": "max",
+    "maxCooperativeVectorComponents": "max",
     "maxCullDistances": "max",
     "maxDescriptorSetAccelerationStructures": "max",
     "maxDescriptorSetInputAttachments": "max",
@@ -568,6 +571,7 @@ KINDS: dict[str, str] = {
     "maxDescriptorSetStorageBuffers": "max",
     "maxDescriptorSetStorageImages": "max",
     "maxDescriptorSetUniformBuffers": "max",
+    "maxDescriptorSetUpdateAfterBindAccelerationStructures": "max",
     "maxDescriptorSetUpdateAfterBindInputAttachments": "max",
     "maxDescriptorSetUpdateAfterBindSampledImages": "max",
     "maxDescriptorSetUpdateAfterBindSamplers": "max",
@@ -595,6 +599,7 @@ KINDS: dict[str, str] = {
     "maxMeshWorkGroupInvocations": "max",
     "maxMeshWorkGroupInvocationsNV": "max",
     "maxMeshWorkGroupSize": "max",
+    "maxMeshWorkGroupSizeNV": "max",
     "maxMeshWorkGroupTotalCount": "max",
     "maxPerStageDescriptorAccelerationStructures": "max",
     "maxPerStageDescriptorInputAttachments": "max",
@@ -603,6 +608,7 @@ KINDS: dict[str, str] = {
     "maxPerStageDescriptorStorageBuffers": "max",
     "maxPerStageDescriptorStorageImages": "max",
     "maxPerStageDescriptorUniformBuffers": "max",
+    "maxPerStageDescriptorUpdateAfterBindAccelerationStructures": "max",
     "maxPerStageDescriptorUpdateAfterBindInputAttachments": "max",
     "maxPerStageDescriptorUpdateAfterBindSampledImages": "max",
     "maxPerStageDescriptorUpdateAfterBindSamplers": "max",
@@ -619,6 +625,7 @@ KINDS: dict[str, str] = {
     "maxTaskWorkGroupInvocations": "max",
     "maxTaskWorkGroupInvocationsNV": "max",
     "maxTaskWorkGroupSize": "max",
+    "maxTaskWorkGroupSizeNV": "max",
     "maxTessellationControlPerPatchOutputComponents": "max",
     "maxTessellationControlPerVertexInputComponents": "max",
     "maxTessellationControlPerVertexOutputComponents": "max",
@@ -627,9 +634,12 @@ KINDS: dict[str, str] = {
     "maxTessellationPatchSize": "max",
     "maxTexelGatherOffset": "max",
     "maxTexelOffset": "max",
+    "maxTransformFeedbackBufferDataSize": "max",
     "maxTransformFeedbackBufferDataStride": "max",
     "maxTransformFeedbackBuffers": "max",
+    "maxTransformFeedbackStreamDataSize": "max",
     "maxTransformFeedbackStreams": "max",
+    "maxVectorComponents": "max",
     "maxVertexInputAttributes": "max",
     "maxVertexOutputComponents": "max",
     "meshAndTaskShaderDerivatives": "bool",
@@ -773,6 +783,7 @@ KINDS: dict[str, str] = {
     "shaderTileImageStencilReadAccess": "feature",
     "shaderUniformBufferArrayDynamicIndexing": "feature",
     "shaderUniformBufferArrayNonUniformIndexing": "feature",
+    "shaderUniformBufferUnsizedArray": "feature",
     "shaderUniformTexelBufferArrayDynamicIndexing": "feature",
     "shaderUniformTexelBufferArrayNonUniformIndexing": "feature",
     "shaderUntypedPointers": "feature",
@@ -876,6 +887,9 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "cooperativeMatrixTensorAddressing": {
         "VK_NV_cooperative_matrix2": "VkPhysicalDeviceCooperativeMatrix2FeaturesNV"
     },
+    "cooperativeMatrixWorkgroupScope": {
+        "VK_NV_cooperative_matrix2": "VkPhysicalDeviceCooperativeMatrix2FeaturesNV"
+    },
     "cooperativeVector": {
         "VK_NV_cooperative_vector": "VkPhysicalDeviceCooperativeVectorFeaturesNV"
     },
@@ -889,6 +903,10 @@ PROVIDERS: dict[str, dict[str, str]] = {
     },
     "descriptorHeap": {"VK_EXT_descriptor_heap": "VkPhysicalDeviceDescriptorHeapFeaturesEXT"},
     "descriptorIndexing": {"1.2": "VkPhysicalDeviceVulkan12Features"},
+    "dynamicRenderingLocalRead": {
+        "1.4": "VkPhysicalDeviceVulkan14Features",
+        "VK_KHR_dynamic_rendering_local_read": "VkPhysicalDeviceDynamicRenderingLocalReadFeaturesKHR",
+    },
     "extendedDynamicState3RasterizationStream": {
         "VK_EXT_extended_dynamic_state3": "VkPhysicalDeviceExtendedDynamicState3FeaturesEXT"
     },
@@ -942,6 +960,9 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "maxComputeSharedMemorySize": {"1.0": "VkPhysicalDeviceLimits"},
     "maxComputeWorkGroupInvocations": {"1.0": "VkPhysicalDeviceLimits"},
     "maxComputeWorkGroupSize": {"1.0": "VkPhysicalDeviceLimits"},
+    "maxCooperativeVectorComponents": {
+        "VK_NV_cooperative_vector": "VkPhysicalDeviceCooperativeVectorPropertiesNV"
+    },
     "maxCullDistances": {"1.0": "VkPhysicalDeviceLimits"},
     "maxDescriptorSetAccelerationStructures": {
         "VK_KHR_acceleration_structure": "VkPhysicalDeviceAccelerationStructurePropertiesKHR"
@@ -952,6 +973,9 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "maxDescriptorSetStorageBuffers": {"1.0": "VkPhysicalDeviceLimits"},
     "maxDescriptorSetStorageImages": {"1.0": "VkPhysicalDeviceLimits"},
     "maxDescriptorSetUniformBuffers": {"1.0": "VkPhysicalDeviceLimits"},
+    "maxDescriptorSetUpdateAfterBindAccelerationStructures": {
+        "VK_KHR_acceleration_structure": "VkPhysicalDeviceAccelerationStructurePropertiesKHR"
+    },
     "maxDescriptorSetUpdateAfterBindInputAttachments": {
         "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
@@ -1005,6 +1029,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_NV_mesh_shader": "VkPhysicalDeviceMeshShaderPropertiesNV"
     },
     "maxMeshWorkGroupSize": {"VK_EXT_mesh_shader": "VkPhysicalDeviceMeshShaderPropertiesEXT"},
+    "maxMeshWorkGroupSizeNV": {"VK_NV_mesh_shader": "VkPhysicalDeviceMeshShaderPropertiesNV"},
     "maxMeshWorkGroupTotalCount": {"VK_EXT_mesh_shader": "VkPhysicalDeviceMeshShaderPropertiesEXT"},
     "maxPerStageDescriptorAccelerationStructures": {
         "VK_KHR_acceleration_structure": "VkPhysicalDeviceAccelerationStructurePropertiesKHR"
@@ -1015,6 +1040,9 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "maxPerStageDescriptorStorageBuffers": {"1.0": "VkPhysicalDeviceLimits"},
     "maxPerStageDescriptorStorageImages": {"1.0": "VkPhysicalDeviceLimits"},
     "maxPerStageDescriptorUniformBuffers": {"1.0": "VkPhysicalDeviceLimits"},
+    "maxPerStageDescriptorUpdateAfterBindAccelerationStructures": {
+        "VK_KHR_acceleration_structure": "VkPhysicalDeviceAccelerationStructurePropertiesKHR"
+    },
     "maxPerStageDescriptorUpdateAfterBindInputAttachments": {
         "1.2": "VkPhysicalDeviceVulkan12Properties",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingPropertiesEXT",
@@ -1058,6 +1086,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "VK_NV_mesh_shader": "VkPhysicalDeviceMeshShaderPropertiesNV"
     },
     "maxTaskWorkGroupSize": {"VK_EXT_mesh_shader": "VkPhysicalDeviceMeshShaderPropertiesEXT"},
+    "maxTaskWorkGroupSizeNV": {"VK_NV_mesh_shader": "VkPhysicalDeviceMeshShaderPropertiesNV"},
     "maxTessellationControlPerPatchOutputComponents": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTessellationControlPerVertexInputComponents": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTessellationControlPerVertexOutputComponents": {"1.0": "VkPhysicalDeviceLimits"},
@@ -1066,14 +1095,23 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "maxTessellationPatchSize": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTexelGatherOffset": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTexelOffset": {"1.0": "VkPhysicalDeviceLimits"},
+    "maxTransformFeedbackBufferDataSize": {
+        "VK_EXT_transform_feedback": "VkPhysicalDeviceTransformFeedbackPropertiesEXT"
+    },
     "maxTransformFeedbackBufferDataStride": {
         "VK_EXT_transform_feedback": "VkPhysicalDeviceTransformFeedbackPropertiesEXT"
     },
     "maxTransformFeedbackBuffers": {
         "VK_EXT_transform_feedback": "VkPhysicalDeviceTransformFeedbackPropertiesEXT"
     },
+    "maxTransformFeedbackStreamDataSize": {
+        "VK_EXT_transform_feedback": "VkPhysicalDeviceTransformFeedbackPropertiesEXT"
+    },
     "maxTransformFeedbackStreams": {
         "VK_EXT_transform_feedback": "VkPhysicalDeviceTransformFeedbackPropertiesEXT"
+    },
+    "maxVectorComponents": {
+        "VK_EXT_shader_long_vector": "VkPhysicalDeviceShaderLongVectorPropertiesEXT"
     },
     "maxVertexInputAttributes": {"1.0": "VkPhysicalDeviceLimits"},
     "maxVertexOutputComponents": {"1.0": "VkPhysicalDeviceLimits"},
@@ -1465,6 +1503,9 @@ PROVIDERS: dict[str, dict[str, str]] = {
         "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
     },
+    "shaderUniformBufferUnsizedArray": {
+        "VK_EXT_shader_uniform_buffer_unsized_array": "VkPhysicalDeviceShaderUniformBufferUnsizedArrayFeaturesEXT"
+    },
     "shaderUniformTexelBufferArrayDynamicIndexing": {
         "1.2": "VkPhysicalDeviceVulkan12Features",
         "VK_EXT_descriptor_indexing": "VkPhysicalDeviceDescriptorIndexingFeaturesEXT",
@@ -1630,7 +1671,9 @@ STRUCTURES: dict[str, dict[str, str]] = {
     },
     "VkPhysicalDeviceAccelerationStructurePropertiesKHR": {
         "maxDescriptorSetAccelerationStructures": "maxDescriptorSetAccelerationStructures",
+        "maxDescriptorSetUpdateAfterBindAccelerationStructures": "maxDescriptorSetUpdateAfterBindAccelerationStructures",
         "maxPerStageDescriptorAccelerationStructures": "maxPerStageDescriptorAccelerationStructures",
+        "maxPerStageDescriptorUpdateAfterBindAccelerationStructures": "maxPerStageDescriptorUpdateAfterBindAccelerationStructures",
     },
     "VkPhysicalDeviceBufferAddressFeaturesEXT": {"bufferDeviceAddress": "bufferDeviceAddressEXT"},
     "VkPhysicalDeviceBufferDeviceAddressFeatures": {"bufferDeviceAddress": "bufferDeviceAddress"},
@@ -1663,6 +1706,7 @@ STRUCTURES: dict[str, dict[str, str]] = {
         "cooperativeMatrixPerElementOperations": "cooperativeMatrixPerElementOperations",
         "cooperativeMatrixReductions": "cooperativeMatrixReductions",
         "cooperativeMatrixTensorAddressing": "cooperativeMatrixTensorAddressing",
+        "cooperativeMatrixWorkgroupScope": "cooperativeMatrixWorkgroupScope",
     },
     "VkPhysicalDeviceCooperativeMatrixConversionFeaturesQCOM": {
         "cooperativeMatrixConversion": "cooperativeMatrixConversion"
@@ -1678,6 +1722,9 @@ STRUCTURES: dict[str, dict[str, str]] = {
     "VkPhysicalDeviceCooperativeVectorFeaturesNV": {
         "cooperativeVector": "cooperativeVector",
         "cooperativeVectorTraining": "cooperativeVectorTraining",
+    },
+    "VkPhysicalDeviceCooperativeVectorPropertiesNV": {
+        "maxCooperativeVectorComponents": "maxCooperativeVectorComponents"
     },
     "VkPhysicalDeviceDataGraphFeaturesARM": {"dataGraph": "dataGraph"},
     "VkPhysicalDeviceDescriptorHeapFeaturesEXT": {"descriptorHeap": "descriptorHeap"},
@@ -1736,6 +1783,12 @@ STRUCTURES: dict[str, dict[str, str]] = {
         "maxPerStageDescriptorUpdateAfterBindStorageImages": "maxPerStageDescriptorUpdateAfterBindStorageImages",
         "maxPerStageDescriptorUpdateAfterBindUniformBuffers": "maxPerStageDescriptorUpdateAfterBindUniformBuffers",
         "maxPerStageUpdateAfterBindResources": "maxPerStageUpdateAfterBindResources",
+    },
+    "VkPhysicalDeviceDynamicRenderingLocalReadFeatures": {
+        "dynamicRenderingLocalRead": "dynamicRenderingLocalRead"
+    },
+    "VkPhysicalDeviceDynamicRenderingLocalReadFeaturesKHR": {
+        "dynamicRenderingLocalRead": "dynamicRenderingLocalRead"
     },
     "VkPhysicalDeviceExtendedDynamicState3FeaturesEXT": {
         "extendedDynamicState3RasterizationStream": "extendedDynamicState3RasterizationStream",
@@ -1914,7 +1967,9 @@ STRUCTURES: dict[str, dict[str, str]] = {
         "maxMeshOutputPrimitives": "maxMeshOutputPrimitivesNV",
         "maxMeshOutputVertices": "maxMeshOutputVerticesNV",
         "maxMeshWorkGroupInvocations": "maxMeshWorkGroupInvocationsNV",
+        "maxMeshWorkGroupSize": "maxMeshWorkGroupSizeNV",
         "maxTaskWorkGroupInvocations": "maxTaskWorkGroupInvocationsNV",
+        "maxTaskWorkGroupSize": "maxTaskWorkGroupSizeNV",
     },
     "VkPhysicalDeviceMultiviewFeatures": {"multiview": "multiview"},
     "VkPhysicalDeviceMultiviewFeaturesKHR": {"multiview": "multiview"},
@@ -2053,6 +2108,7 @@ STRUCTURES: dict[str, dict[str, str]] = {
         "shaderIntegerFunctions2": "shaderIntegerFunctions2"
     },
     "VkPhysicalDeviceShaderLongVectorFeaturesEXT": {"longVector": "longVector"},
+    "VkPhysicalDeviceShaderLongVectorPropertiesEXT": {"maxVectorComponents": "maxVectorComponents"},
     "VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR": {
         "shaderMaximalReconvergence": "shaderMaximalReconvergence"
     },
@@ -2111,6 +2167,9 @@ STRUCTURES: dict[str, dict[str, str]] = {
         "shaderTileImageDepthReadAccess": "shaderTileImageDepthReadAccess",
         "shaderTileImageStencilReadAccess": "shaderTileImageStencilReadAccess",
     },
+    "VkPhysicalDeviceShaderUniformBufferUnsizedArrayFeaturesEXT": {
+        "shaderUniformBufferUnsizedArray": "shaderUniformBufferUnsizedArray"
+    },
     "VkPhysicalDeviceShaderUntypedPointersFeaturesKHR": {
         "shaderUntypedPointers": "shaderUntypedPointers"
     },
@@ -2131,8 +2190,10 @@ STRUCTURES: dict[str, dict[str, str]] = {
         "transformFeedback": "transformFeedback",
     },
     "VkPhysicalDeviceTransformFeedbackPropertiesEXT": {
+        "maxTransformFeedbackBufferDataSize": "maxTransformFeedbackBufferDataSize",
         "maxTransformFeedbackBufferDataStride": "maxTransformFeedbackBufferDataStride",
         "maxTransformFeedbackBuffers": "maxTransformFeedbackBuffers",
+        "maxTransformFeedbackStreamDataSize": "maxTransformFeedbackStreamDataSize",
         "maxTransformFeedbackStreams": "maxTransformFeedbackStreams",
         "transformFeedbackStreamsLinesTriangles": "transformFeedbackStreamsLinesTriangles",
     },
@@ -2243,6 +2304,7 @@ STRUCTURES: dict[str, dict[str, str]] = {
         "shaderZeroInitializeWorkgroupMemory": "shaderZeroInitializeWorkgroupMemory",
     },
     "VkPhysicalDeviceVulkan14Features": {
+        "dynamicRenderingLocalRead": "dynamicRenderingLocalRead",
         "shaderExpectAssume": "shaderExpectAssume",
         "shaderFloatControls2": "shaderFloatControls2",
         "shaderSubgroupRotate": "shaderSubgroupRotate",
@@ -2335,6 +2397,7 @@ DEPENDS: dict[str, tuple[tuple[str, ...], ...]] = {
     "VK_EXT_shader_subgroup_partitioned": (),
     "VK_EXT_shader_subgroup_vote": (),
     "VK_EXT_shader_tile_image": (("1.3",),),
+    "VK_EXT_shader_uniform_buffer_unsized_array": (),
     "VK_EXT_shader_viewport_index_layer": (),
     "VK_EXT_transform_feedback": (),
     "VK_GOOGLE_decorate_string": (),
@@ -2386,6 +2449,7 @@ DEPENDS: dict[str, tuple[tuple[str, ...], ...]] = {
         ("1.1", "VK_KHR_depth_stencil_resolve"),
         ("1.2",),
     ),
+    "VK_KHR_dynamic_rendering_local_read": (("VK_KHR_dynamic_rendering",), ("1.3",)),
     "VK_KHR_extended_flags": (),
     "VK_KHR_format_feature_flags2": (),
     "VK_KHR_fragment_shader_barycentric": (),
@@ -2502,6 +2566,7 @@ PROMOTED: dict[str, str] = {
     "VK_KHR_depth_stencil_resolve": "1.2",
     "VK_KHR_device_group": "1.1",
     "VK_KHR_dynamic_rendering": "1.3",
+    "VK_KHR_dynamic_rendering_local_read": "1.4",
     "VK_KHR_format_feature_flags2": "1.3",
     "VK_KHR_get_memory_requirements2": "1.1",
     "VK_KHR_maintenance2": "1.1",

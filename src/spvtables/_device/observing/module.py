@@ -12,6 +12,8 @@ from spvtables._binary.words.strings import read_string
 from spvtables._core.errors import printable
 from spvtables._core.limits import MAX_QUOTED
 from spvtables._device.demands import Demand, Demands
+from spvtables._device.observing.fast_math import observe_fast_math
+from spvtables._device.observing.feedback import observe_feedback
 from spvtables._device.observing.modes import observe_modes
 from spvtables._device.observing.observer import Observer, number_name
 from spvtables._device.observing.operations import observe_operations
@@ -72,6 +74,8 @@ def _observe(o: Observer) -> None:
         if (words := o.snapshot.words[index])[2] > 32:
             o.note(("number", number_name(o.snapshot.types[words[1]])), index)
     observe_operations(o)
+    observe_fast_math(o)
+    observe_feedback(o)
     resources, stage_variables = Resources(o), StageVariables(o)
     for entry in o.entries:
         observe_modes(o, entry)

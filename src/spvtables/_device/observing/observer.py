@@ -47,8 +47,13 @@ class Observer:
 
     def stages_reaching(self, index: int) -> list[str]:
         """The stages whose code holds an instruction."""
-        reached = self.v.calls.reached_by.get(self.v.bodies.function_at[index], 0)
-        return [stage for stage, mask in self._masks.items() if mask & reached]
+        return [stage for stage, mask in self._masks.items() if mask & self._reached_by(index)]
+
+    def entries_reaching(self, index: int) -> list[Entry]:
+        return [entry for entry in self.entries if entry.bit & self._reached_by(index)]
+
+    def _reached_by(self, index: int) -> int:
+        return self.v.calls.reached_by.get(self.v.bodies.function_at[index], 0)
 
     @cached_property
     def _masks(self) -> Mapping[str, int]:

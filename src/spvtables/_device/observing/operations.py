@@ -6,9 +6,9 @@ from math import prod
 
 from spvtables._analysis.values.composites import Composite, Value
 from spvtables._binary.operands.anatomy import Anatomy, Words
-from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, SCOPE, STORAGE, KnownBits
+from spvtables._binary.tables.known import CAPABILITY, MODE, OP, SCOPE, STORAGE, KnownBits
 from spvtables._binary.tables.spellings import name_of
-from spvtables._device.observing.observer import Observer, number_name, stage_of
+from spvtables._device.observing.observer import Observer, number_name
 from spvtables._generated.device_rules import RULES
 from spvtables._generated.groups import ATOMICS, GATHERS, SAMPLES
 from spvtables._generated.instructions import INSTRUCTIONS
@@ -31,12 +31,7 @@ _BROADCASTS = OP("GroupNonUniformBroadcast GroupNonUniformQuadBroadcast")
 _WITH_OFFSETS = SAMPLES | GATHERS | OP("ImageFetch ImageSparseFetch")
 _BIT = KnownBits("ImageOperands")
 _OFFSETS = (_BIT.ConstOffset, _BIT.Offset, _BIT.ConstOffsets)
-_FEEDBACK_CAPABILITIES = CAPABILITY("TransformFeedback GeometryStreams")
-_FEEDBACK = {
-    DECORATION.Stream: ("stream-count", 1),
-    DECORATION.XfbBuffer: ("buffer-count", 1),
-    DECORATION.XfbStride: ("stride", 0),
-}
+_MESH_OUTPUTS = {"vertices": MODE.OutputVertices, "primitives": MODE.OutputPrimitivesEXT}
 
 
 def observe_operations(o: Observer) -> None:
@@ -48,8 +43,6 @@ def observe_operations(o: Observer) -> None:
         for anatomy, indices in snapshot.alike.items():
             if anatomy.opcode in _WITH_OFFSETS and anatomy.enumerants:
                 _texel_offsets(o, anatomy, indices)
-    if o.v.has(*_FEEDBACK_CAPABILITIES):
-        _transform_feedback(o)
 
 
 @cache
@@ -64,7 +57,11 @@ def _searches() -> dict[int, Search]:
         OP.ReadClockKHR: _clock,
         OP.FmaKHR: _fma,
         OP.TypeCooperativeMatrixKHR: _cooperative_matrix,
+        OP.TypeVector: _vector,
+        OP.TypeVectorIdEXT: _vector,
+        OP.ImageWrite: _image_write,
         OP.EmitMeshTasksEXT: _mesh_tasks,
+        OP.SetMeshOutputsEXT: _mesh_outputs,
     }
 
 
@@ -111,9 +108,33 @@ def _fma(o: Observer, index: int, words: Words) -> None:
 
 
 def _cooperative_matrix(o: Observer, index: int, words: Words) -> None:
+    o.note(("matrix_scope", name_of("Scope", o.constants.integer(words[3]) or 0)), index)
     for user in o.snapshot.users(words[1]):
         for stage in o.stages_reaching(user):
             o.note(("cooperative_matrix", stage), user)
+
+
+def _vector(o: Observer, index: int, words: Words) -> None:
+    by_id = words[0] & 0xFFFF == OP.TypeVectorIdEXT
+    count = (o.constants.integer(words[3]) or 0) if by_id else words[3]
+    if o.v.has(CAPABILITY.LongVectorEXT):
+        if count > 4:
+            o.note(("vector", "long"), index, count)
+    elif by_id:
+        o.note(("vector", "cooperative"), index, count)
+
+
+def _image_write(o: Observer, index: int, words: Words) -> None:
+    format = name_of("ImageFormat", o.v.type_of(words[1]).format)
+    o.note(("texel", str(o.v.type_of(words[3]).count), format), index)
+
+
+def _mesh_outputs(o: Observer, index: int, words: Words) -> None:
+    for entry in o.entries_reaching(index):
+        for (name, mode), id in zip(_MESH_OUTPUTS.items(), words[1:], strict=True):
+            count = o.constants.integer(id) or 0
+            if any(count > stated[3] for stated in entry.modes.get(mode, ())):
+                o.note(("mesh_outputs", name), index, count)
 
 
 def _mesh_tasks(o: Observer, index: int, words: Words) -> None:
@@ -146,21 +167,3 @@ def _signed_parts(value: Value) -> list[int]:
         if isinstance(part, Composite):
             parts += map(part.part, range(min(part.type.count or 0, 4)))
     return [(each + 2**31) % 2**32 - 2**31 for each in parts if isinstance(each, int)]
-
-
-def _transform_feedback(o: Observer) -> None:
-    snapshot = o.snapshot
-    for index in snapshot.indices(OP.Decorate, OP.MemberDecorate):
-        words = snapshot.words[index]
-        decoration, *values = words[2 + (words[0] & 0xFFFF == OP.MemberDecorate) :]
-        if decoration in _FEEDBACK:
-            measure, extra = _FEEDBACK[decoration]
-            o.note(("transform_feedback", measure), index, values[0] + extra)
-    streams = set()
-    for index in snapshot.indices(OP.EmitStreamVertex, OP.EndStreamPrimitive):
-        stream = o.constants.integer(snapshot.words[index][1]) or 0
-        o.note(("transform_feedback", "stream-count"), index, stream + 1)
-        streams.add(stream)
-        for entry in o.entries if len(streams) > 1 else ():
-            for mode in entry.modes if stage_of(entry) == "Geometry" else ():
-                o.note(("streams", name_of("ExecutionMode", mode)), index)

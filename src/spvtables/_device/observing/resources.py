@@ -146,7 +146,14 @@ class Resources:
         )
         slot = (annotations.value(id, DECORATION.DescriptorSet) or 0, binding)
         self._descriptors[id] = _Descriptor(index, slot, kind, total, is_writable)
-        if kind in _STORAGE_IMAGES and type.format == _NO_FORMAT:
+        if kind == _D.INPUT_ATTACHMENT and not annotations.has(id, DECORATION.InputAttachmentIndex):
+            is_array = data_type(o.v, id).opcode == OP.TypeArray
+            what = "an-array-of-input-attachments" if is_array else "an-input-attachment"
+            o.note(("unindexed_attachment", what), index)
+        elif kind == _D.UNIFORM_BUFFER:
+            if any(each.opcode == OP.TypeRuntimeArray for each in type.members):
+                o.note(("unsized_uniform",), index)
+        elif kind in _STORAGE_IMAGES and type.format == _NO_FORMAT:
             if is_writable:
                 o.note(("unknown_format", "writable"), index)
             if not annotations.has(id, DECORATION.NonReadable):

@@ -38,9 +38,9 @@ def _transform_feedback(v: Validation) -> None:
     layout, seen_types = BlockLayout(v.annotations, SCALAR), set[int]()
     for entry in entries:
         buffers: dict[int, list[_Captured]] = {}
-        for output in _captured(v, entry, seen_types):
-            buffer = _stated(v, output, DECORATION.XfbBuffer)
-            if buffer is None or _stated(v, output, DECORATION.XfbStride) is None:
+        for output in captured(v, entry, seen_types):
+            buffer = stated(v, output, DECORATION.XfbBuffer)
+            if buffer is None or stated(v, output, DECORATION.XfbStride) is None:
                 _warn(
                     v, output, "has an Offset, so it needs XfbBuffer and XfbStride", "Offset-04716"
                 )
@@ -54,7 +54,7 @@ def _transform_feedback(v: Validation) -> None:
                 _check_neighbours(v, layout, first, second)
 
 
-def _captured(v: Validation, entry: Entry, seen_types: set[int]) -> Iterator[_Captured]:
+def captured(v: Validation, entry: Entry, seen_types: set[int]) -> Iterator[_Captured]:
     """A block is looked into once, however many variables have it."""
     for variable, storage in listed(v, entry).items():
         if storage != STORAGE.Output:
@@ -69,7 +69,7 @@ def _captured(v: Validation, entry: Entry, seen_types: set[int]) -> Iterator[_Ca
                     yield _Captured(offset, variable, member, part)
 
 
-def _stated(v: Validation, output: _Captured, decoration: int) -> int | None:
+def stated(v: Validation, output: _Captured, decoration: int) -> int | None:
     """A member inherits what its variable states."""
     block = data_type(v, output.variable).id
     own = None if output.member is None else v.annotations.value(block, decoration, output.member)
@@ -80,7 +80,7 @@ def _check_neighbours(
     v: Validation, layout: BlockLayout, first: _Captured, second: _Captured
 ) -> None:
     other = target_name(v, first.variable, first.member)
-    stride, other_stride = (_stated(v, each, DECORATION.XfbStride) for each in (second, first))
+    stride, other_stride = (stated(v, each, DECORATION.XfbStride) for each in (second, first))
     if stride != other_stride:
         fault = f"has an XfbStride of {stride}, but {other} in the same buffer has {other_stride}"
         _warn(v, second, fault, "XfbBuffer-04693")
