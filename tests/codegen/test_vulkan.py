@@ -94,6 +94,7 @@ def test_the_pin_matches_the_grammar_and_has_every_name_of_the_table():
 
 def test_the_table_s_words_for_spirv_are_in_the_grammar():
     kinds = ("ExecutionModel", "ExecutionMode", "StorageClass", "Capability", "Scope", "BuiltIn")
+    kinds += ("Decoration", "ImageFormat")
     known = {name for kind in kinds for name in current_numbers(kind)}
     known |= {name[2:] for name in current_numbers("Op")} | set(
         read_facts(GRAMMAR)[1]["spirv_extensions"]
