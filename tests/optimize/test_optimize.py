@@ -4,6 +4,7 @@ import pytest
 
 import spvtables as spv
 from spvtables import Op, edit
+from spvtables._ir.lower import lower
 from tests.support import DATA, ROOT, module_of, run_python
 from tests.support.large_programs import PROGRAMS
 
@@ -143,3 +144,12 @@ def test_ids_are_counted_anew_when_they_run_out():
     module.header = module.header.replace(bound=0x3FFFFF)
     edit.optimize(module)
     spv.validate(module).check()
+
+
+def test_images_and_samplers_are_loaded_in_the_blocks_that_use_them():
+    (function,) = lower(variant("handles.spv")).functions
+    kinds = Op.TypeImage, Op.TypeSampler, Op.TypeSampledImage
+    handles = [node for node in function.instructions if node.type.opcode in kinds]
+    assert len({node.block for node in handles}) > 1
+    for node in handles:
+        assert {user.block for user in node.users} == {node.block}

@@ -56,8 +56,8 @@ def _skip_empty_arm(arm: Block) -> bool:
     target, header = arm.terminator.operands[0], arm.only_predecessor
     if not header or header.merge_targets != (target,) or header.terminator.opcode == OP.Switch:
         return False
-    # A phi could not tell two ways from one block apart.
-    if target in header.successors and target.phis:
+    # A branch's two ways must differ, for phis and, since SPIR-V 1.6, in any case.
+    if target in header.successors:
         return False
     bypass(arm)
     return True

@@ -8,10 +8,8 @@ from spvtables._ir.functions import Function
 from spvtables._ir.nodes import Node
 from spvtables._optimize.context import Context
 from spvtables._optimize.effects import is_pure
+from spvtables._optimize.handles import is_handle
 from spvtables._optimize.pointers import is_never_written, is_plain_access, root_of
-
-# A sampled image must be made in the block that uses it.
-_OF_ONE_BLOCK = OP("Phi SampledImage")
 
 
 def share_common_subexpressions(function: Function, context: Context) -> bool:
@@ -45,4 +43,5 @@ def _key_of(node: Node) -> Hashable:
     if traits_of(node.name).commutative and not node.type.scalar.is_float:
         operands = frozenset(node.operands[:2]), *node.operands[2:]
     notes = node.decorations and frozenset(note.meaning for note in node.decorations)
-    return node.name, node.type, operands, notes, node.opcode in _OF_ONE_BLOCK and node.block
+    is_of_one_block = node.opcode == OP.Phi or is_handle(node)
+    return node.name, node.type, operands, notes, is_of_one_block and node.block

@@ -8,6 +8,7 @@ from spvtables._ir.nodes import Node
 from spvtables._optimize.context import Context
 from spvtables._optimize.effects import is_undecorated
 from spvtables._optimize.folding import is_fixed
+from spvtables._optimize.handles import is_handle
 
 Rule = Callable[[Node, Context], Node | None]
 
@@ -96,8 +97,10 @@ def _bitcast(node: Node, context: Context) -> Node | None:
 
 def _copy(node: Node, context: Context) -> Node | None:
     value: Node = node.operands[0]
-    # A copy of a sampled image may be what carries it into another block.
-    return value if value.type is node.type and value.opcode != OP.SampledImage else None
+    # A copy of an image may be what carries it into another block.
+    if is_handle(node) and any(user.block is not value.block for user in node.users):
+        return None
+    return value if value.type is node.type else None
 
 
 def _select(node: Node, context: Context) -> Node | None:

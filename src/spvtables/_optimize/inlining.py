@@ -13,6 +13,7 @@ from spvtables._optimize import debug
 from spvtables._optimize.calls import calls_of, is_only_called, size_of
 from spvtables._optimize.context import Context, has_own_float_controls, is_marked_unsteady
 from spvtables._optimize.effects import substitute
+from spvtables._optimize.handles import remake_handles
 
 _RETURNS = OP("Return ReturnValue")
 _DONT_INLINE = KnownBits("FunctionControl").DontInline
@@ -65,7 +66,7 @@ class Inliner:
             while after := following[blocks[-1]]:
                 blocks.append(after)
             function.blocks = blocks
-            _remake_sampled_images(function)
+            remake_handles(function)
         return changed
 
     def _site(self, call: Node, outer: _Site) -> _Site:
@@ -224,13 +225,3 @@ def _asks_for_more(parameter: Node) -> bool:
     """Whether the parameter is more than another name for its argument."""
     attributes = [n for n in parameter.decorations if n.kind == DECORATION.FuncParamAttr]
     return is_marked_unsteady(parameter) or any(n.operands == [_BY_VALUE] for n in attributes)
-
-
-def _remake_sampled_images(function: Function) -> None:
-    """A sampled image must be made in the block that uses it, and that block may have been split."""
-    for node in function.instructions:
-        if node.opcode == OP.SampledImage:
-            for user in [user for user in node.users if user.block is not node.block]:
-                copy = user.insert_before(node.blank_copy())
-                copy.set_operands(node.operands)
-                user.replace_operand(node, copy)
