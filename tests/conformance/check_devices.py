@@ -260,16 +260,21 @@ def test_a_declaration_with_what_it_needs_and_without(declaration, verdicts, who
 
 
 def test_real_shaders_with_what_they_need(verdicts):
-    compared = 0
+    compared, differing = 0, []
     for path in reference.inputs("*.spv"):
         code = path.read_bytes()
         if spv.validate(code, target_env="vulkan1.3", scalar_block_layout=True):
             ours, theirs = verdicts(code, None, "1.1")
             # The layer looks at a workgroup only when it is given a pipeline.
             ours = [each for each in ours if "workgroup" not in each]
-            assert bool(theirs) == bool(ours), (path, ours, theirs)
+            if " BufferBlock" in spv.disassemble(spv.decode(code)):
+                # As in MISJUDGED, for both widths.
+                misjudged = "VUID-RuntimeSpirv-uniformAndStorageBuffer"
+                theirs = [each for each in theirs if not each.startswith(misjudged)]
+            if bool(theirs) != bool(ours):
+                differing.append((path, ours, theirs))
             compared += 1
-    assert compared
+    assert compared and not differing, "\n".join(map(str, differing))
 
 
 @pytest.mark.parametrize("path", reference.inputs("VP_*.json", own=False), ids=lambda p: p.name)
