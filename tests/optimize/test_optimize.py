@@ -153,3 +153,9 @@ def test_images_and_samplers_are_loaded_in_the_blocks_that_use_them():
     assert len({node.block for node in handles}) > 1
     for node in handles:
         assert {user.block for user in node.users} == {node.block}
+
+
+def test_functions_that_return_from_loops_and_switches_give_up_their_variables():
+    module = variant("returns.spv")
+    assert not module.find(Op.FunctionCall)
+    assert len(module.find(Op.Store)) == 1

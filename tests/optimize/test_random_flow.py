@@ -19,7 +19,8 @@ def outcome(module):
         return None
 
 
-@pytest.mark.parametrize("seed", range(40))
+# In the last two, a merge block that returns is itself the end of a loop or switch that returns.
+@pytest.mark.parametrize("seed", [*range(40), 2190, 2619])
 def test_the_outcome_is_the_same(seed):
     module = random_flow(random.Random(seed))
     before = outcome(module)

@@ -14,8 +14,9 @@ from spvtables._optimize.calls import calls_of, is_only_called, size_of
 from spvtables._optimize.context import Context, has_own_float_controls, is_marked_unsteady
 from spvtables._optimize.effects import substitute
 from spvtables._optimize.handles import remake_handles
+from spvtables._optimize.pointers import OWN_STORAGE
+from spvtables._optimize.returns import RETURNS, move_returns_out
 
-_RETURNS = OP("Return ReturnValue")
 _DONT_INLINE = KnownBits("FunctionControl").DontInline
 _BY_VALUE = Known("FunctionParameterAttribute").ByVal
 # How many instructions the further copies of one function may add.
@@ -113,9 +114,12 @@ class Inliner:
             return None
         if has_own_float_controls(function):
             return None
+        is_data = function.type.is_void or self._context.can_compute_with(function.type)
+        if is_data and function.control.merges and self._pays_for_longer_returns(function):
+            move_returns_out(function, self._context)
         control = function.control
         ends = [block for block, targets in control.successors.items() if not targets]
-        returns = [block for block in ends if block.terminator.opcode in _RETURNS]
+        returns = [block for block in ends if block.terminator.opcode in RETURNS]
         is_wrapped, depth = not returns, 0
         if control.merges:
             innermost = control.constructs.innermost
@@ -127,10 +131,18 @@ class Inliner:
             depth = max(construct.depth for construct in innermost.values())
         elif len(returns) > 1:
             is_wrapped = True
-        is_data = function.type.is_void or self._context.can_compute_with(function.type)
         if is_wrapped and not is_data:
             return None
         return _Callee(is_wrapped, len(returns) < len(ends), depth + is_wrapped)
+
+    def _pays_for_longer_returns(self, function: Function) -> bool:
+        """Whether it has one call and, even when tidied, keeps that caller's variables in memory."""
+        if self._only_single or len(calls_of(function)) != 1 or not is_only_called(function):
+            return False
+        used = [each for node in function.instructions for each in node.inputs if not each.block]
+        return any(e.type.storage_class in OWN_STORAGE for e in used) and self._is_worth_it(
+            function
+        )
 
     def _inline(
         self, call: Node, callee: _Callee, site: _Site, following: dict[Block, Block | None]
@@ -207,7 +219,7 @@ class Inliner:
             jump.become(OP.Switch, [program.scalar(program.type(OP.TypeInt, 32, 0), 0), blocks[0]])
         results: list[tuple[Node, Block]] = []
         for block in blocks:
-            if block.terminator.opcode in _RETURNS:
+            if block.terminator.opcode in RETURNS:
                 results += [(value, block) for value in block.terminator.operands]
                 branch(block, tail)
         if call.type.is_void:

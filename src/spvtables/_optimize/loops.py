@@ -59,13 +59,13 @@ def _step(value: Node) -> int:
 
 
 def _has_room(test: Node, step: int) -> bool:
-    """Whether the counter can pass a constant limit without wrapping round, as `i >= 0u` cannot."""
+    """Whether the counter can pass its limit without wrapping round, as `i >= 0u` cannot."""
     limit = test.operands[1]
     bits = fixed_integer(limit)
     size = 1 << limit.type.width
     lowest = -size // 2 if test.name.startswith("S") else 0
-    if bits is None:
-        return abs(step) == 1
     is_strict = not test.name.endswith("Equal") and (step > 0) == (_DIRECTIONS[test.opcode] > 0)
+    if bits is None:
+        return abs(step) == 1 and is_strict
     farthest = (bits - lowest) % size + step - (is_strict and step // abs(step))
     return bool(0 <= farthest < size)

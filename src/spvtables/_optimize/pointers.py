@@ -10,7 +10,7 @@ Path = tuple[int, ...]
 
 _ACCESS = KnownBits("MemoryAccess")
 _HINTS = _ACCESS.Aligned | _ACCESS.Nontemporal
-_OWN = STORAGE("Function Private")
+OWN_STORAGE = STORAGE("Function Private")
 _NEVER_WRITTEN = STORAGE("UniformConstant PushConstant Input")
 
 
@@ -40,7 +40,7 @@ def is_own(root: Node, context: Context) -> bool:
     if not isinstance(root, Variable) or root.opcode != OP.Variable:
         return False
     storage = root.storage_class
-    return storage in _OWN or (storage == STORAGE.Output and context.has_own_outputs)
+    return storage in OWN_STORAGE or (storage == STORAGE.Output and context.has_own_outputs)
 
 
 def is_never_written(root: Node, context: Context) -> bool:
