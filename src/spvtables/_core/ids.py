@@ -76,6 +76,8 @@ def _marking(name: str) -> Callable[..., Any]:
         is_float = isinstance(number, float) or (others and isinstance(others[0], float))
         method = getattr(float(number) if is_float else int(number), name, None)
         result = method(*others) if method else NotImplemented
+        if isinstance(result, tuple):
+            return tuple(_MARKED[type(each)](each) for each in result)
         marked = _MARKED.get(type(result))
         return marked(result) if marked else result
 
@@ -83,7 +85,7 @@ def _marking(name: str) -> Callable[..., Any]:
 
 
 _MARKED: dict[type, type] = {int: _IntFromId, float: _FloatFromId}
-_BINARY = "add sub mul truediv floordiv mod pow lshift rshift and or xor".split()
+_BINARY = "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor".split()
 for _name in (*_BINARY, *(f"r{each}" for each in _BINARY), "neg", "pos", "abs", "invert"):
     for _class in (Id, _IntFromId, _FloatFromId):
         setattr(_class, f"__{_name}__", _marking(f"__{_name}__"))

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from types import FrameType
 
 from spvtables._analysis.source.python_origins import Origin, file_and_line
 
@@ -10,10 +11,15 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
 _NOT_THE_USERS = (_PACKAGE, contextlib.__file__)
 
 
-def caller() -> Origin:
+def users_frame() -> FrameType:
     frame = sys._getframe(1)
     while frame.f_back and frame.f_code.co_filename.startswith(_NOT_THE_USERS):
         frame = frame.f_back
+    return frame
+
+
+def caller() -> Origin:
+    frame = users_frame()
     return frame.f_code, frame.f_lasti
 
 

@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from spvtables._analysis.source.python_origins import Origin, file_and_line
 from spvtables._build.emitting import flow
 from spvtables._build.emitting.emitter import Emitter
+from spvtables._build.emitting.origins import caller
 from spvtables._build.expressions import subscripts
 from spvtables._build.expressions.coercion import fit
+from spvtables._build.refusals import EditTypeError
 from spvtables._build.values import Argument, Expression, Key, Value
 from spvtables._core.pickling import public
 
@@ -18,11 +21,12 @@ class Carried(Expression):
     `value` or to a part. The Builder writes the phis that this takes.
     """
 
-    __slots__ = ("_cell", "_emitter")
+    __slots__ = ("_assigned_at", "_cell", "_emitter")
 
     def __init__(self, emitter: Emitter, initial: Value) -> None:
         self._emitter, self._language, self._info = emitter, emitter.language, initial._info
         self._cell = flow.new_cell(emitter, initial)
+        self._assigned_at: Origin | None = None
 
     @property
     def value(self) -> Value:
@@ -34,9 +38,21 @@ class Carried(Expression):
 
     @value.setter
     def value(self, new: Argument) -> None:
-        e = self._emitter
+        e, here = self._emitter, caller()
+        if isinstance(new, Carried):
+            new._check_is_no_swap(here)
         with e.module._transaction():
             flow.write_cell(e, self._cell, fit(e, self._info, new, "a carried value"))
+        self._assigned_at = here if e.origin is None else None
+
+    def _check_is_no_swap(self, here: Origin) -> None:
+        """In `a.value, c.value = c, a`, the second assignment would read the new `a`."""
+        at = self._assigned_at
+        if at and at[1] < here[1] and file_and_line(at) == file_and_line(here):
+            raise EditTypeError(
+                f"this line has already changed {self!r}; to assign what it was before, write "
+                ".value on the right too, as in a.value, c.value = c.value, a.value"
+            )
 
     def _now(self) -> Value:
         with self._emitter.module._transaction():

@@ -15,6 +15,7 @@ from spvtables._build.expressions import coercion, memory
 from spvtables._build.expressions.carried import Carried
 from spvtables._build.expressions.constants import is_value
 from spvtables._build.expressions.counting import Counting
+from spvtables._build.expressions.slips import Names, check_is_tested_anew
 from spvtables._build.values import Integer, Reference, Value
 from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
@@ -58,7 +59,9 @@ class Loops:
         loop = _start_loop(e, "for_range", control)
         test = counting.is_before_stop(counter.value) if goes_on is None else goes_on.value
         _leave_unless(e, loop, test)
+        names = Names(e)
         yield counter.value
+        names.check(loop)
         _start_next_round(e, loop)
         if goes_on is not None:
             goes_on.value = counting.has_more(counter.value)
@@ -83,6 +86,7 @@ class Loops:
             EditError: The condition is not a bool of the shader, or nothing changes it.
         """
         e = self._emitter
+        check_is_tested_anew(e, condition)
         loop = _start_loop(e, "while_", control)
         start = len(e.code)
         reads_memory = False
@@ -94,6 +98,7 @@ class Loops:
             reads_memory = any(_may_vary(each._number) for each, _ in e.code[start:])
             _leave_unless(e, loop, test)
         tested, cells = len(loop.exits), dict(loop.at_start)
+        names = Names(e)
         yield
         _start_next_round(e, loop)
         can_change = reads_memory or any(cell.current != phi for cell, phi in cells.items())
@@ -103,6 +108,7 @@ class Loops:
                 "while_(lambda: ...) on a b.carry() that you change with += or .value, "
                 "or leave it with break_()"
             )
+        names.check(loop)
         _end_loop(e, loop)
 
     @whole_call
