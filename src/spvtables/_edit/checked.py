@@ -75,7 +75,7 @@ def set_decoration(
         EditError: There is no such target or member, the operands do not fit, or the decoration
             would make a valid module invalid.
     """
-    new = decorate.statement_for(module, as_id(target), decoration, map(as_id, operands), member)
+    new = decorate.statement_for(module, as_id(target), decoration, operands, member)
     with _guard(module, lambda: can_decorate(module, new, replacing=True), declares=True):
         decorate.put_statement(module, new)
 

@@ -10,7 +10,7 @@ from spvtables._binary.tables.known import OP
 from spvtables._core.errors import EditError, brief
 from spvtables._edit.annotations import Subject, leave_groups
 from spvtables._edit.safety import make, whole_edit
-from spvtables._edit.sections import add_instruction
+from spvtables._edit.sections import add_to_section
 from spvtables._generated import roles
 from spvtables._generated.enumerants import ENUMERANTS
 from spvtables._generated.instructions import INSTRUCTIONS
@@ -54,7 +54,7 @@ def put_statement(module: Module, new: Instruction) -> None:
     elif definition and definition._number == OP.DecorationGroup:
         module.insert_before(definition, new)
     else:
-        add_instruction(module, new)
+        add_to_section(module, new, roles.SECTIONS[new._number])
 
 
 def remove_decoration(module: Module, subject: Subject, kind: int) -> None:
