@@ -5,6 +5,7 @@ The Builder and the other edits call the unchecked ones, since they pass through
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 
 from spvtables._binary.container.index import by_opcode
 from spvtables._binary.container.sequence import checked_instruction
@@ -110,7 +111,7 @@ def replace_uses(
         module: The module to change.
         old: The id that is used now.
         new: The id to use. Its definition is left alone, and moves up if an earlier global now uses
-            it. An id from `new_id()` that is not defined yet is taken on trust.
+            it. Inside `together`, it may be an id from `new_id()` that a later step defines.
         exclude: Instructions to leave alone, each as itself or by its result id.
 
     Raises:
@@ -118,11 +119,7 @@ def replace_uses(
             module invalid; or an instruction that is not understood may use `old`.
     """
     change = renumber.Redirection(module, as_id(old), as_id(new), map(as_id, exclude))
-
-    def is_harmless() -> bool:
-        is_promised = module.definition(change.new) is None
-        return is_promised or can_redirect(module, change.old, change.new, change.uses)
-
+    is_harmless = partial(can_redirect, module, change.old, change.new, change.uses)
     with _guard(module, is_harmless, declares=True):
         change.make()
 
