@@ -137,7 +137,9 @@ def test_mypy_on_a_users_script(tmp_path):
 
 
 def test_the_runtime_needs_no_generator():
+    reading_json = [path.name for path in HAND_WRITTEN if "json.load" in path.read_text()]
+    assert sorted(reading_json) == ["profiles.py", "values.py"], "only a user's files are JSON"
     for path in HAND_WRITTEN:
         assert not re.search(
-            r"json\.load|jinja|import codegen|from codegen|\b(eval|exec)\(", path.read_text()
+            r"jinja|import codegen|from codegen|\b(eval|exec)\(", path.read_text()
         ), path

@@ -86,7 +86,7 @@ class FastEncoder(Encoder):
             self.encode([self._literals.strings.get(token, token) for token in line])
             return
         if has_result and opname in self._of_types:
-            self._tokens = line
+            self._tokens, self._at = line, len(line)
             self._declare_type(opname, list(words), 0)
         self.words += words
 
