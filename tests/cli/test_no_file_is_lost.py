@@ -59,6 +59,8 @@ def test_an_empty_path_inside_a_value():
     [
         *((each, TINT) for each in ("dis", "graph", "layout", "embed")),
         *((each, HEADER) for each in ("strip", "edit --compact-ids", "extract", "dis")),
+        ("link", HEADER),
+        ("pipeline", TINT),
         ("as", TEXT),
         ("source", WITH_SOURCE),
         ("extract", TINT + b"what follows it"),

@@ -161,6 +161,7 @@ def test_progress_shows_only_on_a_terminal(spvtables, monkeypatch):
         ("-r numbers", 2, "expected KEY=VALUE"),
         ("-r numbers=in.npy --groups two", 2, "expected numbers"),
         ("-r numbers=in.npy -o in.npy", 1, "it is an input"),
+        ("-r numbers=in.npy -o a.npy --lcov in.npy", 1, "it is an input"),
         ("-r numbers=in.npy -o a.npy -o ./a.npy", 2, "in one file"),
         ("-r numbers=in.npy -o other=a.npy", 2, "but the run has numbers"),
         ("-r numbers=in.npy -o a.csv", 2, "cannot tell the form"),

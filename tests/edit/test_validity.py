@@ -269,3 +269,13 @@ def test_a_loop_does_not_validate_at_each_step(name, is_valid_before, monkeypatc
     assert len(runs) <= (0 if is_valid_before else 16)
     assert module != many(60)
     assert is_valid(module, "--target-env", "vulkan1.1") == is_valid_before
+
+
+def test_an_id_that_is_not_defined_yet_needs_together():
+    module = tint()
+    old, new = module.find(Op.Load)[0], module.new_id()
+    assert_refused(module, f"%{new}", edit.replace_uses, old.result, new)
+    with edit.together(module):
+        edit.replace_uses(module, old.result, new)
+        edit.add_instruction(module, Instruction(Op.Undef, (), type_id=old.type, result_id=new))
+    assert module.uses(new) and spv.validate(module).ok

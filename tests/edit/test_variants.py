@@ -4,7 +4,7 @@ import pytest
 
 import spvtables as spv
 from spvtables import Op, edit, ops
-from tests.support import DATA, lines_of
+from tests.support import DATA, EXAMPLE_SHADERS, lines_of
 from tests.support.named_ids import named
 
 
@@ -164,6 +164,14 @@ def test_keep_entry_points(names, models, present, absent):
     assert [each.model.name for each in spv.reflect(module).entry_points] == models.split()
     assert [each for each in (present + " " + absent).split() if each in text] == present.split()
     assert spv.validate(module, target_env="vulkan1.2").ok
+
+
+@pytest.mark.parametrize(("stage", "spec_ids"), [("fragment", []), ("compute", [0, 1])])
+def test_a_workgroup_size_goes_with_the_last_stage_that_has_one(stage, spec_ids):
+    module = spv.link([case("freeze-some.comp.spv"), spv.load(EXAMPLE_SHADERS / "tint.spv")])
+    edit.keep_entry_points(module, stage)
+    assert sorted(each.spec_id for each in spv.reflect(module).spec_constants) == spec_ids
+    assert ("WorkgroupSize" in spv.disassemble(module)) == (stage == "compute")
 
 
 @pytest.mark.parametrize(("names", "message"), [(["mian"], "it has 'main'"), ([], "at least one")])

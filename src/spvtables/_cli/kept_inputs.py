@@ -29,7 +29,7 @@ def check_output(path: str, content: bytes) -> None:
         with open(path, "rb") as old:
             if _is_module(old.read()):
                 return
-    message = "it is an input, and the output is of another form; name another file"
+    message = "it is an input, and only binary modules are changed in place; name another file"
     raise OSError(None, message, path)
 
 

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable
 
-from spvtables._analysis.interface.entry_points import entry_points
+from spvtables._analysis.interface.entry_points import WITH_WORKGROUP_SIZE, entry_points
 from spvtables._analysis.interface.listed_variables import Mentions
 from spvtables._analysis.needs.declared import with_implied
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module
-from spvtables._binary.tables.known import CAPABILITY, OP
+from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP
 from spvtables._binary.words.strings import read_string
 from spvtables._core.errors import EditError, UnknownNameError
+from spvtables._edit.decorate import remove_decoration
 from spvtables._edit.kernel_reflection import is_reflection, kernels_of
-from spvtables._edit.removal import discard
+from spvtables._edit.removal import discard, is_built_in_constant
 from spvtables._edit.safety import make, whole_edit
 from spvtables._edit.sections import add_instruction
 from spvtables._edit.unused import remove_all_unused
 from spvtables._edit.validity.guard import kept_valid
 from spvtables._edit.validity.standard import standard_of
+from spvtables._generated import groups
 from spvtables._reflect.choosing import EntryChoice, chosen_entries
 from spvtables._validate.needs import unmet_needs
 
@@ -71,7 +73,16 @@ def _drop_others(module: Module, kept: set[int]) -> set[int]:
     for kernel in list(described):
         described.update((e.result, e) for e in module.uses(kernel) if is_reflection(e))
     discard(module, [*doomed, *described.values()])
+    if WITH_WORKGROUP_SIZE.isdisjoint(each.stage for each in staying):
+        _release_workgroup_size(module)
     return theirs
+
+
+def _release_workgroup_size(module: Module) -> None:
+    """As a built-in it would stay unused, and keep its specialisation constants."""
+    for each in module.find(*groups.CONSTANTS):
+        if is_built_in_constant(module, each):
+            remove_decoration(module, (each.result,), DECORATION.BuiltIn)
 
 
 def _drop_idle_declarations(module: Module, original: Module) -> None:

@@ -6,14 +6,14 @@ and compilers write one into most compute shaders.
 
 from collections.abc import Mapping, Sequence
 
-from spvtables._binary.tables.known import BUILT_IN, DECORATION, MODE, OP, STAGE
+from spvtables._analysis.interface.entry_points import WITH_WORKGROUP_SIZE
+from spvtables._binary.tables.known import BUILT_IN, DECORATION, MODE, OP
 from spvtables._ir.declarations import NO_TYPE, Constant, fixed_integer
 from spvtables._ir.functions import Function
 from spvtables._ir.nodes import Node, Note
 from spvtables._link.errors import LinkError
 from spvtables._link.parts import Part
 
-_WITH_WORKGROUPS = STAGE("GLCompute Kernel TaskNV MeshNV TaskEXT MeshEXT")
 _SIZES = MODE("LocalSize LocalSizeId")
 # Vulkan takes LocalSizeId from the release that takes this version.
 _SIZES_BY_ID_FROM = (1, 6)
@@ -42,7 +42,7 @@ def keep_sizes_apart(parts: Sequence[Part], merged: Mapping[Node, Node]) -> None
 
 
 def _starts_in(part: Part) -> list[Function]:
-    return [each.function for each in part.program.entry_points if each.stage in _WITH_WORKGROUPS]
+    return [e.function for e in part.program.entry_points if e.stage in WITH_WORKGROUP_SIZE]
 
 
 def _mode_for(size: Node, part: Part, other: Part) -> Note:

@@ -3,18 +3,17 @@
 from functools import cached_property
 from typing import Any
 
-from spvtables._analysis.interface.entry_points import Entry
+from spvtables._analysis.interface.entry_points import WITH_WORKGROUP_SIZE, Entry
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.values.composites import Composite, extract
 from spvtables._analysis.values.constants import Constants
 from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.operands.typed_operands import read_values
-from spvtables._binary.tables.known import BUILT_IN, DECORATION, MODE, OP, STAGE
+from spvtables._binary.tables.known import BUILT_IN, DECORATION, MODE, OP
 from spvtables._core.ids import Id
 from spvtables._reflect.decorations import enumerant
 from spvtables._reflect.interface import EntryMode
 
-_WITH_WORKGROUPS = STAGE("GLCompute Kernel TaskNV TaskEXT MeshNV MeshEXT")
 _MAY_BE_A_VECTOR = OP("""ConstantComposite SpecConstantComposite ConstantCompositeReplicateEXT
     SpecConstantCompositeReplicateEXT SpecConstantOp ConstantNull""")
 _NO_IDS = (None, None, None)
@@ -38,7 +37,7 @@ class Modes:
     def workgroup(self, entry: Entry) -> Workgroup:
         """The `WorkgroupSize` built-in overrides both modes, even where its value is unknown."""
         literal, by_id = entry.modes.get(MODE.LocalSize), entry.modes.get(MODE.LocalSizeId)
-        if (literal or by_id or entry.stage in _WITH_WORKGROUPS) and self._built_in:
+        if (literal or by_id or entry.stage in WITH_WORKGROUP_SIZE) and self._built_in:
             return self._built_in
         if by_id:
             ids = by_id[-1][3:]

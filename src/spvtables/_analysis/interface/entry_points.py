@@ -2,9 +2,10 @@
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._binary.operands.anatomy import Words
-from spvtables._binary.tables.known import OP
+from spvtables._binary.tables.known import OP, STAGE
 from spvtables._binary.words.strings import read_string, string_end
 
+WITH_WORKGROUP_SIZE = STAGE("GLCompute Kernel TaskNV TaskEXT MeshNV MeshEXT")
 # The word that holds the function; the name follows it, and the stage, if any, precedes it.
 _FUNCTION_AT = {OP.EntryPoint: 2, OP.ConditionalEntryPointINTEL: 3, OP.GraphEntryPointARM: 1}
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from spvtables._binary.module import Module
 from spvtables._cli import annotations as ci_formats
-from spvtables._cli import streams, terminal
+from spvtables._cli import kept_inputs, streams, terminal
 from spvtables._cli.running.catalogue import Catalogue
 from spvtables._cli.running.products import Product
 from spvtables._cli.running.shader import Shader
@@ -46,6 +46,8 @@ def run_and_report(options: argparse.Namespace) -> int:
         streams.say(f"{streams.display_name(options.input)}: {each}")
     files = [(path, known.products(place, result)[at].file(path)) for place, at, path in saves]
     files += [(options.lcov, result.counts.to_lcov())] if options.lcov and result.counts else []
+    for path in set(paths) - {STANDARD_STREAM}:  # All first, so that a refusal saves nothing.
+        kept_inputs.check_output(path, b"")
     for path, content in files:
         streams.write(path, content)
     unsaved = [each for each in known.changed(result) if each not in [x[0] for x in saves]]
