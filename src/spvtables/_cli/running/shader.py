@@ -83,7 +83,7 @@ class Shader:
         for text, value in self._options.samplers:
             name, _, option = text.rpartition(".")
             place, resource = self.find(name) if name else (None, None)
-            if resource.type if resource else None.kind == "sampler":
+            if resource and resource.type.kind == "sampler":
                 lists.setdefault(place, [Sampler()] * (resource.count or 1))
                 first_keys.setdefault(place, name if isinstance(key_of(name), str) else place)
             items = lists.get(place)

@@ -17,6 +17,7 @@ from spvtables._analysis.values.semantics import traits_of
 from spvtables._binary.tables.known import DECORATION
 from spvtables._ir.nodes import Node
 from spvtables._run.lanes.dtypes import Lanes, bits_of
+from spvtables._run.lanes.library import where
 from spvtables._run.lanes.values import Value, scalars
 from spvtables._run.machine import Registers, Step
 
@@ -89,7 +90,7 @@ class Nudges:
 
 
 def _finite_or(value: Lanes, otherwise: Lanes) -> Lanes:
-    return np.where(np.isfinite(value), value, otherwise)[()]
+    return where(np.isfinite(value), value, otherwise)
 
 
 def _is_float(node: Node) -> bool:

@@ -72,7 +72,7 @@ class Lookup:
                 squares.append(
                     sum((e * size) ** 2 for e, size in zip(changes, sizes, strict=False))
                 )
-            lod = np.log2(np.maximum(*squares)) / 2
+            lod = np.log2(np.maximum(squares[0], squares[1])) / 2
         bias = np.clip(detail.bias + np.float32(self.sampler.lod_bias), -MAX_LOD_BIAS, MAX_LOD_BIAS)
         return lod + bias
 
