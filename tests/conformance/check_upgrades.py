@@ -8,7 +8,8 @@ from tests.conformance import reference
 from tests.support import EXAMPLE_SHADERS, ROOT, copy_project, run_python
 
 ARCHIVES = sorted(
-    reference.inputs("*.tar.gz"), key=lambda path: [int(n) for n in re.findall(r"\d+", path.name)]
+    set(reference.inputs("*.tar.gz")) - set(reference.inputs("Vulkan-Headers-*")),
+    key=lambda path: [int(n) for n in re.findall(r"\d+", path.name)],
 )
 # What the report must say when the walk goes from the first release to the second or later.
 KNOWN_CHANGES = {
