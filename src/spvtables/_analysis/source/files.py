@@ -94,11 +94,10 @@ class SourceFiles:
         return self._lines.get((name_id, number), self._lines.get((name, number)))
 
     @cached_property
-    def _lines(self) -> dict[tuple[int | str, int], str]:
-        """Of two lines that `#line` gives one number, the earlier is most often a prologue's."""
-        lines: dict[tuple[int | str, int], str] = {}
+    def _lines(self) -> dict[tuple[int | str, int], str | None]:
+        lines: dict[tuple[int | str, int], str | None] = {}
         for file, name_id in {file: id for id, file in reversed(self._embedded)}.items():
-            for name, number, line in numbered_lines(file.name, file.text):
+            for (name, number), line in numbered_lines(file.name, file.text).items():
                 lines[name, number] = line
                 if name == file.name:
                     lines[name_id, number] = line

@@ -2,36 +2,70 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _DIRECTIVE = re.compile(r"\s*#\s*line\b(.*)")
 # A number, and then a file's name or number, if anything.
 _PLACE = re.compile(r'[\s(]*(0[xX][0-9a-fA-F]{1,8}|[0-9]{1,12})[uU]?\b[\s)]*+(?:"([^"]*)"|\w|$)')
+_CONDITIONAL = re.compile(r"\s*#\s*(if|el|endif)")
 _VERSION = re.compile(r"\s*#\s*version\s+([0-9]{1,10})")
 _STRING_OR_COMMENT = re.compile(r'"[^"]*"?|//.*|/\*(?:.*?\*/|(?P<unclosed>.*))')
 # In older desktop GLSL, `#line 50` is itself line 50, and the line after it is 51.
 _OLD_DESKTOP_GLSL = range(110, 151)
 
 
-def numbered_lines(file: str, text: str) -> Iterator[tuple[str, int, str]]:
-    """(file, number, line) for each line of a file's text, but for the directives themselves."""
+class _Numbering(NamedTuple):
+    """A line's number is its index in the text plus `shift`, if that is known."""
+
+    file: str
+    shift: int | None
+
+
+def numbered_lines(file: str, text: str) -> dict[tuple[str, int], str | None]:
+    """The lines of a file's text by file and number, but for the directives themselves.
+
+    Of two lines with one number, the earlier is most often a prologue's, so the later counts.
+    """
+    texts: dict[tuple[str, int], str | None] = {}
     lines = _LINE_END.split(text.removeprefix("\ufeff"))
     if not lines[-1]:
         lines.pop()
-    number: int | None = 1
+    numbering = _Numbering(file, 1)
+    # For each open `#if`: the numbering before it, and whether one of its branches changes that.
+    groups: list[tuple[_Numbering, bool]] = []
     is_old_glsl = False
-    for line, code in zip(lines, _without_comments(lines), strict=True):
+    for index, (line, code) in enumerate(zip(lines, _without_comments(lines), strict=True)):
         if directive := _DIRECTIVE.match(code):
             # After a macro or a sum the numbers are not known, and no text beats the wrong one.
             place = _PLACE.match(directive[1])
-            number = _integer(place[1]) + is_old_glsl if place else None
-            file = (place and place[2]) or file
+            shift = _integer(place[1]) + is_old_glsl - (index + 1) if place else None
+            numbering = _Numbering((place and place[2]) or numbering.file, shift)
             continue
         if version := _VERSION.match(code):
             is_old_glsl = int(version[1]) in _OLD_DESKTOP_GLSL
-        if number is not None:
-            yield file, number, line
-            number += 1
+        elif conditional := _CONDITIONAL.match(code):
+            numbering = _after(conditional[1], numbering, groups)
+        if numbering.shift is not None:
+            key = numbering.file, index + numbering.shift
+            may_be_skipped = groups and numbering != groups[0][0]
+            is_in_doubt = may_be_skipped and texts.get(key, line) != line
+            texts[key] = None if is_in_doubt else line
+    return texts
+
+
+def _after(word: str, now: _Numbering, groups: list[tuple[_Numbering, bool]]) -> _Numbering:
+    """A branch that has code was taken. Which one that was, we do not know after the `#endif`."""
+    if word == "if":
+        groups.append((now, False))
+    if word == "if" or not groups:
+        return now
+    before, is_changed = groups.pop()
+    is_changed |= now != before
+    if word == "endif":
+        return _Numbering(before.file, None) if is_changed else before
+    groups.append((before, is_changed))
+    return before
 
 
 def _integer(text: str) -> int:
