@@ -174,6 +174,7 @@ def test_what_a_task_stage_hands_on():
     mesh = stage("MeshEXT", "Input int, BuiltIn DrawIndex")
     assert (said(mesh), said(stage("TaskEXT"), mesh)) == ("", "missing-output")
     mesh = stage("MeshNV", "Input Two, PerTaskNV")
+    assert (said(mesh), said(mesh, stage("Fragment"))) == ("missing-stage?", "missing-stage")
     for sent, expected in (("Two", ""), ("Narrow", "type-mismatch")):
         assert said(stage("TaskNV", f"Output {sent}, PerTaskNV"), mesh) == expected
 

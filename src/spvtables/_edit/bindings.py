@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from spvtables._analysis.ids.mentions import named
 from spvtables._analysis.interface.entry_points import entry_points
 from spvtables._analysis.interface.listed_variables import Mentions
 from spvtables._analysis.lookups import Lookups
@@ -14,7 +15,7 @@ from spvtables._core.ids import Id
 from spvtables._edit.decorate import set_decoration
 from spvtables._edit.directory import Directory
 from spvtables._edit.kernel_reflection import Described, Slot, described_slots
-from spvtables._edit.safety import named, whole_edit
+from spvtables._edit.safety import whole_edit
 from spvtables._generated import roles
 from spvtables._reflect.reflection import reflect
 from spvtables._reflect.vulkan import DescriptorType

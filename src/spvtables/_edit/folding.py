@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable
 
-from spvtables._analysis.ids.definitions import opcode_of
-from spvtables._analysis.interface.entry_points import entry_points
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.types.table import TypeInfo
 from spvtables._analysis.values.composites import Composite, Value, part_type
 from spvtables._analysis.values.constants import Constants
+from spvtables._analysis.values.sizes import wrong_sizes
 from spvtables._binary.instruction import Instruction, detached
 from spvtables._binary.module import Module
-from spvtables._binary.tables.known import BUILT_IN, DECORATION, MODE, OP
+from spvtables._binary.tables.known import OP
 from spvtables._core.errors import EditError
-from spvtables._edit.safety import make, named
+from spvtables._edit.safety import make
 from spvtables._generated import groups
 
 # Each of these has the same operands as its ordinary counterpart.
@@ -32,16 +31,6 @@ _ORDINARY = {
 _MOST_PARTS = 16_384
 
 
-def has_open_sizes(snapshot: Snapshot) -> bool:
-    """Whether a specialisation constant may give the size of a type or of a workgroup."""
-    if groups.SPEC_CONSTANTS.isdisjoint(snapshot.opcodes):
-        return False
-    sizes = _workgroup_sizes(snapshot)
-    for words in snapshot.find(*groups.TYPES, OP.ExecutionModeId):
-        sizes += [words[at] for at in snapshot.anatomy(words).ids]
-    return any(opcode_of(snapshot.definitions[id]) in groups.SPEC_CONSTANTS for id in sizes)
-
-
 def fold_constants(module: Module, staying: Iterable[int] = ()) -> None:
     """The constants in `staying` can still be set, so all that rests on them stays too."""
     snapshot = Snapshot.of(module)
@@ -52,10 +41,8 @@ def fold_constants(module: Module, staying: Iterable[int] = ()) -> None:
     for each in candidates if unsettled else ():
         if each.result_id and not unsettled.isdisjoint(each.ids):
             unsettled.add(each.result)
-    _check_lengths(module, snapshot, constants, unsettled)
-    for size in _workgroup_sizes(snapshot):
-        if size not in unsettled and constants.integer(size) == 0:
-            raise EditError(f"{named(module, size)} would make a workgroup empty; give it a value")
+    for message in wrong_sizes(module, constants, unsettled):
+        raise EditError(message)
     for old in candidates:
         if old.problem or old.result in unsettled:
             continue
@@ -75,39 +62,6 @@ def _must_stay(module: Module, composite: Instruction) -> bool:
         return True
     parts = filter(None, map(module.definition, composite.ids))
     return any(each._number in groups.SPEC_CONSTANTS for each in parts)
-
-
-def _check_lengths(
-    module: Module, snapshot: Snapshot, constants: Constants, unsettled: set[int]
-) -> None:
-    """What could not be wrong while an array's length was open can be wrong once it is fixed."""
-    lengths = {}
-    for words in snapshot.find(OP.TypeArray):
-        array = snapshot.types[words[1]] if len(words) > 3 and words[3] not in unsettled else None
-        if array and array.count is None and (length := constants.integer(words[3])) is not None:
-            lengths[array.id] = length
-            if length < 1:
-                raise EditError(f"the array {named(module, array.id)} would have {length} elements")
-    for composite in module.find(OP.ConstantComposite, OP.SpecConstantComposite):
-        given = len(composite.operands)
-        if composite.type_id and lengths.get(composite.type_id, given) != given:
-            raise EditError(
-                f"the constant {named(module, composite.result)} lists {given} elements, "
-                f"but its array would have {lengths[composite.type]}"
-            )
-
-
-def _workgroup_sizes(snapshot: Snapshot) -> list[int]:
-    sizes = [
-        id
-        for entry in snapshot.derived(entry_points)
-        for _, _, _, *ids in entry.modes.get(MODE.LocalSizeId, ())
-        for id in ids
-    ]
-    for words in snapshot.find(OP.SpecConstantComposite):
-        built_ins = (snapshot.annotations.value(id, DECORATION.BuiltIn) for id in words[2:3])
-        sizes += words[3:] if BUILT_IN.WorkgroupSize in built_ins else ()
-    return sizes
 
 
 # A type, its value, and where the value's own parts are in the list.

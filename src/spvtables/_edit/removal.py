@@ -13,6 +13,7 @@ from spvtables._analysis.control.enclosing_block import (
     is_local_debug,
 )
 from spvtables._analysis.ids.annotations import GROUP_OPCODES
+from spvtables._analysis.ids.mentions import named
 from spvtables._analysis.lookups import Lookups
 from spvtables._binary.container.index import ANNOTATIONS
 from spvtables._binary.instruction import Instruction
@@ -23,7 +24,7 @@ from spvtables._core.errors import EditError
 from spvtables._core.ids import Id
 from spvtables._edit.anchors import current
 from spvtables._edit.annotations import needed_ids, without_targets
-from spvtables._edit.safety import known_uses, make, named, whole_edit
+from spvtables._edit.safety import known_uses, make, whole_edit
 from spvtables._edit.sections import section_of
 from spvtables._generated import groups, roles
 

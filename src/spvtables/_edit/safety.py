@@ -14,7 +14,6 @@ from spvtables._core.errors import (
     EncodeError,
     SpirvError,
     UnknownNameError,
-    brief,
 )
 
 Arguments = ParamSpec("Arguments")
@@ -54,12 +53,6 @@ def make(
         return module.make(opcode, operands, type_id=type_id, result_id=result_id)
     except EncodeError as error:
         raise EditOperandError(*error.args) from None
-
-
-def named(module: Module, id: int) -> str:
-    """An id for a message, with its name if it has one."""
-    name = module.name_of(id)
-    return f"%{id} ({brief(name)})" if name else f"%{id}"
 
 
 def not_understood(instruction: Instruction, action: str) -> EditError:

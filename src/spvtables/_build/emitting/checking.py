@@ -1,5 +1,6 @@
 """What a Builder that checks asks of each instruction as it is added."""
 
+from spvtables._analysis.ids.mentions import named
 from spvtables._analysis.lookups import Lookups
 from spvtables._analysis.types.names import type_name
 from spvtables._analysis.types.table import TypeInfo
@@ -13,7 +14,6 @@ from spvtables._build.emitting.remembered import Remembered
 from spvtables._core.errors import EditError, brief, printable
 from spvtables._core.limits import MAX_QUOTED
 from spvtables._edit.directory import Directory
-from spvtables._edit.safety import named
 from spvtables._generated import groups, roles
 from spvtables._validate.live import check_instruction
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from spvtables._analysis.ids.definitions import NOTHING
+from spvtables._analysis.ids.mentions import named
 from spvtables._analysis.lookups import Lookups
 from spvtables._analysis.source.python_origins import Origin
 from spvtables._analysis.types.table import UNKNOWN, TypeInfo, Types
@@ -32,7 +33,6 @@ from spvtables._core.errors import EditError, EditOperandError, EncodeError, bri
 from spvtables._core.ids import FromId, Id
 from spvtables._core.slot import Slot
 from spvtables._edit.anchors import current
-from spvtables._edit.safety import named
 from spvtables._generated import roles
 from spvtables._generated.builder_methods import BuilderMethods, Operand
 from spvtables._generated.instructions import INSTRUCTIONS

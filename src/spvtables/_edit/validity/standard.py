@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from spvtables._analysis.snapshot import Snapshot
+from spvtables._analysis.values.sizes import has_open_sizes
 from spvtables._assembler.targets import TARGET_ENVIRONMENTS
 from spvtables._binary.module import Module
 from spvtables._core.errors import EditError, SpirvError
 from spvtables._edit.declaring import is_kernel
-from spvtables._edit.folding import has_open_sizes
 from spvtables._edit.spec_constants import with_defaults
 from spvtables._validate.causes import causes
 from spvtables._validate.driver import run_checks

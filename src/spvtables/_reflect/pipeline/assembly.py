@@ -89,6 +89,9 @@ def pipeline(
     blocks = Blocks(reflections, findings)
     merged = bindings.merge(reflections, runtime_counts or {}, blocks, findings)
     pushed = constants.push_constants(reflections, blocks)
+    ranges = constants.push_constant_ranges(pushed, findings)
+    for (module, _), reflection in zip(chosen, reflections, strict=True):
+        constants.check_sizes(module, reflection, findings)
     spec_entries, spec_data = constants.spec_entries(reflections, given, findings)
     result = Pipeline(
         entry_points=[stage.entry_point for stage in stages],
@@ -96,7 +99,7 @@ def pipeline(
         bindings=merged,
         pool_sizes=bindings.pool_sizes(merged),
         push_constants=pushed,
-        push_constant_ranges=constants.push_constant_ranges(pushed, findings),
+        push_constant_ranges=ranges,
         spec_entries=spec_entries,
         spec_data=spec_data,
         vertex_inputs=attributes.vertex_inputs(firsts.get(ShaderStage.VERTEX), findings),
@@ -121,6 +124,8 @@ def _check_order(
     primitives.check_primitives(firsts, findings)
     if ShaderStage.TASK_EXT in firsts and ShaderStage.MESH_EXT in firsts:
         payloads.check_task(firsts[ShaderStage.TASK_EXT], firsts[ShaderStage.MESH_EXT], findings)
+    elif ShaderStage.MESH_EXT in firsts:
+        payloads.check_without_task(firsts, findings)
 
 
 def _other_blocks(reflection: Reflection) -> list[Type]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from spvtables._analysis.types.extents import round_up
+from spvtables._analysis.values.sizes import wrong_sizes
+from spvtables._binary.module import Module
 from spvtables._reflect.host.layout import HostLayout
 from spvtables._reflect.host.shapes import PUSH_ALIGNMENT
 from spvtables._reflect.interface import PushConstant, SpecConstant
@@ -16,6 +18,15 @@ from spvtables._reflect.types import innermost
 from spvtables._reflect.vulkan import NO_STAGE, ShaderStage, stage_words
 
 _Declared = tuple[SpecConstant, ShaderStage]
+
+
+def check_sizes(module: Module, reflection: Reflection, findings: Findings) -> None:
+    """For the arrays that no stage shows to the outside, so call it after the other checks."""
+    stages = stages_of(reflection.interface.entry_points)
+    if not any(each.rule == "unknown-size" and each.stages & stages for each in findings.problems):
+        for message in wrong_sizes(module, reflection.constants):
+            where = f"in the module of the {stage_words(stages)} stage"
+            findings.problem("unknown-size", stages, f"{where}, {message}")
 
 
 def push_constants(reflections: list[Reflection], blocks: Blocks) -> list[PushConstant]:

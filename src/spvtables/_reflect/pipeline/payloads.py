@@ -30,6 +30,15 @@ def check_task(task: Stage, mesh: Stage, findings: Findings) -> None:
         findings.problem("type-mismatch", both, message)
 
 
+def check_without_task(firsts: dict[ShaderStage, Stage], findings: Findings) -> None:
+    """Without a fragment stage too, what was given is only part of a pipeline."""
+    mesh = firsts[ShaderStage.MESH_EXT]
+    if received := _payload(mesh, mesh.entry_point.inputs):
+        report = findings.problem if ShaderStage.FRAGMENT in firsts else findings.warning
+        message = f"{mesh} reads the payload {quoted(received.name)}, but there is no task stage"
+        report("missing-stage", ShaderStage.TASK_EXT | mesh.flag, message)
+
+
 def _payload(stage: Stage, side: list[StageVariable]) -> Variable | StageVariable | None:
     """NVIDIA's older stages have an input or an output in place of a payload."""
     reflection = stage.reflection
