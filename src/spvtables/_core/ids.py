@@ -86,6 +86,7 @@ def _marking(name: str) -> Callable[..., Any]:
 
 _MARKED: dict[type, type] = {int: _IntFromId, float: _FloatFromId}
 _BINARY = "add sub mul truediv floordiv mod divmod pow lshift rshift and or xor".split()
-for _name in (*_BINARY, *(f"r{each}" for each in _BINARY), "neg", "pos", "abs", "invert"):
+_UNARY = "neg pos abs invert round floor ceil trunc".split()
+for _name in (*_BINARY, *(f"r{each}" for each in _BINARY), *_UNARY):
     for _class in (Id, _IntFromId, _FloatFromId):
         setattr(_class, f"__{_name}__", _marking(f"__{_name}__"))

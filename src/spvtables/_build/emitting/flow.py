@@ -13,6 +13,7 @@ from spvtables._binary.module import Module
 from spvtables._binary.tables.known import OP
 from spvtables._build.emitting.constructs import Cell, Construct, Edge, Loop
 from spvtables._build.emitting.emitter import Emitter
+from spvtables._build.emitting.python_jumps import check_ends_without_jump
 from spvtables._build.emitting.undoing import append, assign, put
 from spvtables._build.values import Scope, Value
 from spvtables._core.errors import EditError
@@ -56,6 +57,7 @@ def enter(e: Emitter, construct: Construct) -> None:
 
 
 def start_branch(e: Emitter, construct: Construct, label: Id) -> None:
+    check_ends_without_jump()
     loops = construct.outer.loops + isinstance(construct, Loop)
     assign(e.module, e.cursor, "scope", Scope(e.cursor, loops))
     e.OpLabel(result_id=label)

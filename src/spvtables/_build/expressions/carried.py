@@ -4,8 +4,10 @@ from typing import Any
 
 from spvtables._analysis.source.python_origins import Origin, file_and_line
 from spvtables._build.emitting import flow
+from spvtables._build.emitting.constructs import Cell
 from spvtables._build.emitting.emitter import Emitter
-from spvtables._build.emitting.origins import caller
+from spvtables._build.emitting.origins import caller, users_frame
+from spvtables._build.emitting.undoing import assign
 from spvtables._build.expressions import subscripts
 from spvtables._build.expressions.coercion import fit
 from spvtables._build.refusals import EditTypeError
@@ -21,11 +23,14 @@ class Carried(Expression):
     `value` or to a part. The Builder writes the phis that this takes.
     """
 
-    __slots__ = ("_assigned_at", "_cell", "_emitter")
+    __slots__ = ("_assigned_at", "_cell", "_emitter", "_is_in_doubt")
 
-    def __init__(self, emitter: Emitter, initial: Value) -> None:
+    def __init__(self, emitter: Emitter, initial: "Value | Carried") -> None:
         self._emitter, self._language, self._info = emitter, emitter.language, initial._info
-        self._cell = flow.new_cell(emitter, initial)
+        self._cell: Cell = (
+            initial._cell if isinstance(initial, Carried) else flow.new_cell(emitter, initial)
+        )
+        self._is_in_doubt = False
         self._assigned_at: Origin | None = None
 
     @property
@@ -54,7 +59,20 @@ class Carried(Expression):
                 ".value on the right too, as in a.value, c.value = c.value, a.value"
             )
 
+    def _after_update(self) -> "Carried":
+        """What `p += 1` leaves in `p`. After `before = p`, nobody can tell what `before` should be."""
+        names = users_frame().f_locals.items()
+        if sum(each is self and name[0] != "_" for name, each in names) < 2:
+            return self
+        assign(self._emitter.module, self, "_is_in_doubt", True)
+        return Carried(self._emitter, self)
+
     def _now(self) -> Value:
+        if self._is_in_doubt:
+            raise EditTypeError(
+                f"{self!r} was changed under another name; write before = p.value to keep what it "
+                "was, or p.value += ... to change it for all its names"
+            )
         with self._emitter.module._transaction():
             return flow.read_cell(self._emitter, self._cell)
 

@@ -21,9 +21,26 @@ SEQUENCES = (tuple, list, range)
 _COMPOSITES = OP("TypeVector TypeMatrix TypeArray TypeStruct")
 
 
+class _Table(list[Any]):
+    """What was a numpy array of several axes."""
+
+
 def plain(given: Any) -> Any:
     """A numpy scalar or array as Python's own bool, number or list. Anything else stays."""
+    if hasattr(type(given), "ndim") and given.ndim > 1 and hasattr(given, "__array__"):
+        return _Table(map(plain, given.__array__()))
     return given.tolist() if hasattr(type(given), "tolist") else given
+
+
+def check_columns(type: TypeInfo, given: object) -> None:
+    """Whoever writes `M @ v` in numpy has rows first. Only a square that is not symmetric hides it."""
+    if not (isinstance(given, _Table) and type.is_matrix and type.count == type.element.count):
+        return
+    if given != [*map(list, zip(*given, strict=True))]:
+        raise EditOperandError(
+            "a numpy array does not say which of its indices is the row; for the matrix of numpy's "
+            "M @ v write M.T.tolist(), and if M[i] is a column write M.tolist()"
+        )
 
 
 def is_value(given: object) -> bool:
@@ -45,6 +62,7 @@ def constant(e: Emitter, type: TypeInfo, given: Any) -> Value:
                 return made[0]
             frames[-1][2].append(composite(e, whole, made))
         elif isinstance(item, SEQUENCES):
+            check_columns(part, item)
             frames.append((part, zip(part_types(e, part, len(item)), item, strict=True), []))
         elif is_value(item) and len(frames) > 1:
             made.append(e.value(item, "constant", "a part"))

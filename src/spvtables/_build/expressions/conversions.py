@@ -9,6 +9,7 @@ from spvtables._build.emitting.emitter import Emitter
 from spvtables._build.expressions.coercion import fit, operand, splat
 from spvtables._build.expressions.constants import (
     SEQUENCES,
+    check_columns,
     composite,
     constant,
     is_value,
@@ -25,6 +26,7 @@ def construct(e: Emitter, type: TypeInfo, given: Sequence[Any]) -> Value:
     name = f"{e.type_name(type)}()"
     items = [operand(e, each, name) if is_value(each) else plain(each) for each in given]
     if len(items) == 1 and isinstance(items[0], SEQUENCES) and not type.is_struct:
+        check_columns(type, items[0])
         items = [operand(e, each, name) if is_value(each) else plain(each) for each in items[0]]
     if type.is_struct or type.is_array:
         pairs = zip(part_types(e, type, len(items)), items, strict=True)

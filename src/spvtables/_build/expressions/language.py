@@ -54,7 +54,7 @@ class ShaderLanguage:
         e = self._emitter
         if isinstance(target, Carried):
             target.value = operators.binary(e, symbol, target, other)
-            return target
+            return target._after_update()
         if target._info.is_pointer:
             raise EditTypeError(f"{target!r} is a pointer; write pointer.value {symbol}= ...")
         scope = target._scope

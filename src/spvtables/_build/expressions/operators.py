@@ -86,6 +86,9 @@ def binary(e: Emitter, symbol: str, left: Any, right: Any) -> Value:
         left, right = broadcast(e, (left, right), symbol)
         shape = left._info
     result = shaped_like(e, named_type(e, "bool"), shape) if symbol in _COMPARISONS else shape
+    if symbol == "//" and shape.scalar.is_float:
+        # The floor of the rounded quotient would make 1.0 // 0.1 ten, where Python has nine.
+        return e.ext(glsl_std_450.Op.Round, Id(shape.id), (left - left % right) / right)
     made = compute(e, _opcode(e, _BINARY[symbol], symbol, shape), result, left, right)
     return _floored(e, made, left, right) if symbol == "//" else made
 
@@ -154,10 +157,7 @@ def _opcode(e: Emitter, row: tuple[int | None, ...], symbol: str, type: TypeInfo
 
 
 def _floored(e: Emitter, quotient: Value, left: Value, right: Value) -> Value:
-    type = quotient._info
-    if type.scalar.is_float:
-        return e.ext(glsl_std_450.Op.Floor, Id(type.id), quotient)
-    if not type.signed:
+    if not quotient._info.signed:
         return quotient
     # OpSDiv rounds towards 0. Vulkan leaves the remainder of a negative number undefined.
     rest = left - quotient * right
