@@ -13,12 +13,14 @@ from codegen.shapes import AnyKeys, Keys, check_shape, read_toml
 TABLE_FILE = "devices.toml"
 _SHAPE = Keys(
     required={
+        "stages": AnyKeys(str),
         "rules": AnyKeys(AnyKeys((str, list))),
         "guarantees": AnyKeys(AnyKeys((int, bool, str, list))),
         "enums": AnyKeys(str),
     },
 )
 _HEADINGS = ("says", "only_with")
+_EACH_STAGE = "STAGE"
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,11 @@ class DeviceTable:
     def __init__(self, folder: Path) -> None:
         document = read_toml(folder / TABLE_FILE, _SHAPE)
         topics = document["rules"]
-        self.lines = [line for name, topic in topics.items() for line in _lines(name, topic)]
+        self.lines = [
+            line
+            for name, topic in topics.items()
+            for line in _lines(name, topic, document["stages"])
+        ]
         self.says: dict[str, str] = {name: topic["says"] for name, topic in topics.items()}
         self.only_with: dict[str, str] = {
             name: topic["only_with"] for name, topic in topics.items() if "only_with" in topic
@@ -57,7 +63,7 @@ def name_in(way: str) -> str:
     return re.split(r"[\[=]", way)[0]
 
 
-def _lines(name: str, topic: dict[str, Any]) -> Iterator[Line]:
+def _lines(name: str, topic: dict[str, Any], stages: dict[str, str]) -> Iterator[Line]:
     file = f"grammar/{TABLE_FILE}"
     check_shape(topic.get("says"), str, file, f"rules.{name}.says")
     for keys, given in topic.items():
@@ -69,8 +75,11 @@ def _lines(name: str, topic: dict[str, Any]) -> Iterator[Line]:
                 f"{file}: rules.{name}.{keys!r} must hold a need, or that and a VUID"
             )
         needed, vuid = given[0], given[1] if len(given) > 1 else None
-        if vuid:
+        if vuid and not vuid.startswith("VUID-"):
             vuid = f"VUID-{vuid}" if vuid.startswith("Vk") else f"VUID-RuntimeSpirv-{vuid}"
         ways = [] if needed == "never" else [each.strip() for each in needed.split("|")]
-        for words in product(*(each.split(",") for each in keys.split())):
-            yield Line((name, *words), ways, vuid)
+        for stage, flag in stages.items() if _EACH_STAGE in keys.split() else [("", "")]:
+            flagged = [re.sub(f"(?<==){_EACH_STAGE}$", flag, each) for each in ways]
+            choices = ((stage if each == _EACH_STAGE else each).split(",") for each in keys.split())
+            for words in product(*choices):
+                yield Line((name, *words), flagged, vuid)

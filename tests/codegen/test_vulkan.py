@@ -94,11 +94,12 @@ def test_the_pin_matches_the_grammar_and_has_every_name_of_the_table():
 
 def test_the_table_s_words_for_spirv_are_in_the_grammar():
     kinds = ("ExecutionModel", "ExecutionMode", "StorageClass", "Capability", "Scope", "BuiltIn")
-    kinds += ("Decoration", "ImageFormat")
+    kinds += ("Decoration", "ImageFormat", "ComponentType")
     known = {name for kind in kinds for name in current_numbers(kind)}
     known |= {name[2:] for name in current_numbers("Op")} | set(
         read_facts(GRAMMAR)[1]["spirv_extensions"]
     )
+    known |= {"NVIDIA's", *TABLE.enums["DescriptorType"]}
     words = {word for line in TABLE.lines for part in line.key for word in part.split("-")}
     assert {word for word in words if word[0].isupper()} - known == set()
 

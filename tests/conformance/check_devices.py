@@ -191,7 +191,9 @@ def assert_both_refuse(name, ours, theirs):
     bare = name.partition("[")[0]
     word = "spirv-val produced" if BY_SPIRV_VAL.search(name) else bare
     is_named = any(word in each or bare in each for each in theirs)
-    assert theirs == [] if bare in UNJUDGED else is_named, theirs
+    # The layer sees a computed index only by its capability, which glslang leaves out.
+    is_unjudged = bare in UNJUDGED or all("a computed index" in each for each in ours)
+    assert theirs == [] if is_unjudged else is_named, theirs
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
@@ -213,12 +215,13 @@ def test_the_cases_reach_each_feature_and_limit_of_the_rules(whole):
     named = {way[0] for ways, _ in RULES.values() for way in ways if way[0] in KINDS}
     declared = {way[0] for ways in CAPABILITIES.values() for way in ways}
     reached = {case.name.partition("[")[0] for case in CASES} | declared
-    features = {name for name in named - reached if whole.has(name) and KINDS[name] == "feature"}
+    features = {name for name in named - reached if KINDS[name] == "feature" and whole.has(name)}
     assert features == set()
     limits = {name for name in named - reached if KINDS[name] in ("min", "max")}
     # Lavapipe's limits on descriptors are alike and enormous. It lacks NVIDIA's mesh shaders, and
-    # long and cooperative vectors.
-    assert [name for name in limits if not re.search("Descriptor|PerStage|NV$|Vector", name)] == []
+    # long and cooperative vectors. Its other limits keep a patch below its total.
+    out_of_reach = "Descriptor|PerStage|NV$|Vector|ControlTotal"
+    assert [name for name in limits if not re.search(out_of_reach, name)] == []
 
 
 def declaring(declarations, version):

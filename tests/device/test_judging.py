@@ -213,3 +213,9 @@ def test_a_pipeline_says_a_stage_s_count_once_and_counts_runtime_arrays(device):
     assert spv.pipeline(module, device=WHOLE).problems == []
     problems = spv.pipeline(module, device=WHOLE, runtime_counts={(0, 0): 2_000_000}).problems
     assert ["in one stage" in each.message for each in problems] == [True, False]
+
+
+def test_a_limit_that_is_not_stated_names_the_feature_that_brings_it(device):
+    case = BY_TITLE["maxTexelGatherOffset"]
+    said = messages(case.binary(case.numbers[0]), device("1.1"))
+    assert said[0].endswith("that comes with the feature shaderImageGatherExtended")

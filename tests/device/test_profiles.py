@@ -91,7 +91,7 @@ def test_members_that_are_nested_renamed_or_only_alike_in_name(tmp_path):
 @pytest.mark.parametrize(
     ("version", "block", "name", "value"),
     [
-        ("1.0", {}, "multiview", None),
+        ("1.0", {}, "multiview", False),
         ("1.1", {}, "multiview", True),
         ("1.3", {}, "maxPushConstantsSize", 128),
         ("1.4", {}, "maxPushConstantsSize", 256),
@@ -102,13 +102,13 @@ def test_members_that_are_nested_renamed_or_only_alike_in_name(tmp_path):
         ("1.0", features(tessellationShader=1, geometryShader=1), "maxDescriptorSetSamplers", 96),
         ("1.0", limits(maxPushConstantsSize=256.0), "maxPushConstantsSize", 256),
         ("1.2", {"extensions": {"VK_EXT_mesh_shader": 1}}, "maxMeshOutputVertices", 256),
-        ("1.4", features(shaderInt16=False), "shaderInt16", None),
+        ("1.4", features(shaderInt16=False), "shaderInt16", False),
         ("1.4", limits(maxPushConstantsSize=64), "maxPushConstantsSize", 64),
     ],
 )
 def test_guarantees_fill_in_what_is_not_stated(tmp_path, version, block, name, value):
     device = spv.Device.load(write_profile(tmp_path / "a.json", version, **block))
-    assert (device.has(name) or device.limits.get(name)) == value
+    assert (device.limits[name] if name in device.limits else device.has(name)) == value
 
 
 def test_a_block_that_contradicts_itself_counts_by_its_weaker_word(tmp_path):
@@ -180,6 +180,10 @@ def one(block, **profile):
         (one({}, capabilities=["b"]), "names the capabilities 'b', which are missing"),
         (one({}, capabilities="a"), "capabilities must be a list"),
         (one({}, **{"api-version": None}), "needs an api-version"),
+        (
+            one({"properties": {"VkPhysicalDeviceProperties": {"maxPushConstantsSize": 256}}}),
+            'maxPushConstantsSize must stand inside its "limits"',
+        ),
         (one({"features": []}), "features must be an object"),
         (one(features(shaderInt64="no")), "shaderInt64 must be true or false"),
         (one(limits(maxPushConstantsSize="\x1b")), r"must be a whole number, not '\\x1b'"),
@@ -190,3 +194,8 @@ def test_a_file_that_is_no_profile_gets_its_cause(tmp_path, text, cause):
     (tmp_path / "a.json").write_text(text)
     with pytest.raises(spv.ProfileError, match=rf"a\.json: .*{cause}"):
         spv.Device.load(tmp_path / "a.json")
+
+
+def test_a_limit_is_no_feature():
+    with pytest.raises(spv.UnknownNameError, match="`limits` has its value"):
+        spv.Device.load(LAVAPIPE).has("maxPushConstantsSize")

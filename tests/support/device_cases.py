@@ -33,7 +33,8 @@ class Case:
         return self.title.partition("/")[0]
 
     def is_offered_by(self, device):
-        return (self.name in KINDS or self.name.startswith("VK_")) and device.has(self.name)
+        is_switch = KINDS.get(self.name) in ("feature", "bool") or self.name.startswith("VK_")
+        return is_switch and device.has(self.name)
 
     def file(self, number=None):
         return f"{self.title.replace('/', '.')}{'' if number is None else f'.{number}'}.spv"

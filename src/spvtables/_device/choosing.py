@@ -46,12 +46,15 @@ class Choice:
         return next(map(providers.get, [*at_hand, *providers]), None)
 
     def _choose(self, demands: Sequence[Demand]) -> None:
-        """Needs that leave no choice come first, since what they bring may meet the others."""
+        """Needs that leave no choice come first, since what they bring may meet the others.
+
+        A feature does leave one: any of the extensions that bring it.
+        """
         possible = {
             each.ways: [way for way in each.ways if since(way[0]) <= self.version]
             for each in demands
         }
-        for ways, usable in sorted(possible.items(), key=lambda item: len(item[1])):
+        for ways, usable in sorted(possible.items(), key=lambda item: _freedom(item[1])):
             if usable and ways not in self.ways:
                 way = self.ways[ways] = next(filter(self._is_free, usable), usable[0])
                 self._taken.add(way)
@@ -86,6 +89,10 @@ class Choice:
             if max(map(since, parts)) <= self.version
         ]
         return own | min(found, key=self._cost, default=set())
+
+
+def _freedom(ways: list[Way]) -> tuple[int, bool]:
+    return len(ways), any(way[0] in PROVIDERS for way in ways)
 
 
 def _rank(provider: str) -> tuple[bool, bool]:

@@ -98,6 +98,8 @@ class Device:
         """
         structure, _, member = name.partition("::")
         name = STRUCTURES.get(structure, {}).get(member, name)
+        if KINDS.get(name, "feature") not in ("feature", "bool"):
+            raise UnknownNameError(f"{brief(name)} is no feature; `limits` has its value")
         if not (name in KINDS or name.startswith("VK_")):
             hint = suggestion(name, list(KINDS))
             raise UnknownNameError(f"{brief(name)} is no feature that a shader can need{hint}")

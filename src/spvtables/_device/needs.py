@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._analysis.source.instruction_lines import Places, SourceLocation
 from spvtables._analysis.values.constants import Constants
+from spvtables._analysis.values.sizes import wrong_sizes
 from spvtables._binary.instruction import Instruction
 from spvtables._binary.module import Module, checked_module
+from spvtables._core.errors import EncodeError
 from spvtables._device.causes import with_causes
 from spvtables._device.choosing import Choice
 from spvtables._device.demands import Demand, strongest
@@ -54,6 +56,8 @@ def vulkan_needs(
         ValidationError: A module is so malformed that its needs cannot be told. Lesser faults are
             left to `validate`.
         UnknownNameError: `target_env` is no version of Vulkan, or there is no such constant.
+        EncodeError: A constant cannot hold its value, or the values leave an array or a workgroup
+            with a size that cannot be.
     """
     is_many = isinstance(module, Iterable) and not isinstance(module, (Module, bytes, str))
     given: Any = module if is_many else [module]
@@ -70,8 +74,11 @@ def demands_of(module: Module, values: Mapping[int, Any]) -> list[Found]:
     v = check_all(Survey(Snapshot.of(module), env, _OPTIONS, friendly_names(module)))
     numbers = {id: value for id, value in values.items() if not isinstance(value, tuple)}
     demands = declarations(v.snapshot)
-    if not observe(v, demands, v.entries, Constants(v.snapshot, numbers)):
+    constants = Constants(v.snapshot, numbers)
+    if not observe(v, demands, v.entries, constants):
         raise ValidationError(report_on(module, env, _OPTIONS).problems[:1])
+    for message in wrong_sizes(module, constants) if numbers else ():
+        raise EncodeError(message)
     places = v.snapshot.derived(Places)
     return [
         (

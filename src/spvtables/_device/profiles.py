@@ -18,13 +18,14 @@ from spvtables._generated.vulkan_enums import ShaderStage
 # The largest of Khronos's files has less than 1 MiB.
 MAX_PROFILE_SIZE = 64 * 1024 * 1024
 _AXES = 3
+_LIMITS = "VkPhysicalDeviceLimits"
 # A structure and its member -> the structure that the member is.
 _INNER = {
     ("VkPhysicalDeviceFeatures2", "features"): "VkPhysicalDeviceFeatures",
     ("VkPhysicalDeviceFeatures2KHR", "features"): "VkPhysicalDeviceFeatures",
     ("VkPhysicalDeviceProperties2", "properties"): "VkPhysicalDeviceProperties",
     ("VkPhysicalDeviceProperties2KHR", "properties"): "VkPhysicalDeviceProperties",
-    ("VkPhysicalDeviceProperties", "limits"): "VkPhysicalDeviceLimits",
+    ("VkPhysicalDeviceProperties", "limits"): _LIMITS,
 }
 _MASKS = {
     "VK_SHADER_STAGE_ALL_GRAPHICS": list(ShaderStage.ALL_GRAPHICS),
@@ -158,6 +159,8 @@ class _File:
                     yield {known[own]: self._value(known[own], value, f"{structure}.{own}")}
                 elif (structure, own) in _INNER:
                     waiting.append((_INNER[structure, own], value))
+                elif own in STRUCTURES[_LIMITS] and _INNER.get((structure, "limits")):
+                    raise self._error(f'{structure}.{own} must stand inside its "limits"')
                 elif own == "deviceName" and isinstance(value, str):
                     self.device_name = value
 

@@ -42,7 +42,8 @@ def note_relaxations(v: Validation, demands: Demands) -> None:
     lifted = {finding.rule for _, finding in v.problems} - lasting
     for name in tuple(enabled) if lifted else ():
         others = [each for each in enabled if each != name]
-        if found := [each for each in _again(v, others).problems if each[1].rule in lifted]:
+        # One fault of a block may have hidden another, so this is not only about `lifted`.
+        if found := [each for each in _again(v, others).problems if each[1].rule not in lasting]:
             index, finding = min(found, key=lambda each: each[0])
             demands.note(("relaxation", name), index, detail=finding.message)
         else:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from spvtables._core.errors import printable
 from spvtables._device.support import Support, value_of
+from spvtables._generated.device_rules import GUARANTEES
 from spvtables._generated.vulkan import KINDS, PROVIDERS, STRUCTURES, Way
 from spvtables._validate.context import either
 
@@ -55,7 +56,14 @@ def shortfall(ways: tuple[Way, ...], support: Support, device: str, version: str
         return f", but {device} has {' and '.join(filter(None, values))}"
     if any(kind_of(way[0]) == "version" for way in ways):
         return f", but {device} has {'only ' * (len(ways) > 1)}Vulkan {version}"
-    return f", which {device} {'does not state' if measured else 'lacks'}"
+    if not measured:
+        return f", which {device} lacks"
+    bringers = (
+        f"; that comes with the feature {causes[0]}"
+        for causes, values in GUARANTEES.items()
+        if measured[0][0] in values and kind_of(causes[0]) == "feature"
+    )
+    return f", which {device} does not state{next(bringers, '')}"
 
 
 def _shown(value: object) -> str:

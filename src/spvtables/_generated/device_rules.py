@@ -609,15 +609,15 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("shaderFmaFloat64", None, None),),
         "VUID-RuntimeSpirv-shaderFmaFloat64-10979",
     ),
-    ("cooperative_matrix", "Vertex"): (
+    ("cooperative", "matrix", "Vertex"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_VERTEX_BIT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "TessellationControl"): (
+    ("cooperative", "matrix", "TessellationControl"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "TessellationEvaluation"): (
+    ("cooperative", "matrix", "TessellationEvaluation"): (
         (
             (
                 "cooperativeMatrixSupportedStages",
@@ -627,57 +627,213 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         ),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "Geometry"): (
+    ("cooperative", "matrix", "Geometry"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_GEOMETRY_BIT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "Fragment"): (
+    ("cooperative", "matrix", "Fragment"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_FRAGMENT_BIT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "GLCompute"): (
+    ("cooperative", "matrix", "GLCompute"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_COMPUTE_BIT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "TaskEXT"): (
+    ("cooperative", "matrix", "TaskEXT"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "TaskNV"): (
+    ("cooperative", "matrix", "TaskNV"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "MeshEXT"): (
+    ("cooperative", "matrix", "MeshEXT"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "MeshNV"): (
+    ("cooperative", "matrix", "MeshNV"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "RayGenerationKHR"): (
+    ("cooperative", "matrix", "RayGenerationKHR"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_RAYGEN_BIT_KHR"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "AnyHitKHR"): (
+    ("cooperative", "matrix", "AnyHitKHR"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_ANY_HIT_BIT_KHR"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "ClosestHitKHR"): (
+    ("cooperative", "matrix", "ClosestHitKHR"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "MissKHR"): (
+    ("cooperative", "matrix", "MissKHR"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_MISS_BIT_KHR"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "IntersectionKHR"): (
+    ("cooperative", "matrix", "IntersectionKHR"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_INTERSECTION_BIT_KHR"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
     ),
-    ("cooperative_matrix", "CallableKHR"): (
+    ("cooperative", "matrix", "CallableKHR"): (
         (("cooperativeMatrixSupportedStages", None, "VK_SHADER_STAGE_CALLABLE_BIT_KHR"),),
         "VUID-RuntimeSpirv-cooperativeMatrixSupportedStages-08985",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "Vertex"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_VERTEX_BIT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "TessellationControl"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "TessellationEvaluation"): (
+        (
+            (
+                "cooperativeMatrixSupportedStagesNV",
+                None,
+                "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT",
+            ),
+        ),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "Geometry"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_GEOMETRY_BIT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "Fragment"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_FRAGMENT_BIT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "GLCompute"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_COMPUTE_BIT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "TaskEXT"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "TaskNV"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "MeshEXT"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "MeshNV"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "RayGenerationKHR"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_RAYGEN_BIT_KHR"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "AnyHitKHR"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_ANY_HIT_BIT_KHR"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "ClosestHitKHR"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "MissKHR"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_MISS_BIT_KHR"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "IntersectionKHR"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_INTERSECTION_BIT_KHR"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "matrix-of-NVIDIA's", "CallableKHR"): (
+        (("cooperativeMatrixSupportedStagesNV", None, "VK_SHADER_STAGE_CALLABLE_BIT_KHR"),),
+        "VUID-RuntimeSpirv-OpTypeCooperativeMatrixNV-06322",
+    ),
+    ("cooperative", "vector", "Vertex"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_VERTEX_BIT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "TessellationControl"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "TessellationEvaluation"): (
+        (
+            (
+                "cooperativeVectorSupportedStages",
+                None,
+                "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT",
+            ),
+        ),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "Geometry"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_GEOMETRY_BIT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "Fragment"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_FRAGMENT_BIT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "GLCompute"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_COMPUTE_BIT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "TaskEXT"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "TaskNV"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "MeshEXT"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "MeshNV"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "RayGenerationKHR"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_RAYGEN_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "AnyHitKHR"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_ANY_HIT_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "ClosestHitKHR"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "MissKHR"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_MISS_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "IntersectionKHR"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_INTERSECTION_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("cooperative", "vector", "CallableKHR"): (
+        (("cooperativeVectorSupportedStages", None, "VK_SHADER_STAGE_CALLABLE_BIT_KHR"),),
+        "VUID-RuntimeSpirv-cooperativeVectorSupportedStages-10091",
+    ),
+    ("accumulation", "sums", "float16"): (
+        (("cooperativeVectorTrainingFloat16Accumulation", None, None),),
+        "VUID-RuntimeSpirv-OpCooperativeVectorReduceSumAccumulateNV-10092",
+    ),
+    ("accumulation", "sums", "float32"): (
+        (("cooperativeVectorTrainingFloat32Accumulation", None, None),),
+        "VUID-RuntimeSpirv-OpCooperativeVectorReduceSumAccumulateNV-10092",
+    ),
+    ("accumulation", "products", "Float16NV"): (
+        (("cooperativeVectorTrainingFloat16Accumulation", None, None),),
+        "VUID-RuntimeSpirv-OpCooperativeVectorOuterProductAccumulateNV-10093",
+    ),
+    ("accumulation", "products", "Float32NV"): (
+        (("cooperativeVectorTrainingFloat32Accumulation", None, None),),
+        "VUID-RuntimeSpirv-OpCooperativeVectorOuterProductAccumulateNV-10093",
     ),
     ("matrix_scope", "Workgroup"): (
         (("cooperativeMatrixWorkgroupScope", None, None),),
@@ -833,6 +989,70 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("meshAndTaskShaderDerivatives", None, None),),
         "VUID-RuntimeSpirv-meshAndTaskShaderDerivatives-10153",
     ),
+    ("stage_mode", "Vertex", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_VERTEX_BIT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "TessellationControl", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "TessellationEvaluation", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "Geometry", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_GEOMETRY_BIT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "Fragment", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_FRAGMENT_BIT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "GLCompute", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_COMPUTE_BIT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "TaskEXT", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "TaskNV", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_TASK_BIT_EXT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "MeshEXT", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "MeshNV", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_MESH_BIT_EXT"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "RayGenerationKHR", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_RAYGEN_BIT_KHR"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "AnyHitKHR", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_ANY_HIT_BIT_KHR"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "ClosestHitKHR", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "MissKHR", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_MISS_BIT_KHR"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "IntersectionKHR", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_INTERSECTION_BIT_KHR"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
+    ("stage_mode", "CallableKHR", "SubgroupUniformControlFlowKHR"): (
+        (("subgroupSupportedStages", None, "VK_SHADER_STAGE_CALLABLE_BIT_KHR"),),
+        "VUID-RuntimeSpirv-SubgroupUniformControlFlowKHR-06379",
+    ),
     ("counting_mode", "Geometry", "OutputVertices"): (
         (("maxGeometryOutputVertices", None, None),),
         "VUID-VkPipelineShaderStageCreateInfo-stage-00714",
@@ -877,7 +1097,7 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("maxComputeWorkGroupSize", 2, None),),
         "VUID-RuntimeSpirv-z-06431",
     ),
-    ("workgroup_size", "GLCompute", "all"): (
+    ("workgroup_size", "GLCompute", "total"): (
         (("maxComputeWorkGroupInvocations", None, None),),
         "VUID-RuntimeSpirv-x-06432",
     ),
@@ -893,7 +1113,7 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("maxTaskWorkGroupSize", 2, None),),
         "VUID-RuntimeSpirv-TaskEXT-07293",
     ),
-    ("workgroup_size", "TaskEXT", "all"): (
+    ("workgroup_size", "TaskEXT", "total"): (
         (("maxTaskWorkGroupInvocations", None, None),),
         "VUID-RuntimeSpirv-TaskEXT-07294",
     ),
@@ -909,7 +1129,7 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("maxMeshWorkGroupSize", 2, None),),
         "VUID-RuntimeSpirv-MeshEXT-07297",
     ),
-    ("workgroup_size", "MeshEXT", "all"): (
+    ("workgroup_size", "MeshEXT", "total"): (
         (("maxMeshWorkGroupInvocations", None, None),),
         "VUID-RuntimeSpirv-MeshEXT-07298",
     ),
@@ -919,12 +1139,12 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
     ("workgroup_size", "MeshNV", "x"): ((("maxMeshWorkGroupSizeNV", 0, None),), None),
     ("workgroup_size", "MeshNV", "y"): ((("maxMeshWorkGroupSizeNV", 1, None),), None),
     ("workgroup_size", "MeshNV", "z"): ((("maxMeshWorkGroupSizeNV", 2, None),), None),
-    ("workgroup_size", "TaskNV", "all"): ((("maxTaskWorkGroupInvocationsNV", None, None),), None),
-    ("workgroup_size", "MeshNV", "all"): ((("maxMeshWorkGroupInvocationsNV", None, None),), None),
+    ("workgroup_size", "TaskNV", "total"): ((("maxTaskWorkGroupInvocationsNV", None, None),), None),
+    ("workgroup_size", "MeshNV", "total"): ((("maxMeshWorkGroupInvocationsNV", None, None),), None),
     ("mesh_tasks", "x"): ((("maxMeshWorkGroupCount", 0, None),), "VUID-RuntimeSpirv-TaskEXT-07299"),
     ("mesh_tasks", "y"): ((("maxMeshWorkGroupCount", 1, None),), "VUID-RuntimeSpirv-TaskEXT-07300"),
     ("mesh_tasks", "z"): ((("maxMeshWorkGroupCount", 2, None),), "VUID-RuntimeSpirv-TaskEXT-07301"),
-    ("mesh_tasks", "all"): (
+    ("mesh_tasks", "total"): (
         (("maxMeshWorkGroupTotalCount", None, None),),
         "VUID-RuntimeSpirv-TaskEXT-07302",
     ),
@@ -986,6 +1206,10 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
         (("maxTessellationControlPerPatchOutputComponents", None, None),),
         "VUID-RuntimeSpirv-Location-06272",
     ),
+    ("components", "TessellationControl", "emitted"): (
+        (("maxTessellationControlTotalOutputComponents", None, None),),
+        None,
+    ),
     ("components", "TessellationEvaluation", "input"): (
         (("maxTessellationEvaluationInputComponents", None, None),),
         "VUID-RuntimeSpirv-Location-06272",
@@ -1017,6 +1241,14 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
     ("components", "MeshEXT", "output"): (
         (("maxMeshOutputComponents", None, None),),
         "VUID-RuntimeSpirv-Location-06272",
+    ),
+    ("built_in", "MeshEXT", "PrimitiveShadingRateKHR"): (
+        (("primitiveFragmentShadingRateMeshShader", None, None),),
+        "VUID-PrimitiveShadingRateKHR-PrimitiveShadingRateKHR-12275",
+    ),
+    ("built_in_companion", "MeshEXT", "PrimitiveShadingRateKHR"): (
+        (("primitiveFragmentShadingRate", None, None),),
+        "VUID-VkPhysicalDeviceMeshShaderFeaturesEXT-primitiveFragmentShadingRateMeshShader-07033",
     ),
     ("built_in_array", "ClipDistance"): (
         (("maxClipDistances", None, None),),
@@ -1066,6 +1298,70 @@ RULES: dict[tuple[str, ...], tuple[tuple[Way, ...], str | None]] = {
     ("sets",): (
         (("maxBoundDescriptorSets", None, None),),
         "VUID-VkPipelineLayoutCreateInfo-setLayoutCount-00286",
+    ),
+    ("computed_index", "UNIFORM_BUFFER"): (
+        (("shaderUniformBufferArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("computed_index", "STORAGE_BUFFER"): (
+        (("shaderStorageBufferArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("computed_index", "SAMPLER"): (
+        (("shaderSampledImageArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("computed_index", "SAMPLED_IMAGE"): (
+        (("shaderSampledImageArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("computed_index", "COMBINED_IMAGE_SAMPLER"): (
+        (("shaderSampledImageArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("computed_index", "STORAGE_IMAGE"): (
+        (("shaderStorageImageArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("computed_index", "UNIFORM_TEXEL_BUFFER"): (
+        (("shaderUniformTexelBufferArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("computed_index", "STORAGE_TEXEL_BUFFER"): (
+        (("shaderStorageTexelBufferArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("computed_index", "INPUT_ATTACHMENT"): (
+        (("shaderInputAttachmentArrayDynamicIndexing", None, None),),
+        None,
+    ),
+    ("diverging_index", "SAMPLER"): (
+        (("shaderSampledImageArrayNonUniformIndexing", None, None),),
+        "VUID-RuntimeSpirv-SampledImageArrayNonUniformIndexing-10135",
+    ),
+    ("diverging_index", "SAMPLED_IMAGE"): (
+        (("shaderSampledImageArrayNonUniformIndexing", None, None),),
+        "VUID-RuntimeSpirv-SampledImageArrayNonUniformIndexing-10135",
+    ),
+    ("diverging_index", "COMBINED_IMAGE_SAMPLER"): (
+        (("shaderSampledImageArrayNonUniformIndexing", None, None),),
+        "VUID-RuntimeSpirv-SampledImageArrayNonUniformIndexing-10135",
+    ),
+    ("diverging_index", "STORAGE_IMAGE"): (
+        (("shaderStorageImageArrayNonUniformIndexing", None, None),),
+        "VUID-RuntimeSpirv-StorageImageArrayNonUniformIndexing-10137",
+    ),
+    ("diverging_index", "INPUT_ATTACHMENT"): (
+        (("shaderInputAttachmentArrayNonUniformIndexing", None, None),),
+        "VUID-RuntimeSpirv-InputAttachmentArrayNonUniformIndexing-10138",
+    ),
+    ("diverging_index", "UNIFORM_TEXEL_BUFFER"): (
+        (("shaderUniformTexelBufferArrayNonUniformIndexing", None, None),),
+        "VUID-RuntimeSpirv-UniformTexelBufferArrayNonUniformIndexing-10139",
+    ),
+    ("diverging_index", "STORAGE_TEXEL_BUFFER"): (
+        (("shaderStorageTexelBufferArrayNonUniformIndexing", None, None),),
+        "VUID-RuntimeSpirv-StorageTexelBufferArrayNonUniformIndexing-10140",
     ),
     ("fragment_resources",): (
         (("maxFragmentCombinedOutputResources", None, None),),
@@ -1262,7 +1558,8 @@ SAYS: dict[str, str] = {
     "subgroup_form": "a {0} {1} in a subgroup",
     "clock": "reading the clock of the {0}",
     "fma": "OpFmaKHR on {0}",
-    "cooperative_matrix": "a cooperative matrix in the {0} stage",
+    "cooperative": "a cooperative {0} in the {1} stage",
+    "accumulation": "accumulating {0} of {1}",
     "matrix_scope": "a cooperative matrix with the scope {0}",
     "vector": "a {0} vector of {value} components",
     "fast_math": "{0} on {1} without all of NSZ, NotInf and NotNaN",
@@ -1277,11 +1574,15 @@ SAYS: dict[str, str] = {
     "memory": "{1} memory of {value} bytes",
     "locations": "a count of {value} {1} locations in the {0} stage",
     "components": "a count of {value} {1} components in the {0} stage",
+    "built_in": "{1} in the {0} stage",
+    "built_in_companion": "{1} in the {0} stage",
     "built_in_array": "{0} with {value} elements",
     "transform_feedback": "a {0} of {value} in transform feedback",
     "streams": "emitting {0} to several streams",
     "push_constants": "a block of push constants that ends at byte {value}",
     "sets": "a count of {value} descriptor sets",
+    "computed_index": "a computed index into an array of {0} descriptors",
+    "diverging_index": "an index that differs between invocations, into an array of {0} descriptors,",
     "fragment_resources": "a count of {value} outputs, storage buffers and storage images in the Fragment stage",
     "stage_descriptors": "a count of {value} {0} in one stage",
     "pipeline_descriptors": "a count of {value} {0} in all stages",
@@ -1536,7 +1837,11 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
         "maxDescriptorSetUpdateAfterBindAccelerationStructures": 500000,
     },
     ("cooperativeMatrix",): {"cooperativeMatrixSupportedStages": "VK_SHADER_STAGE_COMPUTE_BIT"},
-    ("cooperativeVector",): {"maxCooperativeVectorComponents": 128},
+    ("cooperativeMatrixNV",): {"cooperativeMatrixSupportedStagesNV": "VK_SHADER_STAGE_COMPUTE_BIT"},
+    ("cooperativeVector",): {
+        "cooperativeVectorSupportedStages": "VK_SHADER_STAGE_COMPUTE_BIT",
+        "maxCooperativeVectorComponents": 128,
+    },
     ("descriptorIndexing",): {
         "maxPerStageDescriptorUpdateAfterBindSamplers": 500000,
         "maxPerStageDescriptorUpdateAfterBindStorageBuffers": 500000,
@@ -1614,6 +1919,7 @@ GUARANTEES: dict[tuple[str, ...], dict[str, bool | int | str | list[int]]] = {
         "maxTessellationControlPerVertexInputComponents": 64,
         "maxTessellationControlPerVertexOutputComponents": 64,
         "maxTessellationControlPerPatchOutputComponents": 120,
+        "maxTessellationControlTotalOutputComponents": 2048,
         "maxTessellationEvaluationInputComponents": 64,
         "maxTessellationEvaluationOutputComponents": 64,
         "maxDescriptorSetSamplers": 80,

@@ -528,10 +528,14 @@ KINDS: dict[str, str] = {
     "cooperativeMatrixPerElementOperations": "feature",
     "cooperativeMatrixReductions": "feature",
     "cooperativeMatrixSupportedStages": "flags",
+    "cooperativeMatrixSupportedStagesNV": "flags",
     "cooperativeMatrixTensorAddressing": "feature",
     "cooperativeMatrixWorkgroupScope": "feature",
     "cooperativeVector": "feature",
+    "cooperativeVectorSupportedStages": "flags",
     "cooperativeVectorTraining": "feature",
+    "cooperativeVectorTrainingFloat16Accumulation": "bool",
+    "cooperativeVectorTrainingFloat32Accumulation": "bool",
     "dataGraph": "feature",
     "denormBehaviorIndependence": "flags",
     "descriptorHeap": "feature",
@@ -629,6 +633,7 @@ KINDS: dict[str, str] = {
     "maxTessellationControlPerPatchOutputComponents": "max",
     "maxTessellationControlPerVertexInputComponents": "max",
     "maxTessellationControlPerVertexOutputComponents": "max",
+    "maxTessellationControlTotalOutputComponents": "max",
     "maxTessellationEvaluationInputComponents": "max",
     "maxTessellationEvaluationOutputComponents": "max",
     "maxTessellationPatchSize": "max",
@@ -884,6 +889,9 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "cooperativeMatrixSupportedStages": {
         "VK_KHR_cooperative_matrix": "VkPhysicalDeviceCooperativeMatrixPropertiesKHR"
     },
+    "cooperativeMatrixSupportedStagesNV": {
+        "VK_NV_cooperative_matrix": "VkPhysicalDeviceCooperativeMatrixPropertiesNV"
+    },
     "cooperativeMatrixTensorAddressing": {
         "VK_NV_cooperative_matrix2": "VkPhysicalDeviceCooperativeMatrix2FeaturesNV"
     },
@@ -893,8 +901,17 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "cooperativeVector": {
         "VK_NV_cooperative_vector": "VkPhysicalDeviceCooperativeVectorFeaturesNV"
     },
+    "cooperativeVectorSupportedStages": {
+        "VK_NV_cooperative_vector": "VkPhysicalDeviceCooperativeVectorPropertiesNV"
+    },
     "cooperativeVectorTraining": {
         "VK_NV_cooperative_vector": "VkPhysicalDeviceCooperativeVectorFeaturesNV"
+    },
+    "cooperativeVectorTrainingFloat16Accumulation": {
+        "VK_NV_cooperative_vector": "VkPhysicalDeviceCooperativeVectorPropertiesNV"
+    },
+    "cooperativeVectorTrainingFloat32Accumulation": {
+        "VK_NV_cooperative_vector": "VkPhysicalDeviceCooperativeVectorPropertiesNV"
     },
     "dataGraph": {"VK_ARM_data_graph": "VkPhysicalDeviceDataGraphFeaturesARM"},
     "denormBehaviorIndependence": {
@@ -1090,6 +1107,7 @@ PROVIDERS: dict[str, dict[str, str]] = {
     "maxTessellationControlPerPatchOutputComponents": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTessellationControlPerVertexInputComponents": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTessellationControlPerVertexOutputComponents": {"1.0": "VkPhysicalDeviceLimits"},
+    "maxTessellationControlTotalOutputComponents": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTessellationEvaluationInputComponents": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTessellationEvaluationOutputComponents": {"1.0": "VkPhysicalDeviceLimits"},
     "maxTessellationPatchSize": {"1.0": "VkPhysicalDeviceLimits"},
@@ -1719,12 +1737,18 @@ STRUCTURES: dict[str, dict[str, str]] = {
     "VkPhysicalDeviceCooperativeMatrixPropertiesKHR": {
         "cooperativeMatrixSupportedStages": "cooperativeMatrixSupportedStages"
     },
+    "VkPhysicalDeviceCooperativeMatrixPropertiesNV": {
+        "cooperativeMatrixSupportedStages": "cooperativeMatrixSupportedStagesNV"
+    },
     "VkPhysicalDeviceCooperativeVectorFeaturesNV": {
         "cooperativeVector": "cooperativeVector",
         "cooperativeVectorTraining": "cooperativeVectorTraining",
     },
     "VkPhysicalDeviceCooperativeVectorPropertiesNV": {
-        "maxCooperativeVectorComponents": "maxCooperativeVectorComponents"
+        "cooperativeVectorSupportedStages": "cooperativeVectorSupportedStages",
+        "cooperativeVectorTrainingFloat16Accumulation": "cooperativeVectorTrainingFloat16Accumulation",
+        "cooperativeVectorTrainingFloat32Accumulation": "cooperativeVectorTrainingFloat32Accumulation",
+        "maxCooperativeVectorComponents": "maxCooperativeVectorComponents",
     },
     "VkPhysicalDeviceDataGraphFeaturesARM": {"dataGraph": "dataGraph"},
     "VkPhysicalDeviceDescriptorHeapFeaturesEXT": {"descriptorHeap": "descriptorHeap"},
@@ -1922,6 +1946,7 @@ STRUCTURES: dict[str, dict[str, str]] = {
         "maxTessellationControlPerPatchOutputComponents": "maxTessellationControlPerPatchOutputComponents",
         "maxTessellationControlPerVertexInputComponents": "maxTessellationControlPerVertexInputComponents",
         "maxTessellationControlPerVertexOutputComponents": "maxTessellationControlPerVertexOutputComponents",
+        "maxTessellationControlTotalOutputComponents": "maxTessellationControlTotalOutputComponents",
         "maxTessellationEvaluationInputComponents": "maxTessellationEvaluationInputComponents",
         "maxTessellationEvaluationOutputComponents": "maxTessellationEvaluationOutputComponents",
         "maxTessellationPatchSize": "maxTessellationPatchSize",

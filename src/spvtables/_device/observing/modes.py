@@ -35,7 +35,7 @@ def observe_modes(o: Observer, entry: Entry) -> None:
     if entry.stage in _WITH_WORKGROUPS and (size := o.modes.workgroup(entry)[0]):
         stated = entry.modes.get(MODE.LocalSize) or entry.modes.get(MODE.LocalSizeId)
         index = o.position_of_mode(stated[0]) if stated else entry.index
-        for axis, amount in zip(("x", "y", "z", "all"), (*size, prod(size)), strict=True):
+        for axis, amount in zip(("x", "y", "z", "total"), (*size, prod(size)), strict=True):
             o.note(("workgroup_size", stage, axis), index, amount)
 
 

@@ -57,6 +57,9 @@ def _searches() -> dict[int, Search]:
         OP.ReadClockKHR: _clock,
         OP.FmaKHR: _fma,
         OP.TypeCooperativeMatrixKHR: _cooperative_matrix,
+        OP.TypeCooperativeMatrixNV: lambda o, index, words: _stages(o, "matrix-of-NVIDIA's", words),
+        OP.CooperativeVectorReduceSumAccumulateNV: _accumulated_sum,
+        OP.CooperativeVectorOuterProductAccumulateNV: _accumulated_product,
         OP.TypeVector: _vector,
         OP.TypeVectorIdEXT: _vector,
         OP.ImageWrite: _image_write,
@@ -109,9 +112,22 @@ def _fma(o: Observer, index: int, words: Words) -> None:
 
 def _cooperative_matrix(o: Observer, index: int, words: Words) -> None:
     o.note(("matrix_scope", name_of("Scope", o.constants.integer(words[3]) or 0)), index)
-    for user in o.snapshot.users(words[1]):
+    _stages(o, "matrix", words)
+
+
+def _stages(o: Observer, kind: str, cooperative_type: Words) -> None:
+    for user in o.snapshot.users(cooperative_type[1]):
         for stage in o.stages_reaching(user):
-            o.note(("cooperative_matrix", stage), user)
+            o.note(("cooperative", kind, stage), user)
+
+
+def _accumulated_sum(o: Observer, index: int, words: Words) -> None:
+    o.note(("accumulation", "sums", number_name(o.v.type_of(words[3]).element)), index)
+
+
+def _accumulated_product(o: Observer, index: int, words: Words) -> None:
+    stored_as = name_of("ComponentType", o.constants.integer(words[6]) or 0)
+    o.note(("accumulation", "products", stored_as), index)
 
 
 def _vector(o: Observer, index: int, words: Words) -> None:
@@ -122,6 +138,7 @@ def _vector(o: Observer, index: int, words: Words) -> None:
             o.note(("vector", "long"), index, count)
     elif by_id:
         o.note(("vector", "cooperative"), index, count)
+        _stages(o, "vector", words)
 
 
 def _image_write(o: Observer, index: int, words: Words) -> None:
@@ -140,7 +157,7 @@ def _mesh_outputs(o: Observer, index: int, words: Words) -> None:
 def _mesh_tasks(o: Observer, index: int, words: Words) -> None:
     """A count that is no constant is at least 1 wherever the others matter."""
     counts = [1 if count is None else count for count in map(o.constants.integer, words[1:4])]
-    for axis, amount in zip(("x", "y", "z", "all"), (*counts, prod(counts)), strict=True):
+    for axis, amount in zip(("x", "y", "z", "total"), (*counts, prod(counts)), strict=True):
         o.note(("mesh_tasks", axis), index, amount)
 
 

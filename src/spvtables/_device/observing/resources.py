@@ -9,6 +9,7 @@ from spvtables._binary.operands.anatomy import Words
 from spvtables._binary.tables.known import CAPABILITY, DECORATION, OP, STORAGE, Known
 from spvtables._binary.tables.spellings import name_of
 from spvtables._core.limits import MAX_DESCRIPTOR_COUNT
+from spvtables._device.observing.indexing import observe_indexing
 from spvtables._device.observing.observer import Observer, stage_of
 from spvtables._reflect.descriptor_types import descriptor_type
 from spvtables._reflect.vulkan import DescriptorType
@@ -55,6 +56,8 @@ class Resources:
     def __init__(self, o: Observer) -> None:
         self._o, self._v = o, o.v
         self._descriptors: dict[int, _Descriptor] = {}
+        # By the type of a pointer to the whole array, which a function may be handed too.
+        self._arrays: dict[int, DescriptorType] = {}
         self._layout = "bindless" if o.v.has(*BINDLESS) else "plain"
         widths = {words[2] for words in o.snapshot.find(OP.TypeInt, OP.TypeFloat)}
         self._narrow = [width for width in _NARROW if int(width) in widths]
@@ -64,22 +67,21 @@ class Resources:
             words = o.snapshot.words[index]
             if words[2] == STORAGE.PhysicalStorageBuffer:
                 self._narrow_numbers(o.v.types[words[3]], words[2], index)
+        observe_indexing(o, self._arrays)
 
     def observe(self, entry: Entry) -> int:
         """Gives the bytes of the task payload."""
         o, v, stage = self._o, self._v, stage_of(entry)
-        slots: dict[tuple[int, int], _Descriptor] = {}
+        used: list[_Descriptor] = []
         memory: dict[int, list[int]] = {}
         for id in v.calls.variables_of[entry.number]:
             if each := self._descriptors.get(id):
-                if each.total >= slots.get(each.slot, each).total:
-                    slots[each.slot] = each
+                used.append(each)
                 if each.is_writable:
                     o.note(("writable", stage), each.position)
             else:
                 memory.setdefault(v.definitions[id][3], []).append(id)
-        if slots:
-            self._count(slots.values())
+        self._count(used)
         for id in memory.get(STORAGE.PushConstant, ()):
             start = v.annotations.value(id, DECORATION.MemberOffsetNV) or 0
             end = start + o.layout.size(data_type(v, id))
@@ -96,14 +98,16 @@ class Resources:
         return len({each.slot for each in used if each.kind in _STORAGE})
 
     def _count(self, descriptors: Iterable[_Descriptor]) -> None:
-        totals: dict[str, int] = {}
+        """Of the variables in one slot, the longest that counts against a limit does so."""
+        totals: dict[str, dict[tuple[int, int], int]] = {}
         last: dict[str, int] = {}
         for each in descriptors:
             self._o.note(("sets",), each.position, each.slot[0] + 1)
             for name in COUNTS_AS.get(each.kind, ()):
-                totals[name], last[name] = totals.get(name, 0) + each.total, each.position
-        for name, total in totals.items():
-            self._o.note(("stage_descriptors", name, self._layout), last[name], total)
+                slots, last[name] = totals.setdefault(name, {}), each.position
+                slots[each.slot] = max(each.total, slots.get(each.slot, 0))
+        for name, slots in totals.items():
+            self._o.note(("stage_descriptors", name, self._layout), last[name], sum(slots.values()))
 
     def _memory(self, stage: str, kind: str, variables: list[int] | None) -> int:
         if not variables:
@@ -146,6 +150,8 @@ class Resources:
         )
         slot = (annotations.value(id, DECORATION.DescriptorSet) or 0, binding)
         self._descriptors[id] = _Descriptor(index, slot, kind, total, is_writable)
+        if kind is not None and data_type(o.v, id).is_array:
+            self._arrays[o.v.type_of(id).id] = kind
         if kind == _D.INPUT_ATTACHMENT and not annotations.has(id, DECORATION.InputAttachmentIndex):
             is_array = data_type(o.v, id).opcode == OP.TypeArray
             what = "an-array-of-input-attachments" if is_array else "an-input-attachment"

@@ -31,6 +31,7 @@ class _Footprint(NamedTuple):
     spans: list[range]
     built_in: int
     arrays: dict[str, int]
+    has_shading_rate: bool = False
 
 
 class StageVariables:
@@ -58,10 +59,21 @@ class StageVariables:
         elif entry.stage == STAGE.MeshEXT:
             self._mesh_memory(entry, outputs, payload)
         elif entry.stage == STAGE.Geometry:
-            # A lower bound: a block of built-ins declares more than a shader emits.
-            types = (self._o.v.type_of(id).element for id, each in outputs.items() if each.end)
-            total = sum(map(self._components, types)) * _count(entry, MODE.OutputVertices)
-            self._o.note(("components", "Geometry", "emitted"), entry.index, total)
+            self._emitted(entry, outputs, {})
+        elif entry.stage == STAGE.TessellationControl:
+            self._emitted(entry, outputs, sides.get("patch-output", {}))
+
+    def _emitted(
+        self, entry: Entry, per_vertex: dict[int, _Footprint], once: dict[int, _Footprint]
+    ) -> None:
+        """A lower bound: a block of built-ins declares more than a shader emits."""
+        total = sum(
+            self._components(self._locations.type_of(id, entry.stage)) * count
+            for variables, count in ((per_vertex, _count(entry, MODE.OutputVertices)), (once, 1))
+            for id, each in variables.items()
+            if each.end
+        )
+        self._o.note(("components", stage_of(entry), "emitted"), entry.index, total)
 
     def _side(self, entry: Entry, side: str, variables: dict[int, _Footprint]) -> None:
         o, stage, position = self._o, stage_of(entry), self._o.snapshot.position
@@ -71,6 +83,8 @@ class StageVariables:
             built_in += each.built_in
             if each.end > end:
                 end, last = each.end, id
+            for topic in ("built_in", "built_in_companion") if each.has_shading_rate else ():
+                o.note((topic, stage, "PrimitiveShadingRateKHR"), position[id])
             for name, length in each.arrays.items():
                 arrays[name] = length
                 o.note(("built_in_array", name), position[id], length)
@@ -125,7 +139,9 @@ class StageVariables:
             for built_in, type in parts
             if built_in in _ARRAYS and self._o.v.has(_ARRAYS[built_in][1])
         }
-        return _Footprint(side, 0, [], sum(self._components(type) for _, type in parts), arrays)
+        has_rate = any(built_in == BUILT_IN.PrimitiveShadingRateKHR for built_in, _ in parts)
+        components = sum(self._components(type) for _, type in parts)
+        return _Footprint(side, 0, [], components, arrays, has_rate)
 
     def _components(self, type: TypeInfo) -> int:
         """Those that hold a value. For a struct it is a lower bound, of one in each location."""
