@@ -53,6 +53,17 @@ def test_it_says_how_much_code_ran():
     assert part.summary.startswith("Nothing to compare") and "100%" not in part.summary
 
 
+def test_asking_for_more_draws_finds_no_less():
+    assert not spv.compare_runs(*pair("lost-guard"), draws=7).same
+    assert spv.compare_runs(*[pair("lost-guard")[0]] * 2, draws=7).draws == 7
+
+
+def test_a_dispatch_that_the_shader_is_not_made_for_does_not_count():
+    for_one_row = pair("lost-row")[1]
+    found = spv.compare_runs(for_one_row, for_one_row)
+    assert (found.draws, found.notes) == (6, ())
+
+
 def test_a_given_constant_holds_for_every_draw():
     assert spv.compare_runs(*pair("specialised"), spec_constants={"fast": False}).same
     assert not spv.compare_runs(*pair("frozen"), spec_constants={3: 6}).same

@@ -41,8 +41,8 @@ def compare_runs(
         old: A module, or its bytes.
         new: Another. Resources are matched by set and binding, and the rest by location.
         seed: The same seed makes the same inputs.
-        draws: How many sets of inputs to try. The default is 6, and more while some code has not
-            run.
+        draws: How many sets of inputs to try. The default is 6, more while some code has not
+            run, and a few with unusual sizes.
         entry_point: As for `reflect`. The default is each of the old module's.
         spec_constants: Values that hold for every draw. Other constants vary if both modules have
             them, and otherwise keep their defaults.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,10 +15,13 @@ from spvtables._diff.behaviour.buffers import Buffer, Buffers
 from spvtables._diff.behaviour.numbers import TAME, Numbers
 from spvtables._diff.behaviour.ports import Port
 from spvtables._diff.behaviour.sides import Side
+from spvtables._reflect.interface import Resource
 from spvtables._run.images.made_up import made_up
 
 _VERTICES, _PIXELS = (48,), (8, 12)
 _SHORTEST_ARRAY = 256
+_USUAL_SIDE = 32
+_GROUPS_BY_TWIST = {"tall": (2, 3, 1), "deep": (2, 3, 2)}
 _OPEN_DESCRIPTORS, _MOST_DESCRIPTORS = 16, 4096
 # Built-ins that are one number for a whole draw call or primitive, with how many values each has.
 _CHOSEN = {
@@ -28,23 +31,42 @@ _CHOSEN = {
 _VARYING = ("PointCoord", "BaryCoordKHR", "BaryCoordNoPerspKHR", "ClipDistance", "CullDistance")
 _MOST_SHOWN_INPUTS, _MOST_SHOWN_VALUES = 24, 4
 
+# How a draw departs from the usual, in which every resource is large enough and all are alike.
+# A shader need not be made for that, but if the old module is, the new one must be too.
+Twist = Literal["tight", "tall", "deep", "uneven"]
+
 
 class Draw:
     """`room` lengthens the runtime arrays. A dispatch that `is_wide` has several workgroups.
 
+    With the twist "tight", the dispatch reaches past arrays and images. With "tall" and "deep" it
+    has several workgroups along y, and along z too. With "uneven", images differ in size, and hold
+    more than 0 to 1.
+
     `resources` has each binding with its items.
     """
 
-    def __init__(self, old: Side, new: Side, numbers: Numbers, room: int, is_wide: bool) -> None:
-        self._sides, self.numbers = (old, new), numbers
+    def __init__(
+        self,
+        old: Side,
+        new: Side,
+        numbers: Numbers,
+        room: int,
+        is_wide: bool,
+        twist: Twist | None = None,
+    ) -> None:
+        self._sides, self.numbers, self._twist = (old, new), numbers, twist
         self.groups: tuple[int, ...] | None = None
         self.shape: tuple[int, ...] = _VERTICES if old.entry.model == STAGE.Vertex else _PIXELS
         self._extent = (*_PIXELS[::-1], 1)
         if old.entry.model == STAGE.GLCompute:
             local = old.entry.local_size or (1, 1, 1)
-            x, y, z = self.groups = _groups(local) if is_wide else (1, 1, 1)
+            usual = _groups(local) if is_wide else (1, 1, 1)
+            x, y, z = self.groups = _GROUPS_BY_TWIST.get(twist or "", usual)
             self.shape = self._extent = (x * local[0], y * local[1], z * local[2])
         length = max(4 * math.prod(self.shape), _SHORTEST_ARRAY) * room
+        if twist == "tight":
+            length = max(self._extent[0] // 2, 1)
         cast = (old.cast_pointer() or new.cast_pointer()) if numbers.draw % 3 != 2 else None
         self._buffers = Buffers(numbers, length, cast)
         self.resources = [(each, self._items(each)) for each in bindings_of(old, new)]
@@ -59,12 +81,23 @@ class Draw:
             raise SpirvError(f"cannot make up an array of {count:,} descriptors")
         if not is_buffer(first):
             random = self.numbers.random(slot)
-            return [made_up(first.type, random, self._extent) for _ in range(count)]
+            return [self._image(first, random) for _ in range(count)]
         # The members of a block that has no variable's name stand by themselves.
         name = "" if first.name and first.name == first.type.name else binding.name
         names = [name] if count == 1 else [f"{binding.name}[{at}]" for at in range(count)]
         types = [each.type for each in declared]
         return [self._buffers.make((slot, at), each, types) for at, each in enumerate(names)]
+
+    def _image(self, resource: Resource, random: np.random.Generator) -> Any:
+        extent = self._extent
+        if self._twist == "tight":
+            return made_up(
+                resource.type, random, [max(each - 1, 1) for each in extent], is_exact=True
+            )
+        if self._twist == "uneven":
+            grown = [max(each, _USUAL_SIDE) + int(random.integers(1, 16)) for each in extent[:2]]
+            return made_up(resource.type, random, [*grown, extent[2]], floats=(-2, 4))
+        return made_up(resource.type, random, extent)
 
     def arguments(self, side: Side) -> dict[str, Any]:
         """For `run`. A module is given only what it uses."""

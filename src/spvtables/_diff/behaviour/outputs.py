@@ -91,10 +91,12 @@ def _of_buffer(buffer: Buffer, after: bytes | None, marks: Any) -> Iterator[Outp
     """Each field, and then the bytes that no field holds."""
     data = buffer.data if after is None else np.frombuffer(after, np.uint8)
     marks = np.zeros_like(data) if marks is None else marks.astype(np.uint8)
-    rest, start = data.copy(), buffer.data.copy()
+    rest, start, others = data.copy(), buffer.data.copy(), marks.copy()
     for field in buffer.fields:
         is_undefined = field.view(marks).view(f"u{field.dtype.itemsize}") != 0
         name = partial(field.name, buffer.name)
         yield Output(name, field.view(data), is_undefined, field.view(buffer.data))
-        field.view(rest)[...] = field.view(start)[...] = 0
-    yield Output(lambda at: f"byte {at[0]} of {buffer.name or 'a buffer'}", rest, marks != 0, start)
+        field.view(rest)[...] = field.view(start)[...] = field.view(others)[...] = 0
+    yield Output(
+        lambda at: f"byte {at[0]} of {buffer.name or 'a buffer'}", rest, others != 0, start
+    )

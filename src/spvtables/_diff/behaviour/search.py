@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
+from spvtables._binary.tables.known import OP, STAGE
 from spvtables._core.errors import SpirvError
 from spvtables._diff.behaviour.bindings import misfit
-from spvtables._diff.behaviour.draws import Draw
+from spvtables._diff.behaviour.draws import Draw, Twist
 from spvtables._diff.behaviour.fields import dtype_of
 from spvtables._diff.behaviour.numbers import STYLES, TAME, Constants, Numbers
 from spvtables._diff.behaviour.results import RunDifference
@@ -16,12 +17,14 @@ from spvtables._diff.behaviour.sides import Side, Subject
 from spvtables._diff.behaviour.trials import Trial
 from spvtables._reflect.specialising import SpecValue
 from spvtables._run.counts import Counts
+from spvtables._run.images.image import image_type
 
 # While some code has not run, draws go on until this many in a row have reached no more of it.
 _PATIENCE, _MOST_DRAWS = 12, 48
 # A loop that a made-up count keeps going is not worth waiting for.
 _FIRST_STEPS = 1024
 _MOST_ROOM = 64
+_MEASURING = OP("ArrayLength UntypedArrayLengthKHR ImageQuerySize ImageQuerySizeLod")
 
 
 class Options(NamedTuple):
@@ -59,14 +62,18 @@ class Search:
         self.outcomes: list[Outcome] = []
         changed = misfit(*self._sides)
         self.difference = RunDifference(changed) if changed else None
+        most = options.draws or _MOST_DRAWS
+        twisted = min(len([*self._twists()]), max(most - len(STYLES), 0))
         if not self.difference:
-            self._search()
+            self._search(most - twisted)
+        if not self.difference:
+            self._twist(twisted)
 
-    def _search(self) -> None:
+    def _search(self, most: int) -> None:
         spoilt: list[Trial] = []
         ran, ran_at_all, has_values = set[int](), set[int](), False
         options, last_gain, unended = self._options, 0, None
-        for number in range(options.draws or _MOST_DRAWS):
+        for number in range(most):
             if not options.draws and number >= len(STYLES):
                 is_stuck = number > last_gain + _PATIENCE or not ran_at_all
                 if is_stuck or self._has_seen_all():
@@ -90,6 +97,23 @@ class Search:
         for trial in spoilt:
             if (trial.ran - ran or (trial.compared and not has_values)) and self._differs(trial):
                 return
+
+    def _twist(self, most: int) -> None:
+        numbers = Numbers(self._options.seed, 0, self._constants)
+        for twist in [*self._twists()][:most]:
+            trial = self._attempt(*self._sides, numbers, twist)
+            if not trial.kinds and self._differs(trial):
+                return
+
+    def _twists(self) -> Iterator[Twist]:
+        """Those that could show something new."""
+        old = self._sides[0]
+        if any(each.module.find(*_MEASURING) for each in self._sides):
+            yield "tight"
+        if old.entry.model == STAGE.GLCompute and self._may_be_wide:
+            yield from ("tall", "deep")
+        if any(image_type(each.type) for each in old.interface.resources):
+            yield "uneven"
 
     def _differs(self, trial: Trial) -> bool:
         new_counts, self.difference = trial.compare()
@@ -129,8 +153,9 @@ class Search:
             self._room = 1
         return trial
 
-    def _attempt(self, old: Side, new: Side, numbers: Numbers) -> Trial:
-        draw = Draw(old, new, numbers, self._room, self._may_be_wide and numbers.draw % 2 == 1)
+    def _attempt(self, old: Side, new: Side, numbers: Numbers, twist: Twist | None = None) -> Trial:
+        is_wide = self._may_be_wide and (numbers.draw % 2 == 1 or twist == "tight")
+        draw = Draw(old, new, numbers, self._room, is_wide, twist)
         return Trial(old, new, draw, self._steps, self._options.subgroup_size)
 
     def _varied_constants(self, numbers: Numbers) -> dict[int, SpecValue]:

@@ -123,8 +123,9 @@ def _gap(old: Output, new: Output | None) -> Any:
         gap = np.full(old.values.shape, np.nan)
     else:
         gap = distance(old.values, new.values.astype(old.values.dtype, copy=False))
+        # The nudged runs tell whether an infinity or a NaN could as well be anything.
+        gap = np.where(new.is_undefined, np.where(np.isfinite(old.values), np.nan, np.inf), gap)
         # A pixel that only the new module discards has been reported, or excused, as that.
-        gap = np.where(new.is_undefined, np.nan, gap)
         gap = np.where(new.is_dropped, 0, gap)
     return np.where(old.is_undefined | old.is_dropped, 0, gap)
 
