@@ -90,7 +90,7 @@ def test_helpers_and_discarded_pixels_have_no_effects():
 @pytest.mark.parametrize(
     ("body", "kind", "invocation", "message"),
     [
-        ("if (p.x < 3) color = vec4(1);", "uninitialized", (3, 0), "color.w, which was never set"),
+        ("if (p.x < 3) color = vec4(1);", "uninitialized", (3, 0), "never writes its output color"),
         ("color.rgb = vec3(1);", "uninitialized", (0, 0), "color.w, which was never set"),
         (
             "color = vec4(0); if (p.x > 1) color.x = dFdx(p.x);",
@@ -104,6 +104,11 @@ def test_faults(body, kind, invocation, message):
     with pytest.raises(spv.RunError, match=message) as caught:
         spv.run(fragment(body), size=(4, 2))
     assert [(each.kind, each.invocation) for each in caught.value.findings] == [(kind, invocation)]
+
+
+def test_a_pixel_that_writes_no_output_counts_once():
+    with pytest.raises(spv.RunError, match=r"\n  1 more invocation does the same"):
+        spv.run(fragment("if (p.x < 3) color = vec4(1);"), size=(4, 2))
 
 
 def test_a_branch_that_whole_quads_take_is_fine():

@@ -63,6 +63,11 @@ def test_vectors_of_three_go_where_the_stride_puts_them():
     assert mixed(np.ones((3, 4), "f4"))["found"].tolist() == [[*each, 1] for each in FOUND]
 
 
+def test_leading_axes_count_the_elements_together():
+    found = mixed(np.zeros((1, 3, 3), "f4"))["found"]
+    assert found.tolist() == [FOUND]
+
+
 def test_a_structured_array_must_fit():
     resource = next(x for x in spv.reflect(spv.decode(MIXED)).resources if x.name == "scene")
     layout = spv.HostLayout(resource.type)

@@ -104,6 +104,12 @@ def _from_array(array: Any, block: Block, transpose: bool | None) -> Contents:
         raise SpirvError(f"{block.name} holds {wanted}, but the array holds {array.dtype}")
     if is_matrix and transpose:
         counts[-2:], strides[-2:] = counts[:-3:-1], strides[:-3:-1]
+    if shape.is_scalar and array.ndim > len(counts) > 1 and counts[0] is None:
+        # Such as a picture for a `vec3[]`: its leading axes together count the elements.
+        element = array.shape[1 - len(counts) :]
+        if list(element) == counts[1:]:
+            data, restore = _from_array(array.reshape(-1, *element), block, transpose)
+            return Contents(data, lambda data: restore(data).reshape(array.shape))
     if not shape.is_scalar or array.ndim != len(counts):
         return _raw(array)
     if is_matrix and transpose is None:

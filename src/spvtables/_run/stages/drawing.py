@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from spvtables._binary.tables.known import BUILT_IN, OP
 from spvtables._core.errors import SpirvError
 from spvtables._ir.declarations import Variable, fixed_integer
+from spvtables._ir.nodes import Node
 from spvtables._reflect.interface import EntryPoint
 from spvtables._run.host.ports import Port, assigned, ports_of
 from spvtables._run.lanes.dtypes import Lanes
@@ -18,7 +20,7 @@ from spvtables._run.logbook import Invocation
 from spvtables._run.machine import Machine
 from spvtables._run.results import Keyed
 from spvtables._run.stages.stage import Stage
-from spvtables._run.variables import Globals
+from spvtables._run.variables import Globals, Starts
 
 
 class Drawing(Stage):
@@ -126,7 +128,20 @@ class Drawing(Stage):
                 plane[self._items] = plain(part) if kept is None else np.where(kept, plain(part), 0)
                 if part.__class__ is Undefined and m.live_causes(part.causes) is not None:
                     self._mark(port, at, part.causes)
-            m.defined(tuple(parts), node, f"ends with its output {pointer.name(0)} holding")
+            self._check_output(port, tuple(parts), node, pointer.name(0))
+
+    def _check_output(self, port: Port, parts: tuple[Value, ...], node: Node, name: str) -> None:
+        """`node` is the last store to it, which other invocations may have reached."""
+        m = self.m
+        starts = m.part(Starts)[port.variable][1][port.offset : port.offset + len(parts)]
+        if all(each.__class__ is Undefined for each in (*parts, *starts)):
+            pairs = zip(parts, starts, strict=True)
+            unwritten = reduce(np.logical_and, (x.causes == start.causes for x, start in pairs))
+            where = "" if node is port.variable else ", as others do here"
+            m.report(
+                "uninitialized", node, unwritten, lambda _: f"never writes its output {name}{where}"
+            )
+        m.defined(parts, node, f"ends with its output {name} holding")
 
     def _mark(self, port: Port, at: int, causes: Lanes) -> None:
         """Keeps which scalars are undefined, for comparisons."""

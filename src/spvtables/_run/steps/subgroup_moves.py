@@ -29,6 +29,8 @@ _SOURCES: dict[str, Callable[[Lanes, Lanes, int], Lanes]] = {
     "GroupNonUniformRotateKHR": lambda place, by, size: place - place % size + (place + by) % size,
 }
 
+_FROM_ONE_LANE = ("GroupNonUniformBroadcast", "SubgroupReadInvocationKHR")
+
 
 def operands_of(node: Node) -> list[Any]:
     """Without the scope, which in Vulkan is always the subgroup."""
@@ -60,6 +62,8 @@ def shuffle(node: Node, m: Machine) -> Step:
     size = m.integer(cluster[0]) if cluster else m.subgroup_size
     source_of = _SOURCES[node.name]
     cause = m.cause(node, f"Op{node.name}, which read an invocation that is not active")
+    if is_broadcast := node.name in _FROM_ONE_LANE:
+        discord = m.cause(node, f"Op{node.name}, whose invocations name different sources")
 
     def step(r: Registers) -> Value:
         subgroups: Subgroups = m.batch_part(Subgroups)
@@ -69,6 +73,9 @@ def shuffle(node: Node, m: Machine) -> Step:
         is_active = is_inside & (lanes >= 0) & m.active.mask[lanes]
         found = from_lanes(r[value], np.where(is_active, lanes, np.arange(m.lanes)))
         found = also_undefined(found, m.live_causes(~is_active * cause))
+        if is_broadcast and np.ndim(place):
+            strays = place != place[subgroups.first(m.active.mask)]
+            found = also_undefined(found, m.live_causes(strays * discord))
         return also_undefined(found, causes_of(r[operand]))
 
     return step
