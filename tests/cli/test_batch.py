@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import spvtables as spv
-from spvtables._cli import batch, reports, streams
+from spvtables._cli import batch, kept_inputs, reports, streams
 from tests.support import CLEAN
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links and named pipes")
@@ -98,6 +98,7 @@ def test_a_file_is_changed_once_however_many_links_lead_to_it(tmp_path):
     (tmp_path / "a.spv").write_bytes(b"a")
     (tmp_path / "b.spv").symlink_to("a.spv")
     options = Namespace(inputs=[str(tmp_path)], out_dir=str(tmp_path), jobs=1)
+    kept_inputs.forget_all()  # As `main` does. An earlier test's file may have had this inode.
     assert batch.run(options, append, (".spv", ".spv"), "-") == 0
     assert (tmp_path / "b.spv").read_bytes() == b"a!"
 

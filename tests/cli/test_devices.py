@@ -148,3 +148,16 @@ def test_needs_fail_for_what_vulkan_lacks(spvtables, tmp_path):
     (tmp_path / "kernel.spv").write_bytes(kernel)
     result = spvtables("needs", "kernel.spv")
     assert (result.status, b"Not available in Vulkan" in result.out) == (1, True)
+
+
+def test_needs_fails_if_the_application_s_version_is_too_low(spvtables):
+    result = spvtables("needs", "twice.spv", "--target-env", "vulkan1.0")
+    assert (result.status, "needs Vulkan 1.1, so vulkan1.0" in result.err) == (1, True)
+    assert spvtables("needs", "twice.spv", "--target-env", "vulkan1.1").status == 0
+
+
+@pytest.mark.parametrize("command", ["val", "pipeline"])
+def test_a_log_is_written_even_if_the_device_is_missing(spvtables, command):
+    result = spvtables(command, "tint.spv", "--device", "gone.json", "--format", "github")
+    assert result.status == 1
+    assert result.out.startswith(b"::error file=gone.json,title=unreadable::No such file")

@@ -88,6 +88,10 @@ def test_a_picture_is_drawn_from_a_picture(spvtables):
     assert np.asarray(Image.open("a.png")).tolist() == [row, row]
     spvtables(*arguments, "-i", "uv=[0.5, 0.5]", "-o", "result=b.npy")
     assert np.load("b.npy")[1, 3] == pytest.approx([0.5**0.5, 0.5**0.5, 0, 1])
+    edge = ("--sampler", "picture.address=border", "--sampler", "picture.border=[0, 1, 0, 1]")
+    spvtables(*arguments, *edge, "-i", "uv=[9, 9]", "-o", "c.npy")
+    assert np.load("c.npy")[0, 0].tolist() == [0, 1, 0, 1]
+    assert "--size WIDTHxHEIGHT" in spvtables("run", TINT, *arguments[4:]).err
 
 
 def test_a_storage_image_starts_as_zeros(spvtables):
@@ -129,6 +133,9 @@ def test_looking_inside(spvtables):
     assert b"never" in spvtables(*arguments, "--count").out
     assert b"never" not in spvtables(*arguments, "--lcov", "x.info").out
     assert "DA:7,0\n" in Path("x.info").read_text()
+    Path("data.json").write_text('{"number": 2, "steps": 0}')
+    refused = spvtables("run", STEPS, "-r", "Data=data.json", "--lcov", "data.json")
+    assert refused.status == 1 and "it is an input" in refused.err
     document = json.loads(spvtables(*arguments, "--count", "--trace", 0, "--json").out)
     assert document["trace"] and 0.5 < document["counts"]["coverage"] < 1
     huge = ("run", SCALE, "-r", f"numbers={[3e38] * 8}")
@@ -161,7 +168,8 @@ def test_progress_shows_only_on_a_terminal(spvtables, monkeypatch):
         ("-r numbers", 2, "expected KEY=VALUE"),
         ("-r numbers=in.npy --groups two", 2, "expected numbers"),
         ("-r numbers=in.npy -o in.npy", 1, "it is an input"),
-        ("-r numbers=in.npy -o a.npy --lcov in.npy", 1, "it is an input"),
+        ("-r numbers=in.npy -o a.npy -o numbers=in.npy", 1, "it is an input"),
+        ("-r numbers=in.npy --lcov a.info", 1, "--lcov needs source lines"),
         ("-r numbers=in.npy -o a.npy -o ./a.npy", 2, "in one file"),
         ("-r numbers=in.npy -o other=a.npy", 2, "but the run has numbers"),
         ("-r numbers=in.npy -o a.csv", 2, "cannot tell the form"),

@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote
@@ -66,6 +67,19 @@ def write(
     else:
         text = "".join(map(_github_line, found))
     streams.write(streams.STANDARD_STREAM, text)
+
+
+@contextmanager
+def logging_failure(options: argparse.Namespace, path: Callable[[], str]) -> Iterator[None]:
+    """A log is written whatever happens, since the next step of a job reads it."""
+    try:
+        yield
+    except streams.FAILURES as error:
+        if wanted(options):
+            message = getattr(error, "strerror", None) or str(error)
+            file = getattr(error, "filename", None) or path()
+            write([Annotation(str(file), "unreadable", message)], options)
+        raise
 
 
 def _located(each: Annotation) -> _Located:

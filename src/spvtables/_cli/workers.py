@@ -10,6 +10,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import wait
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any, TypeVar
 
@@ -22,6 +23,8 @@ _MOST_ON_WINDOWS = 61
 _LARGEST_SHARE = 32
 # Several shares for each worker let them finish together.
 _SHARES_EACH = 8
+# On Windows and on the free-threaded build, a signal may not end a wait for a lock.
+_SECONDS_UNAWARE = 0.2
 
 
 def in_order(
@@ -41,7 +44,8 @@ def in_order(
         finally:
             signals.hold(False)
         while shares:
-            yield from shares.popleft().result()
+            if wait([shares[0]], _SECONDS_UNAWARE).done:
+                yield from shares.popleft().result()
     except BrokenProcessPool:
         raise OSError("a worker process ended early; try --jobs 1") from None
     finally:

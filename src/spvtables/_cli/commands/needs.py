@@ -8,10 +8,10 @@ from typing import Any
 
 from spvtables._analysis.snapshot import Snapshot
 from spvtables._cli import reports, spec_options, streams
-from spvtables._core.errors import UnknownNameError, brief, printable
+from spvtables._core.errors import SpirvError, UnknownNameError, brief, printable
 from spvtables._device.needs import Found, demands_of, summary
 from spvtables._device.results import VulkanNeed, VulkanNeeds
-from spvtables._device.support import VERSIONS
+from spvtables._device.support import VERSIONS, version_of
 from spvtables._reflect.specialising import by_spec_id, settables
 
 _TITLES = {
@@ -62,6 +62,9 @@ def run(options: argparse.Namespace) -> int:
     else:
         text = "\n".join(_lines(needs, [*map(streams.display_name, shaders)], options.all))
     streams.write(streams.STANDARD_STREAM, f"{text}\n")
+    if options.target_env and needs.version > version_of(options.target_env):
+        lowest = "{}.{}".format(*needs.version)
+        raise SpirvError(f"this needs Vulkan {lowest}, so {options.target_env} does not serve")
     return int(has_failed or bool(needs.impossible))
 
 

@@ -57,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    try:
+    with annotations.logging_failure(options, lambda: options.input or options.shaders[0]):
         shaders = [_shader(argument, options) for argument in options.shaders]
         options.input = None
         devices = device_options.load(options)
@@ -71,12 +71,6 @@ def run(options: argparse.Namespace) -> int:
             )
             for device in targets
         ]
-    except streams.FAILURES as error:
-        # A log is written whatever happens, since the next step of a job reads it.
-        if annotations.wanted(options):
-            path = options.input or options.shaders[0]
-            annotations.write([Annotation(path, "unreadable", str(error))], options)
-        raise
     # What is wrong on several devices alike is said once.
     problems = list(dict.fromkeys(each for result in results for each in result.problems))
     warnings = list(dict.fromkeys(each for result in results for each in result.warnings))

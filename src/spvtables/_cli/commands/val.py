@@ -93,7 +93,8 @@ def run(options: argparse.Namespace) -> int:
     options.rules = Options(**{each.name: getattr(options, each.name) for each in fields(Options)})
     if options.device and not (options.target_env or "vulkan").startswith("vulkan"):
         raise streams.UsageError(f"a device runs Vulkan, so it cannot go with {options.target_env}")
-    options.devices = device_options.load(options)
+    with ci.logging_failure(options, lambda: options.device[0]):
+        options.devices = device_options.load(options)
     all_ok, found, rows = True, list[Annotation](), []
     with reports.each(options, _check) as outcomes:
         for outcome in outcomes:

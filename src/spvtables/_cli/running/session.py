@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from spvtables._analysis.source.instruction_lines import source_of
 from spvtables._binary.module import Module
 from spvtables._cli import annotations as ci_formats
 from spvtables._cli import kept_inputs, streams, terminal
@@ -18,7 +19,7 @@ from spvtables._cli.running.products import Product
 from spvtables._cli.running.shader import Shader
 from spvtables._cli.running.values import plain
 from spvtables._cli.streams import STANDARD_STREAM, UsageError
-from spvtables._core.errors import printable
+from spvtables._core.errors import SpirvError, printable
 from spvtables._run.findings import Finding, RunError
 from spvtables._run.results import RunResult
 from spvtables._run.running import run
@@ -41,6 +42,8 @@ def run_and_report(options: argparse.Namespace) -> int:
         raise UsageError("two results would be saved in one file")
     if not is_printing and (options.json or ci_formats.wanted(options)):
         raise UsageError("standard output cannot take both a file and the report")
+    if options.lcov and not any(source_of(module, each) for each in module):
+        raise SpirvError("--lcov needs source lines; compile with them, as `glslang -g` does")
     result, findings = _run(module, shader, resources, options)
     for each in findings if not (options.json or ci_formats.wanted(options)) else ():
         streams.say(f"{streams.display_name(options.input)}: {each}")

@@ -153,7 +153,7 @@ class Shader:
     def inputs(self) -> dict[Any, Any]:
         given = list(self._options.inputs)
         own = [x for x in self.entry.inputs if x.built_in is None and x.location is not None]
-        if not given and self._has_pixels and [str(each.type) for each in own] == ["vec2"]:
+        if not given and self.is_fragment and [str(each.type) for each in own] == ["vec2"]:
             # Such a shader is nearly always drawn over the whole screen.
             given = [(f"{own[0].location}:{own[0].component or 0}", "grid")]
         found: dict[Any, Any] = {}
@@ -186,7 +186,7 @@ def _with_option(item: Sampler, option: str, text: str) -> Sampler:
     names = [each.name for each in dataclasses.fields(item) if each.name != "pixels"]
     if (name := option.replace("-", "_")) not in names:
         raise UsageError(f"--sampler has no option {brief(option)}; it has {', '.join(names)}")
-    parts = [_option_value(each.strip()) for each in text.split(",")]
+    parts = [_option_value(each.strip()) for each in text.strip("[]() ").split(",")]
     if name in ("mips", "srgb", "normalized") and parts not in ([True], [False]):
         raise UsageError(f"--sampler {name} is true or false, and not {brief(text)}")
     value: Any = parts if len(parts) > 1 else parts[0]
