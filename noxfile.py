@@ -32,6 +32,12 @@ def install(session: nox.Session, group: str) -> None:
     session.install(*nox.project.dependency_groups(PROJECT, group))
 
 
+def run_pytest(session: nox.Session, *options: str) -> None:
+    # Containers often set this, and the tests start hundreds of interpreters.
+    session.env["PYTHONDONTWRITEBYTECODE"] = None
+    session.run("pytest", "--numprocesses=auto", "--dist=worksteal", *options)
+
+
 def arguments(session: nox.Session) -> list[str]:
     """The arguments, with paths made absolute: nox itself runs in the project's folder."""
     paths = [Path(session.invoked_from, each) for each in session.posargs]
@@ -81,7 +87,7 @@ def upgrade(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Run the tests, which need nothing but Python."""
     install(session, "test")
-    session.run("pytest", "--numprocesses=auto", *session.posargs)
+    run_pytest(session, *session.posargs)
 
 
 @nox.session
@@ -109,8 +115,8 @@ def conformance(session: nox.Session) -> None:
     inputs = [each for each in given if os.path.exists(each)]
     options = [each for each in given if each not in inputs]
     session.env["SPVTABLES_INPUTS"] = os.pathsep.join(inputs)
-    settings = ["--numprocesses=auto", "--quiet", "--override-ini=python_files=check_*.py"]
-    session.run("pytest", "tests/conformance", *settings, *options)
+    settings = ["--quiet", "--override-ini=python_files=check_*.py"]
+    run_pytest(session, "tests/conformance", *settings, *options)
 
 
 @nox.session(venv_backend="none")

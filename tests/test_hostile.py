@@ -1,6 +1,7 @@
 """Any input gives a result or a SpirvError, and the specialised paths equal the general ones."""
 
 import struct
+import sys
 
 import pytest
 from hypothesis import given, settings
@@ -88,7 +89,7 @@ def test_damaged_listings(data):
 @pytest.mark.parametrize("name", BINARIES)
 def test_deep_and_long_binaries(name):
     """Deeper than Python's recursion limit. benchmarks/hostile.py measures the full sizes."""
-    exercise.exercise_binary(BINARIES[name][0](2500))
+    exercise.exercise_binary(BINARIES[name][0](sys.getrecursionlimit() + 200))
 
 
 @pytest.mark.parametrize("name", TEXTS)

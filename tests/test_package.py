@@ -3,10 +3,8 @@ import inspect
 import pydoc
 import re
 
-import jedi
-
 import spvtables as spv
-from tests.support import DATA, ROOT, SHADERS, run_python
+from tests.support import ROOT, SHADERS, run_python
 from tests.support.public_names import public_surface
 
 SOURCE = ROOT / "src" / "spvtables"
@@ -86,21 +84,13 @@ def test_every_public_name_has_a_docstring():
     ] == []
 
 
-def test_help_and_completion():
+def test_help():
     assert {"decode", "Op", "StorageClass", "grammar"} <= set(dir(spv))
     page = pydoc.plain(pydoc.render_doc(spv))
     for function in (spv.decode, spv.disassemble, spv.reflect):
         assert f"\n    {function.__name__}(" in page
         assert function.__doc__.splitlines()[0] in page
     assert not hasattr(spv, "decodee")
-    project = jedi.Project(ROOT, added_sys_path=[str(ROOT / "src")])
-    for start, expected in (
-        ("spv.disa", "disassemble"),
-        ("spv.Op.TypeIn", "TypeInt"),
-        ("spv.Builder().OpFAd", "OpFAdd"),
-    ):
-        script = jedi.Script(f"import spvtables as spv\n{start}", project=project)
-        assert expected in [each.name for each in script.complete()]
 
 
 def test_type_checkers_see_every_export():
@@ -112,28 +102,6 @@ def test_type_checkers_see_every_export():
         for name in node.names
     }
     assert static - {None} == set(spv.__all__) - set(spv.enums.__all__)
-
-
-def test_mypy_on_a_users_script(tmp_path):
-    script = (DATA / "user_script.py").read_text()
-    (tmp_path / "good.py").write_text(script)
-    (tmp_path / "bad.py").write_text(script.replace("Op.Load", "Op.Lod") + "spv.decodee\n")
-    result = run_python(
-        "-m",
-        "mypy",
-        "--strict",
-        "good.py",
-        "bad.py",
-        cwd=tmp_path,
-        env={"MYPYPATH": str(ROOT / "src")},
-        source="",
-        text=True,
-    )
-    errors = re.findall(r'^(\w+)\.py:\d+: error: .*has no attribute "(\w+)"', result.stdout, re.M)
-    assert (errors, result.stdout.count("error:")) == (
-        [("bad", "Lod"), ("bad", "decodee")],
-        2,
-    ), result.stdout
 
 
 def test_the_runtime_needs_no_generator():

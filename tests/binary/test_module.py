@@ -27,7 +27,9 @@ def test_decoding_makes_no_instructions_until_one_is_asked_for():
     try:
         module = spv.decode(data)
         assert (len(module), spv.encode(module)) == (20_000, data)
-        assert tracemalloc.get_traced_memory()[1] < len(data)
+        # Only the free-threaded build copies the words.
+        copies = 0 if getattr(sys, "_is_gil_enabled", lambda: True)() else 1
+        assert tracemalloc.get_traced_memory()[1] < (copies + 1) * len(data)
     finally:
         tracemalloc.stop()
     identities = [id(each) for each in module]
