@@ -8,8 +8,8 @@ from pathlib import Path
 
 import spvtables as spv
 from benchmarks.baseline import against_commit
-from benchmarks.groups import find_groups, group_named
-from benchmarks.measuring import ROOT, Bench
+from benchmarks.groups import find_groups, group_named, job_of
+from benchmarks.measuring import ROOT, Bench, Row
 from benchmarks.publishing import BASELINE, PAGE, PEERS, is_optimised, record, verdict
 
 ORDINARY_SIZES = range(1000, 4000)
@@ -62,17 +62,18 @@ def main() -> int:
 
     bench = Bench(options.module, shaders, Path(reference).parent, options.rounds)
     if options.baseline:
-        measured = against_commit(options.baseline, groups, bench)
+        measured = (("", row) for row in against_commit(options.baseline, groups, bench))
     else:
-        measured = (row for name in groups for row in group_named(name)(bench))
+        measured = ((job_of(name), row) for name in groups for row in group_named(name)(bench))
     print(table.head, end="")
-    rows = []
-    for row in measured:
+    jobs: dict[str, list[Row]] = {}
+    for job, row in measured:
         print(table.line(row), end="", flush=True)
-        rows.append(row)
+        jobs.setdefault(job, []).append(row)
+    rows = [row for each in jobs.values() for row in each]
     print(f"\n{verdict(rows)}", end="")
     if options.record:
-        record(table, rows)
+        record(table, jobs)
     return int(any(row.is_missed for row in rows))
 
 

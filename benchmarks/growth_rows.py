@@ -15,7 +15,7 @@ def tenfold(bench: Bench) -> Iterator[Row]:
         # The ten results are kept, so that both sides fill as much fresh memory, and give the
         # collector as much to visit. docs/performance.md has the measurement.
         ten_times = timed(lambda once=once: [once() for _ in range(10)])
-        ms = best_pair(min(bench.rounds, 2), timed(large), ten_times)
+        ms = best_pair(min(bench.rounds, 4), timed(large), ten_times)
         yield Row(title, "10 x libclc", *ms, "ms", _LIMIT)
         if not title.endswith(_SAME_MEMORY):
             peaks = peak_megabytes(large), 10 * peak_megabytes(once)

@@ -50,9 +50,12 @@ def verdict(rows: list[Row]) -> str:
     return f"This run used {build} CPython {platform.python_version()} on {machine}.\n{outcome}\n"
 
 
-def record(table: Table, rows: list[Row], page: Path = PAGE) -> None:
+def record(table: Table, jobs: dict[str, list[Row]], page: Path = PAGE) -> None:
     """Replaces all from the table's head to the next heading, whatever the rows show."""
     before, _, rest = page.read_text(encoding="utf-8").partition(table.head)
     _, heading, after = rest.partition("\n#")
-    text = f"{table.head}{''.join(map(table.line, rows))}\n{verdict(rows)}"
+    text = table.head
+    for job, rows in jobs.items():
+        text += f"| **{job}** |\n" * bool(job) + "".join(map(table.line, rows))
+    text += f"\n{verdict([row for rows in jobs.values() for row in rows])}"
     page.write_text(before + text + heading + after, encoding="utf-8", newline="\n")

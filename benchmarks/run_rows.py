@@ -1,5 +1,6 @@
 """`run` against Oclgrind and lavapipe, from the module's bytes to the result."""
 
+import shutil
 import subprocess
 from collections.abc import Iterator
 from functools import partial
@@ -17,6 +18,8 @@ _CHECKS = ("--data-races", "--uninitialized")
 
 def _oclgrind(name: str, *flags: str) -> float:
     """One round, since it takes seconds."""
+    if not shutil.which("oclgrind-kernel"):
+        raise SystemExit("oclgrind-kernel is missing: install Debian's package oclgrind")
     words = ["oclgrind-kernel", *flags, f"{name}.sim"]
     return timed(partial(subprocess.run, words, cwd=FOLDER, capture_output=True, check=True))()
 

@@ -22,8 +22,8 @@ def test_a_run_that_misses_a_limit_is_published_too(tmp_path):
     other = f"\n## Baseline\n\n{publishing.BASELINE.head}| kept |\n"
     page.write_text(f"# Title\n\n{publishing.PEERS.head}| old |\n\nOld verdict.\n{other}")
     rows = [Row("slow", "peer", 3, 2, must=1.0), Row("quick", "peer", 1, 2, must=1.0)]
-    publishing.record(publishing.PEERS, rows, page)
+    publishing.record(publishing.PEERS, {"Text": rows}, page)
     text = page.read_text()
-    assert "| slow | peer | 3.00 ms | 2.00 ms | 1.500 | 1.0 |  |\n" in text
+    assert "| **Text** |\n| slow | peer | 3.00 ms | 2.00 ms | 1.500 | 1.0 |  |\n" in text
     assert text.endswith(f"These rows miss their limits: slow.\n{other}")
     assert "| old" not in text and "Old verdict" not in text
