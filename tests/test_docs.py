@@ -5,6 +5,7 @@ import importlib
 import pkgutil
 import re
 import shlex
+from collections import Counter
 
 import pytest
 
@@ -31,6 +32,10 @@ def test_page(page, tmp_path, monkeypatch):
         printed = result.stdout + result.stderr
         assert doctest.OutputChecker().check_output(expected, printed, FLAGS), printed
 
+    for number, text in enumerate(blocks(page, "json") if page.stem == "devices" else ()):
+        (path := tmp_path / f"{number}.json").write_text(text)
+        assert spvtables.Device.load(path).limits["maxPushConstantsSize"] == 256
+
     # These need a network or take minutes. .ci/run runs the README's first two as they stand.
     for session, arguments in re.findall(
         r"nox -s (\w+)(?: -- ([^#\n]*))?", "".join(blocks(page, "sh"))
@@ -39,8 +44,22 @@ def test_page(page, tmp_path, monkeypatch):
         if session in ("generate", "upgrade"):
             argument_parser().parse_args([session, *shlex.split(arguments)])
 
-    for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
-        assert (page.parent / target).exists(), target
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    titles = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.M)
+    plain = [re.sub(r"[^\w\- ]", "", each.lower()).replace(" ", "-") for each in titles]
+    return {*plain, *(f"{each}-1" for each, count in Counter(plain).items() if count > 1)}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    wanted = {}
+    for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        wanted.setdefault(page.parent / (path or page.name), set()).update(filter(None, [anchor]))
+    for target, each in wanted.items():
+        assert target.exists()
+        assert not each or each - anchors(target) == set(), target
 
 
 def test_the_api_reference_is_current():
@@ -55,11 +74,15 @@ def test_docstrings():
         importlib.import_module,
         ["spvtables", *(name for name in MODULES if "_generated" not in name)],
     )
-    results = [doctest.testmod(module, optionflags=FLAGS) for module in modules]
+    found = (each for module in modules for each in doctest.DocTestFinder().find(module))
+    runner = doctest.DocTestRunner(optionflags=FLAGS)
+    results = [runner.run(each) for each in found if each.examples]
     assert sum(each.failed for each in results) == 0 < sum(each.attempted for each in results)
 
 
 def test_the_readme_lists_every_page_and_the_manual_every_limit():
-    assert [page for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text()] == []
+    titles = {page.name: page.read_text().partition("\n")[0][2:] for page in PAGES[1:]}
+    links = [f"[{title}](docs/{name})" for name, title in titles.items()]
+    assert [each for each in links if each not in PAGES[0].read_text()] == []
     table = (ROOT / "docs" / "limits.md").read_text()
     assert [name for name in vars(limits) if name.isupper() and f"`{name}`" not in table] == []

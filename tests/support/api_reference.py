@@ -14,7 +14,7 @@ _INTRODUCTION = """\
 Look here for the arguments of a function, and for what it raises. `nox -s api` makes this page from
 the docstrings, so `help(spvtables.validate)` says the same. The generated enums, the views in
 `spvtables.ops` and the Builder's method for each opcode follow the grammar, and
-[Tables](tables.md) explains how they are named.
+[Enums and grammar](tables.md) explains how they are named.
 """
 _SECTION = re.compile(r"(Args|Attributes|Raises|Returns|Yields):\n")
 _WIDEST_SIGNATURE = 100
