@@ -98,5 +98,5 @@ def test_a_value_is_not_asked_whether_it_is_an_array():
         is_odd = b.local_index % 2 == 1
         known = dict(b._emitter.module._analyses)
         with b.if_(is_odd):
-            pass
+            b.local_index.id * b.local_index
         assert known and known.items() <= b._emitter.module._analyses.items()

@@ -70,9 +70,14 @@ class _FloatFromId(FromId, float):
         return float, (float(self),)
 
 
+def _is_numpy_scalar(given: Any) -> bool:
+    """The type is asked, since a Builder's value would look for a member of that name."""
+    return hasattr(type(given), "ndim") and given.ndim == 0
+
+
 def _marking(name: str) -> Callable[..., Any]:
     def operator(number: Any, *others: Any) -> Any:
-        others = tuple(each.item() if getattr(each, "ndim", 1) == 0 else each for each in others)
+        others = tuple(each.item() if _is_numpy_scalar(each) else each for each in others)
         is_float = isinstance(number, float) or (others and isinstance(others[0], float))
         method = getattr(float(number) if is_float else int(number), name, None)
         result = method(*others) if method else NotImplemented
